@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# Shared by the scripts in this folder: installing packages and building.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+say() { printf '\n== %s\n' "$*" >&2; }
+
+die() {
+  printf '%s: %s\n' "${0##*/}" "$*" >&2
+  exit 1
+}
+
+# Installs those of the Debian or Ubuntu packages that are missing. Nothing else runs under sudo.
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    say "This is not Debian or Ubuntu, so these packages' equivalents must be present: $*"
+    return
+  fi
+  local package missing=() elevate=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  say "Installing with apt: ${missing[*]}"
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "there is no sudo; as root, run: apt-get install ${missing[*]}"
+    elevate=(sudo)
+  fi
+  "${elevate[@]}" apt-get update -qq
+  "${elevate[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+install_build_packages() {
+  install_packages g++ cmake ninja-build ccache git ca-certificates libbenchmark-dev libboost-dev \
+    libcli11-dev libcurl4-openssl-dev libfmt-dev libspdlog-dev libsqlite3-dev libsqlitecpp-dev libssl-dev \
+    libtomlplusplus-dev nlohmann-json3-dev "$@"
+}
+
+install_test_packages() {
+  install_build_packages libgtest-dev libgmock-dev librapidcheck-dev cmark-gfm python3 python3-jsonschema "$@"
+}
+
+# configure FOLDER [CMAKE OPTION...]
+# A unity build parses the libraries' headers once per module, which makes a cold build much quicker.
+configure() {
+  local folder=$1 generator=(-G Ninja)
+  shift
+  [[ ! -f $folder/CMakeCache.txt ]] || generator=()
+  cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING \
+    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 "$@"
+}

@@ -1,0 +1,2 @@
+add_subdirectory(harness)
+add_subdirectory(suite)

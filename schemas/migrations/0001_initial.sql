@@ -1,0 +1,120 @@
+-- Times are seconds since 1970. Words such as verdicts and states are spelled as in the JSON.
+
+CREATE TABLE repository (
+  id INTEGER PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+  default_branch TEXT NOT NULL DEFAULT '',
+  tip TEXT NOT NULL DEFAULT ''
+);
+
+CREATE TABLE git_commit (
+  id INTEGER PRIMARY KEY,
+  repository_id INTEGER NOT NULL REFERENCES repository,
+  sha TEXT NOT NULL,
+  first_parent TEXT NOT NULL,
+  other_parents TEXT NOT NULL,  -- separated by spaces
+  subject TEXT NOT NULL,
+  committed_at INTEGER NOT NULL,
+  depth INTEGER NOT NULL,       -- the number of first-parent ancestors
+  mainline INTEGER NOT NULL,    -- whether it is on the default branch's first-parent line today
+  UNIQUE (repository_id, sha)
+);
+CREATE INDEX git_commit_by_depth ON git_commit (repository_id, depth);
+
+CREATE TABLE testbed (
+  id INTEGER PRIMARY KEY,
+  repository_id INTEGER NOT NULL REFERENCES repository,
+  name TEXT NOT NULL,
+  UNIQUE (repository_id, name)
+);
+
+-- The unit is part of the key, so that a change of unit never rewrites or mislabels old values.
+CREATE TABLE benchmark (
+  id INTEGER PRIMARY KEY,
+  repository_id INTEGER NOT NULL REFERENCES repository,
+  suite TEXT NOT NULL,
+  name TEXT NOT NULL,
+  metric TEXT NOT NULL,
+  unit TEXT NOT NULL,
+  better TEXT NOT NULL,
+  UNIQUE (repository_id, name, suite, metric, unit)
+);
+
+CREATE TABLE delivery (
+  guid TEXT PRIMARY KEY,
+  received_at INTEGER NOT NULL DEFAULT (strftime('%s'))
+) WITHOUT ROWID;
+
+CREATE TABLE job (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  repository_id INTEGER NOT NULL REFERENCES repository,
+  kind TEXT NOT NULL,
+  state TEXT NOT NULL DEFAULT 'queued',
+  pull_request INTEGER NOT NULL,
+  branch TEXT NOT NULL,
+  head TEXT NOT NULL,
+  base TEXT NOT NULL,
+  event_time TEXT NOT NULL,
+  detail TEXT NOT NULL DEFAULT '',
+  created_at INTEGER NOT NULL DEFAULT (strftime('%s')),
+  -- The state that the forge last heard of. While it differs from state, there is something to publish.
+  published_state TEXT NOT NULL DEFAULT '',
+  publish_attempts INTEGER NOT NULL DEFAULT 0,
+  publish_after INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX job_by_subject ON job (repository_id, kind, pull_request, branch);
+CREATE INDEX job_by_head ON job (repository_id, head);
+CREATE INDEX job_by_state ON job (state);
+CREATE INDEX job_unpublished ON job (id) WHERE published_state != state;
+
+CREATE TABLE run (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  repository_id INTEGER NOT NULL REFERENCES repository,
+  job_id INTEGER UNIQUE REFERENCES job,
+  testbed_id INTEGER NOT NULL REFERENCES testbed,
+  previous_commit TEXT NOT NULL,
+  current_commit TEXT NOT NULL,
+  verdict TEXT NOT NULL,
+  created_at INTEGER NOT NULL DEFAULT (strftime('%s'))
+);
+CREATE INDEX run_by_repository ON run (repository_id);
+
+-- benchgate.report/1, with every round's timings. Apart from run, so that listing runs reads little.
+CREATE TABLE report (
+  run_id INTEGER PRIMARY KEY REFERENCES run,
+  json TEXT NOT NULL
+);
+
+-- A commit that has results on a testbed, and what the testbed was at the time.
+CREATE TABLE measurement (
+  commit_id INTEGER NOT NULL REFERENCES git_commit,
+  testbed_id INTEGER NOT NULL REFERENCES testbed,
+  run_id INTEGER NOT NULL REFERENCES run,
+  device TEXT NOT NULL,
+  driver TEXT NOT NULL,
+  toolkit TEXT NOT NULL,
+  PRIMARY KEY (commit_id, testbed_id)
+) WITHOUT ROWID;
+
+-- Clustered so that one benchmark's latest points lie together, however long the history is.
+CREATE TABLE result (
+  benchmark_id INTEGER NOT NULL REFERENCES benchmark,
+  testbed_id INTEGER NOT NULL REFERENCES testbed,
+  depth INTEGER NOT NULL,
+  commit_id INTEGER NOT NULL REFERENCES git_commit,
+  value REAL NOT NULL,
+  -- From the commit's own comparison. Null when it has only been the previous side of another's.
+  ratio REAL,
+  verdict TEXT,
+  PRIMARY KEY (benchmark_id, testbed_id, depth, commit_id)
+) WITHOUT ROWID;
+
+CREATE TABLE token (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  repository_id INTEGER NOT NULL REFERENCES repository,
+  sha256 TEXT NOT NULL UNIQUE,
+  scope TEXT NOT NULL,
+  label TEXT NOT NULL,
+  created_at INTEGER NOT NULL DEFAULT (strftime('%s')),
+  revoked_at INTEGER
+);

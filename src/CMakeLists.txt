@@ -1,0 +1,20 @@
+limit_optimisation()
+
+add_module(model USES fmt::fmt nlohmann_json::nlohmann_json)
+add_module(stats USES Boost::headers)
+add_module(system USES benchgate_model OpenSSL::Crypto Threads::Threads)
+add_module(config USES benchgate_model tomlplusplus::tomlplusplus)
+add_module(formats USES benchgate_model benchgate_stats)
+add_module(judge USES benchgate_model benchgate_stats)
+add_module(render USES benchgate_model)
+add_module(store USES benchgate_system SQLiteCpp)
+add_module(measure USES benchgate_config benchgate_formats benchgate_judge benchgate_system)
+add_module(forge USES benchgate_render benchgate_system CURL::libcurl)
+
+file(GLOB migrations CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/migrations/*.sql")
+embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/migrations.inc" ${migrations})
+target_include_directories(benchgate_store PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(benchgate ${cli_sources})
+target_link_libraries(benchgate PRIVATE benchgate_measure benchgate_render benchgate_store CLI11::CLI11)

@@ -1,0 +1,42 @@
+#include "cli/options.hpp"
+#include "cli/progress_line.hpp"
+#include "measure/built_programs.hpp"
+#include "system/interrupt.hpp"
+
+namespace benchgate::cli {
+namespace {
+
+class AbCommand {
+ public:
+  explicit AbCommand(CLI::App& command) : policy_(command), output_(command, true) {
+    command.add_option("PREVIOUS", commands_.previous, "A command for sh; benchgate's flags are appended, or replace {args}")
+        ->required();
+    command.add_option("CURRENT", commands_.current, "The command to compare with it")->required();
+    add_tool_option(command, suite_.tool);
+    add_measuring_options(command, job_);
+    add_parsed(command, "--run-timeout", suite_.run_timeout, parse_duration, "When one process counts as hung; 30m by default")
+        ->type_name("TIME");
+    command.footer("Example:\n  benchgate ab old/bench 'new/bench --size 1024'");
+  }
+
+  int operator()() const {
+    catch_interrupts();
+    const Report report = compare_programs(commands_, job_, {suite_, policy_.load()}, ProgressLine().sink());
+    return output_.print(report);
+  }
+
+ private:
+  PolicyOptions policy_;
+  OutputOptions output_;
+  Sides<std::string> commands_;
+  Suite suite_;
+  JobSpec job_;
+};
+
+}  // namespace
+
+Action define_ab(CLI::App& command) {
+  return action_of<AbCommand>(command);
+}
+
+}  // namespace benchgate::cli

@@ -1,0 +1,44 @@
+#include "judge/changes.hpp"
+
+#include "cli/history_source.hpp"
+#include "cli/options.hpp"
+#include "model/glob.hpp"
+#include "system/program_main.hpp"
+
+namespace benchgate::cli {
+namespace {
+
+class ChangesCommand {
+ public:
+  explicit ChangesCommand(CLI::App& command) : policy_(command), output_(command, false) {
+    command.add_option("HISTORY", history_.file, "A data.js or a benchgate database")->required();
+    add_repeatable(command, "--filter", filters_, "Only benchmarks whose names match; may be repeated");
+    add_history_choices(command, history_);
+    command.footer("Example:\n  benchgate changes data.js --threshold 5%");
+  }
+
+  int operator()() const {
+    const Policy policy = policy_.load();
+    std::vector<Change> changes;
+    for (auto& [suite, history] : read_history(history_)) {
+      std::erase_if(history.series, [&](const Series& series) { return !name_selected(filters_, series.id.name); });
+      std::ranges::move(find_changes(history, policy), std::back_inserter(changes));
+    }
+    print_result(render_changes(changes, output_.render_options()));
+    return 0;
+  }
+
+ private:
+  PolicyOptions policy_;
+  OutputOptions output_;
+  std::vector<std::string> filters_;
+  HistoryRequest history_{.length = searched_history_length};
+};
+
+}  // namespace
+
+Action define_changes(CLI::App& command) {
+  return action_of<ChangesCommand>(command);
+}
+
+}  // namespace benchgate::cli

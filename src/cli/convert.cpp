@@ -1,0 +1,33 @@
+#include "cli/options.hpp"
+#include "cli/result_files.hpp"
+#include "formats/results.hpp"
+#include "system/program_main.hpp"
+
+namespace benchgate::cli {
+namespace {
+
+class ConvertCommand {
+ public:
+  explicit ConvertCommand(CLI::App& command) {
+    command.add_option("FILE", file_, "A result file, or - for standard input")->required();
+    add_tool_option(command, tool_);
+    command.footer("Example:\n  build/bench --benchmark_format=json | benchgate convert -");
+  }
+
+  int operator()() const {
+    print_result(results_to_json(read_result_file(file_, tool_)));
+    return 0;
+  }
+
+ private:
+  std::string file_;
+  std::optional<Tool> tool_;
+};
+
+}  // namespace
+
+Action define_convert(CLI::App& command) {
+  return action_of<ConvertCommand>(command);
+}
+
+}  // namespace benchgate::cli

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cli/options.hpp"
+#include "system/git.hpp"
+
+namespace benchgate::cli {
+
+/// The job for a person's own repository, the one around the current folder.
+class LocalJob {
+ public:
+  explicit LocalJob(CLI::App& command);
+
+  /// What the options said, before any revision is known.
+  JobSpec& options() { return job_; }
+
+  /// An empty `current` is the working tree. An empty `previous` is where it left the default branch.
+  JobSpec comparing(const std::string& previous, const std::string& current) const;
+  JobSpec measuring(const std::string& current) const;
+
+ private:
+  JobSpec job_;
+};
+
+/// An empty folder for the logs of this run. Those of the last few runs stay beside it.
+fs::path fresh_log_folder(const JobSpec& job);
+
+}  // namespace benchgate::cli

@@ -1,0 +1,56 @@
+#include <array>
+#include <map>
+
+#include "cli/subcommands.hpp"
+#include "model/error.hpp"
+#include "model/text.hpp"
+#include "system/program_main.hpp"
+
+namespace benchgate::cli {
+namespace {
+
+struct Subcommand {
+  const char* name;
+  const char* summary;
+  Action (*define)(CLI::App&);
+};
+
+constexpr auto subcommands = std::to_array<Subcommand>({
+    {"run", "Build and measure two git revisions", define_run},
+    {"ab", "Measure two programs that are already built", define_ab},
+    {"compare", "Judge result files that were measured elsewhere", define_compare},
+    {"convert", "Print a result file as benchgate's JSON", define_convert},
+    {"calibrate", "Find the smallest change that each benchmark can show here", define_calibrate},
+    {"changes", "Find lasting steps and slow creeps in a history", define_changes},
+});
+
+int dispatch(int argc, char** argv) {
+  CLI::App app("Finds out whether GPU code got slower, without crying wolf.", "benchgate");
+  app.set_version_flag("--version", "benchgate " BENCHGATE_VERSION);
+  app.require_subcommand(1);
+  std::map<const CLI::App*, Action> actions;
+  std::vector<std::string_view> names;
+  for (const Subcommand& subcommand : subcommands) {
+    CLI::App* command = app.add_subcommand(subcommand.name, subcommand.summary);
+    actions[command] = subcommand.define(*command);
+    names.emplace_back(subcommand.name);
+  }
+  app.footer("Example:\n  benchgate run      Compare the working tree with where it left the default branch\n\n"
+             "Exit codes: 0 passed, 1 regressed, 2 bad usage or input, 3 nothing could be measured.");
+  if (argc > 1 && argv[1][0] != '-' && std::ranges::find(names, argv[1]) == names.end()) {
+    throw InputError(unknown_choice("command", argv[1], names));
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : exit_bad_input;
+  }
+  return actions.at(app.get_subcommands().front())();
+}
+
+}  // namespace
+}  // namespace benchgate::cli
+
+int main(int argc, char** argv) {
+  return benchgate::run_main("benchgate", [&] { return benchgate::cli::dispatch(argc, argv); });
+}

@@ -1,0 +1,94 @@
+#include "cli/options.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "config/project_config.hpp"
+#include "formats/results.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
+#include "system/files.hpp"
+#include "system/program_main.hpp"
+#include "system/terminal.hpp"
+
+namespace benchgate::cli {
+namespace {
+
+void warn(const std::string& text) {
+  fmt::print(stderr, "benchgate: warning: {}\n", text);
+}
+
+Format parse_format(const std::string& name) {
+  if (const auto format = enum_named<Format>(name)) return *format;
+  throw InputError(unknown_choice("format", name, names_of(Format{})));
+}
+
+double parse_threshold(const std::string& text) {
+  const double threshold = parse_percentage(text);
+  if (const auto warning = threshold_warning(threshold)) warn(*warning);
+  return threshold;
+}
+
+}  // namespace
+
+void add_repeatable(CLI::App& command, const std::string& name, std::vector<std::string>& target, const std::string& help) {
+  command.add_option(name, target, help)->allow_extra_args(false)->type_name("GLOB");
+}
+
+void add_tool_option(CLI::App& command, std::optional<Tool>& tool) {
+  add_parsed(command, "--tool", tool, parse_tool, "What wrote the results; by default, their content decides")
+      ->type_name("TOOL");
+}
+
+void add_threshold_option(CLI::App& command, std::optional<double>& threshold) {
+  add_parsed(command, "--threshold", threshold, parse_threshold, "The smallest change to report, such as 5%, over any rule")
+      ->type_name("PERCENT");
+}
+
+void add_history_choices(CLI::App& command, HistoryRequest& request) {
+  command.add_option("--suite", request.suite, "The suite, where the history has several")->type_name("NAME");
+  command.add_option("--testbed", request.testbed, "The testbed, where the database has several")->type_name("NAME");
+  command.add_option("--repository", request.repository, "The repository, where the database has several")->type_name("OWNER/NAME");
+}
+
+OutputOptions::OutputOptions(CLI::App& command, bool offers_all_rows) {
+  add_parsed(command, "--format", format_, parse_format, "terminal (the default), markdown or json")->type_name("FORMAT");
+  if (offers_all_rows) command.add_flag("--all", all_rows_, "List every benchmark, however many there are");
+}
+
+RenderOptions OutputOptions::render_options() const {
+  return {.format = format_, .style = {wants_colour(STDOUT_FILENO), terminal_width(STDOUT_FILENO)}, .all_rows = all_rows_};
+}
+
+int OutputOptions::print(const Report& report) const {
+  print_result(render_report(report, render_options()));
+  return exit_code(report);
+}
+
+PolicyOptions::PolicyOptions(CLI::App& command) {
+  command.add_option("--config", config_, "Where the rules are; by default ./benchgate.toml, if it exists")->type_name("FILE");
+  add_threshold_option(command, threshold_);
+}
+
+Policy PolicyOptions::load() const {
+  Project project;
+  if (const std::string file = config_.empty() ? project_file : config_; !config_.empty() || fs::exists(file)) {
+    project = parse_project(read_file(file, limits::config_file_bytes), file);
+  }
+  for (const std::string& warning : project.warnings) warn(warning);
+  if (threshold_) project.policy.override_threshold(*threshold_);
+  return project.policy;
+}
+
+void add_measuring_options(CLI::App& command, JobSpec& job) {
+  job.testbed = host_name();
+  add_repeatable(command, "--filter", job.filters, "Only benchmarks whose names match; may be repeated");
+  add_parsed(command, "--budget", job.budget, parse_duration, "How long to measure each suite at most; 10m by default")
+      ->type_name("TIME");
+  command.add_option("--max-rounds", job.max_rounds, "How many rounds to take at most; 32 by default")
+      ->check(CLI::Range(2, most_rounds));
+  command.add_option("--gpu", job.gpu, "The index of the GPU to use")->check(CLI::Range(0, 1023).description(""));
+  command.add_option("--testbed", job.testbed, "This machine's name in reports and histories")->type_name("NAME");
+}
+
+}  // namespace benchgate::cli

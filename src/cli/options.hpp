@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/history_source.hpp"
+#include "cli/subcommands.hpp"
+#include "model/error.hpp"
+#include "model/job.hpp"
+#include "model/project.hpp"
+#include "render/render.hpp"
+
+// Groups of options that several commands share. Each registers itself, so it must outlive the parse.
+
+namespace benchgate::cli {
+
+/// An option whose text `parse` checks at once, so that bad usage stops a command before it starts work.
+template <typename Target, typename Parser>
+CLI::Option* add_parsed(CLI::App& command, const std::string& name, Target& target, Parser parse,
+                        const std::string& help) {
+  const auto assign = [&target, parse, name](const std::string& text) {
+    try {
+      target = parse(text);
+    } catch (const InputError& error) {
+      throw InputError(name + ": " + error.what());
+    }
+  };
+  return command.add_option_function<std::string>(name, assign, help);
+}
+
+/// May be given many times, with one value each time.
+void add_repeatable(CLI::App& command, const std::string& name, std::vector<std::string>& target, const std::string& help);
+
+void add_tool_option(CLI::App& command, std::optional<Tool>& tool);
+void add_threshold_option(CLI::App& command, std::optional<double>& threshold);
+
+/// --repository, --testbed and --suite.
+void add_history_choices(CLI::App& command, HistoryRequest& request);
+
+class OutputOptions {
+ public:
+  OutputOptions(CLI::App& command, bool offers_all_rows);
+
+  RenderOptions render_options() const;
+
+  /// Prints the report, and returns its exit code.
+  int print(const Report& report) const;
+
+ private:
+  Format format_ = Format::terminal;
+  bool all_rows_ = false;
+};
+
+/// For commands that have no repository to take benchgate.toml from.
+class PolicyOptions {
+ public:
+  explicit PolicyOptions(CLI::App& command);
+
+  /// From --config, or else ./benchgate.toml if there is one.
+  Policy load() const;
+
+ private:
+  std::string config_;
+  std::optional<double> threshold_;
+};
+
+/// --filter, --budget, --max-rounds, --gpu and --testbed, which go into the job.
+void add_measuring_options(CLI::App& command, JobSpec& job);
+
+}  // namespace benchgate::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/project.hpp"
+
+namespace benchgate::cli {
+
+/// "-" is standard input.
+ResultSet read_result_file(const std::string& path, std::optional<Tool> tool);
+
+/// A file is one process. A folder has one in each of its files that is not hidden.
+std::vector<ResultSet> read_processes(const std::string& path, std::optional<Tool> tool);
+
+}  // namespace benchgate::cli

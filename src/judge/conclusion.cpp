@@ -1,0 +1,57 @@
+#include "judge/conclusion.hpp"
+
+#include <algorithm>
+
+#include "judge/rename_hints.hpp"
+
+namespace benchgate {
+namespace {
+
+bool breaks_gate(const Row& row) {
+  const bool newly_fails = row.verdict == Verdict::failed && row.status.previous == Status::ok;
+  return row.gated && (row.verdict == Verdict::regressed || newly_fails);
+}
+
+bool leaves_gap(const Row& row) {
+  const bool newly_skipped = row.verdict == Verdict::skipped && row.status.previous == Status::ok;
+  return row.verdict == Verdict::removed || row.verdict == Verdict::failed || newly_skipped;
+}
+
+bool was_compared(const Row& row) {
+  return row.status.previous == Status::ok && row.status.current == Status::ok;
+}
+
+ReportVerdict overall_verdict(const Report& report, Excuse excuse) {
+  const auto any = [&](auto predicate) { return std::ranges::any_of(report.rows, predicate); };
+  const auto compared = static_cast<std::size_t>(std::ranges::count_if(report.rows, was_compared));
+  const bool current_works = any([](const Row& row) { return row.status.current == Status::ok; });
+  const bool current_has_problem =
+      std::ranges::any_of(report.problems, [](const Problem& problem) {
+ return problem.side != Side::previous && problem.step != Step::benchmark; });
+
+  if (any(breaks_gate)) return ReportVerdict::regressed;
+  if (current_has_problem) return ReportVerdict::error;
+  if (compared == 0) {
+    if (excuse == Excuse::nothing_to_run) return ReportVerdict::unchanged;
+    return excuse == Excuse::no_baseline && current_works ? ReportVerdict::incomplete : ReportVerdict::error;
+  }
+  const Summary summary = summarise(report);
+  if (any(leaves_gap) || !report.problems.empty() || 2 * summary[Verdict::inconclusive] > compared) {
+    return ReportVerdict::incomplete;
+  }
+  return summary[Verdict::improved] > 0 ? ReportVerdict::improved : ReportVerdict::unchanged;
+}
+
+}  // namespace
+
+void conclude(Report& report, const Policy& policy, Excuse excuse) {
+  report.verdict = overall_verdict(report, excuse);
+  report.passed = std::ranges::find(policy.fail_on, report.verdict) == policy.fail_on.end();
+  report.suggested_renames = suggest_renames(report.rows);
+}
+
+Report error_report(Sides<Revision> revision, const std::string& testbed, Problem problem) {
+  return {.testbed = {testbed}, .revision = std::move(revision), .problems = {std::move(problem)}};
+}
+
+}  // namespace benchgate

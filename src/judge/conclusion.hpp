@@ -1,0 +1,22 @@
+#pragma once
+
+#include "model/policy.hpp"
+
+namespace benchgate {
+
+/// Why a report may have nothing to compare and still not be an error.
+enum class Excuse {
+  none,
+  /// The project's first run: the previous commit had no benchmarks yet.
+  no_baseline,
+  /// No suite's `paths` match the change.
+  nothing_to_run,
+};
+
+/// Gives a report with all its rows and problems its verdict, and suggests renames.
+void conclude(Report& report, const Policy& policy, Excuse excuse = Excuse::none);
+
+/// A report that holds only the reason why nothing was measured.
+Report error_report(Sides<Revision> revision, const std::string& testbed, Problem problem);
+
+}  // namespace benchgate

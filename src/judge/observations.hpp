@@ -1,0 +1,59 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/report.hpp"
+
+namespace benchgate {
+
+/// What the processes of one side reported for one benchmark.
+struct Observed {
+  /// Failed if it ever failed; skipped only if it never ran.
+  Status status = Status::skipped;
+  std::string message;
+  std::string unit = "ns";
+  Better better = Better::lower;
+  /// One summary per process, up to the last that had it; NaN where it was missing.
+  std::vector<double> values;
+  std::vector<double> repetitions;
+  /// The last process's own figure, and its deviation if the file shows one.
+  double reported = 0;
+  std::optional<double> deviation;
+
+  /// `values` without the gaps.
+  std::vector<double> present() const;
+};
+
+/// One side's results, gathered over its processes.
+class Observations {
+ public:
+  Observations() = default;
+  explicit Observations(std::span<const ResultSet> processes);
+
+  void add(const ResultSet& process);
+  void mark_failed(const BenchmarkId& id, const std::string& message);
+
+  const std::map<BenchmarkId, Observed>& benchmarks() const { return benchmarks_; }
+
+ private:
+  std::map<BenchmarkId, Observed> benchmarks_;
+  std::size_t processes_ = 0;
+};
+
+/// A benchmark on both sides, or on one. It points into the observations.
+struct Pairing {
+  /// The current side's id, if it has one.
+  BenchmarkId id;
+  std::string previous_name;
+  Sides<const Observed*> observed;
+};
+
+/// In the order of their ids. A rename only ever joins a benchmark that would be removed to one that would
+/// be new, so that it cannot hide a regression, and does no harm once it has been merged.
+std::vector<Pairing> pair_up(const Sides<Observations>& sides, std::span<const Rename> renames);
+
+}  // namespace benchgate

@@ -1,0 +1,47 @@
+#include "judge/pasts.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "model/policy.hpp"
+#include "model/units.hpp"
+
+namespace benchgate {
+
+Pasts::Pasts(const History& history, std::span<const Rename> renames)
+    : first_commit_(history.epoch_starts.empty() ? 0 : history.epoch_starts.back()),
+      commits_(history.commits.size()) {
+  for (const Series& series : history.series) by_id_.emplace(series.id, &series);
+  // Added second, so that values under the present name win.
+  for (const Series& series : history.series) {
+    for (const Rename& rename : renames) {
+      if (const auto name = renamed(rename, series.id.name)) {
+        by_id_.emplace(BenchmarkId{series.id.suite, *name, series.id.metric}, &series);
+      }
+    }
+  }
+}
+
+std::optional<stats::Trajectory> Pasts::trajectory_of(const Row& row) const {
+  const auto [begin, end] = by_id_.equal_range(row.id);
+  if (begin == end) return std::nullopt;
+  // The extra place is for the previous value, when the history stops short of it.
+  std::vector<double> past(commits_ + 1, std::nan(""));
+  for (auto entry = begin; entry != end; ++entry) {
+    const Series& series = *entry->second;
+    const auto factor = conversion_factor(series.unit, row.unit);
+    for (std::size_t commit = first_commit_; factor && commit < commits_; ++commit) {
+      const double value = *factor * series.values[commit];
+      if (std::isnan(past[commit]) && value > 0 && std::isfinite(value)) past[commit] = std::log(value);
+    }
+  }
+  const double previous = std::log(*row.value.previous);
+  const bool already_last = commits_ > 0 && std::abs(past[commits_ - 1] - previous) < 1e-9;
+  if (!already_last) past.back() = previous;
+
+  const auto known = std::ranges::count_if(past, [](double value) { return !std::isnan(value); });
+  if (static_cast<std::size_t>(known) < stats::shortest_past) return std::nullopt;
+  return stats::Trajectory{std::move(past), std::log(*row.value.current)};
+}
+
+}  // namespace benchgate

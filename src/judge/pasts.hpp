@@ -1,0 +1,28 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+
+#include "model/history.hpp"
+#include "model/report.hpp"
+#include "stats/forecast.hpp"
+
+namespace benchgate {
+
+/// Finds a row's past in a history: under its own name and earlier ones, and only since the testbed last
+/// changed. The history must outlive it.
+class Pasts {
+ public:
+  Pasts(const History& history, std::span<const Rename> renames);
+
+  /// Nothing if the past is too short to judge by.
+  std::optional<stats::Trajectory> trajectory_of(const Row& row) const;
+
+ private:
+  std::multimap<BenchmarkId, const Series*> by_id_;
+  std::size_t first_commit_ = 0;
+  std::size_t commits_ = 0;
+};
+
+}  // namespace benchgate

@@ -1,0 +1,140 @@
+#include "judge/rows.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "model/units.hpp"
+#include "stats/estimate.hpp"
+#include "stats/robust.hpp"
+
+namespace benchgate {
+namespace {
+
+/// The verdict of a row that lacks a result on one side.
+std::optional<Verdict> verdict_from_status(const Sides<std::optional<Status>>& status) {
+  if (!status.current) return Verdict::removed;
+  if (status.current == Status::failed) return Verdict::failed;
+  if (status.current == Status::skipped) return Verdict::skipped;
+  if (status.previous != Status::ok) return Verdict::added;
+  return std::nullopt;
+}
+
+std::string status_note(const Pairing& pairing) {
+  const auto& [previous, current] = pairing.observed;
+  if (current != nullptr && current->status != Status::ok) return current->message;
+  if (previous == nullptr || previous->status == Status::ok) return {};
+  return fmt::format("previously {}{}{}", name_of(previous->status), previous->message.empty() ? "" : ": ",
+                     previous->message);
+}
+
+bool is_constant(const Observed& observed) {
+  return observed.present().size() > 1 &&
+         std::ranges::min(observed.repetitions) == std::ranges::max(observed.repetitions);
+}
+
+/// Zero and negative values have no ratio. A time like that is a broken timer; a count may be real.
+void judge_without_ratio(Draft& draft, bool is_time) {
+  Row& row = draft.row;
+  const double rise = *row.value.current - *row.value.previous;
+  if (!is_time && rise == 0) {
+    row.verdict = Verdict::unchanged;
+    return;
+  }
+  row.note = "no ratio, since a value is zero or negative";
+  if (draft.exact && std::abs(rise) > row.threshold * std::abs(*row.value.previous)) {
+    row.verdict = (rise > 0) == (row.better == Better::lower) ? Verdict::regressed : Verdict::improved;
+  }
+}
+
+double tick_margin(const Pairing& pairing, const Row& row) {
+  std::vector<double> times = pairing.observed.previous->repetitions;
+  const auto& current = pairing.observed.current->repetitions;
+  times.insert(times.end(), current.begin(), current.end());
+  // A hair more than a tick, so that rounding cannot make a change of one tick significant.
+  return std::log1p(1.001 * stats::timer_tick(times) / std::min(*row.value.previous, *row.value.current));
+}
+
+/// Beyond this range a ratio or its bounds could overflow.
+bool has_logarithm(double value) {
+  return value > 1e-100 && value < 1e100;
+}
+
+}  // namespace
+
+Draft draft_row(const Pairing& pairing, Basis basis, const Policy& policy) {
+  const auto& [previous, current] = pairing.observed;
+  const Observed& shown = current != nullptr && (previous == nullptr || !current->values.empty()) ? *current : *previous;
+  // A renamed benchmark keeps the stricter of its two names' rules, so that a rename cannot loosen a gate.
+  Draft draft{.gate = policy.gate_for(pairing.id)};
+  if (!pairing.previous_name.empty()) {
+    const Gate old_gate = policy.gate_for({pairing.id.suite, pairing.previous_name, pairing.id.metric});
+    draft.gate = {std::min(draft.gate.threshold, old_gate.threshold),
+                  std::min(draft.gate.unpaired_threshold, old_gate.unpaired_threshold),
+                  std::min(draft.gate.fail_at, old_gate.fail_at), draft.gate.enabled || old_gate.enabled};
+  }
+  Row& row = draft.row;
+  row = {.id = pairing.id,
+         .previous_name = pairing.previous_name,
+         .basis = basis,
+         .unit = shown.unit,
+         .better = shown.better,
+         .threshold = draft.gate.threshold,
+         .gated = draft.gate.enabled,
+         .note = status_note(pairing)};
+
+  for (const Side side : both_sides) {
+    const Observed* observed = pairing.observed[side];
+    if (observed == nullptr) continue;
+    row.status[side] = observed->status;
+    const auto factor = conversion_factor(observed->unit, row.unit);
+    if (observed->status != Status::ok || !factor) continue;
+    for (const double value : observed->values) row.samples[side].push_back(*factor * value);
+    const auto present = observed->present();
+    row.value[side] = *factor * (present.size() == 1 ? observed->reported : stats::median(present));
+  }
+
+  if (const auto verdict = verdict_from_status(row.status)) {
+    row.verdict = *verdict;
+  } else if (!row.value.previous) {
+    row.note = fmt::format("no ratio, since the unit changed from {} to {}", previous->unit, row.unit);
+  } else {
+    const bool is_time = row.unit == "ns";
+    draft.exact = !is_time && is_constant(*previous) && is_constant(*current);
+    draft.comparable = has_logarithm(*row.value.previous) && has_logarithm(*row.value.current);
+    if (!draft.comparable) judge_without_ratio(draft, is_time);
+    if (draft.comparable && is_time) draft.tick_margin = tick_margin(pairing, row);
+    for (const Side side : both_sides) {
+      for (double& sample : row.samples[side]) {
+        if (draft.comparable && !has_logarithm(sample)) sample = std::nan("");
+      }
+    }
+  }
+  return draft;
+}
+
+void set_interval(Row& row, double low, double high, double alpha) {
+  // Keeps the bounds finite when there is next to no evidence.
+  constexpr double widest = 500;
+  row.ratio = *row.value.current / *row.value.previous;
+  row.interval = {std::min(*row.ratio, std::exp(std::max(low, -widest))),
+                  std::max(*row.ratio, std::exp(std::min(high, widest))), 1 - alpha};
+}
+
+bool beyond(double ratio, double threshold) {
+  // A change of exactly the threshold is not beyond it, however it was rounded.
+  return std::abs(std::log(ratio)) > std::log1p(threshold) + 1e-12;
+}
+
+bool call_change(Draft& draft) {
+  Row& row = draft.row;
+  const bool excludes_one = !row.interval || row.interval->low > 1 || row.interval->high < 1;
+  if (!excludes_one || !beyond(*row.ratio, row.threshold)) return false;
+  const bool worse = (*row.ratio > 1) == (row.better == Better::lower);
+  row.verdict = worse ? Verdict::regressed : Verdict::improved;
+  if (worse && !beyond(*row.ratio, draft.gate.fail_at)) row.gated = false;
+  return true;
+}
+
+}  // namespace benchgate

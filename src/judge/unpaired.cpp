@@ -1,0 +1,144 @@
+#include "judge/unpaired.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "judge/pasts.hpp"
+#include "judge/rows.hpp"
+#include "stats/estimate.hpp"
+#include "stats/forecast.hpp"
+#include "stats/looks.hpp"
+#include "stats/robust.hpp"
+
+namespace benchgate {
+namespace {
+
+/// A change within the noise is "unchanged" up to this size, and "inconclusive" beyond it.
+constexpr double large_change = 0.10;
+
+/// Looser than for paired rounds: with one value a commit, a stricter level goes blind long before it goes
+/// quiet, since the false alarms that remain are spikes of any size.
+constexpr double history_false_alarm_rate = 0.05;
+
+void give_verdict(Draft& draft) {
+  Row& row = draft.row;
+  if (call_change(draft)) return;
+  row.verdict = beyond(*row.ratio, std::max(large_change, row.threshold)) ? Verdict::inconclusive : Verdict::unchanged;
+}
+
+void judge_estimate(Draft& draft, Basis basis, const stats::Estimate& estimate, double alpha) {
+  const double margin = draft.exact ? 0 : std::max(estimate.margin(alpha), draft.tick_margin);
+  draft.row.basis = basis;
+  set_interval(draft.row, estimate.centre - margin, estimate.centre + margin, alpha);
+  give_verdict(draft);
+}
+
+Sides<std::vector<double>> usable_logarithms(const Row& row) {
+  Sides<std::vector<double>> logs;
+  for (const Side side : both_sides) {
+    logs[side] = stats::logarithms(row.samples[side]);
+    std::erase_if(logs[side], [](double value) { return std::isnan(value); });
+  }
+  return logs;
+}
+
+bool judge_by_processes(Draft& draft, double alpha) {
+  const auto logs = usable_logarithms(draft.row);
+  if (logs.previous.empty() || logs.current.empty() || logs.previous.size() + logs.current.size() < 3) return false;
+  for (const Side side : both_sides) {
+    if (std::ranges::min(logs[side]) == std::ranges::max(logs[side]) && logs[side].size() > 1) continue;
+    draft.row.value[side] = std::exp(stats::trimmed_mean(logs[side], stats::trimming_for(logs[side].size())));
+  }
+  judge_estimate(draft, Basis::processes, stats::unpaired_change(logs.previous, logs.current), alpha);
+  return true;
+}
+
+bool judge_by_spread(Draft& draft, const Pairing& pairing, double alpha) {
+  const auto& [previous, current] = pairing.observed;
+  if (!previous->deviation || !current->deviation) return false;
+  const double change = std::log(*draft.row.value.current / *draft.row.value.previous);
+  judge_estimate(draft, Basis::spread,
+                 stats::single_process_change(change, std::abs(*previous->deviation / previous->reported),
+                                              std::abs(*current->deviation / current->reported)),
+                 alpha);
+  return true;
+}
+
+void judge_by_threshold(Draft& draft) {
+  Row& row = draft.row;
+  row.basis = Basis::threshold;
+  row.threshold = draft.gate.unpaired_threshold;
+  row.ratio = *row.value.current / *row.value.previous;
+  if (std::abs(std::log(*row.ratio)) > draft.tick_margin && call_change(draft)) return;
+  const double small = std::max(large_change, draft.gate.threshold);
+  row.verdict = beyond(*row.ratio, std::min(small, row.threshold)) ? Verdict::inconclusive : Verdict::unchanged;
+}
+
+void judge_by_forecast(Draft& draft, const stats::Forecast& forecast, double alpha) {
+  Row& row = draft.row;
+  const double since_baseline = std::log(*row.value.current) - forecast.baseline;
+  const double since_previous = std::log(*row.value.current / *row.value.previous);
+  // A change must stand out from the baseline, and clearly not have been there on the previous commit.
+  const double low = std::min(since_baseline - forecast.above, since_previous - forecast.above / 2);
+  const double high = std::max(since_baseline + forecast.below, since_previous + forecast.below / 2);
+  row.basis = Basis::history;
+  set_interval(row, std::min(low, since_previous - draft.tick_margin),
+               std::max(high, since_previous + draft.tick_margin), alpha);
+  give_verdict(draft);
+}
+
+/// Rows that have no ratio take the basis that the rest of the report mostly has.
+std::vector<Row> finish(std::vector<Draft> drafts) {
+  std::array<std::size_t, names_of(Basis{}).size()> uses{};
+  for (const Draft& draft : drafts) uses[static_cast<std::size_t>(draft.row.basis)] += draft.comparable ? 1 : 0;
+  const auto usual = std::ranges::max_element(uses);
+  std::vector<Row> rows;
+  rows.reserve(drafts.size());
+  for (Draft& draft : drafts) {
+    if (!draft.comparable && *usual > 0) draft.row.basis = static_cast<Basis>(usual - uses.begin());
+    rows.push_back(std::move(draft.row));
+  }
+  return rows;
+}
+
+}  // namespace
+
+std::vector<Row> judge_unpaired(const Sides<Observations>& sides, const History& history, const Policy& policy,
+                                double share) {
+  const std::vector<Pairing> pairings = pair_up(sides, policy.renames);
+  const double row_share = share / double(std::max<std::size_t>(1, pairings.size()));
+  const double alpha = stats::false_alarm_rate * row_share;
+  const Pasts pasts(history, policy.renames);
+
+  std::vector<Draft> drafts;
+  std::vector<std::size_t> with_history;
+  std::vector<stats::Trajectory> trajectories;
+  for (const Pairing& pairing : pairings) {
+    Draft& draft = drafts.emplace_back(draft_row(pairing, Basis::threshold, policy));
+    if (!draft.comparable || judge_by_processes(draft, alpha)) continue;
+    if (auto trajectory = pasts.trajectory_of(draft.row)) {
+      with_history.push_back(drafts.size() - 1);
+      trajectories.push_back(std::move(*trajectory));
+    } else if (!judge_by_spread(draft, pairing, alpha)) {
+      judge_by_threshold(draft);
+    }
+  }
+
+  const double history_alpha = history_false_alarm_rate * row_share;
+  const auto forecasts = stats::forecast(trajectories, history_alpha);
+  for (std::size_t i = 0; i < forecasts.size(); ++i) {
+    judge_by_forecast(drafts[with_history[i]], forecasts[i], history_alpha);
+  }
+  return finish(std::move(drafts));
+}
+
+std::vector<Row> judge_bare_numbers(const Sides<Observations>& sides, const Policy& policy) {
+  std::vector<Draft> drafts;
+  for (const Pairing& pairing : pair_up(sides, policy.renames)) {
+    Draft& draft = drafts.emplace_back(draft_row(pairing, Basis::threshold, policy));
+    if (draft.comparable) judge_by_threshold(draft);
+  }
+  return finish(std::move(drafts));
+}
+
+}  // namespace benchgate

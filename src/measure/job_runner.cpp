@@ -1,0 +1,111 @@
+#include "measure/job_runner.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "judge/conclusion.hpp"
+#include "measure/build_cache.hpp"
+#include "measure/plan.hpp"
+#include "measure/rounds.hpp"
+
+namespace benchgate {
+namespace {
+
+class JobRun {
+ public:
+  JobRun(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress, bool against_itself)
+      : job_(job),
+        plan_(plan_job(job)),
+        against_itself_(against_itself),
+        session_({log_folder, job.environment, job.gpu, job.timeout}, progress),
+        cache_(session_, job, plan_.projects),
+        report_{.testbed = {job.testbed}, .revision = job.revision, .notes = plan_.notes} {}
+
+  Report run() {
+    // Everything is built first, so that no build falls between two measurements.
+    std::vector<Sides<const Suite*>> built(plan_.suites.size());
+    std::ranges::transform(plan_.suites, built.begin(), [&](const Suite& suite) { return build(suite); });
+    for (std::size_t i = 0; i < built.size(); ++i) measure(plan_.suites[i], built[i]);
+    conclude(report_, plan_.policy, excuse());
+    return std::move(report_);
+  }
+
+ private:
+  const Suite* definition(Side side, const Suite& suite) const {
+    return job_.revision[side].commit.empty() && side == Side::previous ? nullptr
+                                                                        : plan_.projects[side].find_suite(suite.name);
+  }
+
+  /// The definitions of the sides that are ready to run.
+  Sides<const Suite*> build(const Suite& suite) {
+    Sides<const Suite*> ready{definition(Side::previous, suite), definition(Side::current, suite)};
+    if (ready.current != nullptr && !build_side(Side::current, *ready.current, suite)) return {};
+    if (against_itself_) return {ready.current, ready.current};
+    const bool recorded = suite.mode == Mode::single && ready.current != nullptr &&
+                          history_has_previous(job_.history, suite.name, job_.revision.previous);
+    if (recorded || (ready.previous != nullptr && !build_side(Side::previous, *ready.previous, suite))) {
+      ready.previous = nullptr;
+    }
+    return ready;
+  }
+
+  bool build_side(Side side, Suite own, const Suite& ruling) {
+    own.build_timeout = ruling.build_timeout;
+    const auto problem = cache_.build(side, own);
+    if (problem) report_.problems.push_back(*problem);
+    return !problem;
+  }
+
+  void measure(const Suite& suite, Sides<const Suite*> definitions) {
+    if (definitions.previous == nullptr && definitions.current == nullptr) return;
+    Sides<std::optional<Program>> programs;
+    Sides<Program*> runnable;
+    for (const Side side : both_sides) {
+      if (definitions[side] == nullptr) continue;
+      Suite own = *definitions[side];
+      own.run = with_cache_folder(own.run, job_);
+      own.run_timeout = suite.run_timeout;
+      runnable[side] = &programs[side].emplace(session_, own, side, cache_.source_folder(against_itself_ ? Side::current : side));
+    }
+    RoundPlan rounds{suite, plan_.policy, job_.filters, 1 / double(plan_.suites.size()), !against_itself_};
+    if (against_itself_) rounds.suite.mode = Mode::paired;
+    measure_suite(session_, runnable, rounds, job_.history, report_);
+  }
+
+  Excuse excuse() {
+    if (plan_.nothing_to_run) return Excuse::nothing_to_run;
+    if (!plan_.previous_has_file) {
+      // The previous commit was never meant to work with this file.
+      std::erase_if(report_.problems, [&](const Problem& problem) {
+        if (problem.side != Side::previous) return false;
+        report_.notes.push_back(fmt::format("There is no baseline for {}: the previous commit has no {}, and with "
+                                            "this one, {}.", problem.suite, project_file, problem.message));
+        return true;
+      });
+    }
+    const auto has_baseline = [&](const Suite& suite) { return definition(Side::previous, suite) != nullptr; };
+    return plan_.previous_has_file && std::ranges::any_of(plan_.suites, has_baseline) ? Excuse::none : Excuse::no_baseline;
+  }
+
+  const JobSpec& job_;
+  JobPlan plan_;
+  bool against_itself_;
+  Session session_;
+  BuildCache cache_;
+  Report report_;
+};
+
+}  // namespace
+
+Report run_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress) {
+  return JobRun(job, log_folder, progress, false).run();
+}
+
+Report run_self_comparison(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress) {
+  JobSpec alone = job;
+  alone.revision.previous = {};
+  return JobRun(alone, log_folder, progress, true).run();
+}
+
+}  // namespace benchgate

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "measure/session.hpp"
+#include "model/job.hpp"
+
+namespace benchgate {
+
+/// Builds both sides, measures them, and judges. Failures of the project's commands are in the report.
+/// Throws InputError if the job cannot start.
+Report run_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress);
+
+/// Builds only the current side, and compares it with itself for every round that its suites allow.
+Report run_self_comparison(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress);
+
+}  // namespace benchgate

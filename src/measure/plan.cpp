@@ -1,0 +1,140 @@
+#include "measure/plan.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "config/project_config.hpp"
+#include "model/error.hpp"
+#include "model/glob.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
+
+namespace benchgate {
+namespace {
+
+std::optional<Project> current_project(const JobSpec& job, const Git& repository) {
+  if (!job.working_tree) return project_at(repository, job.revision.current.commit);
+  const fs::path path = repository.folder() / project_file;
+  if (!fs::exists(path)) return std::nullopt;
+  return parse_project(read_file(path, limits::config_file_bytes), project_file);
+}
+
+/// A change that mends a broken file must be able to pass.
+std::optional<Project> previous_project(const JobSpec& job, const Git& repository, std::vector<std::string>& notes) {
+  if (job.revision.previous.commit.empty()) return std::nullopt;
+  try {
+    return project_at(repository, job.revision.previous.commit);
+  } catch (const InputError& error) {
+    notes.push_back(fmt::format("The previous side uses the current file, because its own is invalid: {}", error.what()));
+    return std::nullopt;
+  }
+}
+
+std::optional<std::string> first_match(const std::vector<std::string>& patterns, const std::vector<std::string>& files) {
+  for (const std::string& file : files) {
+    for (const std::string& pattern : patterns) {
+      if (path_matches(pattern, file)) return file;
+    }
+  }
+  return std::nullopt;
+}
+
+void check_suite_patterns(const JobSpec& job, const std::vector<Suite>& suites) {
+  if (suites.empty()) throw InputError(fmt::format("{} has no [[suite]]; add one with a name and a run command", project_file));
+  std::vector<std::string_view> names(suites.size());
+  std::ranges::transform(suites, names.begin(), &Suite::name);
+  for (const std::string& pattern : job.suites) {
+    if (std::ranges::none_of(names, [&](auto name) { return name_matches(pattern, name); })) {
+      throw InputError(unknown_choice("suite", pattern, names));
+    }
+  }
+}
+
+void note_definition(const Suite& suite, const std::vector<std::string>& changed, JobPlan& plan) {
+  const Suite* before = plan.projects.previous.find_suite(suite.name);
+  const Suite* after = plan.projects.current.find_suite(suite.name);
+  if (before == nullptr || after == nullptr) return;
+  const auto cause = before->run != after->run ? "its run command" : first_match(suite.definition, changed);
+  if (!cause) return;
+  plan.notes.push_back(fmt::format("The benchmarks of {} may not measure the same thing on both sides: {} changed.",
+                                   suite.name, *cause));
+}
+
+void choose_suites(const JobSpec& job, const Git& repository, const std::vector<Suite>& offered, JobPlan& plan) {
+  check_suite_patterns(job, offered);
+  const auto& [previous, current] = job.revision;
+  const bool has_difference = !previous.commit.empty() && (previous.commit != current.commit || current.modified);
+  std::vector<std::string> changed;
+  if (has_difference) {
+    changed = job.working_tree ? repository.files_changed_since(previous.commit)
+                               : repository.changed_files(previous.commit, current.commit);
+  }
+  bool skipped_by_paths = false;
+  for (Suite suite : offered) {
+    if (job.suites.empty() ? suite.when == When::request : !name_selected(job.suites, suite.name)) continue;
+    if (plan.projects.previous.find_suite(suite.name) == nullptr && plan.projects.current.find_suite(suite.name) == nullptr) {
+      continue;
+    }
+    if (job.suites.empty() && has_difference && !suite.paths.empty() && !first_match(suite.paths, changed)) {
+      skipped_by_paths = true;
+      continue;
+    }
+    suite.budget = job.budget.value_or(suite.budget);
+    suite.max_rounds = job.max_rounds.value_or(suite.max_rounds);
+    note_definition(suite, changed, plan);
+    plan.suites.push_back(std::move(suite));
+  }
+  plan.nothing_to_run = plan.suites.empty() && skipped_by_paths;
+  if (plan.suites.empty() && !skipped_by_paths) {
+    throw InputError("no suite runs by default on these commits; name one with --suite, or merge the target branch");
+  }
+}
+
+}  // namespace
+
+std::optional<Project> project_at(const Git& repository, const std::string& commit) {
+  const auto text = repository.file_at(commit, project_file);
+  const std::string name = fmt::format("{}:{}", short_commit(commit), project_file);
+  if (text && text->size() > limits::config_file_bytes) throw InputError(name + ": larger than the limit of 1 MiB");
+  return text ? std::optional(parse_project(*text, name)) : std::nullopt;
+}
+
+JobPlan plan_job(const JobSpec& job) {
+  const Git repository(job.repository);
+  JobPlan plan;
+  const auto current = current_project(job, repository);
+  const auto previous = previous_project(job, repository, plan.notes);
+  const auto target = job.policy_commit.empty() ? std::nullopt : project_at(repository, job.policy_commit);
+  if (!current && !previous && !target) {
+    throw InputError(fmt::format("there is no {} at the top of the repository; it needs a [[suite]] with a name "
+                                 "and a run command, such as run = \"build/benchmarks\"", project_file));
+  }
+  plan.projects.current = current ? *current : previous ? *previous : *target;
+  plan.projects.previous = previous.value_or(plan.projects.current);
+  plan.previous_has_file = previous.has_value();
+
+  Project ruling = target.value_or(plan.projects.current);
+  if (job.policy_commit.empty()) {
+    // A suite that the change deletes must show as removed.
+    for (const Suite& suite : plan.projects.previous.suites) {
+      if (ruling.find_suite(suite.name) == nullptr) ruling.suites.push_back(suite);
+    }
+  } else {
+    // A pull request sets no rules for itself, even when the target branch has none. It may add renames.
+    if (!target) ruling.policy = {};
+    const auto& own = plan.projects.current.policy.renames;
+    ruling.policy.renames.insert(ruling.policy.renames.end(), own.begin(), own.end());
+    for (const Suite& suite : plan.projects.current.suites) {
+      if (ruling.find_suite(suite.name) != nullptr || suite.when == When::request) continue;
+      plan.notes.push_back(fmt::format("The suite {} will run once the target branch has it.", suite.name));
+    }
+  }
+  plan.policy = ruling.policy;
+  if (job.threshold) plan.policy.override_threshold(*job.threshold);
+  for (const std::string& warning : ruling.warnings) plan.notes.push_back("Warning: " + warning);
+  choose_suites(job, repository, ruling.suites, plan);
+  return plan;
+}
+
+}  // namespace benchgate

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/job.hpp"
+#include "model/project.hpp"
+#include "system/git.hpp"
+
+namespace benchgate {
+
+/// What a job will build and run, and by which rules.
+struct JobPlan {
+  /// The file that each side builds and runs by: its own, or else the other's.
+  Sides<Project> projects;
+  Policy policy;
+  /// As the policy's file has them, with the job's overrides. Each is on at least one side.
+  std::vector<Suite> suites;
+  /// False when the previous side borrows its file, so that its failure means only that there is no baseline.
+  bool previous_has_file = false;
+  /// There are suites, but the change touches none of their `paths`.
+  bool nothing_to_run = false;
+  std::vector<std::string> notes;
+};
+
+/// Throws InputError for a missing or invalid benchgate.toml, or a suite that does not exist.
+JobPlan plan_job(const JobSpec& job);
+
+/// The benchgate.toml of a commit, if it has one. Throws InputError.
+std::optional<Project> project_at(const Git& repository, const std::string& commit);
+
+}  // namespace benchgate

@@ -1,0 +1,81 @@
+#include "measure/session.hpp"
+
+#include <algorithm>
+
+#include "model/text.hpp"
+
+namespace benchgate {
+namespace {
+
+constexpr std::array visibility_variables{"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"};
+
+/// The GPUs that the commands can see, when a variable says; programs use the first one otherwise.
+std::vector<std::string> visible_gpus(const Environment& environment) {
+  for (const char* name : visibility_variables) {
+    if (const auto set = environment.find(name); set != environment.end()) return split(set->second, ',');
+    if (const auto inherited = environment_variable(name)) return split(*inherited, ',');
+  }
+  return {"0"};
+}
+
+}  // namespace
+
+CommandFailure::CommandFailure(const std::string& message, std::string_view log)
+    : std::runtime_error(message), log_(log_tail(log)) {}
+
+Session::Session(SessionSettings settings, ProgressSink progress)
+    : settings_(std::move(settings)), progress_(std::move(progress)) {
+  if (settings_.gpu) {
+    for (const char* name : {"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES"}) {
+      settings_.environment[name] = std::to_string(*settings_.gpu);
+    }
+  }
+  if (!settings_.log_folder.empty()) fs::create_directories(settings_.log_folder);
+}
+
+Seconds Session::elapsed() const {
+  return Clock::now() - started_;
+}
+
+Completion Session::run(const std::string& script, const fs::path& folder, Seconds timeout,
+                        const std::string& log_name) const {
+  const Seconds time_left = remaining();
+  Command command = shell_command(script);
+  command.folder = folder;
+  command.environment = settings_.environment;
+  command.timeout = std::min(timeout, time_left);
+  Completion completion = time_left > Seconds(0) ? run_process(command) : Completion{.timed_out_after = time_left};
+  if (!settings_.log_folder.empty()) {
+    const std::string file = abbreviate(replace_all(printable(log_name), "/", "_"), 200) + ".log";
+    write_file_atomically(settings_.log_folder / file, "$ " + script + '\n' + completion.log);
+  }
+  if (completion.timed_out_after && time_left < timeout) {
+    throw CommandFailure("the job passed its time limit of " + format_duration(settings_.timeout), completion.log);
+  }
+  return completion;
+}
+
+WhileWaiting Session::waiting(const std::string& text) {
+  return [this, text, last = Clock::now()]() mutable {
+    progress_(text);
+    const auto now = Clock::now();
+    started_ += now - std::exchange(last, now);
+  };
+}
+
+FileLock Session::lock_file(const fs::path& path, const std::string& waiting_text) {
+  FileLock lock(path);
+  lock.acquire(FileLock::Access::exclusive, waiting(waiting_text));
+  return lock;
+}
+
+FileLock Session::lock_for_building() {
+  return benchgate::lock_for_building(waiting("Waiting for a measurement on this machine to end"));
+}
+
+std::vector<FileLock> Session::lock_for_measuring() {
+  return benchgate::lock_for_measuring(visible_gpus(settings_.environment),
+                                       waiting("Waiting for the GPU, and for builds on this machine to end"));
+}
+
+}  // namespace benchgate

@@ -1,0 +1,91 @@
+#include "model/job.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "model/json_fields.hpp"
+
+namespace benchgate {
+namespace {
+
+constexpr std::string_view job_schema = "benchgate.job/1";
+
+OrderedJson history_fields(const History& history) {
+  OrderedJson series = OrderedJson::array();
+  for (const Series& one : history.series) {
+    series.push_back(id_fields(one.id));
+    series.back().update({{"unit", one.unit}, {"better", name_of(one.better)}, {"values", one.values}});
+  }
+  return {{"commits", history.commits}, {"epoch_starts", history.epoch_starts}, {"series", series}};
+}
+
+History read_history_fields(const Json& object) {
+  History history;
+  object.at("commits").get_to(history.commits);
+  object.at("epoch_starts").get_to(history.epoch_starts);
+  for (const Json& one : object.at("series")) {
+    history.series.push_back({read_id(one), text_member(one, "unit"), enum_member<Better>(one, "better"),
+                              read_numbers(one.at("values"))});
+    history.series.back().values.resize(history.commits.size(), std::nan(""));
+  }
+  return history;
+}
+
+}  // namespace
+
+std::string job_to_json(const JobSpec& job) {
+  OrderedJson document{{"schema", job_schema},
+                       {"repository", job.repository},
+                       {"previous", job.revision.previous.commit},
+                       {"previous_label", job.revision.previous.label},
+                       {"current", job.revision.current.commit},
+                       {"current_label", job.revision.current.label},
+                       {"working_tree", job.working_tree},
+                       {"policy_commit", job.policy_commit},
+                       {"cache_folder", job.cache_folder},
+                       {"trust", job.trust},
+                       {"rebuild", job.rebuild},
+                       {"testbed", job.testbed},
+                       {"environment", job.environment},
+                       {"timeout_seconds", job.timeout.count()},
+                       {"suites", job.suites},
+                       {"filters", job.filters}};
+  if (job.gpu) document["gpu"] = *job.gpu;
+  if (job.threshold) document["threshold"] = *job.threshold;
+  if (job.budget) document["budget_seconds"] = job.budget->count();
+  if (job.max_rounds) document["max_rounds"] = *job.max_rounds;
+  document["history"] = history_fields(job.history);
+  return dump_json(document);
+}
+
+JobSpec job_from_json(std::string_view text) {
+  const Json document = parse_json(text);
+  require_schema(document, job_schema);
+  JobSpec job;
+  try {
+    document.at("repository").get_to(job.repository);
+    document.at("previous").get_to(job.revision.previous.commit);
+    document.at("previous_label").get_to(job.revision.previous.label);
+    document.at("current").get_to(job.revision.current.commit);
+    document.at("current_label").get_to(job.revision.current.label);
+    document.at("working_tree").get_to(job.working_tree);
+    document.at("policy_commit").get_to(job.policy_commit);
+    document.at("cache_folder").get_to(job.cache_folder);
+    document.at("trust").get_to(job.trust);
+    document.at("rebuild").get_to(job.rebuild);
+    document.at("testbed").get_to(job.testbed);
+    document.at("environment").get_to(job.environment);
+    document.at("suites").get_to(job.suites);
+    document.at("filters").get_to(job.filters);
+    job.timeout = Seconds(document.at("timeout_seconds").get<double>());
+    job.threshold = number_member(document, "threshold");
+    if (document.contains("gpu")) job.gpu = document["gpu"].get<int>();
+    if (document.contains("max_rounds")) job.max_rounds = document["max_rounds"].get<int>();
+    if (const auto budget = number_member(document, "budget_seconds")) job.budget = Seconds(*budget);
+    job.history = read_history_fields(document.at("history"));
+  } catch (const Json::exception& error) {
+    throw InputError(std::string("not a valid job: ") + error.what());
+  }
+  return job;
+}
+
+}  // namespace benchgate

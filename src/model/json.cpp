@@ -1,0 +1,122 @@
+#include "model/json.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "model/error.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
+
+namespace benchgate {
+namespace {
+
+std::size_t non_finite_length(std::string_view text) {
+  const std::size_t sign = text.starts_with('-') ? 1 : 0;
+  for (const std::string_view word : {"Infinity", "NaN", "Inf", "inf", "nan"}) {
+    if (text.substr(sign).starts_with(word)) return sign + word.size();
+  }
+  return 0;
+}
+
+std::size_t string_length(std::string_view text) {
+  std::size_t end = 1;
+  while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
+  return std::min(end + 1, text.size());
+}
+
+/// Moves one value out of `text` as strict JSON, and refuses deep nesting before the parser meets it.
+std::string take_strict_value(std::string_view& text) {
+  std::string strict;
+  strict.reserve(text.size());
+  std::size_t depth = 0;
+  while (!text.empty()) {
+    const char c = text.front();
+    const bool may_be_non_finite = c == '-' || c == 'I' || c == 'N' || c == 'i' || c == 'n';
+    const std::size_t non_finite = may_be_non_finite ? non_finite_length(text) : 0;
+    const std::size_t length = c == '"' ? string_length(text) : std::max<std::size_t>(non_finite, 1);
+    strict += non_finite > 0 ? std::string_view("null") : text.substr(0, length);
+    text.remove_prefix(length);
+    if ((c == '{' || c == '[') && ++depth > limits::nesting) {
+      throw InputError(fmt::format("line {}: nested more than {} deep, which is the limit",
+                                   std::ranges::count(strict, '\n') + 1, limits::nesting));
+    }
+    if ((c == '}' || c == ']') && depth-- <= 1) break;
+  }
+  return strict;
+}
+
+std::string dump_compact(const OrderedJson& value) {
+  return value.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
+}
+
+}  // namespace
+
+Json take_json(std::string_view& text) {
+  const std::string strict = take_strict_value(text);
+  try {
+    return Json::parse(strict);
+  } catch (const Json::parse_error& error) {
+    const auto line = std::ranges::count(std::string_view(strict).substr(0, error.byte - 1), '\n') + 1;
+    if (error.byte > strict.size()) {
+      throw InputError(fmt::format("line {}: the JSON is cut short; did its writer finish?", line));
+    }
+    const std::string_view what = error.what();
+    throw InputError(fmt::format("line {}: invalid JSON: {}", line,
+                                 abbreviate(printable(what.substr(what.find(": ") + 2)), 200)));
+  } catch (const Json::out_of_range&) {
+    throw InputError("a number in the JSON is too large");
+  }
+}
+
+Json parse_json(std::string_view text) {
+  Json value = take_json(text);
+  if (!trim(text).empty()) throw InputError("invalid JSON: more text follows the value");
+  return value;
+}
+
+std::string dump_json(const OrderedJson& document) {
+  std::string text = "{";
+  for (const auto& [key, value] : document.items()) {
+    text += fmt::format("{}\n  {}: ", text.size() > 1 ? "," : "", dump_compact(key));
+    if (!value.is_array() || value.empty() || !value.front().is_object()) {
+      text += dump_compact(value);
+      continue;
+    }
+    for (const auto& item : value) {
+      text += &item == &value.front() ? "[\n    " : ",\n    ";
+      text += dump_compact(item);
+    }
+    text += "\n  ]";
+  }
+  return text + "\n}\n";
+}
+
+const Json& member(const Json& object, const char* key) {
+  static const Json absent;
+  const auto found = object.find(key);
+  return found == object.end() ? absent : *found;
+}
+
+std::string text_member(const Json& object, const char* key) {
+  const Json& value = member(object, key);
+  return value.is_string() ? value.get<std::string>() : std::string();
+}
+
+std::optional<double> number_member(const Json& object, const char* key) {
+  const Json& value = member(object, key);
+  if (value.is_number()) return value.get<double>();
+  return value.is_string() ? parse_number(trim(value.get_ref<const std::string&>())) : std::nullopt;
+}
+
+OrderedJson number_or_null(std::optional<double> number) {
+  return number ? OrderedJson(*number) : OrderedJson();
+}
+
+OrderedJson text_or_null(const std::string& text) {
+  return text.empty() ? OrderedJson() : OrderedJson(text);
+}
+
+}  // namespace benchgate

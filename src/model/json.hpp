@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <nlohmann/json_fwd.hpp>
+
+namespace benchgate {
+
+/// For reading: look-ups stay quick in huge objects.
+using Json = nlohmann::json;
+/// For writing: keys keep the order that helps a reader.
+using OrderedJson = nlohmann::ordered_json;
+
+/// Parses the value that `text` starts with, after any blanks, and leaves the rest in `text`.
+/// NaN and Infinity, which benchmark tools write, become null. Throws InputError, with the line.
+Json take_json(std::string_view& text);
+
+/// The same, for text that holds one value and nothing else.
+Json parse_json(std::string_view text);
+
+/// A line for each member, and for each object of a list, so that the output suits grep and diff.
+std::string dump_json(const OrderedJson& document);
+
+/// The member, or null if it is absent or `object` is not an object.
+const Json& member(const Json& object, const char* key);
+
+/// The member if it is a string, else empty.
+std::string text_member(const Json& object, const char* key);
+
+/// The member if it is a finite number, or a string that spells one.
+std::optional<double> number_member(const Json& object, const char* key);
+
+OrderedJson number_or_null(std::optional<double> number);
+OrderedJson text_or_null(const std::string& text);
+
+}  // namespace benchgate

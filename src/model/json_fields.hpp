@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/error.hpp"
+#include "model/json.hpp"
+#include "model/result.hpp"
+
+// The groups of fields that benchgate's own JSON documents share.
+
+namespace benchgate {
+
+/// Throws InputError unless the document's `schema` is this one.
+void require_schema(const Json& document, std::string_view schema);
+
+OrderedJson id_fields(const BenchmarkId& id);
+BenchmarkId read_id(const Json& object);
+
+OrderedJson testbed_fields(const Testbed& testbed);
+Testbed read_testbed(const Json& object);
+
+/// A null in the list becomes NaN.
+std::vector<double> read_numbers(const Json& list);
+
+template <typename Enum>
+Enum enum_member(const Json& object, const char* key) {
+  const auto value = enum_named<Enum>(text_member(object, key));
+  if (!value) throw InputError(std::string("a missing or unknown value for ") + key);
+  return *value;
+}
+
+}  // namespace benchgate

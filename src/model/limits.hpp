@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+
+namespace benchgate::limits {
+
+inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+inline constexpr std::size_t result_file_bytes = 256 * mebibyte;
+inline constexpr std::size_t config_file_bytes = mebibyte;
+inline constexpr std::size_t webhook_body_bytes = 25'000'000;
+inline constexpr std::size_t nesting = 64;
+inline constexpr std::size_t benchmarks = 200'000;
+inline constexpr std::size_t name_bytes = 4096;
+
+}  // namespace benchgate::limits

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/report.hpp"
+
+namespace benchgate {
+
+/// A `[[rule]]`. Thresholds are fractions: 0.02 is 2%.
+struct Rule {
+  std::string match = "*";
+  std::string suite = "*";
+  std::optional<double> threshold;
+  std::optional<double> unpaired_threshold;
+  std::optional<double> fail_at;
+  std::optional<bool> gate;
+};
+
+/// What the rules say about one benchmark.
+struct Gate {
+  double threshold = 0.02;
+  double unpaired_threshold = 0.25;
+  double fail_at = 0;
+  bool enabled = true;
+};
+
+/// Everything that decides what counts as a failure.
+struct Policy {
+  std::vector<ReportVerdict> fail_on{ReportVerdict::regressed, ReportVerdict::error};
+  std::vector<Rule> rules;
+  std::vector<Rename> renames;
+
+  /// For each key, the last matching rule wins.
+  Gate gate_for(const BenchmarkId& id) const;
+
+  /// One threshold for every benchmark and every kind of evidence, over whatever the rules said.
+  void override_threshold(double threshold);
+};
+
+/// The name that the rename gives `name`, if it applies.
+std::optional<std::string> renamed(const Rename& rename, std::string_view name);
+
+/// A warning for a threshold of 100% or more, which is usually a ratio written by habit.
+std::optional<std::string> threshold_warning(double threshold);
+
+}  // namespace benchgate

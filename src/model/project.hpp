@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/policy.hpp"
+#include "model/units.hpp"
+
+namespace benchgate {
+
+/// The programs whose results benchgate reads, under github-action-benchmark's names.
+enum class Tool { googlecpp, custom_smaller, custom_bigger, benchgate };
+constexpr auto names_of(Tool /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"googlecpp", "customSmallerIsBetter", "customBiggerIsBetter", "benchgate"});
+}
+
+enum class When { always, request };
+constexpr auto names_of(When /*tag*/) {
+  return std::to_array<std::string_view>({"always", "request"});
+}
+
+enum class Mode { paired, single };
+constexpr auto names_of(Mode /*tag*/) {
+  return std::to_array<std::string_view>({"paired", "single"});
+}
+
+inline constexpr int most_rounds = 1000;
+
+/// A `[[suite]]`, with `each` already expanded.
+struct Suite {
+  std::string name;
+  std::string prepare;
+  std::string build;
+  std::string run;
+  std::optional<Tool> tool;
+  std::vector<std::string> paths;
+  std::vector<std::string> definition;
+  When when = When::always;
+  Mode mode = Mode::paired;
+  Seconds budget = std::chrono::minutes(10);
+  int max_rounds = 32;
+  Seconds build_timeout = std::chrono::minutes(60);
+  Seconds run_timeout = std::chrono::minutes(30);
+};
+
+/// A benchgate.toml.
+struct Project {
+  std::vector<Suite> suites;
+  Policy policy;
+  std::vector<std::string> warnings;
+
+  const Suite* find_suite(std::string_view name) const {
+    for (const Suite& suite : suites) {
+      if (suite.name == name) return &suite;
+    }
+    return nullptr;
+  }
+};
+
+inline constexpr const char* project_file = "benchgate.toml";
+
+}  // namespace benchgate

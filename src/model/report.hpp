@@ -1,0 +1,138 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/result.hpp"
+
+namespace benchgate {
+
+/// In the order in which rows deserve attention.
+enum class Verdict { failed, regressed, improved, removed, skipped, added, inconclusive, unchanged };
+constexpr auto names_of(Verdict /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"failed", "regressed", "improved", "removed", "skipped", "new", "inconclusive", "unchanged"});
+}
+
+enum class ReportVerdict { error, regressed, incomplete, improved, unchanged };
+constexpr auto names_of(ReportVerdict /*tag*/) {
+  return std::to_array<std::string_view>({"error", "regressed", "incomplete", "improved", "unchanged"});
+}
+
+/// The kinds of evidence, strongest first.
+enum class Basis { paired, processes, history, spread, threshold };
+constexpr auto names_of(Basis /*tag*/) {
+  return std::to_array<std::string_view>({"paired", "processes", "history", "spread", "threshold"});
+}
+
+enum class Side { previous, current };
+constexpr auto names_of(Side /*tag*/) {
+  return std::to_array<std::string_view>({"previous", "current"});
+}
+inline constexpr std::array both_sides{Side::previous, Side::current};
+
+/// One of something for each side of a comparison.
+template <typename T>
+struct Sides {
+  T previous{};
+  T current{};
+
+  T& operator[](Side side) { return side == Side::previous ? previous : current; }
+  const T& operator[](Side side) const { return side == Side::previous ? previous : current; }
+};
+
+/// Bounds on a ratio.
+struct Interval {
+  double low = 1;
+  double high = 1;
+  /// The confidence of this one interval, after any adjustment for the rest of the report.
+  double confidence = 0;
+
+  /// The largest change, in either direction, that the interval allows.
+  double reach() const { return (high * low > 1 ? high : 1 / low) - 1; }
+};
+
+struct Row {
+  BenchmarkId id;
+  /// Set when a rename paired this row with another name.
+  std::string previous_name;
+  Verdict verdict = Verdict::inconclusive;
+  Basis basis = Basis::threshold;
+  std::string unit = "ns";
+  Better better = Better::lower;
+  /// Empty for a side that does not have the benchmark.
+  Sides<std::optional<Status>> status;
+  Sides<std::optional<double>> value;
+  /// Current ÷ previous, whichever direction is better.
+  std::optional<double> ratio;
+  std::optional<Interval> interval;
+  double threshold = 0;
+  /// False when a rule says that this row, or a change of this size, must not fail the report.
+  bool gated = true;
+  /// One value per process. With paired evidence, equal indices are one round, and NaN is a gap.
+  Sides<std::vector<double>> samples;
+  std::string note;
+};
+
+/// `benchmark` is a process that finished, but reported errors in some of its rows.
+enum class Step { setup, prepare, build, run, benchmark };
+constexpr auto names_of(Step /*tag*/) {
+  return std::to_array<std::string_view>({"setup", "prepare", "build", "run", "benchmark"});
+}
+
+/// A command that failed, or a set-up that could not be used.
+struct Problem {
+  std::string suite;
+  std::optional<Side> side;
+  Step step = Step::setup;
+  std::string message;
+  /// The end of the command's output.
+  std::string log;
+};
+
+struct Revision {
+  /// Empty when files or programs are compared.
+  std::string commit;
+  /// What the user called it: a revision, a file, a command, or "working tree".
+  std::string label;
+  /// The working tree differed from `commit`.
+  bool modified = false;
+};
+
+/// `from` and `to` are name patterns with the same number of stars.
+struct Rename {
+  std::string from;
+  std::string to;
+};
+
+struct Report {
+  ReportVerdict verdict = ReportVerdict::error;
+  /// Whether `fail_on` lets the verdict through.
+  bool passed = false;
+  Testbed testbed;
+  Sides<Revision> revision;
+  std::vector<Row> rows;
+  std::vector<Problem> problems;
+  std::vector<std::string> notes;
+  std::vector<Rename> suggested_renames;
+};
+
+struct Summary {
+  std::array<std::size_t, names_of(Verdict{}).size()> counts{};
+  /// Of current ÷ previous over the rows that have a ratio, inverted where higher is better.
+  std::optional<double> geometric_mean;
+  std::size_t compared = 0;
+  /// The most rounds that any paired row took.
+  std::size_t rounds = 0;
+
+  std::size_t operator[](Verdict verdict) const { return counts[static_cast<std::size_t>(verdict)]; }
+};
+
+Summary summarise(const Report& report);
+
+/// 0, 1 for a failed gate, or 3 for an error.
+int exit_code(const Report& report);
+
+}  // namespace benchgate

@@ -1,0 +1,132 @@
+#include "model/report_json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "model/json_fields.hpp"
+
+namespace benchgate {
+namespace {
+
+constexpr std::string_view report_schema = "benchgate.report/1";
+
+template <typename Enum>
+OrderedJson name_or_null(std::optional<Enum> value) {
+  return value ? OrderedJson(name_of(*value)) : OrderedJson();
+}
+
+OrderedJson revision_fields(const Revision& revision) {
+  return {{"commit", text_or_null(revision.commit)}, {"label", revision.label}, {"modified", revision.modified}};
+}
+
+Revision read_revision(const Json& object) {
+  return {text_member(object, "commit"), text_member(object, "label"), member(object, "modified") == true};
+}
+
+OrderedJson summary_fields(const Report& report) {
+  const Summary summary = summarise(report);
+  OrderedJson fields{{"benchmarks", report.rows.size()}};
+  for (std::size_t i = 0; i < summary.counts.size(); ++i) {
+    fields[std::string(names_of(Verdict{})[i])] = summary.counts[i];
+  }
+  fields["geometric_mean"] = number_or_null(summary.geometric_mean);
+  fields["rounds"] = summary.rounds;
+  return fields;
+}
+
+OrderedJson row_fields(const Row& row) {
+  OrderedJson fields = id_fields(row.id);
+  fields["verdict"] = name_of(row.verdict);
+  fields["basis"] = name_of(row.basis);
+  fields["unit"] = row.unit;
+  fields["better"] = name_of(row.better);
+  fields["previous"] = number_or_null(row.value.previous);
+  fields["current"] = number_or_null(row.value.current);
+  fields["ratio"] = number_or_null(row.ratio);
+  fields["interval"] = row.interval ? OrderedJson{row.interval->low, row.interval->high} : OrderedJson();
+  if (row.interval) fields["confidence"] = row.interval->confidence;
+  if (row.interval && row.verdict == Verdict::inconclusive) fields["could_hide"] = row.interval->reach();
+  fields["threshold"] = row.threshold;
+  fields["gated"] = row.gated;
+  if (!row.previous_name.empty()) fields["previous_name"] = row.previous_name;
+  if (!row.note.empty()) fields["note"] = row.note;
+  for (const Side side : both_sides) {
+    const std::string key(name_of(side));
+    fields["status"][key] = name_or_null(row.status[side]);
+    fields["samples"][key] = row.samples[side];
+  }
+  return fields;
+}
+
+Row read_row(const Json& object) {
+  Row row{.id = read_id(object),
+          .previous_name = text_member(object, "previous_name"),
+          .verdict = enum_member<Verdict>(object, "verdict"),
+          .basis = enum_member<Basis>(object, "basis"),
+          .unit = text_member(object, "unit"),
+          .better = enum_member<Better>(object, "better"),
+          .ratio = number_member(object, "ratio"),
+          .threshold = number_member(object, "threshold").value_or(0),
+          .gated = member(object, "gated") != false,
+          .note = text_member(object, "note")};
+  if (const auto bounds = read_numbers(member(object, "interval")); bounds.size() == 2) {
+    row.interval = {bounds[0], bounds[1], number_member(object, "confidence").value_or(0)};
+  }
+  for (const Side side : both_sides) {
+    const std::string key(name_of(side));
+    row.value[side] = number_member(object, key.c_str());
+    row.status[side] = enum_named<Status>(text_member(member(object, "status"), key.c_str()));
+    row.samples[side] = read_numbers(member(member(object, "samples"), key.c_str()));
+  }
+  return row;
+}
+
+}  // namespace
+
+std::string report_to_json(const Report& report) {
+  OrderedJson document{{"schema", report_schema},
+                       {"verdict", name_of(report.verdict)},
+                       {"passed", report.passed},
+                       {"testbed", testbed_fields(report.testbed)},
+                       {"previous", revision_fields(report.revision.previous)},
+                       {"current", revision_fields(report.revision.current)},
+                       {"summary", summary_fields(report)},
+                       {"notes", report.notes},
+                       {"problems", OrderedJson::array()},
+                       {"suggested_renames", OrderedJson::array()},
+                       {"benchmarks", OrderedJson::array()}};
+  for (const Problem& problem : report.problems) {
+    document["problems"].push_back({{"suite", problem.suite},
+                                    {"side", name_or_null(problem.side)},
+                                    {"step", name_of(problem.step)},
+                                    {"message", problem.message},
+                                    {"log", problem.log}});
+  }
+  for (const Rename& rename : report.suggested_renames) {
+    document["suggested_renames"].push_back({{"from", rename.from}, {"to", rename.to}});
+  }
+  for (const Row& row : report.rows) document["benchmarks"].push_back(row_fields(row));
+  return dump_json(document);
+}
+
+Report report_from_json(std::string_view text) {
+  const Json document = parse_json(text);
+  require_schema(document, report_schema);
+  Report report{
+      .verdict = enum_member<ReportVerdict>(document, "verdict"),
+      .passed = member(document, "passed") == true,
+      .testbed = read_testbed(member(document, "testbed")),
+      .revision = {read_revision(member(document, "previous")), read_revision(member(document, "current"))}};
+  for (const Json& note : member(document, "notes")) report.notes.push_back(note.get<std::string>());
+  for (const Json& problem : member(document, "problems")) {
+    report.problems.push_back({text_member(problem, "suite"), enum_named<Side>(text_member(problem, "side")),
+                               enum_member<Step>(problem, "step"), text_member(problem, "message"),
+                               text_member(problem, "log")});
+  }
+  for (const Json& rename : member(document, "suggested_renames")) {
+    report.suggested_renames.push_back({text_member(rename, "from"), text_member(rename, "to")});
+  }
+  for (const Json& row : member(document, "benchmarks")) report.rows.push_back(read_row(row));
+  return report;
+}
+
+}  // namespace benchgate

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/report.hpp"
+
+// benchgate.report/1, described by schemas/report.schema.json.
+
+namespace benchgate {
+
+std::string report_to_json(const Report& report);
+
+/// Throws InputError.
+Report report_from_json(std::string_view text);
+
+}  // namespace benchgate

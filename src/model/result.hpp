@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/enum_names.hpp"
+
+namespace benchgate {
+
+enum class Status { ok, skipped, failed };
+constexpr auto names_of(Status /*tag*/) {
+  return std::to_array<std::string_view>({"ok", "skipped", "failed"});
+}
+
+enum class Better { lower, higher };
+constexpr auto names_of(Better /*tag*/) {
+  return std::to_array<std::string_view>({"lower", "higher"});
+}
+
+struct BenchmarkId {
+  std::string suite;
+  std::string name;
+  std::string metric = "time";
+
+  auto operator<=>(const BenchmarkId&) const = default;
+};
+
+/// What one process reported for one benchmark.
+struct Result {
+  BenchmarkId id;
+  Status status = Status::ok;
+  std::string unit = "ns";
+  Better better = Better::lower;
+  /// Finite whenever the status is ok.
+  double value = 0;
+  /// The process's repetitions; empty when the file holds only summaries.
+  std::vector<double> samples;
+  /// A standard deviation that the file states, in `unit`.
+  std::optional<double> deviation;
+  std::map<std::string, double> counters;
+  /// Why it was skipped or failed.
+  std::string message;
+};
+
+/// Where results were measured. The name is its identity; a change in the rest starts a new epoch.
+struct Testbed {
+  std::string name;
+  std::string device;
+  std::string driver;
+  std::string toolkit;
+
+  bool operator==(const Testbed&) const = default;
+};
+
+/// The output of one process. No two results share an id.
+struct ResultSet {
+  std::vector<Result> benchmarks;
+  Testbed testbed;
+};
+
+}  // namespace benchgate

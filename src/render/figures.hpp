@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/report.hpp"
+
+namespace benchgate {
+
+/// Three significant digits, and for a time the unit that suits it: "47.9 µs". Empty for no value.
+std::string format_value(std::optional<double> value, const std::string& unit);
+
+std::string format_ratio(double ratio);
+
+/// Rounded outwards, and never so that it seems to include 1 when it does not.
+std::string format_interval(const Interval& interval);
+
+/// The name, with the metric when it is an unusual one, and the suite if asked.
+std::string display_name(const BenchmarkId& id, bool with_suite);
+
+/// Whether items, which have an `id`, come from more than one suite.
+template <typename Items>
+bool spans_suites(const Items& items) {
+  for (const auto& item : items) {
+    if (item.id.suite != items.front().id.suite) return true;
+  }
+  return false;
+}
+
+std::string toml_string(std::string_view text);
+
+}  // namespace benchgate

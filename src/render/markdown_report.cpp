@@ -1,0 +1,95 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "model/text.hpp"
+#include "render/markdown_text.hpp"
+#include "render/report_formats.hpp"
+#include "render/report_wording.hpp"
+
+namespace benchgate {
+namespace {
+
+std::string folded(const std::string& title, const std::string& body) {
+  return fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n", title, body);
+}
+
+std::string opening(const Report& report) {
+  std::string text = fmt::format("### benchgate: {}\nCurrent {}, previous {}", headline(report),
+                                 code_span(revision_name(report.revision.current)),
+                                 code_span(revision_name(report.revision.previous)));
+  for (const std::string& phrase : context_phrases(report)) text += " · " + inert_text(phrase);
+  return text + '\n';
+}
+
+/// Joins as many of the paragraphs as fit, and counts the rest.
+std::string paragraphs_within(const std::vector<std::string>& paragraphs, std::size_t most_bytes,
+                              std::string_view noun) {
+  std::string text;
+  for (std::size_t i = 0; i < paragraphs.size(); ++i) {
+    if (text.size() + paragraphs[i].size() > most_bytes) {
+      return fmt::format("{}\n{} did not fit here.\n", text, counted(paragraphs.size() - i, noun));
+    }
+    text += '\n' + paragraphs[i];
+  }
+  return text;
+}
+
+std::string problem_section(const Report& report, std::size_t most_bytes) {
+  std::vector<std::string> paragraphs;
+  paragraphs.reserve(report.problems.size());
+  for (const Problem& problem : report.problems) {
+    paragraphs.push_back(fmt::format("❌ {}\n{}", inert_text(problem_title(problem)),
+                                     problem.log.empty() ? "" : '\n' + code_block(problem.log)));
+  }
+  return paragraphs_within(paragraphs, most_bytes, "problem");
+}
+
+std::string remark_section(const Report& report, std::size_t most_bytes) {
+  std::vector<std::string> paragraphs;
+  paragraphs.reserve(report.notes.size() + 1);
+  for (const std::string& note : report.notes) paragraphs.push_back(inert_text(note) + '\n');
+  if (!report.suggested_renames.empty()) {
+    paragraphs.push_back("If benchmarks were renamed, add this to `benchgate.toml` to compare them:\n\n" +
+                         code_block(rename_advice(report), "toml"));
+  }
+  return paragraphs_within(paragraphs, most_bytes, "note");
+}
+
+std::string closing(const Report& report, const RenderOptions& options) {
+  const auto& [previous, current] = report.revision;
+  if (previous.commit.empty() || current.commit.empty() || current.modified) return {};
+  std::string body = code_block(fmt::format("benchgate run {} {}", previous.commit, current.commit), "sh");
+  if (!options.stored_at.empty()) body += fmt::format("\nThe server has the whole report at {}.\n", code_span(options.stored_at));
+  return folded("Reproduce locally", body);
+}
+
+}  // namespace
+
+std::string markdown_report(const Report& report, const RenderOptions& options) {
+  std::string text = opening(report) + problem_section(report, options.most_bytes / 3);
+  const std::string remarks = remark_section(report, options.most_bytes / 8);
+  const std::string ending = closing(report, options);
+  // What the titles and sentences around the tables can add up to.
+  constexpr std::size_t framing_bytes = 2000;
+  const std::size_t reserved = remarks.size() + ending.size() + framing_bytes;
+  const auto room = [&] { return options.most_bytes - std::min(options.most_bytes, text.size() + reserved); };
+
+  const Table urgent = row_table(report, needs_attention);
+  if (!urgent.rows.empty()) text += '\n' + markdown_table(urgent, room());
+  text += remarks;
+
+  const Table undecided = row_table(report, [](const Row& row) { return row.verdict == Verdict::inconclusive; });
+  if (!undecided.rows.empty()) text += folded(undecided_phrase(report), markdown_table(undecided, room() / 2));
+
+  if (!report.rows.empty()) {
+    std::vector<std::string> sentences = evidence_sentences(report);
+    sentences.insert(sentences.begin(), summary_sentence(report));
+    const Table everything = row_table(report, [](const Row& /*row*/) { return true; });
+    text += folded(report.rows.size() == 1 ? "Details" : fmt::format("All {} benchmarks", report.rows.size()),
+                   fmt::format("{}\n\n{}", fmt::join(sentences, " "), markdown_table(everything, room())));
+  }
+  return text + ending;
+}
+
+}  // namespace benchgate

@@ -1,0 +1,19 @@
+#include "render/report_formats.hpp"
+
+#include "model/report_json.hpp"
+
+namespace benchgate {
+
+std::string render_report(const Report& report, const RenderOptions& options) {
+  switch (options.format) {
+    case Format::json:
+      return report_to_json(report);
+    case Format::markdown:
+      return markdown_report(report, options);
+    case Format::terminal:
+      break;
+  }
+  return terminal_report(report, options);
+}
+
+}  // namespace benchgate

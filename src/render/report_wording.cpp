@@ -1,0 +1,223 @@
+#include "render/report_wording.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "model/text.hpp"
+#include "model/units.hpp"
+#include "render/figures.hpp"
+
+namespace benchgate {
+namespace {
+
+std::set<Basis> bases_of(const Report& report) {
+  std::set<Basis> bases;
+  for (const Row& row : report.rows) {
+    if (row.ratio) bases.insert(row.basis);
+  }
+  return bases;
+}
+
+std::string basis_phrase(Basis basis, const Summary& summary) {
+  if (basis == Basis::paired) return counted(summary.rounds, "paired round");
+  constexpr std::array phrases{"", "separate processes, not paired", "one run, judged by its history",
+                               "one process a side", "two bare numbers"};
+  return phrases[static_cast<std::size_t>(basis)];
+}
+
+std::string row_label(const Row& row) {
+  const bool is_time = row.unit == "ns";
+  switch (row.verdict) {
+    case Verdict::regressed:
+      return is_time ? "slower" : "worse";
+    case Verdict::improved:
+      return is_time ? "faster" : "better";
+    default:
+      return std::string(name_of(row.verdict));
+  }
+}
+
+Tone row_tone(const Row& row) {
+  switch (row.verdict) {
+    case Verdict::failed:
+    case Verdict::regressed:
+      return row.gated ? Tone::bad : Tone::caution;
+    case Verdict::improved:
+      return Tone::good;
+    default:
+      return needs_attention(row) ? Tone::caution : Tone::plain;
+  }
+}
+
+std::string row_note(const Row& row, bool mixed_evidence) {
+  constexpr std::size_t longest = 300;
+  std::vector<std::string> parts;
+  if (!row.note.empty()) parts.push_back(abbreviate(row.note, longest));
+  if (row.verdict == Verdict::failed && row.status.previous == Status::failed) parts.emplace_back("failed before too");
+  if (!row.previous_name.empty()) parts.push_back("was " + row.previous_name);
+  if (!row.gated && (row.verdict == Verdict::regressed || row.verdict == Verdict::failed)) {
+    parts.emplace_back("does not fail the check");
+  }
+  if (row.verdict == Verdict::inconclusive && row.interval) {
+    parts.push_back(row.interval->reach() < 9 ? "could hide " + format_percentage(row.interval->reach())
+                                              : "could hide anything");
+  }
+  if (mixed_evidence && row.ratio) parts.push_back(fmt::format("basis: {}", name_of(row.basis)));
+  return fmt::format("{}", fmt::join(parts, "; "));
+}
+
+std::string error_headline(const Report& report) {
+  for (const Side side : {Side::current, Side::previous}) {
+    for (const Problem& problem : report.problems) {
+      if (problem.step == Step::benchmark || problem.side.value_or(side) != side) continue;
+      if (problem.step == Step::setup) return "error, nothing was measured";
+      return fmt::format("error, the {} side failed to {}", name_of(side), name_of(problem.step));
+    }
+  }
+  if (summarise(report)[Verdict::failed] > 0) return "error, no benchmark worked on both sides";
+  return report.rows.empty() ? "error, there were no benchmarks to compare"
+                             : "error, the two sides have no benchmark in common";
+}
+
+}  // namespace
+
+bool needs_attention(const Row& row) {
+  if (row.verdict == Verdict::skipped) return row.status.previous == Status::ok;
+  return row.verdict < Verdict::skipped;
+}
+
+std::string headline(const Report& report) {
+  if (report.verdict == ReportVerdict::error) return error_headline(report);
+  if (report.rows.empty()) return "no suite covers this change";
+  const Summary summary = summarise(report);
+  const std::string total = counted(report.rows.size(), "benchmark");
+  if (summary[Verdict::added] == report.rows.size()) return "no baseline yet for " + total;
+
+  std::vector<std::string> parts;
+  const auto count = [&](Verdict verdict, std::string_view noun) {
+    if (summary[verdict] > 0) parts.push_back(counted(summary[verdict], noun));
+  };
+  const auto state = [&](std::size_t rows, std::string_view adjective) {
+    if (rows > 0) parts.push_back(fmt::format("{} {}", rows, adjective));
+  };
+  count(Verdict::regressed, "regression");
+  count(Verdict::failed, "failure");
+  count(Verdict::improved, "improvement");
+  state(summary[Verdict::removed], "removed");
+  state(static_cast<std::size_t>(std::ranges::count_if(
+            report.rows, [](const Row& row) { return row.verdict == Verdict::skipped && needs_attention(row); })),
+        "newly skipped");
+  if (2 * summary[Verdict::inconclusive] > summary.compared) state(summary[Verdict::inconclusive], "undecided");
+  const bool excused = summary[Verdict::regressed] > 0 && report.verdict != ReportVerdict::regressed;
+  return fmt::format("{}{} in {}{}", report.verdict == ReportVerdict::incomplete ? "incomplete, " : "",
+                     parts.empty() ? "no change" : fmt::format("{}", fmt::join(parts, ", ")), total,
+                     excused ? " (not gated)" : "");
+}
+
+std::string revision_name(const Revision& revision) {
+  if (revision.commit.empty()) return revision.label.empty() ? "none" : abbreviate(revision.label, 200);
+  return short_commit(revision.commit) + (revision.modified ? " with local changes" : "");
+}
+
+std::vector<std::string> context_phrases(const Report& report) {
+  std::vector<std::string> phrases;
+  const std::string& place = report.testbed.device.empty() ? report.testbed.name : report.testbed.device;
+  if (!place.empty()) phrases.push_back(abbreviate(place, 100));
+  const Summary summary = summarise(report);
+  for (const Basis basis : bases_of(report)) phrases.push_back(basis_phrase(basis, summary));
+
+  std::set<double> thresholds;
+  for (const Row& row : report.rows) {
+    if (row.ratio) thresholds.insert(row.threshold);
+  }
+  if (thresholds.size() == 1) phrases.push_back("threshold " + format_percentage(*thresholds.begin()));
+  if (thresholds.size() > 1) {
+    phrases.push_back(fmt::format("thresholds {} to {}", format_percentage(*thresholds.begin()),
+                                  format_percentage(*thresholds.rbegin())));
+  }
+  return phrases;
+}
+
+std::string summary_sentence(const Report& report) {
+  const Summary summary = summarise(report);
+  std::vector<std::string> parts;
+  for (std::size_t i = 0; i < summary.counts.size(); ++i) {
+    if (summary.counts[i] > 0) parts.push_back(fmt::format("{} {}", summary.counts[i], names_of(Verdict{})[i]));
+  }
+  std::string sentence = fmt::format("{}.", fmt::join(parts, ", "));
+  if (summary.geometric_mean) {
+    sentence += fmt::format(" Geometric mean of the {} on both sides: {:.3f} (above 1 is worse).", summary.compared,
+                            *summary.geometric_mean);
+  }
+  return sentence;
+}
+
+std::vector<std::string> evidence_sentences(const Report& report) {
+  constexpr std::array sentences{
+      "Paired rounds: both sides ran in turn, in fresh processes and random order.",
+      "Separate processes: their spread is known, but drift between the two sides would pass for a change.",
+      "History: one value a side, judged by how much the benchmark has moved before.",
+      "One process a side: its repetitions hide how much processes differ, so confirm a change with benchgate ab.",
+      "Two bare numbers: nothing is known about their noise, so only the threshold decides."};
+  std::vector<std::string> chosen;
+  for (const Basis basis : bases_of(report)) chosen.emplace_back(sentences[static_cast<std::size_t>(basis)]);
+  return chosen;
+}
+
+std::string undecided_phrase(const Report& report) {
+  double reach = 0;
+  for (const Row& row : report.rows) {
+    if (row.verdict == Verdict::inconclusive) reach = std::max(reach, row.interval ? row.interval->reach() : INFINITY);
+  }
+  const std::size_t count = summarise(report)[Verdict::inconclusive];
+  if (reach >= 1) return fmt::format("{} could not be decided", count);
+  return fmt::format("{} too noisy to decide (none beyond ±{:.0f}%)", count, std::ceil(100 * reach));
+}
+
+std::string problem_title(const Problem& problem) {
+  constexpr std::size_t longest = 1000;
+  const std::string message = abbreviate(problem.message, longest);
+  if (!problem.side) return message;
+  return fmt::format("{} side{}: {}", problem.side == Side::current ? "Current" : "Previous",
+                     problem.suite.empty() ? "" : " of " + abbreviate(problem.suite, 100), message);
+}
+
+std::string rename_advice(const Report& report) {
+  std::vector<std::string> tables;
+  tables.reserve(report.suggested_renames.size());
+  for (const Rename& rename : report.suggested_renames) {
+    tables.push_back(fmt::format("[[rename]]\nfrom = {}\nto = {}\n", toml_string(rename.from), toml_string(rename.to)));
+  }
+  return fmt::format("{}", fmt::join(tables, "\n"));
+}
+
+Table row_table(const Report& report, const std::function<bool(const Row&)>& chosen) {
+  std::vector<const Row*> rows;
+  for (const Row& row : report.rows) {
+    if (chosen(row)) rows.push_back(&row);
+  }
+  std::ranges::stable_sort(rows, {}, [](const Row* row) {
+    const bool changed = row->verdict == Verdict::regressed || row->verdict == Verdict::improved;
+    return std::pair(row->verdict, changed ? -std::abs(std::log(row->ratio.value_or(INFINITY))) : 0);
+  });
+
+  using enum Column::Kind;
+  Table table{{{"", text}, {"Benchmark", name}, {"Current", number}, {"Previous", number}, {"Ratio", number},
+               {"Interval", text}, {"Note", text}}};
+  const bool with_suite = spans_suites(report.rows);
+  const bool mixed_evidence = bases_of(report).size() > 1;
+  for (const Row* row : rows) {
+    table.rows.push_back({{row_label(*row), display_name(row->id, with_suite),
+                           format_value(row->value.current, row->unit), format_value(row->value.previous, row->unit),
+                           row->ratio ? format_ratio(*row->ratio) : "",
+                           row->interval ? format_interval(*row->interval) : "", row_note(*row, mixed_evidence)},
+                          row_tone(*row)});
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+}  // namespace benchgate

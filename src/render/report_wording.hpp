@@ -1,0 +1,42 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "model/report.hpp"
+#include "render/table.hpp"
+
+// What a report says, as plain text, whichever format shows it.
+
+namespace benchgate {
+
+/// The answer: "1 regression in 77 benchmarks".
+std::string headline(const Report& report);
+
+std::string revision_name(const Revision& revision);
+
+/// The testbed, the evidence and the threshold, in a few words each.
+std::vector<std::string> context_phrases(const Report& report);
+
+/// The counts, and the geometric mean.
+std::string summary_sentence(const Report& report);
+
+/// What each kind of evidence in the report is, and how far it can be trusted.
+std::vector<std::string> evidence_sentences(const Report& report);
+
+/// "5 too noisy to decide (none beyond ±6%)".
+std::string undecided_phrase(const Report& report);
+
+std::string problem_title(const Problem& problem);
+
+/// The `[[rename]]` tables to paste into benchgate.toml.
+std::string rename_advice(const Report& report);
+
+/// Whether the row belongs at the top of a report.
+bool needs_attention(const Row& row);
+
+/// The chosen rows, those that matter most first.
+Table row_table(const Report& report, const std::function<bool(const Row&)>& chosen);
+
+}  // namespace benchgate

@@ -1,0 +1,56 @@
+#include <fmt/format.h>
+
+#include "model/text.hpp"
+#include "render/report_formats.hpp"
+#include "render/report_wording.hpp"
+
+namespace benchgate {
+namespace {
+
+constexpr std::size_t screenful = 30;
+
+Tone headline_tone(const Report& report) {
+  constexpr std::array tones{Tone::bad, Tone::bad, Tone::caution, Tone::good, Tone::good};
+  return tones[static_cast<std::size_t>(report.verdict)];
+}
+
+std::string indented(const std::string& lines) {
+  std::string text;
+  for (const std::string& line : split(lines, '\n')) text += (line.empty() ? "" : "    ") + printable(line) + '\n';
+  return text;
+}
+
+}  // namespace
+
+std::string terminal_report(const Report& report, const RenderOptions& options) {
+  const TerminalStyle& style = options.style;
+  std::vector<std::string> context = context_phrases(report);
+  context.insert(context.begin(), fmt::format("Current {}, previous {}", revision_name(report.revision.current),
+                                              revision_name(report.revision.previous)));
+  std::string text = style.paint(headline_tone(report), style.paint(Tone::strong, "benchgate: " + headline(report)));
+  text += '\n' + printable(fmt::format("{}", fmt::join(context, " · "))) + '\n';
+
+  for (const Problem& problem : report.problems) {
+    text += '\n' + style.paint(Tone::bad, printable(problem_title(problem))) + '\n' + indented(problem.log);
+  }
+
+  const bool all_rows = options.all_rows || report.rows.size() <= screenful;
+  const Table table = row_table(report, [&](const Row& row) { return all_rows || needs_attention(row); });
+  if (!table.rows.empty()) text += '\n' + terminal_table(table, style);
+
+  std::vector<std::string> remarks = report.notes;
+  if (!report.rows.empty()) remarks.push_back(summary_sentence(report));
+  if (summarise(report)[Verdict::inconclusive] > 0) remarks.push_back(undecided_phrase(report) + '.');
+  if (table.rows.size() < report.rows.size()) remarks.emplace_back("Add --all to list every benchmark.");
+  if (!remarks.empty()) text += '\n';
+  for (const std::string& remark : remarks) text += printable(remark) + '\n';
+  for (const std::string& sentence : evidence_sentences(report)) text += style.paint(Tone::quiet, sentence) + '\n';
+
+  if (!report.suggested_renames.empty()) {
+    text += "\nIf benchmarks were renamed, add this to benchgate.toml to compare them:\n\n";
+    text += indented(rename_advice(report));
+  }
+  return text;
+}
+
+}  // namespace benchgate

@@ -1,0 +1,124 @@
+#include "system/files.hpp"
+
+#include <array>
+#include <cstdlib>
+#include <cstring>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "model/error.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
+#include "system/crypto.hpp"
+#include "system/descriptor.hpp"
+
+namespace benchgate {
+
+std::string read_file(const fs::path& path, std::size_t limit_bytes) {
+  const auto refuse = [&](std::string_view cause) {
+    return InputError(fmt::format("{}: {}", printable(path.string()), cause));
+  };
+  const auto too_large = [&] {
+    return refuse(fmt::format("larger than the limit of {} MiB", limit_bytes / limits::mebibyte));
+  };
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file) throw refuse(std::strerror(errno));
+  std::string contents;
+  if (fs::is_regular_file(path)) {
+    if (fs::file_size(path) > limit_bytes) throw too_large();
+    contents.reserve(fs::file_size(path));
+  }
+  std::array<char, 65'536> buffer{};
+  while (const auto count = ::read(file.get(), buffer.data(), buffer.size())) {
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw refuse(std::strerror(errno));
+    contents.append(buffer.data(), static_cast<std::size_t>(count));
+    if (contents.size() > limit_bytes) throw too_large();
+  }
+  return contents;
+}
+
+void write_file_atomically(const fs::path& path, std::string_view contents) {
+  const std::string draft = fmt::format("{}.{}.tmp", path.string(), ::gettid());
+  const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+  if (!file) throw_errno("cannot write " + path.string());
+  while (!contents.empty()) {
+    const auto count = ::write(file.get(), contents.data(), contents.size());
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) {
+      const int cause = errno;
+      ::unlink(draft.c_str());
+      errno = cause;
+      throw_errno("cannot write " + path.string());
+    }
+    contents.remove_prefix(static_cast<std::size_t>(count));
+  }
+  fs::rename(draft, path);
+}
+
+void remove_tree(const fs::path& path) {
+  std::error_code error;
+  fs::remove_all(path, error);
+  if (!error) return;
+  for (const auto& entry : fs::recursive_directory_iterator(path)) {
+    if (!entry.is_symlink() && entry.is_directory()) {
+      fs::permissions(entry, fs::perms::owner_all, fs::perm_options::add);
+    }
+  }
+  fs::remove_all(path);
+}
+
+std::optional<std::string> environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  if (value == nullptr || *value == '\0') return std::nullopt;
+  return value;
+}
+
+fs::path user_folder(const char* xdg_variable, const char* default_in_home) {
+  if (const auto base = environment_variable(xdg_variable)) return fs::absolute(*base) / "benchgate";
+  if (const auto home = environment_variable("HOME")) return fs::path(*home) / default_in_home / "benchgate";
+  throw InputError(fmt::format("set HOME or {}, so that benchgate has a folder to work in", xdg_variable));
+}
+
+std::string folder_name_for(const fs::path& path) {
+  // Builds happen below this folder, and many build systems trip over spaces and quotes.
+  std::string name = path.filename().string().substr(0, 40);
+  for (char& c : name) {
+    if (std::isalnum(static_cast<unsigned char>(c)) == 0) c = '-';
+  }
+  return name + '-' + sha256_hex(path.string()).substr(0, 8);
+}
+
+std::optional<fs::path> find_on_path(const std::string& program, const std::string& search_path) {
+  const auto runnable = [](const fs::path& path) {
+    std::error_code ignored;
+    return ::access(path.c_str(), X_OK) == 0 && fs::is_regular_file(path, ignored);
+  };
+  if (program.find('/') != std::string::npos) {
+    return runnable(program) ? std::optional(fs::absolute(program)) : std::nullopt;
+  }
+  for (const fs::path folder : split(search_path, ':')) {
+    if (runnable(folder / program)) return fs::absolute(folder / program);
+  }
+  return std::nullopt;
+}
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  if (::gethostname(name.data(), name.size() - 1) != 0) throw_errno("cannot read the host name");
+  return name.data();
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::string name = fs::absolute(fs::temp_directory_path()) / "benchgate-XXXXXX";
+  if (::mkdtemp(name.data()) == nullptr) throw_errno("cannot create " + name);
+  path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+}  // namespace benchgate

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace benchgate {
+
+namespace fs = std::filesystem;
+
+/// Reads files and pipes. Throws InputError, naming the path, if it cannot or the limit is passed.
+std::string read_file(const fs::path& path, std::size_t limit_bytes);
+
+/// Readers see the old contents or the new, never a part.
+void write_file_atomically(const fs::path& path, std::string_view contents);
+
+/// Removes a tree even where a build made its folders read-only.
+void remove_tree(const fs::path& path);
+
+/// A variable that is set and not empty.
+std::optional<std::string> environment_variable(const char* name);
+
+/// benchgate's folder under an XDG variable, or else under `default_in_home`.
+fs::path user_folder(const char* xdg_variable, const char* default_in_home);
+
+/// A folder name that is readable, and distinct for each `path`.
+std::string folder_name_for(const fs::path& path);
+
+std::optional<fs::path> find_on_path(const std::string& program, const std::string& search_path);
+
+std::string host_name();
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const fs::path& path() const { return path_; }
+
+ private:
+  fs::path path_;
+};
+
+}  // namespace benchgate

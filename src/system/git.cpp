@@ -1,0 +1,141 @@
+#include "system/git.hpp"
+
+#include <fmt/core.h>
+
+#include "model/error.hpp"
+#include "model/text.hpp"
+#include "system/process.hpp"
+
+namespace benchgate {
+namespace {
+
+std::string without_last_newline(std::string text) {
+  if (text.ends_with('\n')) text.pop_back();
+  return text;
+}
+
+}  // namespace
+
+Git::Git(fs::path folder, std::map<std::string, std::string> environment)
+    : folder_(std::move(folder)), environment_(std::move(environment)) {
+  environment_["GIT_TERMINAL_PROMPT"] = "0";
+  environment_["GIT_OPTIONAL_LOCKS"] = "0";
+}
+
+Git Git::containing(const fs::path& folder) {
+  if (!fs::is_directory(folder)) throw InputError(printable(folder.string()) + ": no such folder");
+  const Git inside(fs::canonical(folder));
+  if (const auto top = inside.query({"rev-parse", "--show-toplevel"})) return Git(*top);
+  const Completion bare = inside.attempt({"rev-parse", "--absolute-git-dir"});
+  if (bare.succeeded()) return Git(without_last_newline(bare.output));
+  throw InputError(fmt::format("{} is not in a git repository that can be used: {}",
+                               printable(inside.folder().string()), trim(log_tail(bare.log))));
+}
+
+Completion Git::attempt(std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(), {"git", "-c", "core.hooksPath=/dev/null", "-c", "gc.autoDetach=false",
+                                       "-c", "diff.autoRefreshIndex=false"});
+  return run_process({.arguments = std::move(arguments),
+                      .folder = folder_,
+                      .environment = environment_,
+                      .timeout = std::chrono::minutes(30)});
+}
+
+std::optional<std::string> Git::query(std::vector<std::string> arguments) const {
+  Completion git = attempt(std::move(arguments));
+  return git.succeeded() ? std::optional(without_last_newline(std::move(git.output))) : std::nullopt;
+}
+
+std::string Git::run(std::vector<std::string> arguments) const {
+  const std::string action = arguments.at(0);
+  Completion git = attempt(std::move(arguments));
+  if (git.succeeded()) return without_last_newline(std::move(git.output));
+  throw std::runtime_error(fmt::format("git {} {}: {}", action, git.describe(), trim(log_tail(git.log))));
+}
+
+std::optional<std::string> Git::resolve(const std::string& revision) const {
+  const auto id = query({"rev-parse", "--verify", "--quiet", "--end-of-options", revision + "^{commit}"});
+  return id && is_commit_id(*id) ? id : std::nullopt;
+}
+
+std::optional<std::string> Git::merge_base(const std::string& a, const std::string& b) const {
+  return query({"merge-base", a, b});
+}
+
+std::string Git::tree_of(const std::string& commit) const {
+  return run({"rev-parse", commit + "^{tree}"});
+}
+
+std::optional<std::string> Git::file_at(const std::string& commit, const std::string& path) const {
+  // Listing first tells an absent file from a repository that cannot be read.
+  if (run({"ls-tree", commit, "--", path}).empty()) return std::nullopt;
+  return run({"cat-file", "blob", commit + ':' + path});
+}
+
+std::string Git::default_branch() const {
+  constexpr std::string_view origin = "refs/remotes/origin/";
+  const auto remote = query({"symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"});
+  if (remote && remote->starts_with(origin)) return remote->substr(origin.size());
+  const std::string current = query({"branch", "--show-current"}).value_or("");
+  if (query({"rev-parse", "--is-bare-repository"}) == "true" && resolve("HEAD")) return current;
+  for (const std::string name : {"main", "master", "trunk", "develop"}) {
+    if (resolve("refs/heads/" + name) || resolve(std::string(origin) + name)) return name;
+  }
+  return current;
+}
+
+std::vector<Branch> Git::branches() const {
+  std::vector<Branch> found;
+  const auto listing =
+      run({"for-each-ref", "--format=%(refname:lstrip=2) %(objectname) %(committerdate:unix)", "refs/heads/"});
+  for (const auto& line : split(listing, '\n')) {
+    const auto fields = split(line, ' ');
+    if (fields.size() == 3) found.push_back({fields[0], fields[1], std::stoll(fields[2])});
+  }
+  return found;
+}
+
+std::vector<Commit> Git::first_parent_line(const std::string& tip, std::size_t most) const {
+  std::int64_t depth = std::stoll(run({"rev-list", "--first-parent", "--count", tip}));
+  const auto listing = run({"log", "--first-parent", "--no-show-signature", "-z", "--format=%H%n%P%n%ct%n%s",
+                            fmt::format("--max-count={}", most), tip, "--"});
+  std::vector<Commit> line;
+  for (const auto& record : split(listing, '\0')) {
+    auto fields = split(record, '\n');
+    fields.resize(4);
+    const auto time = static_cast<std::int64_t>(parse_number(fields[2]).value_or(0));
+    line.push_back({fields[0], split(fields[1], ' '), abbreviate(printable(fields[3]), 500), time, --depth});
+  }
+  return line;
+}
+
+std::vector<std::string> Git::changed_files(const std::string& from, const std::string& to) const {
+  return split(run({"diff-tree", "-r", "-z", "--name-only", from, to}), '\0');
+}
+
+std::vector<std::string> Git::files_changed_since(const std::string& commit) const {
+  // Unlike a list of names, --numstat leaves out files that were only touched.
+  std::vector<std::string> files = split(run({"ls-files", "-z", "--others", "--exclude-standard"}), '\0');
+  for (const auto& record : split(run({"diff", "-z", "--numstat", "--no-renames", commit, "--"}), '\0')) {
+    files.push_back(record.substr(record.find('\t', record.find('\t') + 1) + 1));
+  }
+  return files;
+}
+
+std::vector<std::string> Git::working_files() const {
+  return split(run({"ls-files", "-z", "--cached", "--others", "--exclude-standard"}), '\0');
+}
+
+std::map<std::string, std::string> Git::submodules_at(const std::string& commit) const {
+  constexpr std::string_view gitlink = "160000 commit ";
+  std::map<std::string, std::string> submodules;
+  for (const auto& entry : split(run({"ls-tree", "-r", "-z", commit}), '\0')) {
+    const auto tab = entry.find('\t');
+    if (entry.starts_with(gitlink)) {
+      submodules[entry.substr(tab + 1)] = entry.substr(gitlink.size(), tab - gitlink.size());
+    }
+  }
+  return submodules;
+}
+
+}  // namespace benchgate

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/commit.hpp"
+#include "system/files.hpp"
+
+namespace benchgate {
+
+struct Completion;
+
+struct Branch {
+  std::string name;
+  std::string commit;
+  std::int64_t committed_at = 0;
+};
+
+/// A git repository, bare or not. Failures of git itself throw std::runtime_error.
+/// Only resolve() takes a revision as a user wrote it; the rest take full commit ids.
+class Git {
+ public:
+  explicit Git(fs::path folder, std::map<std::string, std::string> environment = {});
+
+  /// The repository that holds `folder`. Throws InputError if there is none.
+  static Git containing(const fs::path& folder);
+
+  const fs::path& folder() const { return folder_; }
+
+  /// Runs git here and returns its output, without the last newline.
+  std::string run(std::vector<std::string> arguments) const;
+
+  std::optional<std::string> resolve(const std::string& revision) const;
+  std::optional<std::string> merge_base(const std::string& a, const std::string& b) const;
+  std::string tree_of(const std::string& commit) const;
+  std::optional<std::string> file_at(const std::string& commit, const std::string& path) const;
+
+  /// The name that `origin` gives its default branch, or else the usual ones, or else the current branch.
+  std::string default_branch() const;
+  std::vector<Branch> branches() const;
+
+  /// `tip` and up to `most - 1` of its first-parent ancestors, newest first.
+  std::vector<Commit> first_parent_line(const std::string& tip, std::size_t most) const;
+
+  std::vector<std::string> changed_files(const std::string& from, const std::string& to) const;
+  /// Between a commit and the working tree, untracked files included.
+  std::vector<std::string> files_changed_since(const std::string& commit) const;
+  /// Tracked files, and untracked ones that are not ignored.
+  std::vector<std::string> working_files() const;
+  /// Submodule commits by path.
+  std::map<std::string, std::string> submodules_at(const std::string& commit) const;
+
+ private:
+  Completion attempt(std::vector<std::string> arguments) const;
+  std::optional<std::string> query(std::vector<std::string> arguments) const;
+
+  fs::path folder_;
+  std::map<std::string, std::string> environment_;
+};
+
+}  // namespace benchgate

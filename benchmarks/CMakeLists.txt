@@ -1,2 +1,6 @@
 add_subdirectory(harness)
 add_subdirectory(suite)
+add_subdirectory(suite/probe)
+if(BENCHGATE_BACKEND STREQUAL "cuda")
+  add_subdirectory(peers)
+endif()

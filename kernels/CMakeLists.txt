@@ -27,3 +27,9 @@ benchgate_pin_code_placement(benchgate_kernels)
 target_link_libraries(benchgate_kernels PUBLIC benchgate_device)
 # Compiled together, one kernel's edit could change how another is inlined.
 set_target_properties(benchgate_kernels PROPERTIES UNITY_BUILD OFF)
+
+# A family that needs a vendor's library says so itself, so that any subset of the folders builds.
+file(GLOB library_lists CONFIGURE_DEPENDS */libraries.cmake)
+foreach(library_list IN LISTS library_lists)
+  include("${library_list}")
+endforeach()

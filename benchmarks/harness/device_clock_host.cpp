@@ -2,8 +2,12 @@
 
 namespace benchgate::detail {
 
-double time_on_device(const Timer::Operation& operation, int calls) {
-  return time_on_host(operation, calls);
+Sampler sample_replayed(const Timer::Operation& operation, int calls) {
+  return sample_on_host(operation, calls);
+}
+
+Sampler sample_launched(const Timer::Operation& operation, int calls) {
+  return sample_on_host(operation, calls);
 }
 
 }  // namespace benchgate::detail

@@ -113,7 +113,11 @@ std::vector<Row> selected_rows() {
   std::vector<Row> selected;
   std::copy_if(rows().begin(), rows().end(), std::back_inserter(selected),
                [&](const Row& row) { return filter.selects(row.first); });
-  if (selected.empty()) throw std::invalid_argument("--benchmark_filter matches no benchmark");
+  if (selected.empty()) {
+    // In Google Benchmark's words, which tools look for.
+    throw std::invalid_argument("Failed to match any benchmarks against regex: " +
+                                benchmark::GetBenchmarkFilter());
+  }
   return selected;
 }
 

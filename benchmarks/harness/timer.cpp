@@ -14,13 +14,16 @@ constexpr std::chrono::milliseconds sampling_time{1};
 constexpr double sample_seconds = 100e-6;
 
 struct Clock {
-  double (*time)(const Timer::Operation&, int calls);
+  detail::Sampler (*sampler)(const Timer::Operation&, int calls);
   int most_calls;
 };
 
 /// A held stream's queue is finite, and one call may launch many kernels.
-constexpr Clock device_clock{detail::time_on_device, 16};
-constexpr Clock host_clock{detail::time_on_host, 1024};
+constexpr int most_queued_calls = 16;
+
+constexpr Clock replayed_clock{detail::sample_replayed, most_queued_calls};
+constexpr Clock launched_clock{detail::sample_launched, most_queued_calls};
+constexpr Clock host_clock{detail::sample_on_host, 1024};
 
 /// Even, if above one: small operations can alternate between two speeds from one launch to the next.
 int calls_per_sample(double call_seconds, int most_calls) {
@@ -37,43 +40,47 @@ double interquartile_mean(std::vector<double> samples) {
   return std::accumulate(first, last, 0.0) / static_cast<double>(last - first);
 }
 
-void evict_cache() {
+std::size_t bytes_to_evict_cache() {
   static const std::size_t bytes = 2 * device_info().cache_bytes;
-  Buffer<unsigned char> filler(bytes);
-  set_bytes(filler.data(), 0, bytes);
+  return bytes;
+}
+
+void settle() {
+  check_launch();
+  synchronize();
 }
 
 double measure(const Timer::Operation& operation, Clock clock, bool cold_cache) {
-  const auto settle = [] {
-    check_launch();
-    synchronize();
-  };
-  const auto sample = [&](int calls) {
-    if (cold_cache) {
-      evict_cache();
-      synchronize();
-    }
-    const double seconds = clock.time(operation, calls);
+  Buffer<unsigned char> cache_filler(cold_cache ? bytes_to_evict_cache() : 0);
+  const auto take = [&](const detail::Sampler& sampler) {
+    set_bytes(cache_filler.data(), 0, cache_filler.bytes());
     settle();
-    return seconds / calls;
+    const double seconds = sampler();
+    settle();
+    return seconds;
   };
 
   // The first call loads code and allocates, either of which may wait for the stream, so it is not held.
   operation();
   settle();
 
-  const auto deadline = std::chrono::steady_clock::now() + sampling_time;
-  std::vector<double> samples{sample(1)};
+  detail::Sampler sampler = clock.sampler(operation, 1);
+  auto start = std::chrono::steady_clock::now();
+  std::vector<double> samples{take(sampler)};
   const int calls = cold_cache ? 1 : calls_per_sample(samples.front(), clock.most_calls);
-  if (calls > 1) samples.front() = sample(calls);
-  while (std::chrono::steady_clock::now() < deadline) samples.push_back(sample(calls));
-  return interquartile_mean(std::move(samples));
+  if (calls > 1) {
+    sampler = clock.sampler(operation, calls);
+    start = std::chrono::steady_clock::now();
+    samples = {take(sampler)};
+  }
+  while (std::chrono::steady_clock::now() - start < sampling_time) samples.push_back(take(sampler));
+  return interquartile_mean(std::move(samples)) / calls;
 }
 
 }  // namespace
 
 void Timer::on_device(const Operation& operation) {
-  seconds_ = measure(operation, device_clock, cold_cache_);
+  seconds_ = measure(operation, direct_launches_ ? launched_clock : replayed_clock, cold_cache_);
 }
 
 void Timer::on_host(const Operation& operation) {

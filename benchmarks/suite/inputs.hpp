@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "benchgate/buffer.hpp"
+#include "benchgate/harness.hpp"
 #include "kernels/common/axis.hpp"
 #include "kernels/generate/generate.hpp"
 
@@ -43,6 +43,15 @@ Buffer<T> random_input(std::size_t size, Storage storage = Storage::device) {
   } else {
     return random_buffer(kernels::IntegerRange<T>{-10, 10}, size, storage);
   }
+}
+
+/// Times `kernel(in, out)`, which reads `size` random floats and writes as many.
+template <class Kernel>
+void time_out_of_place(Timer& timer, std::size_t size, Storage storage, Kernel kernel) {
+  const Buffer<float> in = random_input<float>(size, storage);
+  Buffer<float> out(size, storage);
+  timer.set_bytes(in.bytes() + out.bytes());
+  timer.on_device([&] { kernel(in.data(), out.data()); });
 }
 
 }  // namespace benchgate::suite

@@ -8,10 +8,8 @@ namespace {
 
 void add_reverse(const ArrayGroup& group, const std::string& shape, Axis axis, Axis in_place_axis) {
   group.add("reverse/" + shape, [axis](Timer& timer, Storage storage) {
-    const Buffer<float> in = random_input<float>(axis.size(), storage);
-    Buffer<float> out(in.size(), storage);
-    timer.set_bytes(in.bytes() + out.bytes());
-    timer.on_device([&] { kernels::reverse(on_device, in.data(), out.data(), axis); });
+    time_out_of_place(timer, axis.size(), storage,
+                      [&](const float* in, float* out) { kernels::reverse(on_device, in, out, axis); });
   });
   group.add("reverse/" + shape + "_inplace", [in_place_axis](Timer& timer, Storage storage) {
     Buffer<float> data = random_input<float>(in_place_axis.size(), storage);

@@ -87,6 +87,7 @@ void synchronize() {
 }
 
 void synchronize_device() {
+  stream();  // Names a missing GPU as the reason, where it is.
   check(GPU(DeviceSynchronize)(), "work on the GPU failed");
 }
 

@@ -27,10 +27,16 @@ class DeviceTest : public testing::Test {
   }
 };
 
+/// Seeded by --gtest_random_seed.
+inline std::mt19937_64& random_engine() {
+  static std::mt19937_64 engine(testing::UnitTest::GetInstance()->random_seed());
+  return engine;
+}
+
 /// Floats in [0, 1), booleans as std::uint8_t, or integers wider than 32 bits. Each call draws new ones.
 template <class T>
 std::vector<T> random_values(std::size_t size) {
-  static std::mt19937_64 engine(testing::UnitTest::GetInstance()->random_seed());
+  std::mt19937_64& engine = random_engine();
   std::vector<T> values(size);
   for (T& value : values) {
     if constexpr (std::is_same_v<T, float>) {
@@ -125,6 +131,9 @@ testing::AssertionResult matches(const std::vector<T>& actual, const std::vector
   }
   return testing::AssertionSuccess();
 }
+
+/// Enough elements for a block to look back over more tiles than a warp has lanes.
+inline constexpr std::size_t many_tiles = 1'200'007;
 
 /// Calls `check(size, skew)`, on aligned and unaligned arrays, for the smallest sizes, for odd ones, and for
 /// those on and beside each multiple of 1024 up to 16,384, which covers the edges of the kernels' tiles.

@@ -24,7 +24,7 @@ TEST(Usage, MistakesExitWithTwoAndAReason) {
     EXPECT_NE(outcome.output.find(reason), std::string::npos) << outcome.output;
   };
   expect_refused("harness-fixture '--benchmark_filter=('", "not a regular expression");
-  expect_refused("harness-fixture --benchmark_filter=nothing", "matches no benchmark");
+  expect_refused("harness-fixture --benchmark_filter=nothing", "Failed to match any benchmarks");
   expect_refused("harness-fixture --frobnicate", "--frobnicate");
   expect_refused("harness-fixture --benchmark_out_format=csv", "json or console");
   expect_refused("kernel-suite --suite=nothing", "takes one of: kernels");

@@ -58,14 +58,38 @@ TEST(Registration, RefusesARepeatedName) {
 }
 
 #if !defined(BENCHGATE_BACKEND_HOST)
-TEST_F(Timing, DeviceTimeLeavesOutTheHostsDelays) {
+namespace {
+
+Timer timer_with(bool direct_launches) {
   Timer timer;
-  timer.on_device([] { std::this_thread::sleep_for(std::chrono::milliseconds(20)); });
-  EXPECT_LT(timer.seconds().value(), 0.01);
+  if (direct_launches) timer.use_direct_launches();
+  return timer;
 }
 
-TEST_F(Timing, WaitingForTheHeldStreamFailsInsteadOfHanging) {
-  EXPECT_THROW(Timer().on_device(synchronize), DeviceError);
+}  // namespace
+
+TEST_F(Timing, DeviceTimeLeavesOutTheHostsDelays) {
+  Buffer<char> out(1000);
+  for (const bool direct_launches : {false, true}) {
+    Timer timer = timer_with(direct_launches);
+    timer.on_device([&] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      set_bytes(out.data(), 0, out.bytes());
+    });
+    EXPECT_LT(timer.seconds().value(), 0.01);
+  }
+}
+
+TEST_F(Timing, WaitingForTheStreamFailsInsteadOfHanging) {
+  for (const bool direct_launches : {false, true}) {
+    try {
+      timer_with(direct_launches).on_device(synchronize);
+      ADD_FAILURE() << "the wait was timed";
+    } catch (const DeviceError& error) {
+      EXPECT_NE(std::string(error.what()).find("on_host"), std::string::npos) << error.what();
+    }
+    EXPECT_NO_THROW(synchronize());
+  }
 }
 #endif
 

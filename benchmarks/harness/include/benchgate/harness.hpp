@@ -33,8 +33,13 @@ class Timer {
   /// Evicts the device's last-level cache before each timed call. Call it before timing.
   void use_cold_cache() { cold_cache_ = true; }
 
+  /// For operations that CUDA cannot record as a graph: on_device calls them for every sample instead.
+  /// Small kernels then vary more between processes. Call it before timing.
+  void use_direct_launches() { direct_launches_ = true; }
+
   /// Times the work that `operation` queues on stream(), between device events. The stream is held until
   /// all of a sample is queued, so the host's speed does not count, and `operation` must not wait for it.
+  /// On CUDA the work is recorded as a graph and replayed, so the memory that it uses must stay allocated.
   void on_device(const Operation& operation);
 
   /// Times `operation` by the host's clock, for transfers and latencies. Queued work counts only if
@@ -49,6 +54,7 @@ class Timer {
  private:
   std::size_t bytes_ = 0;
   bool cold_cache_ = false;
+  bool direct_launches_ = false;
   std::optional<double> seconds_;
 };
 

@@ -1,0 +1,6 @@
+if(BENCHGATE_BACKEND STREQUAL "cuda")
+  target_link_libraries(benchgate_kernels PRIVATE CUDA::curand)
+elseif(BENCHGATE_BACKEND STREQUAL "hip")
+  find_library(BENCHGATE_ROCRAND_LIBRARY rocrand HINTS "${rocm_root}/lib" REQUIRED)
+  target_link_libraries(benchgate_kernels PRIVATE "${BENCHGATE_ROCRAND_LIBRARY}")
+endif()

@@ -20,6 +20,7 @@ if(BENCHGATE_TOOLS)
   include(cmake/Modules.cmake)
   add_subdirectory(src)
   add_subdirectory(service)
+  add_subdirectory(benchmarks/accuracy EXCLUDE_FROM_ALL)
 endif()
 
 if(NOT BENCHGATE_BACKEND STREQUAL "none")

@@ -1,0 +1,16 @@
+limit_optimisation()
+
+add_module(http USES benchgate_model Boost::headers spdlog::spdlog Threads::Threads)
+add_module(settings USES benchgate_config benchgate_forge benchgate_http)
+add_module(jobs USES benchgate_forge benchgate_measure benchgate_settings benchgate_store spdlog::spdlog)
+add_module(webhook USES benchgate_http benchgate_jobs)
+add_module(api USES benchgate_http benchgate_jobs)
+
+file(GLOB daemon_sources CONFIGURE_DEPENDS daemon/*.cpp)
+add_executable(benchgate-server ${daemon_sources})
+target_link_libraries(benchgate-server PRIVATE benchgate_api benchgate_webhook CLI11::CLI11)
+# The server measures by starting the command that lies beside it.
+add_dependencies(benchgate-server benchgate)
+
+# GCC misreads how Asio recycles coroutine frames.
+target_compile_options(benchgate_http PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)

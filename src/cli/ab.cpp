@@ -9,12 +9,15 @@ namespace {
 class AbCommand {
  public:
   explicit AbCommand(CLI::App& command) : policy_(command), output_(command, true) {
-    command.add_option("PREVIOUS", commands_.previous, "A command for sh; benchgate's flags are appended, or replace {args}")
+    command
+        .add_option("PREVIOUS", commands_.previous,
+                    "A command for sh; benchgate's flags are appended, or replace {args}")
         ->required();
     command.add_option("CURRENT", commands_.current, "The command to compare with it")->required();
     add_tool_option(command, suite_.tool);
     add_measuring_options(command, job_);
-    add_parsed(command, "--run-timeout", suite_.run_timeout, parse_duration, "When one process counts as hung; 30m by default")
+    add_parsed(command, "--run-timeout", suite_.run_timeout, parse_duration,
+               "When one process counts as hung; 30m by default")
         ->type_name("TIME");
     command.footer("Example:\n  benchgate ab old/bench 'new/bench --size 1024'");
   }

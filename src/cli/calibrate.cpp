@@ -16,8 +16,11 @@ namespace {
 class CalibrateCommand {
  public:
   explicit CalibrateCommand(CLI::App& command) : local_(command), output_(command, false) {
-    auto* revision = command.add_option("REVISION", revision_, "What to compare with itself; by default, the working tree");
-    command.add_option("--command", program_, "Calibrate a program that is already built")->type_name("COMMAND")->excludes(revision);
+    auto* revision = command.add_option("REVISION", revision_,
+                                        "What to compare with itself; by default, the working tree");
+    command.add_option("--command", program_, "Calibrate a program that is already built")
+        ->type_name("COMMAND")
+        ->excludes(revision);
     add_threshold_option(command, local_.options().threshold);
     command.footer("Examples:\n  benchgate calibrate\n  benchgate calibrate --command build/bench");
   }
@@ -26,7 +29,8 @@ class CalibrateCommand {
     catch_interrupts();
     const Report report = measure();
     if (report.verdict == ReportVerdict::error ||
-        std::ranges::any_of(report.problems, [](const Problem& problem) { return problem.step != Step::benchmark; })) {
+        std::ranges::any_of(report.problems,
+                            [](const Problem& problem) { return problem.step != Step::benchmark; })) {
       fmt::print(stderr, "{}", render_report(report, {}));
       return exit_error;
     }

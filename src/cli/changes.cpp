@@ -21,7 +21,8 @@ class ChangesCommand {
     const Policy policy = policy_.load();
     std::vector<Change> changes;
     for (auto& [suite, history] : read_history(history_)) {
-      std::erase_if(history.series, [&](const Series& series) { return !name_selected(filters_, series.id.name); });
+      std::erase_if(history.series,
+                    [&](const Series& series) { return !name_selected(filters_, series.id.name); });
       std::ranges::move(find_changes(history, policy), std::back_inserter(changes));
     }
     print_result(render_changes(changes, output_.render_options()));

@@ -15,16 +15,23 @@ namespace {
 class CompareCommand {
  public:
   explicit CompareCommand(CLI::App& command) : policy_(command), output_(command, true) {
-    command.add_option("PREVIOUS", paths_.previous, "A result file, or a folder with one file per process")->required();
+    command.add_option("PREVIOUS", paths_.previous, "A result file, or a folder with one file per process")
+        ->required();
     command.add_option("CURRENT", paths_.current, "The results to compare with it")->required();
     add_tool_option(command, tool_);
     add_repeatable(command, "--filter", filters_, "Only benchmarks whose names match; may be repeated");
-    auto* history = command.add_option("--history", history_.file, "A data.js or a database, to judge by past noise")->type_name("FILE");
+    auto* history =
+        command.add_option("--history", history_.file, "A data.js or a database, to judge by past noise")
+            ->type_name("FILE");
     add_history_choices(command, history_);
-    command.add_option("--previous-commit", history_.commit, "Where the history ends; by default, where it has the previous results")
+    command
+        .add_option("--previous-commit", history_.commit,
+                    "Where the history ends; by default, where it has the previous results")
         ->type_name("COMMIT")
         ->needs(history);
-    command.footer("Examples:\n  benchgate compare old.json new.json\n  benchgate compare old.json new.json --history data.js");
+    command.footer(
+        "Examples:\n  benchgate compare old.json new.json\n  benchgate compare old.json new.json --history "
+        "data.js");
   }
 
   int operator()() const {
@@ -36,12 +43,14 @@ class CompareCommand {
     for (const Side side : both_sides) {
       std::vector<ResultSet> processes = read_processes(paths_[side], tool_);
       for (ResultSet& process : processes) name_suite(process);
-      if (side == Side::previous && !history_.file.empty()) history = read_past_of(processes.front(), history_);
+      if (side == Side::previous && !history_.file.empty())
+        history = read_past_of(processes.front(), history_);
       report.revision[side].label = paths_[side];
       testbeds[side] = processes.front().testbed;
       sides[side] = Observations(processes);
     }
-    report.testbed = {history_.testbed, testbeds.current.device, testbeds.current.driver, testbeds.current.toolkit};
+    report.testbed = {history_.testbed, testbeds.current.device, testbeds.current.driver,
+                      testbeds.current.toolkit};
     report.rows = judge_unpaired(sides, history, policy);
     std::erase_if(report.rows, [&](const Row& row) { return !name_selected(filters_, row.id.name); });
     add_notes(report, testbeds);
@@ -60,11 +69,13 @@ class CompareCommand {
   void add_notes(Report& report, const Sides<Testbed>& testbeds) const {
     const auto& [before, after] = testbeds;
     if (!before.device.empty() && !after.device.empty() && before.device != after.device) {
-      report.notes.push_back(fmt::format("The sides ran on different devices: {} and {}.", before.device, after.device));
+      report.notes.push_back(
+          fmt::format("The sides ran on different devices: {} and {}.", before.device, after.device));
     }
     const auto is_well_founded = [](const Row& row) { return row.basis <= Basis::history; };
     if (!history_.file.empty() && std::ranges::none_of(report.rows, is_well_founded)) {
-      report.notes.emplace_back("The history has too few values of these benchmarks to judge by, so it was not used.");
+      report.notes.emplace_back(
+          "The history has too few values of these benchmarks to judge by, so it was not used.");
     }
   }
 

@@ -21,34 +21,44 @@ namespace {
 
 using Suites = std::map<std::string, History>;
 
-std::string choose(const std::string& what, const std::string& wanted, const std::vector<std::string>& choices,
-                   const HistoryRequest& request) {
+std::string choose(const std::string& what, const std::string& wanted,
+                   const std::vector<std::string>& choices, const HistoryRequest& request) {
   const std::string file = printable(request.file);
   const std::vector<std::string_view> names(choices.begin(), choices.end());
   if (choices.empty()) throw InputError(file + ": it holds no results");
   if (std::ranges::find(choices, wanted) != choices.end()) return wanted;
   if (!wanted.empty()) throw InputError(file + ": " + printable(unknown_choice(what, wanted, names)));
   if (choices.size() == 1) return choices.front();
-  throw InputError(fmt::format("{}: choose one with --{}: {}", file, what, printable(fmt::format("{}", fmt::join(names, ", ")))));
+  throw InputError(fmt::format("{}: choose one with --{}: {}", file, what,
+                               printable(fmt::format("{}", fmt::join(names, ", ")))));
 }
 
 [[noreturn]] void refuse_commit(const HistoryRequest& request) {
-  throw InputError(fmt::format("{}: it has no commit {}, or more than one", printable(request.file), printable(request.commit)));
+  throw InputError(fmt::format("{}: it has no commit {}, or more than one", printable(request.file),
+                               printable(request.commit)));
 }
 
 Suites read_database(const HistoryRequest& request) {
   const store::Database database(request.file, store::Database::Open::existing);
   std::vector<std::string> names;
-  for (const store::Repository& repository : store::list_repositories(database)) names.push_back(repository.name);
-  const auto repository = *store::find_repository(database, choose("repository", request.repository, names, request));
-  const store::HistoryScope scope{repository.id, choose("testbed", request.testbed, store::list_testbeds(database, repository.id), request)};
-  const auto commit = request.commit.empty() ? repository.tip : store::complete_commit(database, repository.id, request.commit);
+  for (const store::Repository& repository : store::list_repositories(database))
+    names.push_back(repository.name);
+  const auto repository =
+      *store::find_repository(database, choose("repository", request.repository, names, request));
+  const store::HistoryScope scope{
+      repository.id,
+      choose("testbed", request.testbed, store::list_testbeds(database, repository.id), request)};
+  const auto commit = request.commit.empty()
+                          ? repository.tip
+                          : store::complete_commit(database, repository.id, request.commit);
   if (!commit) refuse_commit(request);
 
-  const History all = store::load_history(database, scope, *commit, searched_history_length, [](const BenchmarkId&) { return true; });
+  const History all = store::load_history(database, scope, *commit, searched_history_length,
+                                          [](const BenchmarkId&) { return true; });
   Suites suites;
   for (const Series& series : all.series) {
-    suites.try_emplace(series.id.suite, History{all.commits, {}, all.epoch_starts}).first->second.series.push_back(series);
+    suites.try_emplace(series.id.suite, History{all.commits, {}, all.epoch_starts})
+        .first->second.series.push_back(series);
   }
   return suites;
 }
@@ -57,16 +67,20 @@ Suites read_action_history(const HistoryRequest& request) {
   Suites suites = read_data_js(read_file(request.file, limits::result_file_bytes), request.file);
   if (request.commit.empty()) return suites;
   const auto matches = [&](const std::string& commit) { return commit.starts_with(request.commit); };
-  std::erase_if(suites, [&](const auto& suite) { return std::ranges::count_if(suite.second.commits, matches) != 1; });
+  std::erase_if(suites,
+                [&](const auto& suite) { return std::ranges::count_if(suite.second.commits, matches) != 1; });
   if (suites.empty()) refuse_commit(request);
   for (auto& [name, history] : suites) {
-    history.keep(0, static_cast<std::size_t>(std::ranges::find_if(history.commits, matches) - history.commits.begin()) + 1);
+    history.keep(0, static_cast<std::size_t>(std::ranges::find_if(history.commits, matches) -
+                                             history.commits.begin()) +
+                        1);
   }
   return suites;
 }
 
 Suites read_suites(const HistoryRequest& request) {
-  Suites suites = store::is_database_file(request.file) ? read_database(request) : read_action_history(request);
+  Suites suites =
+      store::is_database_file(request.file) ? read_database(request) : read_action_history(request);
   if (request.suite.empty()) return suites;
   std::vector<std::string> names;
   for (const auto& [name, history] : suites) names.push_back(name);
@@ -113,13 +127,16 @@ History read_past_of(const ResultSet& previous, const HistoryRequest& request) {
   Suites suites = read_suites(request);
   std::vector<std::string> related;
   for (const auto& [name, history] : suites) {
-    if (std::ranges::any_of(history.series, [&](const Series& series) { return names.contains(series.id.name); })) {
+    if (std::ranges::any_of(history.series,
+                            [&](const Series& series) { return names.contains(series.id.name); })) {
       related.push_back(name);
     }
   }
   if (related.empty()) return {};
-  History history = std::move(suites.at(choose("suite", suites.contains(own_suite) && related.size() > 1 ? own_suite : "", related, request)));
-  keep_latest(history, request.commit.empty() ? length_up_to(history, previous) : history.commits.size(), request.length);
+  History history = std::move(suites.at(
+      choose("suite", suites.contains(own_suite) && related.size() > 1 ? own_suite : "", related, request)));
+  keep_latest(history, request.commit.empty() ? length_up_to(history, previous) : history.commits.size(),
+              request.length);
   for (Series& series : history.series) series.id.suite = own_suite;
   return history;
 }

@@ -19,17 +19,20 @@ Revision resolve_revision(const Git& repository, const std::string& name) {
 
 Revision fork_point(const Git& repository, const std::string& head) {
   const std::string branch = repository.default_branch();
-  // The local branch and origin's may each be behind the other; the later fork point has fewer foreign changes.
+  // The local branch and origin's may each be behind the other; the later fork point has fewer foreign
+  // changes.
   std::optional<std::string> latest;
   for (const std::string& ref : {"refs/remotes/origin/" + branch, "refs/heads/" + branch}) {
     const auto tip = repository.resolve(ref);
     const auto base = tip ? repository.merge_base(*tip, head) : std::nullopt;
     // On the default branch itself, what has not been pushed is the change.
-    if (base && (!latest || (*base != head && repository.merge_base(*latest, *base) == latest))) latest = base;
+    if (base && (!latest || (*base != head && repository.merge_base(*latest, *base) == latest)))
+      latest = base;
   }
   if (!latest) {
-    throw InputError("cannot tell where this work left the default branch; name the previous revision, "
-                     "as in: benchgate run HEAD~1");
+    throw InputError(
+        "cannot tell where this work left the default branch; name the previous revision, "
+        "as in: benchgate run HEAD~1");
   }
   return {*latest, branch};
 }
@@ -37,9 +40,12 @@ Revision fork_point(const Git& repository, const std::string& head) {
 }  // namespace
 
 LocalJob::LocalJob(CLI::App& command) {
-  add_repeatable(command, "--suite", job_.suites, "Only suites whose names match, even those that run on request");
+  add_repeatable(command, "--suite", job_.suites,
+                 "Only suites whose names match, even those that run on request");
   add_measuring_options(command, job_);
-  command.add_option("--cache-dir", job_.cache_folder, "Where builds are kept; by default under ~/.cache/benchgate")
+  command
+      .add_option("--cache-dir", job_.cache_folder,
+                  "Where builds are kept; by default under ~/.cache/benchgate")
       ->type_name("FOLDER");
   command.add_flag("--rebuild", job_.rebuild, "Build from scratch, as after a change outside the repository");
 }
@@ -48,7 +54,8 @@ JobSpec LocalJob::measuring(const std::string& current) const {
   const Git repository = Git::containing(".");
   JobSpec job = job_;
   job.repository = repository.folder();
-  const fs::path caches = job.cache_folder.empty() ? user_folder("XDG_CACHE_HOME", ".cache") : fs::absolute(job.cache_folder);
+  const fs::path caches =
+      job.cache_folder.empty() ? user_folder("XDG_CACHE_HOME", ".cache") : fs::absolute(job.cache_folder);
   job.cache_folder = fs::weakly_canonical(caches) / folder_name_for(repository.folder());
   job.working_tree = current.empty();
   job.revision.current = resolve_revision(repository, job.working_tree ? "HEAD" : current);
@@ -62,8 +69,8 @@ JobSpec LocalJob::measuring(const std::string& current) const {
 JobSpec LocalJob::comparing(const std::string& previous, const std::string& current) const {
   JobSpec job = measuring(current);
   const Git repository(job.repository);
-  job.revision.previous =
-      previous.empty() ? fork_point(repository, job.revision.current.commit) : resolve_revision(repository, previous);
+  job.revision.previous = previous.empty() ? fork_point(repository, job.revision.current.commit)
+                                           : resolve_revision(repository, previous);
   return job;
 }
 

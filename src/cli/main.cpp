@@ -35,8 +35,9 @@ int dispatch(int argc, char** argv) {
     actions[command] = subcommand.define(*command);
     names.emplace_back(subcommand.name);
   }
-  app.footer("Example:\n  benchgate run      Compare the working tree with where it left the default branch\n\n"
-             "Exit codes: 0 passed, 1 regressed, 2 bad usage or input, 3 nothing could be measured.");
+  app.footer(
+      "Example:\n  benchgate run      Compare the working tree with where it left the default branch\n\n"
+      "Exit codes: 0 passed, 1 regressed, 2 bad usage or input, 3 nothing could be measured.");
   if (argc > 1 && argv[1][0] != '-' && std::ranges::find(names, argv[1]) == names.end()) {
     throw InputError(unknown_choice("command", argv[1], names));
   }

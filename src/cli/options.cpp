@@ -31,7 +31,8 @@ double parse_threshold(const std::string& text) {
 
 }  // namespace
 
-void add_repeatable(CLI::App& command, const std::string& name, std::vector<std::string>& target, const std::string& help) {
+void add_repeatable(CLI::App& command, const std::string& name, std::vector<std::string>& target,
+                    const std::string& help) {
   command.add_option(name, target, help)->allow_extra_args(false)->type_name("GLOB");
 }
 
@@ -41,23 +42,29 @@ void add_tool_option(CLI::App& command, std::optional<Tool>& tool) {
 }
 
 void add_threshold_option(CLI::App& command, std::optional<double>& threshold) {
-  add_parsed(command, "--threshold", threshold, parse_threshold, "The smallest change to report, such as 5%, over any rule")
+  add_parsed(command, "--threshold", threshold, parse_threshold,
+             "The smallest change to report, such as 5%, over any rule")
       ->type_name("PERCENT");
 }
 
 void add_history_choices(CLI::App& command, HistoryRequest& request) {
   command.add_option("--suite", request.suite, "The suite, where the history has several")->type_name("NAME");
-  command.add_option("--testbed", request.testbed, "The testbed, where the database has several")->type_name("NAME");
-  command.add_option("--repository", request.repository, "The repository, where the database has several")->type_name("OWNER/NAME");
+  command.add_option("--testbed", request.testbed, "The testbed, where the database has several")
+      ->type_name("NAME");
+  command.add_option("--repository", request.repository, "The repository, where the database has several")
+      ->type_name("OWNER/NAME");
 }
 
 OutputOptions::OutputOptions(CLI::App& command, bool offers_all_rows) {
-  add_parsed(command, "--format", format_, parse_format, "terminal (the default), markdown or json")->type_name("FORMAT");
+  add_parsed(command, "--format", format_, parse_format, "terminal (the default), markdown or json")
+      ->type_name("FORMAT");
   if (offers_all_rows) command.add_flag("--all", all_rows_, "List every benchmark, however many there are");
 }
 
 RenderOptions OutputOptions::render_options() const {
-  return {.format = format_, .style = {wants_colour(STDOUT_FILENO), terminal_width(STDOUT_FILENO)}, .all_rows = all_rows_};
+  return {.format = format_,
+          .style = {wants_colour(STDOUT_FILENO), terminal_width(STDOUT_FILENO)},
+          .all_rows = all_rows_};
 }
 
 int OutputOptions::print(const Report& report) const {
@@ -66,13 +73,15 @@ int OutputOptions::print(const Report& report) const {
 }
 
 PolicyOptions::PolicyOptions(CLI::App& command) {
-  command.add_option("--config", config_, "Where the rules are; by default ./benchgate.toml, if it exists")->type_name("FILE");
+  command.add_option("--config", config_, "Where the rules are; by default ./benchgate.toml, if it exists")
+      ->type_name("FILE");
   add_threshold_option(command, threshold_);
 }
 
 Policy PolicyOptions::load() const {
   Project project;
-  if (const std::string file = config_.empty() ? project_file : config_; !config_.empty() || fs::exists(file)) {
+  if (const std::string file = config_.empty() ? project_file : config_;
+      !config_.empty() || fs::exists(file)) {
     project = parse_project(read_file(file, limits::config_file_bytes), file);
   }
   for (const std::string& warning : project.warnings) warn(warning);
@@ -83,12 +92,15 @@ Policy PolicyOptions::load() const {
 void add_measuring_options(CLI::App& command, JobSpec& job) {
   job.testbed = host_name();
   add_repeatable(command, "--filter", job.filters, "Only benchmarks whose names match; may be repeated");
-  add_parsed(command, "--budget", job.budget, parse_duration, "How long to measure each suite at most; 10m by default")
+  add_parsed(command, "--budget", job.budget, parse_duration,
+             "How long to measure each suite at most; 10m by default")
       ->type_name("TIME");
   command.add_option("--max-rounds", job.max_rounds, "How many rounds to take at most; 32 by default")
       ->check(CLI::Range(2, most_rounds));
-  command.add_option("--gpu", job.gpu, "The index of the GPU to use")->check(CLI::Range(0, 1023).description(""));
-  command.add_option("--testbed", job.testbed, "This machine's name in reports and histories")->type_name("NAME");
+  command.add_option("--gpu", job.gpu, "The index of the GPU to use")
+      ->check(CLI::Range(0, 1023).description(""));
+  command.add_option("--testbed", job.testbed, "This machine's name in reports and histories")
+      ->type_name("NAME");
 }
 
 }  // namespace benchgate::cli

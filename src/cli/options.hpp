@@ -30,7 +30,8 @@ CLI::Option* add_parsed(CLI::App& command, const std::string& name, Target& targ
 }
 
 /// May be given many times, with one value each time.
-void add_repeatable(CLI::App& command, const std::string& name, std::vector<std::string>& target, const std::string& help);
+void add_repeatable(CLI::App& command, const std::string& name, std::vector<std::string>& target,
+                    const std::string& help);
 
 void add_tool_option(CLI::App& command, std::optional<Tool>& tool);
 void add_threshold_option(CLI::App& command, std::optional<double>& threshold);

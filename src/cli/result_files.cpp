@@ -20,7 +20,8 @@ std::vector<ResultSet> read_processes(const std::string& path, std::optional<Too
   if (!fs::is_directory(path)) return {read_result_file(path, tool)};
   std::set<fs::path> files;
   for (const auto& entry : fs::directory_iterator(path)) {
-    if (entry.is_regular_file() && !entry.path().filename().string().starts_with('.')) files.insert(entry.path());
+    if (entry.is_regular_file() && !entry.path().filename().string().starts_with('.'))
+      files.insert(entry.path());
   }
   if (files.empty()) throw InputError(printable(path) + ": this folder holds no result files");
   std::vector<ResultSet> processes;

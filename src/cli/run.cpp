@@ -35,10 +35,13 @@ int run_job_folder(const fs::path& folder) {
 class RunCommand {
  public:
   explicit RunCommand(CLI::App& command) : local_(command), output_(command, true) {
-    auto* previous = command.add_option("PREVIOUS", previous_, "By default, the merge base with the default branch");
+    auto* previous =
+        command.add_option("PREVIOUS", previous_, "By default, the merge base with the default branch");
     command.add_option("CURRENT", current_, "By default, the working tree, which is only read");
     add_threshold_option(command, local_.options().threshold);
-    command.add_option("--job", job_folder_, "Run a job folder that the server wrote")->type_name("FOLDER")->excludes(previous);
+    command.add_option("--job", job_folder_, "Run a job folder that the server wrote")
+        ->type_name("FOLDER")
+        ->excludes(previous);
     command.footer("Examples:\n  benchgate run\n  benchgate run v1.2 HEAD --filter 'array/reverse/*'");
   }
 

@@ -78,14 +78,16 @@ Rule read_rule(const TomlTable& table, std::vector<std::string>& warnings) {
 Rename read_rename(const TomlTable& table) {
   table.allow_keys({"from", "to"});
   Rename rename{table.required_text("from", "old/*"), table.required_text("to", "new/*")};
-  if (count_stars(rename.from) != count_stars(rename.to)) table.fail("to", "from and to need the same number of stars");
+  if (count_stars(rename.from) != count_stars(rename.to))
+    table.fail("to", "from and to need the same number of stars");
   return rename;
 }
 
 std::vector<ReportVerdict> read_fail_on(const TomlTable& root, const std::vector<std::string>& words) {
   std::vector<ReportVerdict> verdicts(words.size());
-  std::ranges::transform(words, verdicts.begin(),
-                         [&](const std::string& word) { return root.choice_of<ReportVerdict>("fail_on", word); });
+  std::ranges::transform(words, verdicts.begin(), [&](const std::string& word) {
+    return root.choice_of<ReportVerdict>("fail_on", word);
+  });
   return verdicts;
 }
 
@@ -97,13 +99,15 @@ Project parse_project(std::string_view text, const std::string& file) {
   // TOML gives a key that is written below a table to that table.
   for (const char* kind : {"suite", "rule", "rename"}) {
     for (const TomlTable& table : root.tables(kind)) {
-      if (table.texts("fail_on")) table.fail("fail_on", "move fail_on to the top of the file, above every table");
+      if (table.texts("fail_on"))
+        table.fail("fail_on", "move fail_on to the top of the file, above every table");
     }
   }
   Project project;
   if (const auto words = root.texts("fail_on")) project.policy.fail_on = read_fail_on(root, *words);
   for (const TomlTable& table : root.tables("suite")) add_suites(table, project);
-  for (const TomlTable& table : root.tables("rule")) project.policy.rules.push_back(read_rule(table, project.warnings));
+  for (const TomlTable& table : root.tables("rule"))
+    project.policy.rules.push_back(read_rule(table, project.warnings));
   for (const TomlTable& table : root.tables("rename")) project.policy.renames.push_back(read_rename(table));
   return project;
 }

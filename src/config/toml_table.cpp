@@ -27,7 +27,8 @@ template <typename Parser>
 auto parse_quantity(const TomlTable& table, const toml::node* node, std::string_view key,
                     std::string_view example, Parser parser) -> std::optional<decltype(parser(""))> {
   if (node == nullptr) return std::nullopt;
-  if (!node->is_string()) table.fail(key, fmt::format(R"({0} must be a string, as in {0} = "{1}")", key, example));
+  if (!node->is_string())
+    table.fail(key, fmt::format(R"({0} must be a string, as in {0} = "{1}")", key, example));
   try {
     return parser(node->as_string()->get());
   } catch (const InputError& error) {
@@ -49,7 +50,8 @@ TomlTable TomlTable::parse(std::string_view text, const std::string& file) {
     const std::size_t line = error.source().begin.line;
     const std::string culprit = line > 0 && line <= lines.size() ? lines[line - 1] : "";
     const auto equals = culprit.find('=');
-    const bool unquoted = equals != std::string::npos && culprit.find_first_of("\"'", equals) == std::string::npos;
+    const bool unquoted =
+        equals != std::string::npos && culprit.find_first_of("\"'", equals) == std::string::npos;
     throw InputError(fmt::format("{}:{}: {}{}", file, line, printable(error.description()),
                                  unquoted ? "; text needs straight quotes around it" : ""));
   }
@@ -57,7 +59,8 @@ TomlTable TomlTable::parse(std::string_view text, const std::string& file) {
 
 void TomlTable::allow_keys(std::initializer_list<std::string_view> keys) const {
   for (const auto& [key, value] : *node_->table) {
-    if (std::ranges::find(keys, key.str()) == keys.end()) fail(key.str(), unknown_choice("key", key.str(), keys));
+    if (std::ranges::find(keys, key.str()) == keys.end())
+      fail(key.str(), unknown_choice("key", key.str(), keys));
   }
 }
 
@@ -77,14 +80,17 @@ void TomlTable::fail_choice(std::string_view key, std::string_view word,
 }
 
 std::optional<std::string> TomlTable::text(std::string_view key) const {
-  const auto value = parse_quantity(*this, node_->table->get(key), key, "...", [](const std::string& s) { return s; });
-  if (value && value->find('\0') != std::string::npos) fail(key, fmt::format("{} holds a NUL character", key));
+  const auto value =
+      parse_quantity(*this, node_->table->get(key), key, "...", [](const std::string& s) { return s; });
+  if (value && value->find('\0') != std::string::npos)
+    fail(key, fmt::format("{} holds a NUL character", key));
   return value;
 }
 
 std::string TomlTable::required_text(std::string_view key, std::string_view example) const {
   const auto value = text(key);
-  if (!value || trim(*value).empty()) fail(key, fmt::format(R"({0} is required, as in {0} = "{1}")", key, example));
+  if (!value || trim(*value).empty())
+    fail(key, fmt::format(R"({0} is required, as in {0} = "{1}")", key, example));
   return *value;
 }
 
@@ -117,7 +123,8 @@ std::optional<std::vector<std::string>> TomlTable::texts(std::string_view key) c
   const toml::node* value = node_->table->get(key);
   if (value == nullptr) return std::nullopt;
   const toml::array* list = value->as_array();
-  if (list == nullptr || !std::all_of(list->begin(), list->end(), [](const auto& item) { return item.is_string(); })) {
+  if (list == nullptr ||
+      !std::all_of(list->begin(), list->end(), [](const auto& item) { return item.is_string(); })) {
     fail(key, fmt::format(R"({0} must be a list of strings, as in {0} = ["{1}"])", key,
                           printable(value->value_or<std::string>("..."))));
   }
@@ -129,7 +136,9 @@ std::optional<std::vector<std::string>> TomlTable::texts(std::string_view key) c
 std::optional<std::vector<int>> TomlTable::indices(std::string_view key) const {
   const toml::node* value = node_->table->get(key);
   if (value == nullptr) return std::nullopt;
-  const auto refuse = [&] { fail(key, fmt::format("{0} must be a list of numbers, as in {0} = [0, 1]", key)); };
+  const auto refuse = [&] {
+    fail(key, fmt::format("{0} must be a list of numbers, as in {0} = [0, 1]", key));
+  };
   if (!value->is_array()) refuse();
   std::vector<int> items;
   for (const toml::node& item : *value->as_array()) {
@@ -143,7 +152,8 @@ std::optional<std::vector<int>> TomlTable::indices(std::string_view key) const {
 std::map<std::string, std::string> TomlTable::text_table(std::string_view key) const {
   std::map<std::string, std::string> entries;
   if (const auto inner = table(key)) {
-    for (const auto& [name, value] : *inner->node_->table) entries[std::string(name.str())] = *inner->text(name.str());
+    for (const auto& [name, value] : *inner->node_->table)
+      entries[std::string(name.str())] = *inner->text(name.str());
   }
   return entries;
 }
@@ -151,14 +161,16 @@ std::map<std::string, std::string> TomlTable::text_table(std::string_view key) c
 std::optional<TomlTable> TomlTable::table(std::string_view key) const {
   const toml::node* value = node_->table->get(key);
   if (value == nullptr) return std::nullopt;
-  if (!value->is_table()) fail(key, fmt::format(R"({0} must be a table: [{0}], or {0} = {{ key = "value" }})", key));
+  if (!value->is_table())
+    fail(key, fmt::format(R"({0} must be a table: [{0}], or {0} = {{ key = "value" }})", key));
   return TomlTable(node_->child(value->as_table()));
 }
 
 std::vector<TomlTable> TomlTable::tables(std::string_view key) const {
   const toml::node* value = node_->table->get(key);
   if (value == nullptr || (value->is_array() && value->as_array()->empty())) return {};
-  if (!value->is_array_of_tables()) fail(key, fmt::format("{0} must be written [[{0}]], with two brackets", key));
+  if (!value->is_array_of_tables())
+    fail(key, fmt::format("{0} must be written [[{0}]], with two brackets", key));
   std::vector<TomlTable> items;
   for (const toml::node& item : *value->as_array()) items.push_back(TomlTable(node_->child(item.as_table())));
   return items;

@@ -29,7 +29,8 @@ std::string next_page(const HttpReply& reply) {
   const std::string links = reply.header("link");
   const auto end = links.find(R"(>; rel="next")");
   const auto start = links.rfind('<', end);
-  return end == std::string::npos || start == std::string::npos ? "" : links.substr(start + 1, end - start - 1);
+  return end == std::string::npos || start == std::string::npos ? ""
+                                                                : links.substr(start + 1, end - start - 1);
 }
 
 }  // namespace
@@ -38,19 +39,22 @@ ForgeError::ForgeError(const std::string& message, const HttpReply& reply)
     : std::runtime_error(message), status(reply.status), retry_after(requested_pause(reply)) {}
 
 HttpReply GitHub::request(const std::string& method, const std::string& url, const std::string& body) const {
-  HttpReply reply = send_http({method, url,
+  HttpReply reply = send_http({method,
+                               url,
                                {"Authorization: Bearer " + token_, "Accept: application/vnd.github+json",
                                 "X-GitHub-Api-Version: 2022-11-28", "Content-Type: application/json"},
                                body});
   if (reply.status / 100 == 2) return reply;
   throw ForgeError(
-      fmt::format("{} {} answered {}: {}", method, url, reply.status, printable(abbreviate(reply.body, 300))), reply);
+      fmt::format("{} {} answered {}: {}", method, url, reply.status, printable(abbreviate(reply.body, 300))),
+      reply);
 }
 
 std::optional<std::int64_t> GitHub::find_comment(std::string url, const std::string& marker) const {
   for (int page = 0; !url.empty(); ++page) {
     if (origin_of(url) != origin_of(api_url_) || page == most_pages) {
-      throw std::runtime_error("the forge's list of comments continues at " + printable(url) + ", which is not followed");
+      throw std::runtime_error("the forge's list of comments continues at " + printable(url) +
+                               ", which is not followed");
     }
     const HttpReply reply = request("GET", url);
     for (const Json& comment : parse_json(reply.body)) {
@@ -73,7 +77,8 @@ void GitHub::put_comment(const std::string& repository, std::int64_t pull_reques
   }
 }
 
-void GitHub::set_status(const std::string& repository, const std::string& commit, const CommitStatus& status) const {
+void GitHub::set_status(const std::string& repository, const std::string& commit,
+                        const CommitStatus& status) const {
   request("POST", fmt::format("{}/repos/{}/statuses/{}", api_url_, repository, commit),
           dump_json({{"state", name_of(status.state)},
                      {"context", "benchgate"},

@@ -33,7 +33,8 @@ std::size_t take_header(char* data, std::size_t /*one*/, std::size_t size, void*
   return size;
 }
 
-int abort_when_interrupted(void* /*data*/, curl_off_t /*a*/, curl_off_t /*b*/, curl_off_t /*c*/, curl_off_t /*d*/) {
+int abort_when_interrupted(void* /*data*/, curl_off_t /*a*/, curl_off_t /*b*/, curl_off_t /*c*/,
+                           curl_off_t /*d*/) {
   return interrupt_signal();
 }
 
@@ -50,7 +51,8 @@ HttpReply send_http(const HttpCall& call) {
   if (initialised != CURLE_OK || !handle) throw std::runtime_error("cannot start libcurl");
   std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)> headers(curl_slist_append(nullptr, "Expect:"),
                                                                       curl_slist_free_all);
-  for (const std::string& header : call.headers) headers.reset(curl_slist_append(headers.release(), header.c_str()));
+  for (const std::string& header : call.headers)
+    headers.reset(curl_slist_append(headers.release(), header.c_str()));
 
   HttpReply reply;
   const auto set = [&](CURLoption option, auto value) { curl_easy_setopt(handle.get(), option, value); };

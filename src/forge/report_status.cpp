@@ -8,8 +8,10 @@ namespace benchgate {
 namespace {
 
 bool something_is_broken(const Report& report) {
-  return std::ranges::any_of(report.rows, [](const Row& row) { return row.gated && row.verdict == Verdict::failed; }) ||
-         std::ranges::any_of(report.problems, [](const Problem& problem) { return problem.step != Step::benchmark; });
+  return std::ranges::any_of(report.rows,
+                             [](const Row& row) { return row.gated && row.verdict == Verdict::failed; }) ||
+         std::ranges::any_of(report.problems,
+                             [](const Problem& problem) { return problem.step != Step::benchmark; });
 }
 
 }  // namespace

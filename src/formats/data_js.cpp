@@ -73,7 +73,8 @@ std::map<std::string, History> read_sets(std::string text) {
   constexpr const char* expected = R"(not a history: expected window.BENCHMARK_DATA = {"entries": ...})";
   const auto start = text.find('{');
   if (start == std::string::npos) throw InputError(expected);
-  std::replace_if(text.begin(), text.begin() + static_cast<std::ptrdiff_t>(start), [](char c) { return c != '\n'; }, ' ');
+  std::replace_if(
+      text.begin(), text.begin() + static_cast<std::ptrdiff_t>(start), [](char c) { return c != '\n'; }, ' ');
   std::string_view rest = text;
   const Json document = take_json(rest);
   if (!member(document, "entries").is_object()) throw InputError(expected);

@@ -28,7 +28,8 @@ struct RowIdentity {
 };
 
 /// Before version 1.5, only a suffix on the name marks a summary.
-RowIdentity identify(const Json& row, const std::map<std::string, RowGroup*>& earlier, std::string_view next) {
+RowIdentity identify(const Json& row, const std::map<std::string, RowGroup*>& earlier,
+                     std::string_view next) {
   const std::string name = text_member(row, "name");
   if (row.contains("run_type")) {
     const std::string run_name = row.contains("run_name") ? text_member(row, "run_name") : name;
@@ -58,9 +59,9 @@ std::optional<double> nanoseconds(const Json& row) {
 }
 
 std::map<std::string, double> median_counters(const std::vector<const Json*>& rows) {
-  constexpr auto bookkeeping = std::to_array<std::string_view>(
-      {"real_time", "cpu_time", "iterations", "threads", "repetitions", "repetition_index", "family_index",
-       "per_family_instance_index"});
+  constexpr auto bookkeeping =
+      std::to_array<std::string_view>({"real_time", "cpu_time", "iterations", "threads", "repetitions",
+                                       "repetition_index", "family_index", "per_family_instance_index"});
   std::map<std::string, std::vector<double>> values;
   for (const Json* row : rows) {
     for (const auto& [key, value] : row->items()) {
@@ -89,6 +90,8 @@ std::optional<Result> result_of(const RowGroup& group) {
       result.message = text_member(*row, "skip_message");
     } else if (member(*row, "error_occurred") == true) {
       return Result{.id = result.id, .status = Status::failed, .message = text_member(*row, "error_message")};
+    } else if (!row->contains("real_time")) {
+      throw InputError(printable(group.name) + " has no real_time, as Google Benchmark's rows do");
     } else if (!time) {
       return Result{.id = result.id, .status = Status::failed, .message = "its time is not a finite number"};
     } else {
@@ -119,7 +122,8 @@ ResultSet read_google_benchmark(const Json& document) {
   std::map<std::string, RowGroup*> by_name;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const Json& row = rows[i];
-    const auto [name, aggregate] = identify(row, by_name, i + 1 < rows.size() ? text_member(rows[i + 1], "name") : "");
+    const auto [name, aggregate] =
+        identify(row, by_name, i + 1 < rows.size() ? text_member(rows[i + 1], "name") : "");
     if (name.empty()) throw InputError(fmt::format("benchmark {} has no name", i + 1));
     RowGroup*& group = by_name[name];
     if (group == nullptr) group = &groups.emplace_back(RowGroup{.name = name});

@@ -69,7 +69,8 @@ void merge_repeats(std::vector<Result>& results) {
 void check_limits(const ResultSet& results) {
   if (results.benchmarks.empty()) throw InputError("it holds no benchmarks");
   if (results.benchmarks.size() > limits::benchmarks) {
-    throw InputError(fmt::format("it holds {} benchmarks; the limit is {}", results.benchmarks.size(), limits::benchmarks));
+    throw InputError(fmt::format("it holds {} benchmarks; the limit is {}", results.benchmarks.size(),
+                                 limits::benchmarks));
   }
   for (const Result& result : results.benchmarks) {
     if (result.id.name.size() <= limits::name_bytes) continue;
@@ -90,7 +91,8 @@ void normalise_unit(Result& result) {
   result.value *= *scale;
   for (double& sample : result.samples) sample *= *scale;
   if (result.deviation) *result.deviation *= *scale;
-  if (!std::isfinite(result.value)) throw InputError(printable(result.id.name) + " has a time that is too large");
+  if (!std::isfinite(result.value))
+    throw InputError(printable(result.id.name) + " has a time that is too large");
 }
 
 ResultSet read_results(std::string bytes, const std::string& source, std::optional<Tool> tool) {

@@ -30,7 +30,9 @@ std::string from_utf16(std::string bytes) {
 
 /// An object's first key, or a list's first object. `[INFO]` and `{main}` in a log are neither.
 bool starts_document(std::string_view text) {
-  const auto skip_blanks = [&] { text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size())); };
+  const auto skip_blanks = [&] {
+    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  };
   if (!text.starts_with('{') && !text.starts_with('[')) return false;
   const bool is_object = text.starts_with('{');
   text.remove_prefix(1);

@@ -24,7 +24,8 @@ Result read_entry(const Json& entry, std::size_t position, std::optional<Better>
   Result result{.id = {.name = text_member(entry, "name")}, .unit = text_member(entry, "unit")};
   if (result.id.name.empty()) throw InputError(fmt::format("entry {} has no name", position));
   const auto refuse = [&](std::string_view cause) {
-    return InputError(fmt::format("entry {} ({}): {}", position, abbreviate(printable(result.id.name), 100), cause));
+    return InputError(
+        fmt::format("entry {} ({}): {}", position, abbreviate(printable(result.id.name), 100), cause));
   };
   if (!better) better = direction_of(result.unit);
   if (!better) {
@@ -52,7 +53,8 @@ Result read_entry(const Json& entry, std::size_t position, std::optional<Better>
 ResultSet read_value_list(const Json& list, std::optional<Better> better) {
   if (!list.is_array()) throw InputError("expected a list of objects with a name, a unit and a value");
   ResultSet results;
-  for (const Json& entry : list) results.benchmarks.push_back(read_entry(entry, results.benchmarks.size() + 1, better));
+  for (const Json& entry : list)
+    results.benchmarks.push_back(read_entry(entry, results.benchmarks.size() + 1, better));
   return results;
 }
 

@@ -20,8 +20,11 @@ double last_look_alpha(std::size_t rounds, std::size_t benchmarks) {
 }
 
 Sensitivity sensitivity_of(const Row& row, std::size_t benchmarks) {
-  Sensitivity result{
-      .id = row.id, .unit = row.unit, .value = row.value.current, .threshold = row.threshold, .note = row.note};
+  Sensitivity result{.id = row.id,
+                     .unit = row.unit,
+                     .value = row.value.current,
+                     .threshold = row.threshold,
+                     .note = row.note};
   const std::vector<double> changes = round_changes(row);
   if (changes.size() < 2 || !row.interval) {
     if (result.note.empty()) result.note = "too few rounds fitted the budget";

@@ -19,13 +19,14 @@ void add_changes(const History& history, const Series& series, std::size_t first
   }
   for (const stats::Shift& shift : stats::find_shifts(logs, std::log1p(threshold))) {
     const bool worse = (shift.level_after > shift.level_before) == (series.better == Better::lower);
-    changes.push_back({.id = series.id,
-                       .verdict = worse ? Verdict::regressed : Verdict::improved,
-                       .gradual = shift.gradual,
-                       .commit = {history.commits[positions[shift.from]], history.commits[positions[shift.to]]},
-                       .position = positions[shift.to],
-                       .unit = series.unit,
-                       .level = {std::exp(shift.level_before), std::exp(shift.level_after)}});
+    changes.push_back(
+        {.id = series.id,
+         .verdict = worse ? Verdict::regressed : Verdict::improved,
+         .gradual = shift.gradual,
+         .commit = {history.commits[positions[shift.from]], history.commits[positions[shift.to]]},
+         .position = positions[shift.to],
+         .unit = series.unit,
+         .level = {std::exp(shift.level_before), std::exp(shift.level_after)}});
   }
 }
 

@@ -25,9 +25,9 @@ ReportVerdict overall_verdict(const Report& report, Excuse excuse) {
   const auto any = [&](auto predicate) { return std::ranges::any_of(report.rows, predicate); };
   const auto compared = static_cast<std::size_t>(std::ranges::count_if(report.rows, was_compared));
   const bool current_works = any([](const Row& row) { return row.status.current == Status::ok; });
-  const bool current_has_problem =
-      std::ranges::any_of(report.problems, [](const Problem& problem) {
- return problem.side != Side::previous && problem.step != Step::benchmark; });
+  const bool current_has_problem = std::ranges::any_of(report.problems, [](const Problem& problem) {
+    return problem.side != Side::previous && problem.step != Step::benchmark;
+  });
 
   if (any(breaks_gate)) return ReportVerdict::regressed;
   if (current_has_problem) return ReportVerdict::error;

@@ -79,7 +79,8 @@ void PairedTrial::fail_undecided(Side side, const std::string& message) {
   for (const auto& [id, previous_name] : undecided_) {
     const BenchmarkId own{id.suite, side == Side::previous ? previous_name : id.name, id.metric};
     const bool never_ran = observations_[side].benchmarks().empty();
-    if (never_ran || observations_[side].benchmarks().contains(own)) observations_[side].mark_failed(own, message);
+    if (never_ran || observations_[side].benchmarks().contains(own))
+      observations_[side].mark_failed(own, message);
   }
 }
 
@@ -122,7 +123,8 @@ std::vector<Row> PairedTrial::look(double alpha) {
 
 std::vector<double> round_changes(const Row& row) {
   std::vector<double> changes;
-  for (std::size_t round = 0; round < std::min(row.samples.previous.size(), row.samples.current.size()); ++round) {
+  for (std::size_t round = 0; round < std::min(row.samples.previous.size(), row.samples.current.size());
+       ++round) {
     const double change = std::log(row.samples.current[round] / row.samples.previous[round]);
     if (std::isfinite(change)) changes.push_back(change);
   }

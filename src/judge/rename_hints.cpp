@@ -35,7 +35,8 @@ std::vector<Rename> candidate_renames(std::string_view from, std::string_view to
   const std::size_t head = slash_before == std::string_view::npos ? 0 : slash_before;
 
   const auto add = [&](std::size_t shared_head, std::size_t shared_tail) {
-    if (shared_head + shared_tail == 0 || shared_head + shared_tail > std::min(from.size(), to.size())) return;
+    if (shared_head + shared_tail == 0 || shared_head + shared_tail > std::min(from.size(), to.size()))
+      return;
     const auto pattern = [&](std::string_view name) {
       const auto middle = name.substr(shared_head, name.size() - shared_head - shared_tail);
       return (shared_head > 0 ? "*" : "") + escape_glob(middle) + (shared_tail > 0 ? "*" : "");

@@ -65,7 +65,8 @@ bool has_logarithm(double value) {
 
 Draft draft_row(const Pairing& pairing, Basis basis, const Policy& policy) {
   const auto& [previous, current] = pairing.observed;
-  const Observed& shown = current != nullptr && (previous == nullptr || !current->values.empty()) ? *current : *previous;
+  const Observed& shown =
+      current != nullptr && (previous == nullptr || !current->values.empty()) ? *current : *previous;
   // A renamed benchmark keeps the stricter of its two names' rules, so that a rename cannot loosen a gate.
   Draft draft{.gate = policy.gate_for(pairing.id)};
   if (!pairing.previous_name.empty()) {

@@ -23,7 +23,8 @@ constexpr double history_false_alarm_rate = 0.05;
 void give_verdict(Draft& draft) {
   Row& row = draft.row;
   if (call_change(draft)) return;
-  row.verdict = beyond(*row.ratio, std::max(large_change, row.threshold)) ? Verdict::inconclusive : Verdict::unchanged;
+  row.verdict =
+      beyond(*row.ratio, std::max(large_change, row.threshold)) ? Verdict::inconclusive : Verdict::unchanged;
 }
 
 void judge_estimate(Draft& draft, Basis basis, const stats::Estimate& estimate, double alpha) {
@@ -44,7 +45,8 @@ Sides<std::vector<double>> usable_logarithms(const Row& row) {
 
 bool judge_by_processes(Draft& draft, double alpha) {
   const auto logs = usable_logarithms(draft.row);
-  if (logs.previous.empty() || logs.current.empty() || logs.previous.size() + logs.current.size() < 3) return false;
+  if (logs.previous.empty() || logs.current.empty() || logs.previous.size() + logs.current.size() < 3)
+    return false;
   for (const Side side : both_sides) {
     if (std::ranges::min(logs[side]) == std::ranges::max(logs[side]) && logs[side].size() > 1) continue;
     draft.row.value[side] = std::exp(stats::trimmed_mean(logs[side], stats::trimming_for(logs[side].size())));
@@ -71,7 +73,8 @@ void judge_by_threshold(Draft& draft) {
   row.ratio = *row.value.current / *row.value.previous;
   if (std::abs(std::log(*row.ratio)) > draft.tick_margin && call_change(draft)) return;
   const double small = std::max(large_change, draft.gate.threshold);
-  row.verdict = beyond(*row.ratio, std::min(small, row.threshold)) ? Verdict::inconclusive : Verdict::unchanged;
+  row.verdict =
+      beyond(*row.ratio, std::min(small, row.threshold)) ? Verdict::inconclusive : Verdict::unchanged;
 }
 
 void judge_by_forecast(Draft& draft, const stats::Forecast& forecast, double alpha) {
@@ -90,7 +93,8 @@ void judge_by_forecast(Draft& draft, const stats::Forecast& forecast, double alp
 /// Rows that have no ratio take the basis that the rest of the report mostly has.
 std::vector<Row> finish(std::vector<Draft> drafts) {
   std::array<std::size_t, names_of(Basis{}).size()> uses{};
-  for (const Draft& draft : drafts) uses[static_cast<std::size_t>(draft.row.basis)] += draft.comparable ? 1 : 0;
+  for (const Draft& draft : drafts)
+    uses[static_cast<std::size_t>(draft.row.basis)] += draft.comparable ? 1 : 0;
   const auto usual = std::ranges::max_element(uses);
   std::vector<Row> rows;
   rows.reserve(drafts.size());
@@ -103,8 +107,8 @@ std::vector<Row> finish(std::vector<Draft> drafts) {
 
 }  // namespace
 
-std::vector<Row> judge_unpaired(const Sides<Observations>& sides, const History& history, const Policy& policy,
-                                double share) {
+std::vector<Row> judge_unpaired(const Sides<Observations>& sides, const History& history,
+                                const Policy& policy, double share) {
   const std::vector<Pairing> pairings = pair_up(sides, policy.renames);
   const double row_share = share / double(std::max<std::size_t>(1, pairings.size()));
   const double alpha = stats::false_alarm_rate * row_share;

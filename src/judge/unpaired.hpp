@@ -11,8 +11,8 @@ namespace benchgate {
 /// Judges each benchmark by the strongest evidence that it has: several processes, its history, the spread
 /// within one process, or two bare numbers. `history` ends at or before the previous commit. `share` is
 /// these benchmarks' part of the report's false-alarm rate.
-std::vector<Row> judge_unpaired(const Sides<Observations>& sides, const History& history, const Policy& policy,
-                                double share = 1);
+std::vector<Row> judge_unpaired(const Sides<Observations>& sides, const History& history,
+                                const Policy& policy, double share = 1);
 
 /// By the unpaired threshold alone.
 std::vector<Row> judge_bare_numbers(const Sides<Observations>& sides, const Policy& policy);

@@ -38,7 +38,8 @@ BuildCache::BuildCache(Session& session, const JobSpec& job, const Sides<Project
   fs::create_directories(fs::path(job.cache_folder) / "downloads");
   for (const Side side : both_sides) folders_[side] = builds / key_for(side, projects[side]);
   for (const fs::path& folder : std::set{folders_.previous, folders_.current}) {
-    locks_.emplace(folder, session.lock_file(lock_path(folder), "Waiting for another run that uses this build"));
+    locks_.emplace(folder,
+                   session.lock_file(lock_path(folder), "Waiting for another run that uses this build"));
   }
   evict_unused();
 }
@@ -99,18 +100,22 @@ void BuildCache::update_checkout(Side side) {
 
 std::optional<Problem> BuildCache::run_step(Side side, const Suite& suite, Step step) {
   const std::string& command = step == Step::prepare ? suite.prepare : suite.build;
-  const fs::path stamp = folders_[side] / done_folder / short_hash(suite.prepare + '\0' + (step == Step::build ? suite.build : ""));
+  const fs::path stamp = folders_[side] / done_folder /
+                         short_hash(suite.prepare + '\0' + (step == Step::build ? suite.build : ""));
   if (command.empty() || fs::exists(stamp)) return std::nullopt;
 
   const FileLock lock = session_.lock_for_building();
-  session_.report_progress(fmt::format("{} {}, {} side", step == Step::prepare ? "Preparing" : "Building", suite.name, name_of(side)));
+  session_.report_progress(fmt::format("{} {}, {} side", step == Step::prepare ? "Preparing" : "Building",
+                                       suite.name, name_of(side)));
   write_file_atomically(folders_[side] / unfinished_file, "");
   try {
-    const Completion completion = session_.run(with_cache_folder(command, job_), source_folder(side), suite.build_timeout,
-                                               fmt::format("{}.{}.{}", suite.name, name_of(side), name_of(step)));
+    const Completion completion =
+        session_.run(with_cache_folder(command, job_), source_folder(side), suite.build_timeout,
+                     fmt::format("{}.{}.{}", suite.name, name_of(side), name_of(step)));
     if (!completion.timed_out_after) fs::remove(folders_[side] / unfinished_file);
     if (!completion.succeeded()) {
-      throw CommandFailure(fmt::format("the {} command {}", name_of(step), completion.describe()), completion.log);
+      throw CommandFailure(fmt::format("the {} command {}", name_of(step), completion.describe()),
+                           completion.log);
     }
   } catch (const CommandFailure& failure) {
     return Problem{suite.name, side, step, failure.what(), failure.log()};

@@ -6,7 +6,8 @@
 
 namespace benchgate {
 
-Report compare_programs(const Sides<std::string>& commands, const JobSpec& job, RoundPlan plan, const ProgressSink& progress) {
+Report compare_programs(const Sides<std::string>& commands, const JobSpec& job, RoundPlan plan,
+                        const ProgressSink& progress) {
   plan.filters = job.filters;
   plan.suite.budget = job.budget.value_or(plan.suite.budget);
   plan.suite.max_rounds = job.max_rounds.value_or(plan.suite.max_rounds);

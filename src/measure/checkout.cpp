@@ -16,7 +16,8 @@ Git repository_with(const Git& source, const std::string& commit, const fs::path
   Git copy(folder);
   copy.run({"init", "--quiet", commit.size() == 40 ? "--object-format=sha1" : "--object-format=sha256"});
   if (!copy.resolve(commit)) {
-    copy.run({"fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", source.folder(), commit});
+    copy.run(
+        {"fetch", "--quiet", "--depth=1", "--no-tags", "--no-recurse-submodules", source.folder(), commit});
   }
   return copy;
 }
@@ -51,7 +52,8 @@ bool same_file(const fs::path& a, const fs::path& b) {
 void check_out(const Git& source, const std::string& commit, const fs::path& folder) {
   repository_with(source, commit, folder).run({"checkout", "--quiet", "--force", "--detach", commit});
   for (const auto& [path, pinned] : source.submodules_at(commit)) {
-    if (fs::exists(source.folder() / path / ".git")) check_out(Git(source.folder() / path), pinned, folder / path);
+    if (fs::exists(source.folder() / path / ".git"))
+      check_out(Git(source.folder() / path), pinned, folder / path);
   }
 }
 
@@ -78,7 +80,8 @@ void mirror_working_tree(const Git& source, const fs::path& folder, const fs::pa
     fs::create_directories((folder / name).parent_path());
     fs::copy(source.folder() / name, folder / name, fs::copy_options::copy_symlinks);
   }
-  if (const auto head = source.resolve("HEAD")) repository_with(source, *head, folder).run({"reset", "--quiet", *head});
+  if (const auto head = source.resolve("HEAD"))
+    repository_with(source, *head, folder).run({"reset", "--quiet", *head});
 }
 
 }  // namespace benchgate

@@ -33,8 +33,9 @@ class JobRun {
 
  private:
   const Suite* definition(Side side, const Suite& suite) const {
-    return job_.revision[side].commit.empty() && side == Side::previous ? nullptr
-                                                                        : plan_.projects[side].find_suite(suite.name);
+    return job_.revision[side].commit.empty() && side == Side::previous
+               ? nullptr
+               : plan_.projects[side].find_suite(suite.name);
   }
 
   /// The definitions of the sides that are ready to run.
@@ -66,7 +67,8 @@ class JobRun {
       Suite own = *definitions[side];
       own.run = with_cache_folder(own.run, job_);
       own.run_timeout = suite.run_timeout;
-      runnable[side] = &programs[side].emplace(session_, own, side, cache_.source_folder(against_itself_ ? Side::current : side));
+      runnable[side] = &programs[side].emplace(session_, own, side,
+                                               cache_.source_folder(against_itself_ ? Side::current : side));
     }
     RoundPlan rounds{suite, plan_.policy, job_.filters, 1 / double(plan_.suites.size()), !against_itself_};
     if (against_itself_) rounds.suite.mode = Mode::paired;
@@ -79,13 +81,18 @@ class JobRun {
       // The previous commit was never meant to work with this file.
       std::erase_if(report_.problems, [&](const Problem& problem) {
         if (problem.side != Side::previous) return false;
-        report_.notes.push_back(fmt::format("There is no baseline for {}: the previous commit has no {}, and with "
-                                            "this one, {}.", problem.suite, project_file, problem.message));
+        report_.notes.push_back(
+            fmt::format("There is no baseline for {}: the previous commit has no {}, and with "
+                        "this one, {}.",
+                        problem.suite, project_file, problem.message));
         return true;
       });
     }
-    const auto has_baseline = [&](const Suite& suite) { return definition(Side::previous, suite) != nullptr; };
-    return plan_.previous_has_file && std::ranges::any_of(plan_.suites, has_baseline) ? Excuse::none : Excuse::no_baseline;
+    const auto has_baseline = [&](const Suite& suite) {
+      return definition(Side::previous, suite) != nullptr;
+    };
+    return plan_.previous_has_file && std::ranges::any_of(plan_.suites, has_baseline) ? Excuse::none
+                                                                                      : Excuse::no_baseline;
   }
 
   const JobSpec& job_;

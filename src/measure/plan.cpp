@@ -21,17 +21,20 @@ std::optional<Project> current_project(const JobSpec& job, const Git& repository
 }
 
 /// A change that mends a broken file must be able to pass.
-std::optional<Project> previous_project(const JobSpec& job, const Git& repository, std::vector<std::string>& notes) {
+std::optional<Project> previous_project(const JobSpec& job, const Git& repository,
+                                        std::vector<std::string>& notes) {
   if (job.revision.previous.commit.empty()) return std::nullopt;
   try {
     return project_at(repository, job.revision.previous.commit);
   } catch (const InputError& error) {
-    notes.push_back(fmt::format("The previous side uses the current file, because its own is invalid: {}", error.what()));
+    notes.push_back(
+        fmt::format("The previous side uses the current file, because its own is invalid: {}", error.what()));
     return std::nullopt;
   }
 }
 
-std::optional<std::string> first_match(const std::vector<std::string>& patterns, const std::vector<std::string>& files) {
+std::optional<std::string> first_match(const std::vector<std::string>& patterns,
+                                       const std::vector<std::string>& files) {
   for (const std::string& file : files) {
     for (const std::string& pattern : patterns) {
       if (path_matches(pattern, file)) return file;
@@ -41,7 +44,8 @@ std::optional<std::string> first_match(const std::vector<std::string>& patterns,
 }
 
 void check_suite_patterns(const JobSpec& job, const std::vector<Suite>& suites) {
-  if (suites.empty()) throw InputError(fmt::format("{} has no [[suite]]; add one with a name and a run command", project_file));
+  if (suites.empty())
+    throw InputError(fmt::format("{} has no [[suite]]; add one with a name and a run command", project_file));
   std::vector<std::string_view> names(suites.size());
   std::ranges::transform(suites, names.begin(), &Suite::name);
   for (const std::string& pattern : job.suites) {
@@ -57,14 +61,16 @@ void note_definition(const Suite& suite, const std::vector<std::string>& changed
   if (before == nullptr || after == nullptr) return;
   const auto cause = before->run != after->run ? "its run command" : first_match(suite.definition, changed);
   if (!cause) return;
-  plan.notes.push_back(fmt::format("The benchmarks of {} may not measure the same thing on both sides: {} changed.",
-                                   suite.name, *cause));
+  plan.notes.push_back(fmt::format(
+      "The benchmarks of {} may not measure the same thing on both sides: {} changed.", suite.name, *cause));
 }
 
-void choose_suites(const JobSpec& job, const Git& repository, const std::vector<Suite>& offered, JobPlan& plan) {
+void choose_suites(const JobSpec& job, const Git& repository, const std::vector<Suite>& offered,
+                   JobPlan& plan) {
   check_suite_patterns(job, offered);
   const auto& [previous, current] = job.revision;
-  const bool has_difference = !previous.commit.empty() && (previous.commit != current.commit || current.modified);
+  const bool has_difference =
+      !previous.commit.empty() && (previous.commit != current.commit || current.modified);
   std::vector<std::string> changed;
   if (has_difference) {
     changed = job.working_tree ? repository.files_changed_since(previous.commit)
@@ -73,7 +79,8 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
   bool skipped_by_paths = false;
   for (Suite suite : offered) {
     if (job.suites.empty() ? suite.when == When::request : !name_selected(job.suites, suite.name)) continue;
-    if (plan.projects.previous.find_suite(suite.name) == nullptr && plan.projects.current.find_suite(suite.name) == nullptr) {
+    if (plan.projects.previous.find_suite(suite.name) == nullptr &&
+        plan.projects.current.find_suite(suite.name) == nullptr) {
       continue;
     }
     if (job.suites.empty() && has_difference && !suite.paths.empty() && !first_match(suite.paths, changed)) {
@@ -87,7 +94,8 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
   }
   plan.nothing_to_run = plan.suites.empty() && skipped_by_paths;
   if (plan.suites.empty() && !skipped_by_paths) {
-    throw InputError("no suite runs by default on these commits; name one with --suite, or merge the target branch");
+    throw InputError(
+        "no suite runs by default on these commits; name one with --suite, or merge the target branch");
   }
 }
 
@@ -96,7 +104,8 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
 std::optional<Project> project_at(const Git& repository, const std::string& commit) {
   const auto text = repository.file_at(commit, project_file);
   const std::string name = fmt::format("{}:{}", short_commit(commit), project_file);
-  if (text && text->size() > limits::config_file_bytes) throw InputError(name + ": larger than the limit of 1 MiB");
+  if (text && text->size() > limits::config_file_bytes)
+    throw InputError(name + ": larger than the limit of 1 MiB");
   return text ? std::optional(parse_project(*text, name)) : std::nullopt;
 }
 
@@ -107,8 +116,10 @@ JobPlan plan_job(const JobSpec& job) {
   const auto previous = previous_project(job, repository, plan.notes);
   const auto target = job.policy_commit.empty() ? std::nullopt : project_at(repository, job.policy_commit);
   if (!current && !previous && !target) {
-    throw InputError(fmt::format("there is no {} at the top of the repository; it needs a [[suite]] with a name "
-                                 "and a run command, such as run = \"build/benchmarks\"", project_file));
+    throw InputError(
+        fmt::format("there is no {} at the top of the repository; it needs a [[suite]] with a name "
+                    "and a run command, such as run = \"build/benchmarks\"",
+                    project_file));
   }
   plan.projects.current = current ? *current : previous ? *previous : *target;
   plan.projects.previous = previous.value_or(plan.projects.current);

@@ -18,7 +18,8 @@ constexpr std::string_view out_placeholder = "{out}";
 constexpr std::string_view filter_placeholder = "{filter_file}";
 
 bool has_failed_row(const ResultSet& results) {
-  return std::ranges::any_of(results.benchmarks, [](const Result& result) { return result.status == Status::failed; });
+  return std::ranges::any_of(results.benchmarks,
+                             [](const Result& result) { return result.status == Status::failed; });
 }
 
 std::set<std::string> names_in(const ResultSet& results) {
@@ -49,7 +50,8 @@ Completion Program::launch(std::vector<std::string> flags, const Selection& sele
   for (std::string& flag : flags) flag = shell_quote(flag);
   // Last, since benchmark names may look like placeholders.
   const std::string arguments = fmt::format("{}", fmt::join(flags, " "));
-  script = uses(args_placeholder) ? replace_all(script, args_placeholder, arguments) : script + ' ' + arguments;
+  script =
+      uses(args_placeholder) ? replace_all(script, args_placeholder, arguments) : script + ' ' + arguments;
 
   ended_by_itself_ = exited_cleanly_ = false;
   Completion completion = session_.run(script, folder_, suite_.run_timeout,
@@ -66,11 +68,12 @@ ResultSet Program::read(Completion completion) {
   ResultSet results;
   try {
     if (completion.output.size() > limits::result_file_bytes) {
-      throw InputError(fmt::format("its output: larger than the limit of {} MiB", limits::result_file_bytes / limits::mebibyte));
+      throw InputError(fmt::format("its output: larger than the limit of {} MiB",
+                                   limits::result_file_bytes / limits::mebibyte));
     }
-    results = fs::exists(out_file())
-                  ? read_results(read_file(out_file(), limits::result_file_bytes), "its result file", suite_.tool)
-                  : read_results(std::move(completion.output), "its output", suite_.tool);
+    results = fs::exists(out_file()) ? read_results(read_file(out_file(), limits::result_file_bytes),
+                                                    "its result file", suite_.tool)
+                                     : read_results(std::move(completion.output), "its output", suite_.tool);
   } catch (const InputError& error) {
     if (!completion.succeeded()) throw failure();
     throw CommandFailure(fmt::format("the benchmark process left no usable results: {}", error.what()), log_);
@@ -99,7 +102,8 @@ ResultSet Program::run_process(const Selection& selection, const std::string& fi
   try {
     return read(launch(flags, selection));
   } catch (const CommandFailure&) {
-    const bool may_have_rejected_flags = !has_worked_ && filter.empty() && ended_by_itself_ && !fs::exists(out_file());
+    const bool may_have_rejected_flags =
+        !has_worked_ && filter.empty() && ended_by_itself_ && !fs::exists(out_file());
     if (auto results = may_have_rejected_flags ? try_without_flags() : std::nullopt) return *results;
     throw;
   }
@@ -107,7 +111,8 @@ ResultSet Program::run_process(const Selection& selection, const std::string& fi
 
 std::optional<ResultSet> Program::try_without_flags() {
   // First as a Google Benchmark from before interleaving, then as any program that prints its results.
-  for (const auto& flags : {std::vector<std::string>{"--benchmark_format=json"}, std::vector<std::string>{}}) {
+  for (const auto& flags :
+       {std::vector<std::string>{"--benchmark_format=json"}, std::vector<std::string>{}}) {
     try {
       ResultSet results = read(launch(flags, std::nullopt));
       plain_flags_ = flags;
@@ -133,8 +138,10 @@ std::optional<ResultSet> Program::run_narrowed(const std::set<std::string>& name
     try {
       part = run_process(own, filter);
     } catch (const CommandFailure&) {
-      // Results that are merely absent mean a filter that matched nothing. A real failure must not be retried.
-      if (exited_cleanly_ || log_.find("Failed to match any benchmarks") != std::string::npos) return std::nullopt;
+      // Results that are merely absent mean a filter that matched nothing. A real failure must not be
+      // retried.
+      if (exited_cleanly_ || log_.find("Failed to match any benchmarks") != std::string::npos)
+        return std::nullopt;
       throw;
     }
     merged.testbed = part.testbed;
@@ -160,7 +167,8 @@ Selection Program::list() {
   const Completion completion = launch({"--benchmark_list_tests=true"}, std::nullopt);
   const auto names = split(completion.output, '\n');
   // A program that ignores the flag prints its results.
-  if (!completion.succeeded() || names.empty() || names.front().starts_with('{') || names.front().starts_with('[')) {
+  if (!completion.succeeded() || names.empty() || names.front().starts_with('{') ||
+      names.front().starts_with('[')) {
     return std::nullopt;
   }
   known_.insert(names.begin(), names.end());

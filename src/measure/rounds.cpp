@@ -38,13 +38,15 @@ class SuiteMeasurement {
     Sides<Observations> sides;
     Sides<ResultSet> results;
     for (const Side side : RoundOrder().next()) results[side] = run_side(side, selection);
-    if (programs_.previous == nullptr && history_has_previous(history, plan_.suite.name, report_.revision.previous)) {
+    if (programs_.previous == nullptr &&
+        history_has_previous(history, plan_.suite.name, report_.revision.previous)) {
       results.previous = history.results_at(history.commits.size() - 1, plan_.suite.name);
       apply_filters(results.previous, Side::previous);
     }
     for (const Side side : both_sides) sides[side].add(results[side]);
     if (failure_.current) {
-      for (const Result& result : results.previous.benchmarks) sides.current.mark_failed(result.id, *failure_.current);
+      for (const Result& result : results.previous.benchmarks)
+        sides.current.mark_failed(result.id, *failure_.current);
     }
     return judge_unpaired(sides, history, plan_.policy, plan_.share);
   }
@@ -80,20 +82,24 @@ class SuiteMeasurement {
   }
 
  private:
-  std::string title() const { return plan_.suite.name.empty() ? "Measuring" : "Measuring " + plan_.suite.name; }
+  std::string title() const {
+    return plan_.suite.name.empty() ? "Measuring" : "Measuring " + plan_.suite.name;
+  }
 
   void report_round(const PairedTrial& trial) const {
-    const std::string state = trial.rounds() == 0 || !plan_.retire
-                                  ? ""
-                                  : fmt::format(", {} of {} undecided", trial.undecided(), trial.benchmarks());
-    session_.report_progress(
-        fmt::format("{}: round {} of at most {}{}", title(), trial.rounds() + 1, plan_.suite.max_rounds, state));
+    const std::string state =
+        trial.rounds() == 0 || !plan_.retire
+            ? ""
+            : fmt::format(", {} of {} undecided", trial.undecided(), trial.benchmarks());
+    session_.report_progress(fmt::format("{}: round {} of at most {}{}", title(), trial.rounds() + 1,
+                                         plan_.suite.max_rounds, state));
   }
 
   void note_budget(const PairedTrial& trial, Seconds budget) {
     report_.notes.push_back(fmt::format(
         "The budget of {}{} ended after {}.{}", format_duration(budget),
-        plan_.suite.name.empty() ? "" : " for " + plan_.suite.name, counted(std::size_t(trial.rounds()), "round"),
+        plan_.suite.name.empty() ? "" : " for " + plan_.suite.name,
+        counted(std::size_t(trial.rounds()), "round"),
         trial.rounds() < stats::LookSchedule::first_look
             ? R"( That shows only large changes: raise the budget, or set mode = "single" to judge by history.)"
             : ""));
@@ -156,12 +162,15 @@ class SuiteMeasurement {
 
   void keep_errors_and_testbed(const ResultSet& results) {
     if (report_.testbed.device.empty()) {
-      report_.testbed = {report_.testbed.name, results.testbed.device, results.testbed.driver, results.testbed.toolkit};
+      report_.testbed = {report_.testbed.name, results.testbed.device, results.testbed.driver,
+                         results.testbed.toolkit};
     }
-    const auto errors = static_cast<std::size_t>(std::ranges::count(results.benchmarks, Status::failed, &Result::status));
+    const auto errors =
+        static_cast<std::size_t>(std::ranges::count(results.benchmarks, Status::failed, &Result::status));
     if (errors == 0 || std::exchange(errors_reported_, true)) return;
     report_.problems.push_back({plan_.suite.name, Side::current, Step::benchmark,
-                                counted(errors, "benchmark") + " reported an error", log_tail(programs_.current->log())});
+                                counted(errors, "benchmark") + " reported an error",
+                                log_tail(programs_.current->log())});
   }
 
   Session& session_;
@@ -178,8 +187,10 @@ void measure_suite(Session& session, Sides<Program*> programs, const RoundPlan& 
                    Report& report) {
   const auto locks = session.lock_for_measuring();
   SuiteMeasurement measurement(session, programs, plan, report);
-  const bool paired = plan.suite.mode == Mode::paired && programs.previous != nullptr && programs.current != nullptr;
-  std::ranges::move(paired ? measurement.paired_rounds() : measurement.single_pass(history), std::back_inserter(report.rows));
+  const bool paired =
+      plan.suite.mode == Mode::paired && programs.previous != nullptr && programs.current != nullptr;
+  std::ranges::move(paired ? measurement.paired_rounds() : measurement.single_pass(history),
+                    std::back_inserter(report.rows));
 }
 
 bool history_has_previous(const History& history, const std::string& suite, const Revision& previous) {

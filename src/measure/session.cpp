@@ -7,7 +7,8 @@
 namespace benchgate {
 namespace {
 
-constexpr std::array visibility_variables{"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "ROCR_VISIBLE_DEVICES"};
+constexpr std::array visibility_variables{"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
+                                          "ROCR_VISIBLE_DEVICES"};
 
 /// The GPUs that the commands can see, when a variable says; programs use the first one otherwise.
 std::vector<std::string> visible_gpus(const Environment& environment) {
@@ -44,13 +45,15 @@ Completion Session::run(const std::string& script, const fs::path& folder, Secon
   command.folder = folder;
   command.environment = settings_.environment;
   command.timeout = std::min(timeout, time_left);
-  Completion completion = time_left > Seconds(0) ? run_process(command) : Completion{.timed_out_after = time_left};
+  Completion completion =
+      time_left > Seconds(0) ? run_process(command) : Completion{.timed_out_after = time_left};
   if (!settings_.log_folder.empty()) {
     const std::string file = abbreviate(replace_all(printable(log_name), "/", "_"), 200) + ".log";
     write_file_atomically(settings_.log_folder / file, "$ " + script + '\n' + completion.log);
   }
   if (completion.timed_out_after && time_left < timeout) {
-    throw CommandFailure("the job passed its time limit of " + format_duration(settings_.timeout), completion.log);
+    throw CommandFailure("the job passed its time limit of " + format_duration(settings_.timeout),
+                         completion.log);
   }
   return completion;
 }

@@ -47,7 +47,8 @@ class Session {
   const Environment& environment() const { return settings_.environment; }
 
   /// Runs a script through sh. `log_name` names the log, which the next script of that name replaces.
-  Completion run(const std::string& script, const fs::path& folder, Seconds timeout, const std::string& log_name) const;
+  Completion run(const std::string& script, const fs::path& folder, Seconds timeout,
+                 const std::string& log_name) const;
 
   [[nodiscard]] FileLock lock_file(const fs::path& path, const std::string& waiting_text);
   [[nodiscard]] FileLock lock_for_building();

@@ -15,8 +15,9 @@ std::string toolchain_fingerprint(const Environment& environment) {
   for (const auto& [name, value] : environment) {
     if (!name.ends_with("_VISIBLE_DEVICES")) fingerprint += fmt::format("{}={}\n", name, value);
   }
-  for (const char* name : {"CC", "CXX", "CUDACXX", "CUDAARCHS", "HIPCXX", "CFLAGS", "CXXFLAGS", "CUDAFLAGS",
-                           "HIPFLAGS", "LDFLAGS", "RUSTFLAGS", "CMAKE_PREFIX_PATH", "CUDA_HOME", "ROCM_PATH"}) {
+  for (const char* name :
+       {"CC", "CXX", "CUDACXX", "CUDAARCHS", "HIPCXX", "CFLAGS", "CXXFLAGS", "CUDAFLAGS", "HIPFLAGS",
+        "LDFLAGS", "RUSTFLAGS", "CMAKE_PREFIX_PATH", "CUDA_HOME", "ROCM_PATH"}) {
     fingerprint += fmt::format("{}={}\n", name, variable(name));
   }
   // Asking each for its version would take seconds; an upgrade always replaces the file.

@@ -15,7 +15,8 @@ OrderedJson name_or_null(std::optional<Enum> value) {
 }
 
 OrderedJson revision_fields(const Revision& revision) {
-  return {{"commit", text_or_null(revision.commit)}, {"label", revision.label}, {"modified", revision.modified}};
+  return {
+      {"commit", text_or_null(revision.commit)}, {"label", revision.label}, {"modified", revision.modified}};
 }
 
 Revision read_revision(const Json& object) {

@@ -46,7 +46,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j < row.size(); ++j) {
-      const bool same = std::tolower(static_cast<unsigned char>(letter)) == std::tolower(static_cast<unsigned char>(b[j - 1]));
+      const bool same = std::tolower(static_cast<unsigned char>(letter)) ==
+                        std::tolower(static_cast<unsigned char>(b[j - 1]));
       const std::size_t best = std::min({row[j] + 1, row[j - 1] + 1, diagonal + (same ? 0 : 1)});
       diagonal = row[j];
       row[j] = best;
@@ -147,7 +148,8 @@ std::string log_tail(std::string_view log) {
   return tail;
 }
 
-std::string unknown_choice(std::string_view what, std::string_view word, std::span<const std::string_view> choices) {
+std::string unknown_choice(std::string_view what, std::string_view word,
+                           std::span<const std::string_view> choices) {
   const std::string shown = abbreviate(printable(word), 100);
   if (const auto meant = closest(shown, choices)) {
     return fmt::format(R"(unknown {} "{}"; did you mean "{}"?)", what, shown, *meant);

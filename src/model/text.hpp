@@ -29,7 +29,8 @@ std::string strip_colours(std::string_view text);
 std::string log_tail(std::string_view log);
 
 /// The complaint about a `word` that is not among the choices, with the one that was probably meant.
-std::string unknown_choice(std::string_view what, std::string_view word, std::span<const std::string_view> choices);
+std::string unknown_choice(std::string_view what, std::string_view word,
+                           std::span<const std::string_view> choices);
 
 /// "1 round", "2 rounds".
 std::string counted(std::size_t count, std::string_view noun);

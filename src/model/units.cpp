@@ -15,15 +15,36 @@ namespace {
 using Scale = std::pair<std::string_view, double>;
 
 constexpr auto time_scales = std::to_array<Scale>({
-    {"ps", 1e-3}, {"ns", 1}, {"nsec", 1}, {"nanosecond", 1},
-    {"us", 1e3}, {"\u00B5s", 1e3}, {"\u03BCs", 1e3}, {"usec", 1e3}, {"microsecond", 1e3},
-    {"ms", 1e6}, {"msec", 1e6}, {"millisecond", 1e6},
-    {"s", 1e9}, {"sec", 1e9}, {"second", 1e9}, {"min", 60e9}, {"minute", 60e9},
+    {"ps", 1e-3},
+    {"ns", 1},
+    {"nsec", 1},
+    {"nanosecond", 1},
+    {"us", 1e3},
+    {"\u00B5s", 1e3},
+    {"\u03BCs", 1e3},
+    {"usec", 1e3},
+    {"microsecond", 1e3},
+    {"ms", 1e6},
+    {"msec", 1e6},
+    {"millisecond", 1e6},
+    {"s", 1e9},
+    {"sec", 1e9},
+    {"second", 1e9},
+    {"min", 60e9},
+    {"minute", 60e9},
 });
 
 constexpr auto size_scales = std::to_array<Scale>({
-    {"b", 1}, {"byte", 1}, {"kb", 1e3}, {"mb", 1e6}, {"gb", 1e9}, {"tb", 1e12},
-    {"kib", 0x1p10}, {"mib", 0x1p20}, {"gib", 0x1p30}, {"tib", 0x1p40},
+    {"b", 1},
+    {"byte", 1},
+    {"kb", 1e3},
+    {"mb", 1e6},
+    {"gb", 1e9},
+    {"tb", 1e12},
+    {"kib", 0x1p10},
+    {"mib", 0x1p20},
+    {"gib", 0x1p30},
+    {"tib", 0x1p40},
 });
 
 std::optional<double> scale_of(std::span<const Scale> scales, std::string_view word) {
@@ -85,9 +106,11 @@ std::optional<double> conversion_factor(std::string_view from, std::string_view 
 
 double parse_percentage(std::string_view text) {
   text = trim(text);
-  const auto number = text.ends_with('%') ? parse_number(trim(text.substr(0, text.size() - 1))) : std::nullopt;
+  const auto number =
+      text.ends_with('%') ? parse_number(trim(text.substr(0, text.size() - 1))) : std::nullopt;
   if (!number || *number < 0) {
-    throw InputError(fmt::format(R"("{}" is not a percentage; write it like "5%" or "2.5%")", printable(text)));
+    throw InputError(
+        fmt::format(R"("{}" is not a percentage; write it like "5%" or "2.5%")", printable(text)));
   }
   return *number / 100;
 }

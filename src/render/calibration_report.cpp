@@ -38,15 +38,23 @@ Table sensitivity_table(std::vector<Sensitivity> benchmarks) {
   std::ranges::stable_sort(benchmarks, std::greater{},
                            [](const Sensitivity& one) { return one.smallest_change.value_or(INFINITY); });
   using enum Column::Kind;
-  Table table{{{"", text}, {"Benchmark", name}, {"Value", number}, {"Noise", number}, {"Smallest change", number},
-               {"Threshold", number}, {"Note", text}}};
+  Table table{{{"", text},
+               {"Benchmark", name},
+               {"Value", number},
+               {"Noise", number},
+               {"Smallest change", number},
+               {"Threshold", number},
+               {"Note", text}}};
   const auto percentage = [](std::optional<double> value) { return value ? format_percentage(*value) : ""; };
   const bool with_suite = spans_suites(benchmarks);
   for (const Sensitivity& one : benchmarks) {
-    table.rows.push_back({{!one.smallest_change ? "unknown" : one.too_noisy ? "too noisy" : "ok",
-                           display_name(one.id, with_suite), format_value(one.value, one.unit), percentage(one.noise),
-                           percentage(one.smallest_change), percentage(one.threshold), one.note},
-                          one.too_noisy ? Tone::caution : Tone::plain});
+    table.rows.push_back(
+        {{!one.smallest_change ? "unknown"
+          : one.too_noisy      ? "too noisy"
+                               : "ok",
+          display_name(one.id, with_suite), format_value(one.value, one.unit), percentage(one.noise),
+          percentage(one.smallest_change), percentage(one.threshold), one.note},
+         one.too_noisy ? Tone::caution : Tone::plain});
   }
   table.drop_empty_columns();
   return table;
@@ -77,9 +85,12 @@ std::string render_calibration(const Calibration& calibration, const RenderOptio
       "{}\n\n{}\nNoise is how much the ratio varies from round to round. A comparison of {} tells the\n"
       "smallest change from noise nine times in ten, and reports it if it is beyond the threshold.\n",
       markdown ? "### " + title : options.style.paint(Tone::strong, title),
-      markdown ? markdown_table(table) : terminal_table(table, options.style), counted(calibration.rounds, "round"));
+      markdown ? markdown_table(table) : terminal_table(table, options.style),
+      counted(calibration.rounds, "round"));
   if (const std::string rules = ungating_rules(calibration); !rules.empty()) {
-    text += "\nRaise max_rounds and budget, or add this to benchgate.toml to report the noisy ones without gating:\n\n";
+    text +=
+        "\nRaise max_rounds and budget, or add this to benchgate.toml to report the noisy ones without "
+        "gating:\n\n";
     text += markdown ? code_block(rules, "toml") : rules;
   }
   return text;

@@ -31,22 +31,29 @@ std::string render_changes(std::span<const Change> changes, const RenderOptions&
     return dump_json({{"schema", "benchgate.changes/1"}, {"changes", changes_fields(changes)}});
   }
   using enum Column::Kind;
-  Table table{{{"", text}, {"Commits", text}, {"Benchmark", name}, {"Before", number}, {"After", number},
-               {"Ratio", number}, {"Kind", text}}};
+  Table table{{{"", text},
+               {"Commits", text},
+               {"Benchmark", name},
+               {"Before", number},
+               {"After", number},
+               {"Ratio", number},
+               {"Kind", text}}};
   const bool with_suite = spans_suites(changes);
   for (const Change& change : changes) {
     table.rows.push_back(
         {{std::string(name_of(change.verdict)),
           fmt::format("{}..{}", short_commit(change.commit.previous), short_commit(change.commit.current)),
           display_name(change.id, with_suite), format_value(change.level.previous, change.unit),
-          format_value(change.level.current, change.unit), format_ratio(change.level.current / change.level.previous),
-          change.gradual ? "creep" : "step"},
+          format_value(change.level.current, change.unit),
+          format_ratio(change.level.current / change.level.previous), change.gradual ? "creep" : "step"},
          change.verdict == Verdict::regressed ? Tone::bad : Tone::good});
   }
   if (changes.empty()) return "benchgate: no lasting change in this history\n";
-  const std::string title = fmt::format("benchgate: {}, newest first", counted(changes.size(), "lasting change"));
+  const std::string title =
+      fmt::format("benchgate: {}, newest first", counted(changes.size(), "lasting change"));
   if (options.format == Format::markdown) return fmt::format("### {}\n\n{}", title, markdown_table(table));
-  return fmt::format("{}\n\n{}", options.style.paint(Tone::strong, title), terminal_table(table, options.style));
+  return fmt::format("{}\n\n{}", options.style.paint(Tone::strong, title),
+                     terminal_table(table, options.style));
 }
 
 }  // namespace benchgate

@@ -60,7 +60,8 @@ std::string closing(const Report& report, const RenderOptions& options) {
   const auto& [previous, current] = report.revision;
   if (previous.commit.empty() || current.commit.empty() || current.modified) return {};
   std::string body = code_block(fmt::format("benchgate run {} {}", previous.commit, current.commit), "sh");
-  if (!options.stored_at.empty()) body += fmt::format("\nThe server has the whole report at {}.\n", code_span(options.stored_at));
+  if (!options.stored_at.empty())
+    body += fmt::format("\nThe server has the whole report at {}.\n", code_span(options.stored_at));
   return folded("Reproduce locally", body);
 }
 
@@ -79,8 +80,10 @@ std::string markdown_report(const Report& report, const RenderOptions& options) 
   if (!urgent.rows.empty()) text += '\n' + markdown_table(urgent, room());
   text += remarks;
 
-  const Table undecided = row_table(report, [](const Row& row) { return row.verdict == Verdict::inconclusive; });
-  if (!undecided.rows.empty()) text += folded(undecided_phrase(report), markdown_table(undecided, room() / 2));
+  const Table undecided =
+      row_table(report, [](const Row& row) { return row.verdict == Verdict::inconclusive; });
+  if (!undecided.rows.empty())
+    text += folded(undecided_phrase(report), markdown_table(undecided, room() / 2));
 
   if (!report.rows.empty()) {
     std::vector<std::string> sentences = evidence_sentences(report);

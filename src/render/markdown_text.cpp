@@ -47,7 +47,8 @@ std::string inert_text(std::string_view text) {
 }
 
 std::string code_block(std::string_view text, std::string_view language) {
-  return fmt::format("{0}{1}\n{2}{3}{0}\n", fence_for(text, 3), language, text, text.ends_with('\n') ? "" : "\n");
+  return fmt::format("{0}{1}\n{2}{3}{0}\n", fence_for(text, 3), language, text,
+                     text.ends_with('\n') ? "" : "\n");
 }
 
 }  // namespace benchgate

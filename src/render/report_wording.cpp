@@ -56,7 +56,8 @@ std::string row_note(const Row& row, bool mixed_evidence) {
   constexpr std::size_t longest = 300;
   std::vector<std::string> parts;
   if (!row.note.empty()) parts.push_back(abbreviate(row.note, longest));
-  if (row.verdict == Verdict::failed && row.status.previous == Status::failed) parts.emplace_back("failed before too");
+  if (row.verdict == Verdict::failed && row.status.previous == Status::failed)
+    parts.emplace_back("failed before too");
   if (!row.previous_name.empty()) parts.push_back("was " + row.previous_name);
   if (!row.gated && (row.verdict == Verdict::regressed || row.verdict == Verdict::failed)) {
     parts.emplace_back("does not fail the check");
@@ -108,9 +109,11 @@ std::string headline(const Report& report) {
   count(Verdict::improved, "improvement");
   state(summary[Verdict::removed], "removed");
   state(static_cast<std::size_t>(std::ranges::count_if(
-            report.rows, [](const Row& row) { return row.verdict == Verdict::skipped && needs_attention(row); })),
+            report.rows,
+            [](const Row& row) { return row.verdict == Verdict::skipped && needs_attention(row); })),
         "newly skipped");
-  if (2 * summary[Verdict::inconclusive] > summary.compared) state(summary[Verdict::inconclusive], "undecided");
+  if (2 * summary[Verdict::inconclusive] > summary.compared)
+    state(summary[Verdict::inconclusive], "undecided");
   const bool excused = summary[Verdict::regressed] > 0 && report.verdict != ReportVerdict::regressed;
   return fmt::format("{}{} in {}{}", report.verdict == ReportVerdict::incomplete ? "incomplete, " : "",
                      parts.empty() ? "no change" : fmt::format("{}", fmt::join(parts, ", ")), total,
@@ -145,12 +148,13 @@ std::string summary_sentence(const Report& report) {
   const Summary summary = summarise(report);
   std::vector<std::string> parts;
   for (std::size_t i = 0; i < summary.counts.size(); ++i) {
-    if (summary.counts[i] > 0) parts.push_back(fmt::format("{} {}", summary.counts[i], names_of(Verdict{})[i]));
+    if (summary.counts[i] > 0)
+      parts.push_back(fmt::format("{} {}", summary.counts[i], names_of(Verdict{})[i]));
   }
   std::string sentence = fmt::format("{}.", fmt::join(parts, ", "));
   if (summary.geometric_mean) {
-    sentence += fmt::format(" Geometric mean of the {} on both sides: {:.3f} (above 1 is worse).", summary.compared,
-                            *summary.geometric_mean);
+    sentence += fmt::format(" Geometric mean of the {} on both sides: {:.3f} (above 1 is worse).",
+                            summary.compared, *summary.geometric_mean);
   }
   return sentence;
 }
@@ -160,7 +164,8 @@ std::vector<std::string> evidence_sentences(const Report& report) {
       "Paired rounds: both sides ran in turn, in fresh processes and random order.",
       "Separate processes: their spread is known, but drift between the two sides would pass for a change.",
       "History: one value a side, judged by how much the benchmark has moved before.",
-      "One process a side: its repetitions hide how much processes differ, so confirm a change with benchgate ab.",
+      "One process a side: its repetitions hide how much processes differ, so confirm a change with "
+      "benchgate ab.",
       "Two bare numbers: nothing is known about their noise, so only the threshold decides."};
   std::vector<std::string> chosen;
   for (const Basis basis : bases_of(report)) chosen.emplace_back(sentences[static_cast<std::size_t>(basis)]);
@@ -170,7 +175,8 @@ std::vector<std::string> evidence_sentences(const Report& report) {
 std::string undecided_phrase(const Report& report) {
   double reach = 0;
   for (const Row& row : report.rows) {
-    if (row.verdict == Verdict::inconclusive) reach = std::max(reach, row.interval ? row.interval->reach() : INFINITY);
+    if (row.verdict == Verdict::inconclusive)
+      reach = std::max(reach, row.interval ? row.interval->reach() : INFINITY);
   }
   const std::size_t count = summarise(report)[Verdict::inconclusive];
   if (reach >= 1) return fmt::format("{} could not be decided", count);
@@ -189,7 +195,8 @@ std::string rename_advice(const Report& report) {
   std::vector<std::string> tables;
   tables.reserve(report.suggested_renames.size());
   for (const Rename& rename : report.suggested_renames) {
-    tables.push_back(fmt::format("[[rename]]\nfrom = {}\nto = {}\n", toml_string(rename.from), toml_string(rename.to)));
+    tables.push_back(
+        fmt::format("[[rename]]\nfrom = {}\nto = {}\n", toml_string(rename.from), toml_string(rename.to)));
   }
   return fmt::format("{}", fmt::join(tables, "\n"));
 }
@@ -205,16 +212,21 @@ Table row_table(const Report& report, const std::function<bool(const Row&)>& cho
   });
 
   using enum Column::Kind;
-  Table table{{{"", text}, {"Benchmark", name}, {"Current", number}, {"Previous", number}, {"Ratio", number},
-               {"Interval", text}, {"Note", text}}};
+  Table table{{{"", text},
+               {"Benchmark", name},
+               {"Current", number},
+               {"Previous", number},
+               {"Ratio", number},
+               {"Interval", text},
+               {"Note", text}}};
   const bool with_suite = spans_suites(report.rows);
   const bool mixed_evidence = bases_of(report).size() > 1;
   for (const Row* row : rows) {
-    table.rows.push_back({{row_label(*row), display_name(row->id, with_suite),
-                           format_value(row->value.current, row->unit), format_value(row->value.previous, row->unit),
-                           row->ratio ? format_ratio(*row->ratio) : "",
-                           row->interval ? format_interval(*row->interval) : "", row_note(*row, mixed_evidence)},
-                          row_tone(*row)});
+    table.rows.push_back(
+        {{row_label(*row), display_name(row->id, with_suite), format_value(row->value.current, row->unit),
+          format_value(row->value.previous, row->unit), row->ratio ? format_ratio(*row->ratio) : "",
+          row->interval ? format_interval(*row->interval) : "", row_note(*row, mixed_evidence)},
+         row_tone(*row)});
   }
   table.drop_empty_columns();
   return table;

@@ -13,8 +13,8 @@ namespace benchgate {
 namespace {
 
 std::size_t columns_of(const std::string& text) {
-  return static_cast<std::size_t>(
-      std::ranges::count_if(text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }));
+  return static_cast<std::size_t>(std::ranges::count_if(
+      text, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }));
 }
 
 std::string marker_for(Tone tone) {
@@ -31,7 +31,9 @@ std::string TerminalStyle::paint(Tone tone, const std::string& text) const {
 
 void Table::drop_empty_columns() {
   for (auto column = std::ssize(columns) - 1; column >= 0; --column) {
-    const auto is_empty = [&](const TableRow& row) { return row.cells[static_cast<std::size_t>(column)].empty(); };
+    const auto is_empty = [&](const TableRow& row) {
+      return row.cells[static_cast<std::size_t>(column)].empty();
+    };
     if (!std::ranges::all_of(rows, is_empty)) continue;
     columns.erase(columns.begin() + column);
     for (TableRow& row : rows) row.cells.erase(row.cells.begin() + column);

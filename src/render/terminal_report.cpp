@@ -16,7 +16,8 @@ Tone headline_tone(const Report& report) {
 
 std::string indented(const std::string& lines) {
   std::string text;
-  for (const std::string& line : split(lines, '\n')) text += (line.empty() ? "" : "    ") + printable(line) + '\n';
+  for (const std::string& line : split(lines, '\n'))
+    text += (line.empty() ? "" : "    ") + printable(line) + '\n';
   return text;
 }
 
@@ -25,9 +26,11 @@ std::string indented(const std::string& lines) {
 std::string terminal_report(const Report& report, const RenderOptions& options) {
   const TerminalStyle& style = options.style;
   std::vector<std::string> context = context_phrases(report);
-  context.insert(context.begin(), fmt::format("Current {}, previous {}", revision_name(report.revision.current),
-                                              revision_name(report.revision.previous)));
-  std::string text = style.paint(headline_tone(report), style.paint(Tone::strong, "benchgate: " + headline(report)));
+  context.insert(context.begin(),
+                 fmt::format("Current {}, previous {}", revision_name(report.revision.current),
+                             revision_name(report.revision.previous)));
+  std::string text =
+      style.paint(headline_tone(report), style.paint(Tone::strong, "benchgate: " + headline(report)));
   text += '\n' + printable(fmt::format("{}", fmt::join(context, " · "))) + '\n';
 
   for (const Problem& problem : report.problems) {
@@ -44,7 +47,8 @@ std::string terminal_report(const Report& report, const RenderOptions& options) 
   if (table.rows.size() < report.rows.size()) remarks.emplace_back("Add --all to list every benchmark.");
   if (!remarks.empty()) text += '\n';
   for (const std::string& remark : remarks) text += printable(remark) + '\n';
-  for (const std::string& sentence : evidence_sentences(report)) text += style.paint(Tone::quiet, sentence) + '\n';
+  for (const std::string& sentence : evidence_sentences(report))
+    text += style.paint(Tone::quiet, sentence) + '\n';
 
   if (!report.suggested_renames.empty()) {
     text += "\nIf benchmarks were renamed, add this to benchgate.toml to compare them:\n\n";

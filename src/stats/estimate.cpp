@@ -32,16 +32,19 @@ double Estimate::margin(double alpha) const {
 }
 
 std::size_t trimming_for(std::size_t count) {
-  // A fifth in the long run, but later: in a small sample, trimming can hide a whole second speed.
-  return count < 10 ? 0 : (count - 5) / 5;
+  // None in a small sample, where trimming can hide a whole second speed.
+  return count / 10 + (count < 14 ? 0 : 1);
 }
 
 Estimate trimmed_estimate(std::span<const double> values) {
   const std::size_t cut = trimming_for(values.size());
   std::vector<double> winsorised(values.begin(), values.end());
   std::sort(winsorised.begin(), winsorised.end());
-  const double lowest = winsorised[cut];
-  const double highest = winsorised[values.size() - 1 - cut];
+  // One more value counts towards the error than towards the mean. Otherwise intervals are too narrow
+  // whenever the cut falls into the gap between two speeds.
+  const std::size_t capped = values.size() / 10;
+  const double lowest = winsorised[capped];
+  const double highest = winsorised[values.size() - 1 - capped];
   for (double& value : winsorised) value = std::clamp(value, lowest, highest);
   const auto kept = double(values.size() - 2 * cut);
   const double scale = std::sqrt(double(values.size() - 1) / (kept * (kept - 1)));
@@ -68,7 +71,8 @@ Estimate unpaired_change(std::span<const double> previous, std::span<const doubl
   const double welch_degrees =
       a + b > 0 ? (a + b) * (a + b) / (a * a / before.degrees_of_freedom + b * b / after.degrees_of_freedom)
                 : most_degrees;
-  const Estimate estimate{after.centre - before.centre, std::sqrt(a + b), std::min(welch_degrees, most_degrees)};
+  const Estimate estimate{after.centre - before.centre, std::sqrt(a + b),
+                          std::min(welch_degrees, most_degrees)};
   if (std::min(previous.size(), current.size()) > 4) return estimate;
   return with_assumed_noise(
       estimate, between_process_noise * std::sqrt(1 / double(previous.size()) + 1 / double(current.size())));

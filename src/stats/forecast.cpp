@@ -62,7 +62,8 @@ std::vector<double> past_disturbances(std::span<const Memory> memories, std::siz
   std::vector<std::vector<double>> distances(commits);
   for (const Memory& memory : memories) {
     for (std::size_t i = 1; i < memory.values.size(); ++i) {
-      distances[memory.commits[i]].push_back(std::abs(memory.values[i] - memory.level_before(i)) / memory.noise);
+      distances[memory.commits[i]].push_back(std::abs(memory.values[i] - memory.level_before(i)) /
+                                             memory.noise);
     }
   }
   std::vector<double> disturbances(commits);
@@ -78,7 +79,8 @@ std::vector<Forecast> forecast(std::span<const Trajectory> trajectories, double 
   const auto disturbed_then = past_disturbances(memories, trajectories.front().past.size());
 
   std::vector<double> changes(memories.size());
-  for (std::size_t b = 0; b < memories.size(); ++b) changes[b] = trajectories[b].current - memories[b].baseline();
+  for (std::size_t b = 0; b < memories.size(); ++b)
+    changes[b] = trajectories[b].current - memories[b].baseline();
   const auto disturbance_around = [&](double centre) {
     std::vector<double> distances(memories.size());
     for (std::size_t b = 0; b < memories.size(); ++b) {

@@ -33,7 +33,8 @@ Database::Database(const std::filesystem::path& path, Open mode) {
   if (mode == Open::existing && !std::filesystem::exists(path)) throw refuse("no such file");
   try {
     sqlite_ = std::make_unique<SQLite::Database>(
-        path.string(), SQLite::OPEN_READWRITE | (mode == Open::create ? SQLite::OPEN_CREATE : 0), busy_timeout_ms);
+        path.string(), SQLite::OPEN_READWRITE | (mode == Open::create ? SQLite::OPEN_CREATE : 0),
+        busy_timeout_ms);
     const bool is_blank = sqlite_->execAndGet("SELECT count(*) FROM sqlite_master").getInt() == 0;
     if (pragma(*sqlite_, "application_id") != application_id && (!is_blank || mode == Open::existing)) {
       throw refuse("this is not a benchgate database");
@@ -56,7 +57,8 @@ void Database::migrate() {
   for (int version = pragma(*sqlite_, "user_version"); version < std::ssize(migrations); ++version) {
     sqlite_->exec(migrations.at(static_cast<std::size_t>(version)));
   }
-  sqlite_->exec(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, migrations.size()));
+  sqlite_->exec(
+      fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", application_id, migrations.size()));
 }
 
 void Database::write(const std::function<void()>& work) {

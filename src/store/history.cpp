@@ -17,7 +17,8 @@ struct MeasuredCommit {
 };
 
 Id testbed_row(const Database& database, const HistoryScope& scope) {
-  return Query(database, "SELECT id FROM testbed WHERE repository_id = ? AND name = ?", scope.repository, scope.testbed)
+  return Query(database, "SELECT id FROM testbed WHERE repository_id = ? AND name = ?", scope.repository,
+               scope.testbed)
       .first_id()
       .value_or(0);
 }
@@ -25,7 +26,8 @@ Id testbed_row(const Database& database, const HistoryScope& scope) {
 /// Oldest first. SQLite walks the parents lazily, so the limit also ends the walk.
 std::vector<MeasuredCommit> measured_line(const Database& database, const HistoryScope& scope,
                                           const std::string& commit, std::size_t most) {
-  auto line = Query(database, R"(
+  auto line =
+      Query(database, R"(
     WITH RECURSIVE line (id, sha, first_parent, depth) AS (
       SELECT id, sha, first_parent, depth FROM git_commit WHERE repository_id = ?1 AND sha = ?2
       UNION ALL
@@ -33,11 +35,11 @@ std::vector<MeasuredCommit> measured_line(const Database& database, const Histor
       FROM line JOIN git_commit AS parent ON parent.repository_id = ?1 AND parent.sha = line.first_parent)
     SELECT id, sha, depth, device, driver, toolkit
     FROM line CROSS JOIN measurement ON commit_id = id AND testbed_id = ?3 LIMIT ?4)",
-                    scope.repository, commit, testbed_row(database, scope), most)
-                  .all([](Query& row) {
-                    return MeasuredCommit{row.integer(0), row.text(1), row.integer(2),
-                                          {"", row.text(3), row.text(4), row.text(5)}};
-                  });
+            scope.repository, commit, testbed_row(database, scope), most)
+          .all([](Query& row) {
+            return MeasuredCommit{
+                row.integer(0), row.text(1), row.integer(2), {"", row.text(3), row.text(4), row.text(5)}};
+          });
   std::ranges::sort(line, {}, &MeasuredCommit::depth);
   return line;
 }
@@ -46,8 +48,8 @@ void add_side(Database& database, Id repository, Id run, const Report& report, S
   const bool is_current = side == Side::current;
   const std::string insert_into = is_current ? "INSERT OR REPLACE INTO " : "INSERT OR IGNORE INTO ";
   const Id testbed = testbed_row(database, {repository, report.testbed.name});
-  const auto commit = Query(database, "SELECT id, depth FROM git_commit WHERE repository_id = ? AND sha = ?", repository,
-                            report.revision[side].commit)
+  const auto commit = Query(database, "SELECT id, depth FROM git_commit WHERE repository_id = ? AND sha = ?",
+                            repository, report.revision[side].commit)
                           .first([](Query& row) { return std::pair(row.integer(0), row.integer(1)); });
   const auto has_value = [&](const Row& row) { return row.value[side].has_value(); };
   if (!commit || std::ranges::none_of(report.rows, has_value)) return;
@@ -65,8 +67,8 @@ void add_side(Database& database, Id repository, Id run, const Report& report, S
     const auto benchmark =
         find_benchmark.with(repository, row.id.suite, name, row.id.metric, row.unit, row.better).first_id();
     add_result
-        .with(benchmark, testbed, commit->second, commit->first, row.value[side], is_current ? row.ratio : std::nullopt,
-              is_current ? std::optional(row.verdict) : std::nullopt)
+        .with(benchmark, testbed, commit->second, commit->first, row.value[side],
+              is_current ? row.ratio : std::nullopt, is_current ? std::optional(row.verdict) : std::nullopt)
         .execute();
   }
 }
@@ -87,31 +89,36 @@ std::vector<std::string> list_testbeds(const Database& database, Id repository) 
       .all([](Query& row) { return row.text(0); });
 }
 
-std::vector<Benchmark> list_benchmarks(const Database& database, Id repository, const std::optional<std::string>& name) {
+std::vector<Benchmark> list_benchmarks(const Database& database, Id repository,
+                                       const std::optional<std::string>& name) {
   return Query(database, R"(
     SELECT id, suite, name, metric, unit, better FROM benchmark
     WHERE repository_id = ?1 AND (?2 IS NULL OR name = ?2) ORDER BY name, suite, metric, id)",
                repository, name)
       .all([](Query& row) {
-        return Benchmark{row.integer(0), {row.text(1), row.text(2), row.text(3)}, row.text(4), row.word<Better>(5)};
+        return Benchmark{
+            row.integer(0), {row.text(1), row.text(2), row.text(3)}, row.text(4), row.word<Better>(5)};
       });
 }
 
-std::optional<std::string> complete_commit(const Database& database, Id repository, const std::string& prefix) {
+std::optional<std::string> complete_commit(const Database& database, Id repository,
+                                           const std::string& prefix) {
   const auto found =
-      Query(database, "SELECT sha FROM git_commit WHERE repository_id = ?1 AND sha >= ?2 AND sha < ?2 || 'g' LIMIT 2",
+      Query(database,
+            "SELECT sha FROM git_commit WHERE repository_id = ?1 AND sha >= ?2 AND sha < ?2 || 'g' LIMIT 2",
             repository, prefix)
           .all([](Query& row) { return row.text(0); });
   return found.size() == 1 ? std::optional(found.front()) : std::nullopt;
 }
 
-std::optional<std::string> last_measured(const Database& database, const HistoryScope& scope, const std::string& commit) {
+std::optional<std::string> last_measured(const Database& database, const HistoryScope& scope,
+                                         const std::string& commit) {
   const auto line = measured_line(database, scope, commit, 1);
   return line.empty() ? std::nullopt : std::optional(line.front().sha);
 }
 
-History load_history(const Database& database, const HistoryScope& scope, const std::string& commit, std::size_t most,
-                     const std::function<bool(const BenchmarkId&)>& wanted) {
+History load_history(const Database& database, const HistoryScope& scope, const std::string& commit,
+                     std::size_t most, const std::function<bool(const BenchmarkId&)>& wanted) {
   const auto line = measured_line(database, scope, commit, most);
   History history;
   if (line.empty()) return history;
@@ -124,7 +131,8 @@ History load_history(const Database& database, const HistoryScope& scope, const 
 
   const Id testbed = testbed_row(database, scope);
   Query values(database,
-               "SELECT commit_id, value FROM result WHERE benchmark_id = ? AND testbed_id = ? AND depth BETWEEN ? AND ?");
+               "SELECT commit_id, value FROM result WHERE benchmark_id = ? AND testbed_id = ? AND depth "
+               "BETWEEN ? AND ?");
   for (const Benchmark& benchmark : list_benchmarks(database, scope.repository)) {
     if (!wanted(benchmark.id)) continue;
     Series series{benchmark.id, benchmark.unit, benchmark.better};
@@ -139,7 +147,8 @@ History load_history(const Database& database, const HistoryScope& scope, const 
   return history;
 }
 
-std::vector<Point> load_points(const Database& database, const HistoryScope& scope, Id benchmark, std::size_t most) {
+std::vector<Point> load_points(const Database& database, const HistoryScope& scope, Id benchmark,
+                               std::size_t most) {
   auto points = Query(database, R"(
     SELECT sha, subject, committed_at, run_id, device, driver, toolkit, value, ratio, verdict
     FROM result JOIN measurement USING (commit_id, testbed_id) JOIN git_commit ON git_commit.id = commit_id

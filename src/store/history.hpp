@@ -47,7 +47,8 @@ std::vector<Benchmark> list_benchmarks(const Database& database, Id repository,
                                        const std::optional<std::string>& name = {});
 
 /// The stored commit that starts with `prefix`, if there is exactly one.
-std::optional<std::string> complete_commit(const Database& database, Id repository, const std::string& prefix);
+std::optional<std::string> complete_commit(const Database& database, Id repository,
+                                           const std::string& prefix);
 
 /// `commit` itself, or else its nearest first-parent ancestor, that has results.
 std::optional<std::string> last_measured(const Database& database, const HistoryScope& scope,
@@ -58,6 +59,7 @@ History load_history(const Database& database, const HistoryScope& scope, const 
                      std::size_t most, const std::function<bool(const BenchmarkId&)>& wanted);
 
 /// One benchmark's latest `most` values on the default branch, oldest first.
-std::vector<Point> load_points(const Database& database, const HistoryScope& scope, Id benchmark, std::size_t most);
+std::vector<Point> load_points(const Database& database, const HistoryScope& scope, Id benchmark,
+                               std::size_t most);
 
 }  // namespace benchgate::store

@@ -10,7 +10,8 @@ const std::string select_job = R"(
          detail, job.created_at, run.id, publish_attempts
   FROM job JOIN repository ON repository.id = job.repository_id LEFT JOIN run ON run.job_id = job.id )";
 
-const std::string same_subject = "WHERE job.repository_id = ? AND kind = ? AND pull_request = ? AND branch = ? ";
+const std::string same_subject =
+    "WHERE job.repository_id = ? AND kind = ? AND pull_request = ? AND branch = ? ";
 
 Job read_job(Query& row) {
   return {.id = row.integer(0),
@@ -37,7 +38,8 @@ bool record_delivery(Database& database, const std::string& guid) {
 
 Id add_job(Database& database, const Job& job) {
   Query(database,
-        "INSERT INTO job (repository_id, kind, pull_request, branch, head, base, event_time) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO job (repository_id, kind, pull_request, branch, head, base, event_time) VALUES (?, ?, "
+        "?, ?, ?, ?, ?)",
         job.repository_id, job.kind, job.pull_request, job.branch, job.head, job.base, job.event_time)
       .execute();
   return database.sqlite().getLastInsertRowid();
@@ -48,25 +50,29 @@ std::optional<Job> find_job(const Database& database, Id id) {
 }
 
 std::optional<Job> latest_job_like(const Database& database, const Job& like) {
-  return Query(database, select_job + same_subject + "ORDER BY job.id DESC LIMIT 1", like.repository_id, like.kind,
-               like.pull_request, like.branch)
+  return Query(database, select_job + same_subject + "ORDER BY job.id DESC LIMIT 1", like.repository_id,
+               like.kind, like.pull_request, like.branch)
       .first(read_job);
 }
 
 bool has_newer_job_for_head(const Database& database, const Job& job) {
-  return Query(database, "SELECT id FROM job INDEXED BY job_by_head " + same_subject + "AND head = ? AND id > ?",
+  return Query(database,
+               "SELECT id FROM job INDEXED BY job_by_head " + same_subject + "AND head = ? AND id > ?",
                job.repository_id, job.kind, job.pull_request, job.branch, job.head, job.id)
       .next();
 }
 
-std::vector<Job> list_jobs(const Database& database, Id repository, std::optional<Id> before, std::size_t most) {
-  return Query(database, select_job + "WHERE job.repository_id = ? AND job.id < ? ORDER BY job.id DESC LIMIT ?",
+std::vector<Job> list_jobs(const Database& database, Id repository, std::optional<Id> before,
+                           std::size_t most) {
+  return Query(database,
+               select_job + "WHERE job.repository_id = ? AND job.id < ? ORDER BY job.id DESC LIMIT ?",
                repository, before.value_or(INT64_MAX), most)
       .all(read_job);
 }
 
 std::vector<Job> active_jobs(const Database& database, Id repository) {
-  return Query(database, select_job + "WHERE state IN ('queued', 'running') AND job.repository_id = ?", repository)
+  return Query(database, select_job + "WHERE state IN ('queued', 'running') AND job.repository_id = ?",
+               repository)
       .all(read_job);
 }
 
@@ -99,6 +105,7 @@ bool end_job(Database& database, Id id, JobState state, const std::string& detai
 }
 
 void requeue_running_jobs(Database& database) {
+  if (!Query(database, "SELECT id FROM job WHERE state = 'running'").first_id()) return;
   Query(database, "UPDATE job SET state = 'queued' WHERE state = 'running'").execute();
 }
 
@@ -109,12 +116,14 @@ std::optional<Job> next_unpublished_job(const Database& database) {
 }
 
 void mark_published(Database& database, const Job& job) {
-  Query(database, "UPDATE job SET published_state = ?, publish_attempts = 0 WHERE id = ?", job.state, job.id).execute();
+  Query(database, "UPDATE job SET published_state = ?, publish_attempts = 0 WHERE id = ?", job.state, job.id)
+      .execute();
 }
 
 void postpone_publishing(Database& database, const Job& job, std::chrono::seconds delay) {
   Query(database,
-        "UPDATE job SET publish_attempts = publish_attempts + 1, publish_after = strftime('%s') + ? WHERE id = ?",
+        "UPDATE job SET publish_attempts = publish_attempts + 1, publish_after = strftime('%s') + ? WHERE id "
+        "= ?",
         delay.count(), job.id)
       .execute();
 }

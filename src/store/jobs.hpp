@@ -57,11 +57,13 @@ std::optional<Job> find_job(const Database& database, Id id);
 /// The newest job for the same pull request or branch as `like`.
 std::optional<Job> latest_job_like(const Database& database, const Job& like);
 
-/// Whether the same commit has a job of the same kind and subject that is newer than `job`, which may be unsaved.
+/// Whether the same commit has a job of the same kind and subject that is newer than `job`, which may be
+/// unsaved.
 bool has_newer_job_for_head(const Database& database, const Job& job);
 
 /// Newest first, starting below `before`.
-std::vector<Job> list_jobs(const Database& database, Id repository, std::optional<Id> before, std::size_t most);
+std::vector<Job> list_jobs(const Database& database, Id repository, std::optional<Id> before,
+                           std::size_t most);
 
 std::vector<Job> active_jobs(const Database& database, Id repository);
 
@@ -72,7 +74,7 @@ std::optional<Job> claim_job(Database& database);
 /// Ends a job that is queued or running. False if it had already ended.
 bool end_job(Database& database, Id id, JobState state, const std::string& detail = "");
 
-/// For start-up, when nothing can be running.
+/// For when nothing can be running.
 void requeue_running_jobs(Database& database);
 
 /// The oldest job whose state the forge has yet to hear, and that is not waiting to be retried.

@@ -45,7 +45,8 @@ void add_commits(Database& database, Id repository, std::span<const Commit> comm
   });
 }
 
-void set_mainline(Database& database, Id repository, const std::string& branch, std::span<const Commit> line) {
+void set_mainline(Database& database, Id repository, const std::string& branch,
+                  std::span<const Commit> line) {
   database.write([&] {
     add_commits(database, repository, line);
     Query(database, "UPDATE git_commit SET mainline = 0 WHERE repository_id = ? AND depth >= ?", repository,

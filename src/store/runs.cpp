@@ -15,8 +15,8 @@ Id add_run(Database& database, Id repository, std::optional<Id> job, const Repor
     Query(database, R"(
       INSERT INTO run (repository_id, job_id, testbed_id, previous_commit, current_commit, verdict)
       SELECT ?1, ?2, id, ?4, ?5, ?6 FROM testbed WHERE repository_id = ?1 AND name = ?3)",
-          repository, job, report.testbed.name, report.revision.previous.commit, report.revision.current.commit,
-          report.verdict)
+          repository, job, report.testbed.name, report.revision.previous.commit,
+          report.revision.current.commit, report.verdict)
         .execute();
     run = database.sqlite().getLastInsertRowid();
     Query(database, "INSERT INTO report (run_id, json) VALUES (?, ?)", run, json).execute();
@@ -46,8 +46,8 @@ std::vector<Run> list_runs(const Database& database, Id repository, const RunFil
 }
 
 std::optional<Report> load_report(const Database& database, Id repository, Id run) {
-  return Query(database, "SELECT json FROM report JOIN run ON id = run_id WHERE id = ? AND repository_id = ?", run,
-               repository)
+  return Query(database, "SELECT json FROM report JOIN run ON id = run_id WHERE id = ? AND repository_id = ?",
+               run, repository)
       .first([](Query& row) { return report_from_json(row.text(0)); });
 }
 

@@ -11,7 +11,8 @@ const std::string select_token = R"(
   FROM token JOIN repository ON repository.id = repository_id )";
 
 Token read_token(Query& row) {
-  return {row.integer(0), row.integer(1), row.text(2), row.word<Scope>(3), row.text(4), row.integer(5), !row.is_null(6)};
+  return {row.integer(0), row.integer(1), row.text(2),    row.word<Scope>(3),
+          row.text(4),    row.integer(5), !row.is_null(6)};
 }
 
 }  // namespace
@@ -26,7 +27,8 @@ std::string create_token(Database& database, Id repository, Scope scope, const s
 }
 
 std::optional<Token> find_token(const Database& database, const std::string& secret) {
-  return Query(database, select_token + "WHERE sha256 = ? AND revoked_at IS NULL", sha256_hex(secret)).first(read_token);
+  return Query(database, select_token + "WHERE sha256 = ? AND revoked_at IS NULL", sha256_hex(secret))
+      .first(read_token);
 }
 
 std::vector<Token> list_tokens(const Database& database) {
@@ -34,7 +36,9 @@ std::vector<Token> list_tokens(const Database& database) {
 }
 
 bool revoke_token(Database& database, Id id) {
-  return Query(database, "UPDATE token SET revoked_at = coalesce(revoked_at, strftime('%s')) WHERE id = ?", id).execute() > 0;
+  return Query(database, "UPDATE token SET revoked_at = coalesce(revoked_at, strftime('%s')) WHERE id = ?",
+               id)
+             .execute() > 0;
 }
 
 }  // namespace benchgate::store

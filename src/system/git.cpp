@@ -86,8 +86,8 @@ std::string Git::default_branch() const {
 
 std::vector<Branch> Git::branches() const {
   std::vector<Branch> found;
-  const auto listing =
-      run({"for-each-ref", "--format=%(refname:lstrip=2) %(objectname) %(committerdate:unix)", "refs/heads/"});
+  const auto listing = run(
+      {"for-each-ref", "--format=%(refname:lstrip=2) %(objectname) %(committerdate:unix)", "refs/heads/"});
   for (const auto& line : split(listing, '\n')) {
     const auto fields = split(line, ' ');
     if (fields.size() == 3) found.push_back({fields[0], fields[1], std::stoll(fields[2])});

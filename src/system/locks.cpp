@@ -40,7 +40,8 @@ FileLock join_activity(const std::string& own, const std::string& other, const W
 }  // namespace
 
 FileLock::FileLock(const fs::path& path) {
-  // Linux refuses O_CREAT on another user's file in a sticky folder, so an existing file is opened without it.
+  // Linux refuses O_CREAT on another user's file in a sticky folder, so an existing file is opened without
+  // it.
   constexpr int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
   file_ = Descriptor(::open(path.c_str(), flags | O_CREAT | O_EXCL, 0644));
   if (file_) {
@@ -76,7 +77,8 @@ std::vector<FileLock> lock_for_measuring(std::vector<std::string> gpus, const Wh
   std::vector<FileLock> locks;
   locks.reserve(gpus.size() + 1);
   for (const std::string& gpu : gpus) {
-    locks.push_back(machine_lock("gpu-" + replace_all(gpu, "/", "-"), FileLock::Access::exclusive, while_waiting));
+    locks.push_back(
+        machine_lock("gpu-" + replace_all(gpu, "/", "-"), FileLock::Access::exclusive, while_waiting));
   }
   locks.push_back(join_activity("measuring", "building", while_waiting));
   return locks;

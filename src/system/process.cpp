@@ -36,11 +36,13 @@ struct Pipe {
 std::map<std::string, std::string> child_environment(const Command& command) {
   std::map<std::string, std::string> variables;
   for (char** entry = environ; *entry != nullptr; ++entry) {
-    if (const char* equals = std::strchr(*entry, '=')) variables.emplace(std::string(*entry, equals - *entry), equals + 1);
+    if (const char* equals = std::strchr(*entry, '='))
+      variables.emplace(std::string(*entry, equals - *entry), equals + 1);
   }
   // Inside a git hook these are set, and would turn a checkout in the cache against the user's repository.
-  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX",
-                           "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH"}) {
+  for (const char* name :
+       {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_OBJECT_DIRECTORY",
+        "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH"}) {
     variables.erase(name);
   }
   if (!command.folder.empty()) variables["PWD"] = fs::absolute(command.folder);
@@ -57,7 +59,8 @@ std::vector<char*> null_terminated(std::vector<std::string>& words) {
 pid_t spawn(const Command& command, const Pipe& output, const Pipe& errors) {
   auto variables = child_environment(command);
   const auto program = find_on_path(command.arguments.at(0), variables["PATH"]);
-  if (!program) throw std::runtime_error(fmt::format("cannot find {}; is it installed?", command.arguments[0]));
+  if (!program)
+    throw std::runtime_error(fmt::format("cannot find {}; is it installed?", command.arguments[0]));
   std::vector<std::string> arguments = command.arguments;
   std::vector<std::string> assignments;
   assignments.reserve(variables.size());
@@ -100,7 +103,8 @@ class ProcessGroup {
   /// Leaves the leader unreaped, so that its id cannot pass to another process before the group is killed.
   bool leader_ended() const {
     siginfo_t info{};
-    return ::waitid(P_PID, static_cast<id_t>(leader_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+    return ::waitid(P_PID, static_cast<id_t>(leader_), &info, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+           info.si_pid != 0;
   }
 
   /// Returns the leader's wait status.

@@ -32,7 +32,8 @@ int run_main(std::string_view program, const std::function<int()>& body) {
 }
 
 void print_result(std::string_view text) {
-  const bool written = std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
+  const bool written =
+      std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
   if (!written && errno != EPIPE) throw_errno("cannot write to standard output");
 }
 

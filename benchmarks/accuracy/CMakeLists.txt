@@ -1,0 +1,5 @@
+limit_optimisation()
+
+add_executable(accuracy-table main.cpp noise.cpp)
+target_compile_definitions(accuracy-table PRIVATE BENCHGATE_RECORDING="${CMAKE_CURRENT_SOURCE_DIR}/h100.tsv")
+target_link_libraries(accuracy-table PRIVATE benchgate_judge benchgate_system)

@@ -1,0 +1,130 @@
+#include "api/api.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <span>
+
+#include <fmt/chrono.h>
+#include <nlohmann/json.hpp>
+
+#include "api/access.hpp"
+#include "api/routes.hpp"
+#include "model/text.hpp"
+
+namespace benchgate::api {
+namespace {
+
+struct Route {
+  std::string method;
+  /// Below /api/v1/repositories/OWNER/NAME; "#" is a number.
+  std::vector<std::string> path;
+  std::vector<std::string_view> parameters;
+  http::Response (*answer)(const Call&);
+};
+
+const std::vector<Route>& routes() {
+  static const std::vector<Route> table{
+      {"GET", {"runs"}, {"pull_request", "branch", "commit", "before", "limit"}, list_runs},
+      {"GET", {"runs", "#"}, {}, get_run},
+      {"GET", {"runs", "#", "report"}, {"format"}, get_report},
+      {"GET", {"jobs"}, {"before", "limit"}, list_jobs},
+      {"GET", {"jobs", "#"}, {}, get_job},
+      {"POST", {"jobs", "#", "cancel"}, {}, cancel_job},
+      {"POST", {"jobs", "#", "retry"}, {}, retry_job},
+      {"GET", {"benchmarks"}, {}, list_benchmarks},
+      {"GET", {"history"}, {"name", "suite", "metric", "testbed", "limit"}, get_history},
+  };
+  return table;
+}
+
+std::optional<std::int64_t> positive_number(const std::string& text) {
+  std::int64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc{} && end == text.data() + text.size() && value > 0 ? std::optional(value)
+                                                                               : std::nullopt;
+}
+
+/// A misspelt filter must not quietly return everything.
+void check_parameters(const http::Request& request, const Route& route) {
+  for (const auto& [name, value] : request.query) {
+    if (std::ranges::find(route.parameters, name) != route.parameters.end()) continue;
+    throw http::Refusal(400, route.parameters.empty()
+                                 ? "this address takes no parameter, not even " + printable(name)
+                                 : unknown_choice("parameter", name, route.parameters));
+  }
+}
+
+OrderedJson repository_fields(const store::Repository& repository) {
+  const std::string path = "/api/v1/repositories/" + repository.name;
+  return {
+      {"name", repository.name},
+      {"default_branch", text_or_null(repository.default_branch)},
+      {"tip", text_or_null(repository.tip)},
+      {"links", {{"runs", path + "/runs"}, {"jobs", path + "/jobs"}, {"benchmarks", path + "/benchmarks"}}}};
+}
+
+http::Response list_repositories(const Access& access, const store::Database& database) {
+  OrderedJson visible = OrderedJson::array();
+  for (const store::Repository& repository : store::list_repositories(database)) {
+    if (access.can_read(repository)) visible.push_back(repository_fields(repository));
+  }
+  return http::json_response({{"repositories", visible}});
+}
+
+}  // namespace
+
+std::optional<std::int64_t> Call::number(const std::string& name, std::int64_t most) const {
+  const auto text = request.parameter(name);
+  const auto value = text ? positive_number(*text) : std::nullopt;
+  if (text && (!value || *value > most)) {
+    throw http::Refusal(400, name + " must be a whole number from 1" +
+                                 (most == INT64_MAX ? "" : fmt::format(" to {}", most)));
+  }
+  return value;
+}
+
+std::string timestamp(std::int64_t seconds) {
+  constexpr std::int64_t end_of_year_9999 = 253'402'300'799;
+  return fmt::format("{:%FT%TZ}", fmt::gmtime(std::clamp<std::int64_t>(seconds, 0, end_of_year_9999)));
+}
+
+OrderedJson id_or_null(std::optional<store::Id> id) {
+  return id.value_or(0) > 0 ? OrderedJson(*id) : OrderedJson();
+}
+
+http::Response page_of(const char* name, const OrderedJson& items, std::size_t limit) {
+  return http::json_response(
+      {{name, items}, {"next", items.size() == limit ? items.back()["id"] : OrderedJson()}});
+}
+
+http::Response handle(const http::Request& request, const Settings& settings, store::Database& database) {
+  const Access access(request, settings, database);
+  const auto path = std::span(request.path).subspan(2);
+  if (path.empty() || (path.size() == 1 && path[0] == "repositories")) {
+    http::require_method(request, "GET");
+    return list_repositories(access, database);
+  }
+  if (path.size() < 3 || path[0] != "repositories")
+    throw http::Refusal(404, "no such address; start at /api/v1/repositories");
+
+  const auto repository = store::find_repository(database, path[1] + '/' + path[2]);
+  access.require(repository, request.method == "GET" ? store::Scope::read : store::Scope::write);
+  const auto rest = path.subspan(3);
+  if (rest.empty()) {
+    http::require_method(request, "GET");
+    return http::json_response(repository_fields(*repository));
+  }
+  const auto fits = [](const std::string& pattern, const std::string& segment) {
+    return pattern == "#" ? positive_number(segment).has_value() : pattern == segment;
+  };
+  for (const Route& route : routes()) {
+    if (!std::ranges::equal(route.path, rest, fits)) continue;
+    http::require_method(request, route.method);
+    check_parameters(request, route);
+    return route.answer(
+        {request, settings, database, *repository, rest.size() > 1 ? *positive_number(rest[1]) : 0});
+  }
+  throw http::Refusal(404, "no such address; a repository has runs, jobs, benchmarks and history");
+}
+
+}  // namespace benchgate::api

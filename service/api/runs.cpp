@@ -1,0 +1,60 @@
+#include "store/runs.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "api/routes.hpp"
+#include "model/text.hpp"
+#include "render/render.hpp"
+
+namespace benchgate::api {
+namespace {
+
+OrderedJson run_fields(const Call& call, const store::Run& run) {
+  return {
+      {"id", run.id},
+      {"verdict", name_of(run.verdict)},
+      {"pull_request", id_or_null(run.pull_request)},
+      {"branch", text_or_null(run.branch)},
+      {"previous", text_or_null(run.commit.previous)},
+      {"current", run.commit.current},
+      {"testbed", run.testbed},
+      {"job", id_or_null(run.job)},
+      {"created_at", timestamp(run.created_at)},
+      {"links",
+       {{"report", fmt::format("/api/v1/repositories/{}/runs/{}/report", call.repository.name, run.id)}}}};
+}
+
+}  // namespace
+
+http::Response list_runs(const Call& call) {
+  const store::RunFilter filter{.before = call.number("before"),
+                                .pull_request = call.number("pull_request"),
+                                .branch = call.request.parameter("branch"),
+                                .commit = call.request.parameter("commit"),
+                                .most = call.limit(50, 500)};
+  if (filter.commit && !is_commit_id(*filter.commit))
+    throw http::Refusal(400, "commit must be a full commit id");
+  OrderedJson runs = OrderedJson::array();
+  for (const store::Run& run : store::list_runs(call.database, call.repository.id, filter))
+    runs.push_back(run_fields(call, run));
+  return page_of("runs", runs, filter.most);
+}
+
+http::Response get_run(const Call& call) {
+  const auto runs = store::list_runs(call.database, call.repository.id, {.id = call.id});
+  if (runs.empty()) throw http::Refusal(404, "no such run");
+  return http::json_response(run_fields(call, runs.front()));
+}
+
+http::Response get_report(const Call& call) {
+  const std::string name = call.request.parameter("format").value_or("json");
+  const auto format = enum_named<Format>(name);
+  if (!format) throw http::Refusal(400, unknown_choice("format", name, names_of(Format{})));
+  const auto report = store::load_report(call.database, call.repository.id, call.id);
+  if (!report) throw http::Refusal(404, "no such run");
+  return {.content_type = format == Format::json ? "application/json" : "text/plain; charset=utf-8",
+          .body = render_report(*report, {.format = *format, .all_rows = true})};
+}
+
+}  // namespace benchgate::api

@@ -1,0 +1,110 @@
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include "daemon/serve.hpp"
+#include "daemon/tokens.hpp"
+#include "model/error.hpp"
+#include "system/program_main.hpp"
+
+namespace benchgate {
+namespace {
+
+struct Arguments {
+  std::string config;
+  std::string repo;
+  std::string database;
+  std::string listen;
+  std::string data_folder;
+
+  std::string token_repository;
+  std::string token_scope = "read";
+  std::string token_label;
+  store::Id token_id = 0;
+};
+
+void define_server_options(CLI::App& app, Arguments& arguments) {
+  app.set_version_flag("--version", "benchgate-server " BENCHGATE_VERSION);
+  auto* config = app.add_option("--config", arguments.config, "Serve the repositories of a server.toml")
+                     ->type_name("FILE");
+  auto* repo = app.add_option("--repo", arguments.repo, "Watch a git repository, with no forge")
+                   ->type_name("PATH")
+                   ->excludes(config);
+  app.add_option("--database", arguments.database, "Only serve a database's results")
+      ->type_name("FILE")
+      ->excludes(config)
+      ->excludes(repo);
+  app.add_option("--listen", arguments.listen, "By default 127.0.0.1:8080; port 0 is any free one")
+      ->type_name("HOST:PORT");
+  app.add_option("--data-dir", arguments.data_folder, "By default under ~/.local/state/benchgate")
+      ->type_name("FOLDER")
+      ->needs(repo);
+  app.footer(
+      "Examples:\n  benchgate-server --repo .\n  benchgate-server --config /etc/benchgate/server.toml");
+}
+
+CLI::App* define_token_commands(CLI::App& app, Arguments& arguments) {
+  CLI::App* token =
+      app.add_subcommand("token", "Manage the API's tokens")->require_subcommand(1)->fallthrough();
+  token->footer(
+      "Example:\n  benchgate-server --config server.toml token create acme/kernels --label dashboard");
+  CLI::App* create = token->add_subcommand("create", "Make a token, and print it once");
+  create->add_option("REPOSITORY", arguments.token_repository,
+                     "OWNER/NAME; not needed when there is only one");
+  create->add_option("--scope", arguments.token_scope, "By default, read")
+      ->check(CLI::IsMember({"read", "write"}));
+  create->add_option("--label", arguments.token_label, "What it is for");
+  token->add_subcommand("list", "List the tokens, without their secrets");
+  token->add_subcommand("revoke", "Make a token useless")
+      ->add_option("ID", arguments.token_id, "From token list")
+      ->required();
+  return token;
+}
+
+Settings settings_for(const Arguments& arguments) {
+  if (arguments.config.empty() && arguments.repo.empty() && arguments.database.empty()) {
+    throw InputError("give --config FILE, --repo PATH or --database FILE; --help has examples");
+  }
+  Settings settings = !arguments.config.empty() ? settings_from_file(arguments.config)
+                      : !arguments.repo.empty()
+                          ? settings_for_repository(arguments.repo, arguments.data_folder)
+                          : settings_for_database(arguments.database);
+  if (!arguments.listen.empty()) settings.listen = http::parse_address(arguments.listen);
+  return settings;
+}
+
+int run_server(int argc, char** argv) {
+  CLI::App app("Measures every pull request and every commit, and keeps the results.", "benchgate-server");
+  Arguments arguments;
+  define_server_options(app, arguments);
+  const CLI::App* token = define_token_commands(app, arguments);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : exit_bad_input;
+  }
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("benchgate"));
+  spdlog::set_pattern("%Y-%m-%d %H:%M:%S %l: %v");
+
+  const Settings settings = settings_for(arguments);
+  if (token->got_subcommand("create")) {
+    print_new_token(settings, arguments.token_repository, *enum_named<store::Scope>(arguments.token_scope),
+                    arguments.token_label);
+  } else if (token->got_subcommand("list")) {
+    print_tokens(settings);
+  } else if (token->got_subcommand("revoke")) {
+    revoke_token(settings, arguments.token_id);
+  } else {
+    serve(settings);
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace benchgate
+
+int main(int argc, char** argv) {
+  return benchgate::run_main("benchgate-server", [&] { return benchgate::run_server(argc, argv); });
+}

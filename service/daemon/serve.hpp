@@ -1,0 +1,14 @@
+#pragma once
+
+#include "settings/settings.hpp"
+#include "store/database.hpp"
+
+namespace benchgate {
+
+/// Opens the database, and creates it and the listed repositories unless it is only to be read.
+store::Database open_database(const Settings& settings);
+
+/// Serves until the program is asked to stop.
+void serve(const Settings& settings);
+
+}  // namespace benchgate

@@ -38,7 +38,20 @@ install_build_packages() {
 }
 
 install_test_packages() {
-  install_build_packages libgtest-dev libgmock-dev librapidcheck-dev cmark-gfm python3 python3-jsonschema "$@"
+  install_build_packages libgtest-dev libgmock-dev librapidcheck-dev cmark-gfm python3-pytest \
+    python3-jsonschema "$@"
+}
+
+# Debian has no Gitea. Without micromamba, the test that needs it skips.
+install_gitea() {
+  local prefix=$root/.cache/gitea
+  if [[ -n ${GITEA:-} ]] || command -v gitea >/dev/null; then return; fi
+  if [[ ! -x $prefix/bin/gitea ]]; then
+    command -v micromamba >/dev/null || return 0
+    say "Installing with micromamba, into $prefix: gitea"
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge 'gitea=1.25'
+  fi
+  export GITEA=$prefix/bin/gitea
 }
 
 # configure FOLDER [CMAKE OPTION...]

@@ -1,0 +1,48 @@
+import os
+
+import pytest
+from support.github import TOKEN, GitHub
+from support.server import Server, write_config
+from support.tools import Project
+
+
+@pytest.fixture(autouse=True)
+def isolation(tmp_path, monkeypatch):
+    """No test sees the user's settings, caches, locks or proxy."""
+    for name in list(os.environ):
+        if name.lower().endswith("_proxy") or name.startswith(("GIT_", "XDG_", "BENCHMARK_")):
+            monkeypatch.delenv(name)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("BENCHGATE_LOCK_DIR", str(tmp_path / "locks"))
+    monkeypatch.setenv("LAUNCH_LOG", str(tmp_path / "launches"))
+    monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
+
+
+@pytest.fixture
+def launches(tmp_path):
+    """The rows and repetitions that each scripted benchmark process ran."""
+    return lambda: [
+        tuple(map(int, line.split())) for line in (tmp_path / "launches").read_text().splitlines()
+    ]
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Project(tmp_path / "kernels")
+
+
+@pytest.fixture
+def github():
+    with GitHub() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def server(tmp_path, project, github):
+    config = write_config(tmp_path, github.url, TOKEN, f'clone_url = "{project.folder}"\npublic = true')
+    with Server(tmp_path / "server.log", "--config", config) as running:
+        yield running

@@ -1,0 +1,125 @@
+"""The programs under test, and a git repository for them to measure."""
+
+import json
+import os
+import subprocess
+import time
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+PROJECT = Path(__file__).resolve().parents[3]
+BIN = Path(os.environ.get("BENCHGATE_BIN", PROJECT / "build/bin"))
+SCRIPTED = BIN / "scripted-benchmark"
+SUFFIX = "/iterations:1/manual_time"
+
+
+def benchgate(*args, cwd=None, stdin=None):
+    command = [BIN / "benchgate", *map(str, args)]
+    return subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, text=True, timeout=300)
+
+
+def validated(text):
+    """A JSON document of benchgate's, checked against the schema that it names."""
+    document = json.loads(text)
+    kind = document["schema"].removeprefix("benchgate.").removesuffix("/1")
+    jsonschema.validate(document, json.loads((PROJECT / f"schemas/{kind}.schema.json").read_text()))
+    return document
+
+
+def output_of(*args, cwd=None, code=None):
+    done = benchgate(*args, "--format", "json", cwd=cwd)
+    assert done.stdout, done.stderr
+    assert code is None or done.returncode == code, done.stdout + done.stderr
+    return validated(done.stdout)
+
+
+def rows(report):
+    return {row["name"].removesuffix(SUFFIX): row for row in report["benchmarks"]}
+
+
+def verdicts(report):
+    return {name: row["verdict"] for name, row in rows(report).items()}
+
+
+def script(**behaviours):
+    return "".join(f"{behaviour} {name}\n" for name, behaviour in behaviours.items())
+
+
+def wait_for(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "timed out waiting"
+        time.sleep(0.05)
+    return value
+
+
+def is_running(process_id):
+    try:
+        return ") Z" not in Path(f"/proc/{process_id}/stat").read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+def need(thing, reason):
+    """Users may lack a tool; CI may not."""
+    if not thing:
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+    return thing
+
+
+class Project:
+    """A repository whose benchmark times are a file. Its build runs build.sh, and is logged."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.build_log = folder.with_suffix(".builds")
+        self.build_log.touch()
+        folder.mkdir()
+        self.git("init", "--initial-branch=main")
+        self.commit({"README": "the first commit has no benchmarks\n"})
+        self.base = self.commit(
+            {
+                "benchgate.toml": self.config(),
+                "build.sh": "",
+                "times": script(copy=1000, reverse=2000),
+                ".gitignore": "built\n",
+            }
+        )
+
+    def config(self, extra="", name="kernels"):
+        return f"""[[suite]]
+name = "{name}"
+build = "pwd >> {self.build_log} && sh build.sh && cp times built"
+run = "{SCRIPTED} built"
+{extra}
+"""
+
+    def git(self, *args):
+        done = subprocess.run(["git", *map(str, args)], cwd=self.folder, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    def write(self, files):
+        for name, text in files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_text(text)
+
+    def commit(self, files, branch=None):
+        """On `branch`, which is made from main if need be; main is checked out afterwards."""
+        if branch:
+            self.git("checkout", *([] if self.git("branch", "--list", branch) else ["-b"]), branch)
+        self.write(files)
+        self.git("add", "--all")
+        self.git("commit", "--allow-empty", "--message", "Change " + ", ".join(files))
+        commit = self.git("rev-parse", "HEAD")
+        if branch:
+            self.git("checkout", "main")
+        return commit
+
+    def builds(self):
+        return self.build_log.read_text().splitlines()
+
+    def run(self, *args, code=None):
+        return output_of("run", *args, cwd=self.folder, code=code)

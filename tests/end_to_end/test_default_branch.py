@@ -1,0 +1,84 @@
+"""The default branch's history, from pushes or from watching a plain repository."""
+
+import urllib.parse
+
+from support.server import Server, pull_request_event, server_command
+from support.tools import SUFFIX, output_of, rows, script, wait_for
+
+REVERSE = "/history?name=" + urllib.parse.quote("reverse" + SUFFIX)
+
+
+def advance(project, *times):
+    return [project.commit({"times": script(copy=1000, reverse=time)}) for time in times]
+
+
+def pairs(runs):
+    return [(run["previous"], run["current"]) for run in runs]
+
+
+def test_the_tip_goes_first_and_then_each_commit_meets_its_parent(server, project, github):
+    (first,) = advance(project, 2001)
+    server.push(project.base, first)
+    server.runs(1)
+    side = project.commit({"side": "work"}, branch="side")
+    (slow,) = advance(project, 2400)
+    project.git("merge", "--no-ff", "side", "--message", "Merge")
+    merge = project.git("rev-parse", "HEAD")
+    (tip,) = advance(project, 2401)
+    server.push(first, tip)
+    assert pairs(server.runs(4)) == [(project.base, first), (first, tip), (slow, merge), (first, slow)]
+    assert github.final_status(slow)["state"] == "failure" and side not in github.statuses
+
+    points = server.get(REVERSE)["points"]
+    assert [point["commit"] for point in points] == [project.base, first, slow, merge, tip]
+    assert [round(point["value"], -2) for point in points] == [2000, 2000, 2400, 2400, 2400]
+    assert points[2]["verdict"] == "regressed"
+
+
+def test_a_stored_history_judges_single_passes_and_shows_its_steps(
+    server, project, github, launches, tmp_path
+):
+    project.commit({"benchgate.toml": project.config('mode = "single"')})
+    commits = advance(project, *range(2000, 2006), *range(2200, 2206))
+    server.push(project.base, commits[-1])
+    server.runs(13)
+    (step,) = server.get(REVERSE)["changes"]
+    assert (step["from_commit"], step["to_commit"]) == (commits[5], commits[6])
+
+    launched = len(launches())
+    head = project.commit({"times": script(copy=1000, reverse=2350)}, branch="topic")
+    server.deliver("pull_request", pull_request_event(head))
+    assert github.final_status(head)["state"] == "failure" and "judged by its history" in github.reports()[0]
+    assert len(launches()) == launched + 1
+
+    database = tmp_path / "data/benchgate.db"
+    assert output_of("changes", database)["changes"] == [step]
+    for name, value in (("old", 2205), ("new", 2350)):
+        (tmp_path / name).write_text(f'[{{"name": "reverse{SUFFIX}", "unit": "ns", "value": {value}}}]')
+    assert (
+        rows(output_of("compare", "old", "new", "--history", database, code=1))["reverse"]["basis"]
+        == "history"
+    )
+
+
+def test_a_plain_repository_needs_no_forge(project, tmp_path, monkeypatch):
+    slow = project.commit({"times": script(copy=1000, reverse=2200)}, branch="slow")
+    project.git("branch", "merged")
+    with monkeypatch.context() as patch:
+        patch.setenv("GIT_COMMITTER_DATE", "2020-01-01T00:00:00Z")
+        project.commit({"old": "work"}, branch="stale")
+    arguments = "--repo", project.folder, "--listen", "127.0.0.1:0"
+    with Server(tmp_path / "log", *arguments, repository="local/kernels") as server:
+        assert [(run["branch"], run["verdict"]) for run in server.runs(2)] == [
+            ("slow", "regressed"),
+            ("main", "incomplete"),
+        ]
+        wait_for(lambda: "1 regression in 2 benchmarks\nCurrent " + slow[:7] in server.log.read_text())
+        (tip,) = advance(project, 2001)
+        assert pairs(server.runs(3))[2] == (project.base, tip)
+        assert "another server is using" in server_command(*arguments).stderr
+
+        server.stop()
+        server.start()
+        later = project.commit({"more": "work"}, branch="slow")
+        assert pairs(server.runs(4))[3:] == [(project.base, later)]

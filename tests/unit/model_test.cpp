@@ -1,0 +1,127 @@
+#include <nlohmann/json.hpp>
+#include <rapidcheck.h>
+
+#include "model/glob.hpp"
+#include "model/job.hpp"
+#include "model/json.hpp"
+#include "model/report_json.hpp"
+#include "model/text.hpp"
+#include "samples.hpp"
+
+namespace benchgate::test {
+namespace {
+
+TEST(Glob, StarsSpanSlashesAndBracketsAreOrdinary) {
+  EXPECT_TRUE(name_matches("array/*", "array/reverse/1d"));
+  EXPECT_TRUE(name_matches("*/?d", "array/reverse/1d"));
+  EXPECT_TRUE(name_matches("sort[8]*", "sort[8]<int>"));
+  EXPECT_FALSE(name_matches("array/*", "shared array/copy"));
+  EXPECT_FALSE(name_matches("f<int\\*>", "f<int8>"));
+}
+
+TEST(Glob, AnEscapedNameMatchesOnlyItself) {
+  EXPECT_TRUE(rc::check([] {
+    const auto text = rc::gen::container<std::string>(rc::gen::elementOf(std::string("a*?\\/")));
+    const std::string name = *text;
+    const std::string other = *text;
+    RC_ASSERT(name_matches(escape_glob(name), name));
+    RC_ASSERT(name_matches(escape_glob(name), other) == (name == other));
+  }));
+}
+
+TEST(Glob, PathsRespectFolders) {
+  EXPECT_TRUE(path_matches("kernels/**", "kernels/a/b.cu"));
+  EXPECT_TRUE(path_matches("kernels", "kernels/a/b.cu"));
+  EXPECT_TRUE(path_matches("**/*.cu", "b.cu"));
+  EXPECT_FALSE(path_matches("*.cu", "kernels/b.cu"));
+  EXPECT_FALSE(path_matches("kernels/**", "kernels2/b.cu"));
+}
+
+TEST(Text, PrintableIsOneLineOfValidUtf8) {
+  EXPECT_EQ(printable("a\n\x1b[2Jµ\xff"), "a  [2Jµ\uFFFD");
+  EXPECT_TRUE(rc::check([](const std::string& text) {
+    const std::string shown = abbreviate(printable(text), 20);
+    RC_ASSERT(shown.size() <= 20U);
+    RC_ASSERT(shown.find_first_of("\n\r\x1b") == std::string::npos);
+    RC_ASSERT(Json::parse(Json(shown).dump()) == shown);
+  }));
+}
+
+TEST(Units, TimesAndDirectionsAreRecognised) {
+  EXPECT_EQ(nanoseconds_per("us"), 1e3);
+  EXPECT_EQ(nanoseconds_per("ms/op"), 1e6);
+  EXPECT_EQ(nanoseconds_per("Seconds"), 1e9);
+  EXPECT_EQ(nanoseconds_per("ns/byte"), std::nullopt);
+  EXPECT_EQ(direction_of("ops per second"), Better::higher);
+  EXPECT_EQ(direction_of("B/op"), Better::lower);
+  EXPECT_EQ(direction_of("percent"), std::nullopt);
+  EXPECT_EQ(conversion_factor("GB/s", "MB/s"), 1000);
+  EXPECT_EQ(conversion_factor("Gb/s", "MB/s"), std::nullopt);
+  EXPECT_EQ(conversion_factor("ops/s", "MB/s"), std::nullopt);
+}
+
+TEST(Units, QuantitiesNeedTheirUnit) {
+  EXPECT_DOUBLE_EQ(parse_percentage("2.5 %"), 0.025);
+  EXPECT_EQ(parse_duration("1.5h").count(), 5400);
+  for (const char* text : {"5", "-1%", "nan%", ""}) EXPECT_THROW(parse_percentage(text), InputError) << text;
+  for (const char* text : {"10", "0s", "1x", "m"}) EXPECT_THROW(parse_duration(text), InputError) << text;
+}
+
+TEST(Policy, TheLastMatchWinsForEachKey) {
+  const Policy policy{.rules = {{.match = "a/*", .threshold = 0.4, .gate = false},
+                                {.match = "a/b", .gate = true},
+                                {.suite = "other", .threshold = 0.5}}};
+  const Gate gate = policy.gate_for({"kernels", "a/b"});
+  EXPECT_EQ(gate.threshold, 0.4);
+  EXPECT_EQ(gate.unpaired_threshold, 0.4);
+  EXPECT_TRUE(gate.enabled);
+  EXPECT_FALSE(policy.gate_for({"kernels", "a/c"}).enabled);
+  EXPECT_EQ(policy.gate_for({"kernels", "b"}).threshold, 0.02);
+}
+
+TEST(JsonText, NonFiniteNumbersBecomeNullOutsideStrings) {
+  EXPECT_EQ(parse_json(R"([NaN, -Infinity, -nan, "NaN \" inf", null, -1])").dump(),
+            R"([null,null,null,"NaN \" inf",null,-1])");
+}
+
+TEST(JsonText, ErrorsNameTheLineOrTheLimit) {
+  EXPECT_THAT(complaint([] { parse_json("{\n\"a\": [1,\n"); }), HasSubstr("line 3: the JSON is cut short"));
+  EXPECT_THAT(complaint([] { parse_json("{\n\"a\" 1}"); }), HasSubstr("line 2: invalid JSON"));
+  EXPECT_THAT(complaint([] { parse_json(std::string(100'000, '[')); }), HasSubstr("64 deep"));
+  EXPECT_THAT(complaint([] { parse_json("[1e999]"); }), HasSubstr("too large"));
+}
+
+TEST(ReportJson, SurvivesARoundTrip) {
+  Report report{.verdict = ReportVerdict::regressed,
+                .testbed = {"h100", "H100", "580", "13.0"},
+                .revision = {{"aaaa", "main"}, {"bbbb", "working tree", true}},
+                .problems = {{"kernels", Side::current, Step::build, "failed", "log\n"}},
+                .notes = {"a note"},
+                .suggested_renames = {{"a/*", "b/*"}}};
+  report.rows = run_rounds([](Side side, int round) {
+    std::vector results{result("slow", side == Side::current ? 220 : 110),
+                        result(std::string(name_of(side)), 1)};
+    if (round == 1 && side == Side::previous) results.erase(results.begin());
+    return results;
+  });
+  const std::string json = report_to_json(report);
+  EXPECT_THAT(json, HasSubstr(R"("previous":[110.0,null,110.0)"));
+  EXPECT_EQ(report_to_json(report_from_json(json)), json);
+}
+
+TEST(JobJson, SurvivesARoundTrip) {
+  const JobSpec job{.repository = "/mirror",
+                    .revision = {{"aaaa", "main"}, {"bbbb", "topic"}},
+                    .gpu = 3,
+                    .environment = {{"A", "b"}},
+                    .budget = Seconds(5),
+                    .history = {{"c1", "c2"}, {{{"s", "n"}, "ns", Better::lower, {std::nan(""), 2}}}, {1}}};
+  const JobSpec read = job_from_json(job_to_json(job));
+  EXPECT_EQ(read.gpu, 3);
+  EXPECT_EQ(read.history.results_at(1, "s").benchmarks.at(0).value, 2);
+  EXPECT_EQ(job_to_json(read), job_to_json(job));
+  EXPECT_THROW(job_from_json(R"({"schema": "benchgate.job/1"})"), InputError);
+}
+
+}  // namespace
+}  // namespace benchgate::test

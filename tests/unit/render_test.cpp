@@ -1,0 +1,80 @@
+#include "render/render.hpp"
+
+#include "forge/report_status.hpp"
+#include "model/text.hpp"
+#include "render/figures.hpp"
+#include "render/report_wording.hpp"
+#include "samples.hpp"
+
+namespace benchgate::test {
+namespace {
+
+Row changed_row(const std::string& name, Verdict verdict, double ratio) {
+  return {.id = {.name = name},
+          .verdict = verdict,
+          .basis = Basis::paired,
+          .status = {Status::ok, Status::ok},
+          .value = {44'301, 44'301 * ratio},
+          .ratio = ratio,
+          .interval = Interval{ratio - 0.01, ratio + 0.01},
+          .threshold = 0.02};
+}
+
+TEST(Figures, AreShortAndNeverMisleading) {
+  EXPECT_EQ(format_value(47'890, "ns"), "47.9 µs");
+  EXPECT_EQ(format_value(999.7, "ns"), "1.00 µs");
+  EXPECT_EQ(format_value(2e12, "ns"), "2000 s");
+  EXPECT_EQ(format_value(4096, "B"), "4096 B");
+  EXPECT_EQ(format_interval({1.07, 1.09}), "1.07–1.09");
+  EXPECT_EQ(format_interval({1.0042, 1.0511}), "1.004–1.052");
+}
+
+TEST(Markdown, PutsTheAnswerFirst) {
+  const Report report{
+      .verdict = ReportVerdict::regressed,
+      .revision = {{"77983ff00"}, {"ab12cd300"}},
+      .rows = {changed_row("calm", Verdict::unchanged, 1), changed_row("reverse", Verdict::regressed, 1.08)}};
+  const std::string text = render_report(report, {.format = Format::markdown});
+  EXPECT_THAT(text,
+              ::testing::StartsWith(
+                  "### benchgate: 1 regression in 2 benchmarks\nCurrent `ab12cd3`, previous `77983ff`"));
+  EXPECT_THAT(text.substr(0, text.find("<details>")),
+              AllOf(HasSubstr("| 🔴 slower | `reverse` | 47.8 µs | 44.3 µs | 1.08 | 1.07–1.09 |"),
+                    Not(HasSubstr("calm"))));
+}
+
+TEST(Markdown, FitsACommentWhateverTheReportHolds) {
+  Report report{.verdict = ReportVerdict::regressed,
+                .notes = std::vector<std::string>(500, std::string(400, 'n'))};
+  report.problems.assign(100, {"suite", Side::current, Step::build, "failed", std::string(9000, 'x')});
+  for (int i = 0; i < 3000; ++i) {
+    report.rows.push_back(changed_row(std::string(100, '|') + std::to_string(i),
+                                      i % 2 == 0 ? Verdict::inconclusive : Verdict::regressed, 1.1));
+  }
+  report.rows.push_back(changed_row("the worst", Verdict::regressed, 3));
+  const std::string text = render_report(report, {.format = Format::markdown, .most_bytes = largest_comment});
+  EXPECT_LE(text.size(), largest_comment);
+  EXPECT_THAT(text, AllOf(HasSubstr("the worst"), HasSubstr("more rows did not fit")));
+}
+
+TEST(Terminal, KeepsNamesWholeAndHarmlessOnANarrowScreen) {
+  const std::string name = std::string(50, 'n') + "\x1b[2J";
+  const std::string text = terminal_table(
+      row_table({.rows = {changed_row(name, Verdict::regressed, 1.08)}}, needs_attention), {.width = 60});
+  EXPECT_THAT(text, AllOf(HasSubstr(std::string(50, 'n')), Not(HasSubstr("\x1b"))));
+  for (const std::string& line : split(text, '\n')) EXPECT_LE(line.size(), 60U) << line;
+}
+
+TEST(CommitStatus, IsNeverGreenWhileABenchmarkIsBroken) {
+  Report report{
+      .verdict = ReportVerdict::incomplete, .passed = true, .rows = {changed_row("a", Verdict::removed, 1)}};
+  EXPECT_EQ(status_for(report).state, StatusState::success);
+  EXPECT_THAT(status_for(report).description, HasSubstr("incomplete, 1 removed"));
+  report.rows[0].verdict = Verdict::failed;
+  EXPECT_EQ(status_for(report).state, StatusState::failure);
+  report.rows[0].gated = false;
+  EXPECT_EQ(status_for(report).state, StatusState::success);
+}
+
+}  // namespace
+}  // namespace benchgate::test

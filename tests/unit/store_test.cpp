@@ -1,0 +1,119 @@
+#include "jobs/queue.hpp"
+#include "samples.hpp"
+#include "store/history.hpp"
+#include "store/query.hpp"
+#include "store/repositories.hpp"
+#include "store/runs.hpp"
+#include "system/files.hpp"
+
+namespace benchgate::test {
+namespace {
+
+class Store : public ::testing::Test {
+ protected:
+  /// A line of commits, oldest first.
+  void push(const std::vector<std::string>& ids) {
+    std::vector<Commit> line;
+    for (std::size_t depth = ids.size(); depth-- > 0;) {
+      line.push_back({ids[depth], depth > 0 ? std::vector{ids[depth - 1]} : std::vector<std::string>{}, "", 0,
+                      std::int64_t(depth)});
+    }
+    store::set_mainline(database, repository, "main", line);
+  }
+
+  void record(const std::string& commit, double value, const Testbed& testbed = {"h100"}) {
+    const Report report{.testbed = testbed,
+                        .revision = {.current = {commit}},
+                        .rows = {{.id = {"s", "a"}, .value = {.current = value}}}};
+    store::add_to_history(database, repository, store::add_run(database, repository, {}, report), report);
+  }
+
+  History past_of(const std::string& commit) const {
+    return store::load_history(database, {repository, "h100"}, commit, 100,
+                               [](const BenchmarkId&) { return true; });
+  }
+
+  store::Job pull_request(const std::string& head, const std::string& time) const {
+    return {.repository_id = repository,
+            .kind = store::JobKind::pull_request,
+            .pull_request = 1,
+            .head = head,
+            .base = "main",
+            .event_time = time};
+  }
+
+  TemporaryFolder folder;
+  fs::path file = folder.path() / "test.db";
+  store::Database database{file, store::Database::Open::create};
+  store::Id repository = store::ensure_repository(database, "acme/kernels").id;
+};
+
+TEST_F(Store, HistoryIsOneCommitsPastOnOneTestbed) {
+  push({"a", "b", "c", "d", "e"});
+  record("e", 5);
+  record("a", 1);
+  record("d", 4, {"h100", "", "new driver"});
+  record("b", 2);
+  record("c", 300, {"mi210"});
+  const History history = past_of("d");
+  EXPECT_THAT(history.commits, ElementsAre("a", "b", "d"));
+  EXPECT_THAT(history.series.at(0).values, ElementsAre(1, 2, 4));
+  EXPECT_THAT(history.epoch_starts, ElementsAre(2));
+  EXPECT_EQ(store::last_measured(database, {repository, "h100"}, "c"), "b");
+}
+
+TEST_F(Store, AForcePushHidesCommitsAndLosesNothing) {
+  push({"a", "b", "c"});
+  for (const char* commit : {"a", "b", "c"}) record(commit, 1);
+  push({"a", "x"});
+  record("x", 2);
+  EXPECT_THAT(past_of("x").commits, ElementsAre("a", "x"));
+  EXPECT_THAT(past_of("c").commits, ElementsAre("a", "b", "c"));
+  const auto points = store::load_points(database, {repository, "h100"},
+                                         store::list_benchmarks(database, repository).at(0).row, 10);
+  ASSERT_EQ(points.size(), 2U);
+  EXPECT_EQ(points[1].commit, "x");
+}
+
+TEST_F(Store, ALateDeliveryDoesNotCancelANewerJob) {
+  const auto first = submit_change(database, pull_request("1", "10:00"));
+  const auto third = submit_change(database, pull_request("3", "10:02"));
+  EXPECT_EQ(submit_change(database, pull_request("2", "10:01")), std::nullopt);
+  EXPECT_EQ(submit_change(database, pull_request("3", "10:03")), std::nullopt);
+  EXPECT_EQ(store::find_job(database, *first)->state, store::JobState::cancelled);
+  EXPECT_EQ(store::find_job(database, *third)->state, store::JobState::queued);
+}
+
+TEST_F(Store, PullRequestsGoFirstAndThenTheTip) {
+  push({"a", "b", "c"});
+  for (const char* commit : {"a", "c", "b"})
+    store::add_job(database, {.repository_id = repository, .head = commit});
+  submit_change(database, pull_request("p", ""));
+  std::string order;
+  while (const auto job = store::claim_job(database)) order += job->head;
+  EXPECT_EQ(order, "pcba");
+}
+
+TEST_F(Store, AFailedWriteLeavesNothing) {
+  const auto fail_midway = [&] {
+    store::record_delivery(database, "guid");
+    throw std::runtime_error("disk full");
+  };
+  EXPECT_THROW(database.write(fail_midway), std::runtime_error);
+  EXPECT_TRUE(store::record_delivery(database, "guid"));
+  EXPECT_FALSE(store::record_delivery(database, "guid"));
+}
+
+TEST_F(Store, RefusesFilesThatItMightDamage) {
+  const auto open = [&] {
+    return complaint([&] { const store::Database again(file, store::Database::Open::create); });
+  };
+  EXPECT_EQ(database.sqlite().execAndGet("PRAGMA journal_mode").getString(), "wal");
+  database.sqlite().exec("PRAGMA user_version = 999");
+  EXPECT_THAT(open(), HasSubstr("a newer benchgate"));
+  database.sqlite().exec("PRAGMA application_id = 1");
+  EXPECT_THAT(open(), HasSubstr("not a benchgate database"));
+}
+
+}  // namespace
+}  // namespace benchgate::test

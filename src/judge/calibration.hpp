@@ -4,7 +4,7 @@
 
 namespace benchgate {
 
-/// From a report that compared a revision with itself, in as many rounds as a real comparison may take.
+/// From a report that compared a revision with itselfand retired nothing.
 Calibration calibrate(const Report& self_comparison);
 
 }  // namespace benchgate

@@ -31,14 +31,15 @@ void centre_values(Row& row, double change) {
   row.value = {level * std::exp(-change / 2), level * std::exp(change / 2)};
 }
 
-void judge_rounds(Draft& draft, double alpha) {
+/// Returns whether the row shows signs of a change, which more rounds might confirm.
+bool judge_rounds(Draft& draft, double look_alpha, std::size_t benchmarks) {
   Row& row = draft.row;
   const std::size_t rounds = std::max(row.samples.previous.size(), row.samples.current.size());
   for (const Side side : both_sides) row.samples[side].resize(rounds, std::nan(""));
   const std::vector<double> changes = round_changes(row);
   if (changes.size() < 2) {
     row.note = "measured on both sides in fewer than two rounds";
-    return;
+    return false;
   }
   const stats::Estimate estimate = stats::paired_change(changes);
   centre_values(row, estimate.centre);
@@ -50,10 +51,13 @@ void judge_rounds(Draft& draft, double alpha) {
   set_margin(stats::unchanged_alpha, 0);
   if (!beyond(row.interval->low, row.threshold) && !beyond(row.interval->high, row.threshold)) {
     row.verdict = Verdict::unchanged;
-    return;
+    return false;
   }
-  set_margin(alpha, stats::two_speed_margin(changes.size(), alpha));
+  const bool suspect = beyond(*row.ratio, row.threshold) && (row.interval->low > 1 || row.interval->high < 1);
+  const double alpha = look_alpha / double(benchmarks);
+  set_margin(alpha, stats::two_speed_margin(changes.size(), alpha, benchmarks));
   call_change(draft);
+  return suspect;
 }
 
 }  // namespace
@@ -109,8 +113,9 @@ std::vector<Row> PairedTrial::look(double alpha) {
       continue;
     }
     if (draft.comparable) {
-      judge_rounds(draft, alpha / double(pairings.size()));
-      if (draft.row.verdict == Verdict::inconclusive) {
+      const bool suspect = judge_rounds(draft, alpha, pairings.size());
+      if (draft.row.verdict == Verdict::inconclusive &&
+          (suspect || rounds_ < stats::LookSchedule::patience)) {
         undecided_[pairing.id] = name_on_previous_side(pairing);
       } else {
         decided_[pairing.id] = draft.row;

@@ -41,7 +41,7 @@ struct Suite {
   When when = When::always;
   Mode mode = Mode::paired;
   Seconds budget = std::chrono::minutes(10);
-  int max_rounds = 32;
+  int max_rounds = 64;
   Seconds build_timeout = std::chrono::minutes(60);
   Seconds run_timeout = std::chrono::minutes(30);
 };

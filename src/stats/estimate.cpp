@@ -85,8 +85,9 @@ Estimate single_process_change(double log_ratio, double previous_deviation, doub
   return {log_ratio, noise, INFINITY};
 }
 
-double two_speed_margin(std::size_t rounds, double alpha) {
-  constexpr double share_of_benchmarks = 0.1;
+double two_speed_margin(std::size_t rounds, double alpha, std::size_t benchmarks) {
+  // A tenth of the benchmarks are assumed to be like that, and at least one.
+  const double share_of_benchmarks = std::max(0.1, 1 / double(benchmarks));
   constexpr double widest_gap = 0.35;
   const double all_fall_one_way = 2 * std::pow(0.25, double(rounds));
   return share_of_benchmarks * all_fall_one_way > alpha ? std::log1p(widest_gap) : 0;

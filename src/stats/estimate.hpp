@@ -32,8 +32,8 @@ Estimate single_process_change(double log_ratio, double previous_deviation, doub
 
 /// Some benchmarks pick one of two speeds for the life of a process, and a few rounds can all fall the
 /// same way by luck while showing no noise at all. This is the margin that covers that: zero once `rounds`
-/// make it rarer than `alpha`.
-double two_speed_margin(std::size_t rounds, double alpha);
+/// make it rarer than `alpha`, which is for each of the `benchmarks`.
+double two_speed_margin(std::size_t rounds, double alpha, std::size_t benchmarks);
 
 /// The tick of the timer that took these times, as far as they show it, in nanoseconds.
 double timer_tick(std::span<const double> nanoseconds);

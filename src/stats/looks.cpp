@@ -1,6 +1,5 @@
 #include "stats/looks.hpp"
 
-#include <cmath>
 #include <initializer_list>
 #include <utility>
 
@@ -17,7 +16,7 @@ bool LookSchedule::is_due(int round) const {
 }
 
 double LookSchedule::spend(int round) {
-  const double fraction = std::pow(double(round) / max_rounds_, 2);
+  const double fraction = double(round) / max_rounds_;
   return alpha_ * (fraction - std::exchange(spent_fraction_, fraction));
 }
 

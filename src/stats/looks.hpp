@@ -14,12 +14,14 @@ class LookSchedule {
   LookSchedule(double alpha, int max_rounds) : alpha_(alpha), max_rounds_(max_rounds) {}
 
   static constexpr int first_look = 4;
+  /// Beyond this, only benchmarks that show signs of a change get more rounds.
+  static constexpr int patience = 32;
 
   /// After rounds 4, 6, 8, 11, 15, 20, 26, 32, and then after each further quarter.
   bool is_due(int round) const;
 
-  /// The share for a look after this round. Late looks get the most: a large change survives a strict early
-  /// test or can wait, but a small one needs all the help there is.
+  /// The share for a look after this round, in proportion to the rounds since the last one. Late looks thus
+  /// get the most: a large change survives a strict early test, but a small one needs all the help there is.
   double spend(int round);
 
   /// All that is left, for the last look.

@@ -119,7 +119,7 @@ def test_a_terminal_gets_one_progress_line_that_is_wiped():
         command, stdout=subprocess.DEVNULL, stderr=terminal, env=os.environ | {"TERM": "xterm"}, check=True
     )
     shown = os.read(controller, 65536).decode()
-    assert "round 4 of at most 32" in shown and "\n" not in shown and shown.endswith("\r\x1b[K")
+    assert "round 4 of at most 64" in shown and "\n" not in shown and shown.endswith("\r\x1b[K")
 
 
 def test_an_interrupt_leaves_nothing_behind(tmp_path):

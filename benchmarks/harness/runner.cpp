@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstdint>
 #include <cstdlib>
 #include <iostream>
 #include <memory>
@@ -125,6 +126,7 @@ bool run_rows(const std::vector<Row>& selected, benchmark::BenchmarkReporter* fi
   bool all_succeeded = true;
   for (const Row& row : selected) {
     const auto run = [&](benchmark::State& state) { all_succeeded &= run_repetition(row.second, state); };
+    // NOLINTNEXTLINE(readability-redundant-string-cstr): version 1.7 takes no std::string.
     benchmark::RegisterBenchmark(row.first.c_str(), run)->Iterations(1)->UseManualTime();
   }
   add_device_to_context();

@@ -11,7 +11,7 @@ namespace benchgate::kernels {
 constexpr int short_line = 16;
 
 /// Elements that each thread takes from a strided line. Odd, to spread the threads over the banks.
-constexpr int strided_run = 15;
+constexpr std::size_t strided_run = 15;
 
 /// For inner == 1. The block's lines pass through shared memory, so that global accesses coalesce.
 template <class T>
@@ -92,18 +92,18 @@ __global__ void __launch_bounds__(block_threads)
   if (thread.active) {
     T loaded[strided_run];  // All loads go out before the first is waited for.
 #pragma unroll
-    for (int j = 0; j < strided_run; ++j) {
+    for (std::size_t j = 0; j < strided_run; ++j) {
       loaded[j] = first_k + j * columns.height < axis.length ? in[first + j * step] : 0;
     }
 #pragma unroll
-    for (int j = 0; j < strided_run; ++j) tile[j * row_stride + threadIdx.x] = loaded[j];
+    for (std::size_t j = 0; j < strided_run; ++j) tile[j * row_stride + threadIdx.x] = loaded[j];
   }
   __syncthreads();
 
   T* run = tile + thread.row * strided_run * columns.width + threadIdx.x % columns.width;
   T total = 0;
   if (thread.active) {
-    for (int j = 0; j < strided_run; ++j) total += run[j * columns.width];
+    for (std::size_t j = 0; j < strided_run; ++j) total += run[j * columns.width];
   }
   // CUB and rocPRIM scan one sequence for each block, and here there is one for each column.
   T before = 0;
@@ -116,7 +116,7 @@ __global__ void __launch_bounds__(block_threads)
   if (thread.active) {
     const Axis of_parts{axis.inner, parts.count, axis.outer};
     const T carry = thread.part > 0 ? part_totals[of_parts.offset(thread.i, thread.part - 1, thread.o)] : 0;
-    for (int j = 0; j < strided_run; ++j) {
+    for (std::size_t j = 0; j < strided_run; ++j) {
       before += run[j * columns.width];
       run[j * columns.width] = carry + before;
     }
@@ -124,7 +124,7 @@ __global__ void __launch_bounds__(block_threads)
   __syncthreads();
 
 #pragma unroll
-  for (int j = 0; j < strided_run; ++j) {
+  for (std::size_t j = 0; j < strided_run; ++j) {
     if (thread.active && first_k + j * columns.height < axis.length) {
       out[first + j * step] = tile[j * row_stride + threadIdx.x];
     }

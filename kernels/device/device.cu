@@ -93,7 +93,10 @@ void synchronize_device() {
 
 bool stream_is_idle() {
   const auto status = GPU(StreamQuery)(stream());
-  if (status == GPU(ErrorNotReady)) return false;
+  if (status == GPU(ErrorNotReady)) {
+    static_cast<void>(GPU(GetLastError)());  // HIP may have kept it as an error.
+    return false;
+  }
   check(status, "work on the GPU failed");
   return true;
 }

@@ -1,3 +1,5 @@
+#include <cstdint>
+
 #include "benchgate/buffer.hpp"
 #include "kernels/device/runtime.cuh"
 #include "kernels/random/random.hpp"

@@ -39,7 +39,7 @@ install_build_packages() {
 
 install_test_packages() {
   install_build_packages libgtest-dev libgmock-dev librapidcheck-dev cmark-gfm python3-pytest \
-    python3-jsonschema "$@"
+    python3-jsonschema
 }
 
 # Debian has no Gitea. Without micromamba, the test that needs it skips.

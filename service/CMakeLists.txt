@@ -14,3 +14,5 @@ add_dependencies(benchgate-server benchgate)
 
 # GCC misreads how Asio recycles coroutine frames.
 target_compile_options(benchgate_http PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
+# Boost 1.74 looks for Clang's coroutines only where they were before C++20.
+target_compile_definitions(benchgate_http PRIVATE BOOST_ASIO_HAS_CO_AWAIT BOOST_ASIO_HAS_STD_COROUTINE)

@@ -113,7 +113,6 @@ class Server::State {
       beast::error_code error;
       tcp::socket socket = co_await acceptor_.async_accept(asio::redirect_error(asio::use_awaitable, error));
       if (!error) {
-        socket.set_option(tcp::no_delay(true), error);
         asio::co_spawn(io_, converse(std::move(socket)), asio::detached);
         continue;
       }
@@ -127,6 +126,7 @@ class Server::State {
 
   /// A failed write throws, which ends the conversation and nothing else.
   asio::awaitable<void> converse(tcp::socket socket) {
+    socket.set_option(tcp::no_delay(true));
     beast::tcp_stream stream(std::move(socket));
     beast::flat_buffer buffer;
     for (bool keep_alive = true; keep_alive;) {

@@ -96,7 +96,7 @@ void add_measuring_options(CLI::App& command, JobSpec& job) {
              "How long to measure each suite at most; 10m by default")
       ->type_name("TIME");
   command.add_option("--max-rounds", job.max_rounds, "How many rounds to take at most; 64 by default")
-      ->check(CLI::Range(2, most_rounds));
+      ->check(CLI::Range(2, most_rounds).description(""));
   command.add_option("--gpu", job.gpu, "The index of the GPU to use")
       ->check(CLI::Range(0, 1023).description(""));
   command.add_option("--testbed", job.testbed, "This machine's name in reports and histories")

@@ -123,8 +123,7 @@ std::optional<std::vector<std::string>> TomlTable::texts(std::string_view key) c
   const toml::node* value = node_->table->get(key);
   if (value == nullptr) return std::nullopt;
   const toml::array* list = value->as_array();
-  if (list == nullptr ||
-      !std::all_of(list->begin(), list->end(), [](const auto& item) { return item.is_string(); })) {
+  if (list == nullptr || (!list->empty() && !list->is_homogeneous(toml::node_type::string))) {
     fail(key, fmt::format(R"({0} must be a list of strings, as in {0} = ["{1}"])", key,
                           printable(value->value_or<std::string>("..."))));
   }

@@ -60,6 +60,12 @@ bool judge_rounds(Draft& draft, double look_alpha, std::size_t benchmarks) {
   return suspect;
 }
 
+bool needs_more_rounds(const Draft& draft, bool suspect, int rounds) {
+  if (draft.row.verdict == Verdict::inconclusive) return suspect || rounds < stats::LookSchedule::patience;
+  return draft.row.verdict != Verdict::unchanged && !draft.exact &&
+         rounds < stats::LookSchedule::fewest_for_a_change;
+}
+
 }  // namespace
 
 PairedTrial::PairedTrial(Policy policy, double share, int max_rounds, bool retire)
@@ -114,8 +120,7 @@ std::vector<Row> PairedTrial::look(double alpha) {
     }
     if (draft.comparable) {
       const bool suspect = judge_rounds(draft, alpha, pairings.size());
-      if (draft.row.verdict == Verdict::inconclusive &&
-          (suspect || rounds_ < stats::LookSchedule::patience)) {
+      if (needs_more_rounds(draft, suspect, rounds_)) {
         undecided_[pairing.id] = name_on_previous_side(pairing);
       } else {
         decided_[pairing.id] = draft.row;

@@ -22,7 +22,7 @@ bool segments_match(std::span<const std::string> pattern, std::span<const std::s
     }
     reachable = next;
   }
-  return std::find(reachable.begin(), reachable.end(), true) != reachable.end();
+  return std::ranges::find(reachable, true) != reachable.end();
 }
 
 }  // namespace

@@ -63,8 +63,9 @@ std::string row_note(const Row& row, bool mixed_evidence) {
     parts.emplace_back("does not fail the check");
   }
   if (row.verdict == Verdict::inconclusive && row.interval) {
-    parts.push_back(row.interval->reach() < 9 ? "could hide " + format_percentage(row.interval->reach())
-                                              : "could hide anything");
+    const double reach = row.interval->reach();
+    parts.push_back("could hide " +
+                    (reach < 1 ? format_percentage(reach) : fmt::format("a factor of {:.2g}", 1 + reach)));
   }
   if (mixed_evidence && row.ratio) parts.push_back(fmt::format("basis: {}", name_of(row.basis)));
   return fmt::format("{}", fmt::join(parts, "; "));
@@ -185,7 +186,7 @@ std::string undecided_phrase(const Report& report) {
 
 std::string problem_title(const Problem& problem) {
   constexpr std::size_t longest = 1000;
-  const std::string message = abbreviate(problem.message, longest);
+  std::string message = abbreviate(problem.message, longest);
   if (!problem.side) return message;
   return fmt::format("{} side{}: {}", problem.side == Side::current ? "Current" : "Previous",
                      problem.suite.empty() ? "" : " of " + abbreviate(problem.suite, 100), message);

@@ -37,17 +37,25 @@ class SegmentFitter {
     }
   }
 
+  Segment level(std::size_t begin, std::size_t end) const {
+    const double sum = sums_[end][0] - sums_[begin][0];
+    const double mean = sum / double(end - begin);
+    const double cost = (sums_[end][1] - sums_[begin][1] - sum * mean) / variance_ + penalty_;
+    return {begin, end, origin_ + mean, origin_ + mean, cost, false};
+  }
+
+  /// A slope where that is cheaper than a level. It costs as much as a second level would, so that a step is
+  /// never taken for a creep just because a creep is quicker to describe.
   Segment fit(std::size_t begin, std::size_t end) const {
+    const Segment flat = level(begin, end);
     const auto count = double(end - begin);
     const double sum = sums_[end][0] - sums_[begin][0];
-    const double level = origin_ + sum / count;
-    const double cost = (sums_[end][1] - sums_[begin][1] - sum * sum / count) / variance_ + penalty_;
     const double covariance = sums_[end][2] - sums_[begin][2] - sum * double(begin + end - 1) / 2;
     const double slope = covariance / (count * (count * count - 1) / 12);
-    const double saving = slope * covariance / variance_ - penalty_ * 2 / 3;
-    if (end - begin < shortest_slope || saving <= 0) return {begin, end, level, level, cost, false};
+    const double saving = slope * covariance / variance_ - penalty_;
+    if (end - begin < shortest_slope || saving <= 0) return flat;
     const double half_rise = slope * (count - 1) / 2;
-    return {begin, end, level - half_rise, level + half_rise, cost - saving, true};
+    return {begin, end, flat.first - half_rise, flat.first + half_rise, flat.cost - saving, true};
   }
 
  private:

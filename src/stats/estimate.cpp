@@ -39,7 +39,7 @@ std::size_t trimming_for(std::size_t count) {
 Estimate trimmed_estimate(std::span<const double> values) {
   const std::size_t cut = trimming_for(values.size());
   std::vector<double> winsorised(values.begin(), values.end());
-  std::sort(winsorised.begin(), winsorised.end());
+  std::ranges::sort(winsorised);
   // One more value counts towards the error than towards the mean. Otherwise intervals are too narrow
   // whenever the cut falls into the gap between two speeds.
   const std::size_t capped = values.size() / 10;

@@ -14,6 +14,8 @@ class LookSchedule {
   LookSchedule(double alpha, int max_rounds) : alpha_(alpha), max_rounds_(max_rounds) {}
 
   static constexpr int first_look = 4;
+  /// A change that is certain sooner is still measured this long, for an interval that is worth reading.
+  static constexpr int fewest_for_a_change = 8;
   /// Beyond this, only benchmarks that show signs of a change get more rounds.
   static constexpr int patience = 32;
 

@@ -23,7 +23,7 @@ double standard_deviation(std::span<const double> values) {
 
 double quantile(std::span<const double> values, double fraction) {
   std::vector<double> sorted(values.begin(), values.end());
-  std::sort(sorted.begin(), sorted.end());
+  std::ranges::sort(sorted);
   const double position = fraction * double(sorted.size() - 1);
   const auto below = static_cast<std::size_t>(position);
   return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], position - double(below));
@@ -35,7 +35,7 @@ double median(std::span<const double> values) {
 
 double trimmed_mean(std::span<const double> values, std::size_t cut) {
   std::vector<double> sorted(values.begin(), values.end());
-  std::sort(sorted.begin(), sorted.end());
+  std::ranges::sort(sorted);
   return mean(std::span(sorted).subspan(cut, sorted.size() - 2 * cut));
 }
 

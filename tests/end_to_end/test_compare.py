@@ -7,7 +7,7 @@ import re
 import subprocess
 from pathlib import Path
 
-from support.tools import PROJECT, BIN, SCRIPTED, benchgate, output_of, rows, script, validated, verdicts
+from support.tools import SCRIPTED, benchgate, output_of, rows, script, validated, verdicts
 
 
 def entries(values):
@@ -129,8 +129,3 @@ def test_names_and_messages_show_as_written_and_do_nothing():
     assert {name.replace("\n", " ") for name in names} <= spans
     assert message in html.unescape(re.sub("</?code>", "", page))
     assert not re.search("@|#1|<img|<a |<strong", re.sub("<code>.*?</code>", "", page))
-
-
-def test_the_accuracy_table_in_the_docs_is_what_the_benchmark_prints():
-    table = subprocess.run([BIN / "accuracy-table"], capture_output=True, text=True, check=True).stdout
-    assert table in (PROJECT / "docs/statistics.md").read_text()

@@ -76,7 +76,7 @@ std::string Git::default_branch() const {
   constexpr std::string_view origin = "refs/remotes/origin/";
   const auto remote = query({"symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"});
   if (remote && remote->starts_with(origin)) return remote->substr(origin.size());
-  const std::string current = query({"branch", "--show-current"}).value_or("");
+  std::string current = query({"branch", "--show-current"}).value_or("");
   if (query({"rev-parse", "--is-bare-repository"}) == "true" && resolve("HEAD")) return current;
   for (const std::string name : {"main", "master", "trunk", "develop"}) {
     if (resolve("refs/heads/" + name) || resolve(std::string(origin) + name)) return name;

@@ -73,7 +73,7 @@ FileLock lock_for_building(const WhileWaiting& while_waiting) {
 std::vector<FileLock> lock_for_measuring(std::vector<std::string> gpus, const WhileWaiting& while_waiting) {
   // One order for everybody, so that nobody deadlocks.
   std::ranges::sort(gpus);
-  gpus.erase(std::unique(gpus.begin(), gpus.end()), gpus.end());
+  gpus.erase(std::ranges::unique(gpus).begin(), gpus.end());
   std::vector<FileLock> locks;
   locks.reserve(gpus.size() + 1);
   for (const std::string& gpu : gpus) {

@@ -32,9 +32,9 @@ install_packages() {
 }
 
 install_build_packages() {
-  install_packages g++ cmake ninja-build ccache git ca-certificates libbenchmark-dev libboost-dev \
+  install_packages g++ cmake make ninja-build ccache git ca-certificates libbenchmark-dev libboost-dev \
     libcli11-dev libcurl4-openssl-dev libfmt-dev libspdlog-dev libsqlite3-dev libsqlitecpp-dev libssl-dev \
-    libtomlplusplus-dev nlohmann-json3-dev "$@"
+    libtomlplusplus-dev nlohmann-json3-dev pkg-config libre2-dev libpugixml-dev libsimdjson-dev "$@"
 }
 
 install_test_packages() {

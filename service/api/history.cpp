@@ -45,7 +45,8 @@ History history_of(const store::Benchmark& benchmark, const std::vector<store::P
   for (std::size_t i = 0; i < points.size(); ++i) {
     history.commits.push_back(points[i].commit);
     history.series.front().values.push_back(points[i].value);
-    if (i > 0 && points[i].testbed != points[i - 1].testbed) history.epoch_starts.push_back(i);
+    if (i > 0 && points[i].testbed.starts_epoch_after(points[i - 1].testbed))
+      history.epoch_starts.push_back(i);
   }
   return history;
 }

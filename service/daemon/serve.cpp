@@ -8,6 +8,7 @@
 #include "api/api.hpp"
 #include "http/server.hpp"
 #include "jobs/publisher.hpp"
+#include "jobs/queue.hpp"
 #include "jobs/watcher.hpp"
 #include "jobs/worker.hpp"
 #include "model/error.hpp"
@@ -66,8 +67,19 @@ std::jthread keep_doing(const char* name, std::chrono::milliseconds pause, std::
   });
 }
 
+/// Catches up on pushes that came while the server was down, or whose fetch failed.
+void rescan_default_branches(const Settings& settings) {
+  store::Database database(settings.database, store::Database::Open::existing);
+  for (const store::Repository& repository : store::list_repositories(database)) {
+    const bool is_followed =
+        !repository.default_branch.empty() && settings.find_repository(repository.name) != nullptr;
+    if (is_followed) submit_scan(database, repository.id, repository.default_branch, "", "");
+  }
+}
+
 void work_until_stopped(const Settings& settings) {
   Worker worker(settings);
+  if (settings.forge) rescan_default_branches(settings);
   Publisher publisher(settings);
   std::optional<Watcher> watcher;
   std::vector<std::jthread> threads;

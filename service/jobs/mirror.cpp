@@ -5,6 +5,7 @@
 #include "forge/http_client.hpp"
 #include "model/text.hpp"
 #include "system/crypto.hpp"
+#include "system/interrupt.hpp"
 
 namespace benchgate {
 namespace {
@@ -28,7 +29,17 @@ Mirror::Mirror(const Settings& settings, const RepositorySettings& repository)
 }
 
 void Mirror::fetch(const std::string& refspec) const {
-  fetcher_.run({"fetch", "--quiet", "--prune", "--no-tags", "--update-shallow", "--", url_, refspec});
+  // A forge that is away for a moment should not fail a pull request.
+  constexpr auto longest_pause = std::chrono::seconds(8);
+  for (std::chrono::seconds pause(1);; pause *= 2) {
+    try {
+      fetcher_.run({"fetch", "--quiet", "--prune", "--no-tags", "--update-shallow", "--", url_, refspec});
+      return;
+    } catch (const std::runtime_error&) {
+      if (pause > longest_pause) throw;
+    }
+    sleep_unless_interrupted(pause);
+  }
 }
 
 void Mirror::fetch_branches() const {

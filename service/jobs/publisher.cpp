@@ -9,6 +9,7 @@
 #include "render/render.hpp"
 #include "store/runs.hpp"
 #include "system/crypto.hpp"
+#include "system/interrupt.hpp"
 #include "system/program_main.hpp"
 #include "system/terminal.hpp"
 
@@ -39,7 +40,9 @@ bool Publisher::publish() {
   if (!job) return false;
   try {
     settings_.forge ? tell_forge(*job) : print(*job);
-  } catch (const std::runtime_error& error) {
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::exception& error) {
     const auto* refusal = dynamic_cast<const ForgeError*>(&error);
     if (refusal != nullptr && refusal->retry_after)
       silent_until_ = std::chrono::steady_clock::now() + *refusal->retry_after;
@@ -73,6 +76,8 @@ void Publisher::tell_forge(const store::Job& job) const {
   try {
     if (is_pull_request && store::latest_job_like(database_, job)->id == job.id) post_comment(job, report);
   } catch (const ForgeError& error) {
+    // The comment goes first, so that a finished check has its explanation, but it may not hold the check up.
+    if (!is_hopeless(error) && job.publish_attempts == 3) set_status(status_for(report));
     if (!is_hopeless(error) || job.publish_attempts < 2) throw;
     spdlog::error("job {}: cannot comment, so only the status is set: {}", job.id, error.what());
   }

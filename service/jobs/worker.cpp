@@ -12,6 +12,7 @@
 #include "render/report_wording.hpp"
 #include "store/history.hpp"
 #include "store/runs.hpp"
+#include "system/interrupt.hpp"
 #include "system/process.hpp"
 
 namespace benchgate {
@@ -46,25 +47,27 @@ bool Worker::work() {
     return true;
   }
 
-  std::optional<Report> report;
   try {
     if (job->kind == store::JobKind::scan) {
       scan_mainline(database_, Mirror(settings_, *repository), *job);
     } else {
       spdlog::info("job {}: measuring {}", job->id, describe(*job));
-      report = measure(*job, *repository);
+      store_report(*job, measure(*job, *repository));
     }
   } catch (const JobCancelled&) {
     spdlog::info("job {}: cancelled", job->id);
-  } catch (const std::runtime_error& error) {
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::exception& error) {
+    // Whatever it was, the job ends here, so that it cannot hold up the queue.
     spdlog::error("job {}: {}", job->id, error.what());
     if (job->kind == store::JobKind::scan) {
       store::end_job(database_, job->id, store::JobState::failed, error.what());
     } else {
-      report = error_report({.current = {job->head}}, settings_.testbed.name, {.message = error.what()});
+      store_report(*job,
+                   error_report({.current = {job->head}}, settings_.testbed.name, {.message = error.what()}));
     }
   }
-  if (report) store_report(*job, *report);
   return true;
 }
 

@@ -44,10 +44,11 @@ bool is_from_fork(const Json& pull_request, const std::string& repository) {
 
 Outcome on_pull_request(const Json& payload, const store::Repository& repository, store::Database& database) {
   const std::string action = text_member(payload, "action");
-  // Gitea says "synchronized".
+  // Gitea says "synchronized", and "ref" for a new target.
   const bool has_new_head =
       action == "opened" || action == "reopened" || action == "synchronize" || action == "synchronized";
-  const bool retargeted = action == "edited" && member(payload, "changes").contains("base");
+  const bool retargeted = action == "edited" && (member(payload, "changes").contains("base") ||
+                                                 member(payload, "changes").contains("ref"));
   if (!has_new_head && !retargeted && action != "closed") return {"ignored: this action changes no code"};
 
   const Json& pull_request = member(payload, "pull_request");

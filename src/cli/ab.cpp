@@ -14,7 +14,7 @@ class AbCommand {
                     "A command for sh; benchgate's flags are appended, or replace {args}")
         ->required();
     command.add_option("CURRENT", commands_.current, "The command to compare with it")->required();
-    add_tool_option(command, suite_.tool);
+    add_reading_options(command, suite_.reading);
     add_measuring_options(command, job_);
     add_parsed(command, "--run-timeout", suite_.run_timeout, parse_duration,
                "When one process counts as hung; 30m by default")

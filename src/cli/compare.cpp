@@ -18,7 +18,7 @@ class CompareCommand {
     command.add_option("PREVIOUS", paths_.previous, "A result file, or a folder with one file per process")
         ->required();
     command.add_option("CURRENT", paths_.current, "The results to compare with it")->required();
-    add_tool_option(command, tool_);
+    add_reading_options(command, reading_);
     add_repeatable(command, "--filter", filters_, "Only benchmarks whose names match; may be repeated");
     auto* history =
         command.add_option("--history", history_.file, "A data.js or a database, to judge by past noise")
@@ -41,7 +41,7 @@ class CompareCommand {
     Sides<Testbed> testbeds;
     History history;
     for (const Side side : both_sides) {
-      std::vector<ResultSet> processes = read_processes(paths_[side], tool_);
+      std::vector<ResultSet> processes = read_processes(paths_[side], reading_);
       for (ResultSet& process : processes) name_suite(process);
       if (side == Side::previous && !history_.file.empty())
         history = read_past_of(processes.front(), history_);
@@ -51,6 +51,7 @@ class CompareCommand {
     }
     report.testbed = {history_.testbed, testbeds.current.device, testbeds.current.driver,
                       testbeds.current.toolkit};
+    if (testbeds.current.starts_epoch_after(history.testbed)) history = {};
     report.rows = judge_unpaired(sides, history, policy);
     std::erase_if(report.rows, [&](const Row& row) { return !name_selected(filters_, row.id.name); });
     add_notes(report, testbeds);
@@ -82,7 +83,7 @@ class CompareCommand {
   PolicyOptions policy_;
   OutputOptions output_;
   Sides<std::string> paths_;
-  std::optional<Tool> tool_;
+  ReadOptions reading_;
   std::vector<std::string> filters_;
   HistoryRequest history_;
 };

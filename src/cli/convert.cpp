@@ -10,18 +10,18 @@ class ConvertCommand {
  public:
   explicit ConvertCommand(CLI::App& command) {
     command.add_option("FILE", file_, "A result file, or - for standard input")->required();
-    add_tool_option(command, tool_);
+    add_reading_options(command, reading_);
     command.footer("Example:\n  build/bench --benchmark_format=json | benchgate convert -");
   }
 
   int operator()() const {
-    print_result(results_to_json(read_result_file(file_, tool_)));
+    print_result(results_to_json(read_result_file(file_, reading_)));
     return 0;
   }
 
  private:
   std::string file_;
-  std::optional<Tool> tool_;
+  ReadOptions reading_;
 };
 
 }  // namespace

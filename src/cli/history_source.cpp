@@ -57,7 +57,7 @@ Suites read_database(const HistoryRequest& request) {
                                           [](const BenchmarkId&) { return true; });
   Suites suites;
   for (const Series& series : all.series) {
-    suites.try_emplace(series.id.suite, History{all.commits, {}, all.epoch_starts})
+    suites.try_emplace(series.id.suite, History{all.commits, {}, all.epoch_starts, all.testbed})
         .first->second.series.push_back(series);
   }
   return suites;
@@ -104,7 +104,7 @@ std::size_t length_up_to(const History& history, const ResultSet& results) {
       return std::abs(series.values[length - 1] - value->second) > 1e-9 * std::abs(value->second);
     });
     // One round number may well have been seen before by chance.
-    if (!differs && equal >= 3) return length;
+    if (!differs && equal >= std::min<std::size_t>(3, values.size())) return length;
   }
   return history.commits.size();
 }

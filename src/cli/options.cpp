@@ -18,9 +18,12 @@ void warn(const std::string& text) {
   fmt::print(stderr, "benchgate: warning: {}\n", text);
 }
 
-Format parse_format(const std::string& name) {
-  if (const auto format = enum_named<Format>(name)) return *format;
-  throw InputError(unknown_choice("format", name, names_of(Format{})));
+/// The other tools' tables are only for reports.
+Format parse_format(const std::string& name, bool is_report) {
+  const auto names = names_of(Format{});
+  const auto format = enum_named<Format>(name);
+  if (format && (is_report || format <= Format::json)) return *format;
+  throw InputError(unknown_choice("format", name, std::span(names).first(is_report ? names.size() : 3)));
 }
 
 double parse_threshold(const std::string& text) {
@@ -36,9 +39,13 @@ void add_repeatable(CLI::App& command, const std::string& name, std::vector<std:
   command.add_option(name, target, help)->allow_extra_args(false)->type_name("GLOB");
 }
 
-void add_tool_option(CLI::App& command, std::optional<Tool>& tool) {
-  add_parsed(command, "--tool", tool, parse_tool, "What wrote the results; by default, their content decides")
+void add_reading_options(CLI::App& command, ReadOptions& reading) {
+  add_parsed(command, "--tool", reading.tool, parse_tool,
+             "What wrote the results; by default, their content decides")
       ->type_name("TOOL");
+  command.add_option("--metric", reading.metrics, "A counter to use in place of the time; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("NAME");
 }
 
 void add_threshold_option(CLI::App& command, std::optional<double>& threshold) {
@@ -55,10 +62,13 @@ void add_history_choices(CLI::App& command, HistoryRequest& request) {
       ->type_name("OWNER/NAME");
 }
 
-OutputOptions::OutputOptions(CLI::App& command, bool offers_all_rows) {
-  add_parsed(command, "--format", format_, parse_format, "terminal (the default), markdown or json")
+OutputOptions::OutputOptions(CLI::App& command, bool is_report) {
+  add_parsed(
+      command, "--format", format_, [=](const std::string& name) { return parse_format(name, is_report); },
+      is_report ? "terminal (the default), markdown, json, classic or nvbench"
+                : "terminal (the default), markdown or json")
       ->type_name("FORMAT");
-  if (offers_all_rows) command.add_flag("--all", all_rows_, "List every benchmark, however many there are");
+  if (is_report) command.add_flag("--all", all_rows_, "List every benchmark, however many there are");
 }
 
 RenderOptions OutputOptions::render_options() const {

@@ -33,7 +33,8 @@ CLI::Option* add_parsed(CLI::App& command, const std::string& name, Target& targ
 void add_repeatable(CLI::App& command, const std::string& name, std::vector<std::string>& target,
                     const std::string& help);
 
-void add_tool_option(CLI::App& command, std::optional<Tool>& tool);
+/// --tool and --metric.
+void add_reading_options(CLI::App& command, ReadOptions& reading);
 void add_threshold_option(CLI::App& command, std::optional<double>& threshold);
 
 /// --repository, --testbed and --suite.
@@ -41,7 +42,7 @@ void add_history_choices(CLI::App& command, HistoryRequest& request);
 
 class OutputOptions {
  public:
-  OutputOptions(CLI::App& command, bool offers_all_rows);
+  OutputOptions(CLI::App& command, bool is_report);
 
   RenderOptions render_options() const;
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,9 +8,9 @@
 namespace benchgate::cli {
 
 /// "-" is standard input.
-ResultSet read_result_file(const std::string& path, std::optional<Tool> tool);
+ResultSet read_result_file(const std::string& path, const ReadOptions& options);
 
 /// A file is one process. A folder has one in each of its files that is not hidden.
-std::vector<ResultSet> read_processes(const std::string& path, std::optional<Tool> tool);
+std::vector<ResultSet> read_processes(const std::string& path, const ReadOptions& options);
 
 }  // namespace benchgate::cli

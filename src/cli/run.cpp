@@ -52,7 +52,11 @@ class RunCommand {
     const fs::path logs = fresh_log_folder(job);
     const Report report = run_job(job, logs, ProgressLine().sink());
     const int code = output_.print(report);
-    if (!report.problems.empty()) fmt::print(stderr, "The whole logs are in {}\n", logs.string());
+    if (!report.problems.empty())
+      fmt::print(
+          stderr,
+          "The whole logs are in {}\nCommands run again where they ran last time; --rebuild starts afresh.\n",
+          logs.string());
     return code;
   }
 

@@ -14,15 +14,16 @@ namespace {
 constexpr std::string_view target_placeholder = "{target}";
 
 Suite read_suite(const TomlTable& table) {
-  table.allow_keys({"name", "prepare", "build", "run", "tool", "each", "paths", "when", "mode", "budget",
-                    "max_rounds", "build_timeout", "run_timeout", "definition"});
-  Suite suite{.name = table.required_text("name", "kernels"),
-              .prepare = table.text("prepare").value_or(""),
-              .build = table.text("build").value_or(""),
-              .run = std::string(trim(table.required_text("run", "build/benchmarks"))),
-              .tool = table.choice<Tool>("tool"),
-              .paths = table.texts("paths").value_or(std::vector<std::string>{}),
-              .definition = table.texts("definition").value_or(std::vector<std::string>{})};
+  table.allow_keys({"name", "prepare", "build", "run", "tool", "metrics", "each", "paths", "when", "mode",
+                    "budget", "max_rounds", "build_timeout", "run_timeout", "definition"});
+  Suite suite{
+      .name = table.required_text("name", "kernels"),
+      .prepare = table.text("prepare").value_or(""),
+      .build = table.text("build").value_or(""),
+      .run = std::string(trim(table.required_text("run", "build/benchmarks"))),
+      .reading = {table.choice<Tool>("tool"), table.texts("metrics").value_or(std::vector<std::string>{})},
+      .paths = table.texts("paths").value_or(std::vector<std::string>{}),
+      .definition = table.texts("definition").value_or(std::vector<std::string>{})};
   suite.when = table.choice<When>("when").value_or(suite.when);
   suite.mode = table.choice<Mode>("mode").value_or(suite.mode);
   suite.budget = table.duration("budget").value_or(suite.budget);
@@ -59,7 +60,7 @@ void add_suites(const TomlTable& table, Project& project) {
 }
 
 Rule read_rule(const TomlTable& table, std::vector<std::string>& warnings) {
-  table.allow_keys({"match", "suite", "threshold", "unpaired_threshold", "fail_at", "gate"});
+  table.allow_keys({"match", "suite", "metric", "threshold", "unpaired_threshold", "fail_at", "gate"});
   const auto threshold = [&](std::string_view key) {
     const auto value = table.percentage(key);
     if (const auto warning = threshold_warning(value.value_or(0))) {
@@ -69,6 +70,7 @@ Rule read_rule(const TomlTable& table, std::vector<std::string>& warnings) {
   };
   return {.match = table.text("match").value_or("*"),
           .suite = table.text("suite").value_or("*"),
+          .metric = table.text("metric").value_or("*"),
           .threshold = threshold("threshold"),
           .unpaired_threshold = threshold("unpaired_threshold"),
           .fail_at = threshold("fail_at"),

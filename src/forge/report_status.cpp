@@ -17,8 +17,8 @@ bool something_is_broken(const Report& report) {
 }  // namespace
 
 CommitStatus status_for(const Report& report) {
-  const bool broken = report.verdict == ReportVerdict::incomplete && something_is_broken(report);
-  return {report.passed && !broken ? StatusState::success : StatusState::failure, headline(report)};
+  return {report.passed && !something_is_broken(report) ? StatusState::success : StatusState::failure,
+          headline(report)};
 }
 
 }  // namespace benchgate

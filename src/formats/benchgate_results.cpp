@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <cmath>
-
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -14,36 +11,38 @@ namespace {
 
 constexpr std::string_view results_schema = "benchgate.results/1";
 
-Result read_own_result(const Json& row) {
-  Result result{.id = read_id(row),
-                .status = enum_member<Status>(row, "status"),
-                .unit = text_member(row, "unit"),
-                .better = enum_member<Better>(row, "better"),
-                .samples = read_numbers(member(row, "samples")),
-                .deviation = number_member(row, "deviation"),
-                .message = text_member(row, "message")};
-  if (result.id.name.empty()) throw InputError("it has no name");
-  const auto value = number_member(row, "value");
-  if (result.status == Status::ok && !value) throw InputError("it is ok, but has no value");
-  if (std::ranges::any_of(result.samples, [](double sample) { return std::isnan(sample); })) {
+Result read_own_result(JsonView row) {
+  const auto status = enum_named<Status>(row["status"].text());
+  const auto better = enum_named<Better>(row["better"].text());
+  if (!status || !better) throw InputError(R"(it needs a status, and "better" must be lower or higher)");
+  if (status == Status::ok && !row["value"].number()) throw InputError("it is ok, but has no value");
+  Result result{
+      .id = {row["suite"].text(), row["name"].text(), row["metric"].exists() ? row["metric"].text() : "time"},
+      .status = *status,
+      .unit = row["unit"].text(),
+      .better = *better,
+      .value = row["value"].number().value_or(0),
+      .samples = row["samples"].numbers(),
+      .deviation = row["deviation"].number(),
+      .message = row["message"].text()};
+  if (result.samples.size() != row["samples"].items().size())
     throw InputError("one of its samples is not a number");
+  for (const auto& [name, counter] : row["counters"].members()) {
+    if (counter.is_number()) result.counters[std::string(name)] = *counter.number();
   }
-  result.value = value.value_or(0);
-  for (const auto& [name, counter] : member(row, "counters").items()) {
-    if (counter.is_number()) result.counters[name] = counter.get<double>();
-  }
-  const std::string metric = result.id.metric;
-  normalise_unit(result);
-  if (row.contains("metric")) result.id.metric = metric;
+  for (const auto& [axis, value] : row["axes"].members()) result.axes.emplace_back(axis, value.text());
+  result.axes = in_order_of(result.id.name, result.axes);
   return result;
 }
 
 }  // namespace
 
-ResultSet read_benchgate_results(const Json& document) {
-  require_schema(document, results_schema);
-  ResultSet results{.testbed = read_testbed(member(document, "testbed"))};
-  for (const Json& row : member(document, "benchmarks")) {
+ResultSet read_benchgate_results(JsonView document, const ReadOptions& /*options*/) {
+  require_schema({{"schema", document["schema"].text()}}, results_schema);
+  const JsonView testbed = document["testbed"];
+  ResultSet results{.testbed = {testbed["name"].text(), testbed["device"].text(), testbed["driver"].text(),
+                                testbed["toolkit"].text()}};
+  for (const JsonView row : document["benchmarks"].items()) {
     try {
       results.benchmarks.push_back(read_own_result(row));
     } catch (const InputError& error) {
@@ -67,6 +66,7 @@ std::string results_to_json(const ResultSet& results) {
     if (result.deviation) row["deviation"] = *result.deviation;
     if (!result.counters.empty()) row["counters"] = result.counters;
     if (!result.message.empty()) row["message"] = result.message;
+    add_axes(row, result.axes);
     rows.push_back(std::move(row));
   }
   return dump_json(document);

@@ -1,111 +1,144 @@
 #include "formats/results.hpp"
 
-#include <cmath>
-#include <map>
+#include <algorithm>
 
-#include <fmt/format.h>
-#include <nlohmann/json.hpp>
+#include <fmt/core.h>
 
 #include "formats/readers.hpp"
-#include "formats/text_input.hpp"
+#include "formats/settle.hpp"
 #include "model/error.hpp"
-#include "model/limits.hpp"
 #include "model/text.hpp"
-#include "stats/robust.hpp"
 
 namespace benchgate {
 namespace {
 
-ResultSet read_document(const Json& document, std::optional<Tool> tool) {
-  if (!tool && document.is_array()) return read_value_list(document, std::nullopt);
-  switch (tool.value_or(document.contains("schema") ? Tool::benchgate : Tool::googlecpp)) {
-    case Tool::custom_smaller:
-      return read_value_list(document, Better::lower);
-    case Tool::custom_bigger:
-      return read_value_list(document, Better::higher);
-    case Tool::benchgate:
-      return read_benchgate_results(document);
-    case Tool::googlecpp:
-      break;
-  }
-  return read_google_benchmark(document);
+struct JsonFormat {
+  Tool tool;
+  bool (*fits)(JsonView);
+  ResultSet (*read)(JsonView, const ReadOptions&);
+};
+
+struct TextFormat {
+  Tool tool;
+  Results (*read)(const Lines&, const ReadOptions&);
+};
+
+bool looks_like_bencher(JsonView root) {
+  const auto benchmarks = root.members();
+  return !benchmarks.empty() && std::ranges::all_of(benchmarks, [](const auto& benchmark) {
+    const auto measures = benchmark.second.members();
+    return !measures.empty() && measures.front().second["value"].exists();
+  });
 }
 
-void add_repetition(Result& first, const Result& repeat) {
-  if (first.unit != repeat.unit) {
-    throw InputError(fmt::format("{} appears twice, in {} and in {}", printable(first.id.name),
-                                 printable(first.unit), printable(repeat.unit)));
-  }
-  if (first.status != Status::ok || repeat.status != Status::ok) {
-    if (repeat.status == Status::failed || first.status == Status::skipped) first = repeat;
-    return;
-  }
-  if (first.samples.empty()) first.samples.push_back(first.value);
-  if (repeat.samples.empty()) first.samples.push_back(repeat.value);
-  first.samples.insert(first.samples.end(), repeat.samples.begin(), repeat.samples.end());
+/// The more particular shapes come first.
+constexpr auto json_formats = std::to_array<JsonFormat>({
+    {Tool::benchgate, [](JsonView root) { return root["schema"].text().starts_with("benchgate."); },
+     read_benchgate_results},
+    {Tool::nvbench, [](JsonView root) { return root["benchmarks"].at(0)["states"].exists(); }, read_nvbench},
+    {Tool::pytest, [](JsonView root) { return root["benchmarks"].at(0)["stats"].is_object(); }, read_pytest},
+    {Tool::googlecpp, [](JsonView root) { return root["benchmarks"].is_list(); }, read_google_json},
+    {Tool::benchmarkdotnet, [](JsonView root) { return root["Benchmarks"].is_list(); }, read_benchmarkdotnet},
+    {Tool::hyperfine, [](JsonView root) { return root["results"].at(0)["command"].exists(); },
+     read_hyperfine},
+    {Tool::julia, [](JsonView root) { return root.at(0)["Julia"].exists(); }, read_julia},
+    {Tool::jmh, [](JsonView root) { return root.at(0)["primaryMetric"].exists(); }, read_jmh},
+    {Tool::custom_smaller,
+     [](JsonView root) { return root.at(0)["value"].exists() || root.at(0)["unit"].exists(); },
+     read_value_list},
+    {Tool::bencher, looks_like_bencher, read_bencher},
+});
+
+constexpr auto text_formats = std::to_array<TextFormat>({
+    {Tool::googlecpp, read_google_csv},
+    {Tool::googlecpp, read_google_console},
+    {Tool::catch2, read_catch2_xml},
+    {Tool::catch2, read_catch2_console},
+    {Tool::cargo, read_cargo},
+    {Tool::go, read_go},
+    {Tool::benchmarkjs, read_benchmarkjs},
+    {Tool::benchmarkluau, read_benchmarkluau},
+});
+
+bool allows(const ReadOptions& options, Tool tool) {
+  if (!options.tool || options.tool == tool) return true;
+  return (tool == Tool::cargo && options.tool == Tool::criterion) ||
+         ((tool == Tool::custom_smaller || tool == Tool::csv) && stated_direction(options));
 }
 
-/// Rows with one id are repetitions of one benchmark.
-void merge_repeats(std::vector<Result>& results) {
-  std::map<BenchmarkId, std::size_t> places;
-  std::vector<Result> merged;
-  std::vector<bool> repeated;
-  for (Result& result : results) {
-    const auto [place, is_first] = places.try_emplace(result.id, merged.size());
-    if (is_first) {
-      merged.push_back(std::move(result));
-      repeated.push_back(false);
+/// Every document that holds results, as when several programs wrote to one file. Others are log lines.
+ResultSet read_json_documents(std::string_view text, const ReadOptions& options) {
+  ResultSet all;
+  for (std::string_view rest = text; skip_to_json(rest);) {
+    const JsonDocument document(text, rest);
+    const auto* format =
+        std::ranges::find_if(json_formats, [&](const JsonFormat& one) { return one.fits(document.root()); });
+    if (format == json_formats.end()) continue;
+    if (!allows(options, format->tool)) {
+      throw InputError(
+          fmt::format("these are results of {}, not of {}", name_of(format->tool), name_of(*options.tool)));
+    }
+    ResultSet part = format->read(document.root(), options);
+    if (part.benchmarks.empty()) throw InputError("it holds no benchmarks");
+    if (all.benchmarks.empty()) {
+      all = std::move(part);
     } else {
-      add_repetition(merged[place->second], result);
-      repeated[place->second] = true;
+      std::ranges::move(part.benchmarks, std::back_inserter(all.benchmarks));
     }
   }
-  for (std::size_t i = 0; i < merged.size(); ++i) {
-    if (repeated[i] && !merged[i].samples.empty()) merged[i].value = stats::median(merged[i].samples);
-  }
-  results = std::move(merged);
+  return all;
 }
 
-void check_limits(const ResultSet& results) {
-  if (results.benchmarks.empty()) throw InputError("it holds no benchmarks");
-  if (results.benchmarks.size() > limits::benchmarks) {
-    throw InputError(fmt::format("it holds {} benchmarks; the limit is {}", results.benchmarks.size(),
-                                 limits::benchmarks));
+Results read_text_formats(const Lines& lines, const ReadOptions& options) {
+  Results found;
+  Tool finder{};
+  for (const TextFormat& format : text_formats) {
+    if (!allows(options, format.tool) || (!found.empty() && finder == format.tool)) continue;
+    Results results = format.read(lines, options);
+    if (results.empty()) continue;
+    if (!found.empty()) {
+      throw InputError(fmt::format("it has results of both {} and {}; choose one with --tool",
+                                   name_of(finder), name_of(format.tool)));
+    }
+    found = std::move(results);
+    finder = format.tool;
   }
-  for (const Result& result : results.benchmarks) {
-    if (result.id.name.size() <= limits::name_bytes) continue;
-    throw InputError(fmt::format("the name {} is longer than the limit of {} bytes",
-                                 printable(abbreviate(result.id.name, 60)), limits::name_bytes));
+  return found;
+}
+
+ResultSet read_any(const std::string& text, const ReadOptions& options) {
+  if (trim(text).empty()) throw InputError("it is empty");
+  ResultSet results;
+  try {
+    results = read_json_documents(text, options);
+  } catch (const InputError&) {
+    // A line of a log may start like JSON, and not be.
+    if (text.starts_with('{') || text.starts_with('[')) throw;
+    results.benchmarks = read_text_formats(lines_of(text), options);
+    if (results.benchmarks.empty()) throw;
   }
+  if (!results.benchmarks.empty()) return results;
+
+  const Lines lines = lines_of(text);
+  results.benchmarks = read_text_formats(lines, options);
+  // Last, because so much passes for a name and a number.
+  std::string_view rest = text;
+  if (results.benchmarks.empty() && allows(options, Tool::csv) && !skip_to_json(rest))
+    results.benchmarks = read_plain_csv(lines, options);
+  if (results.benchmarks.empty()) {
+    throw InputError(options.tool
+                         ? fmt::format("it holds no benchmarks in the format of {}", name_of(*options.tool))
+                         : "it holds no benchmarks in any format that benchgate knows");
+  }
+  return results;
 }
 
 }  // namespace
 
-void normalise_unit(Result& result) {
-  const auto scale = nanoseconds_per(result.unit);
-  if (!scale) {
-    result.id.metric = "value";
-    return;
-  }
-  result.unit = "ns";
-  result.value *= *scale;
-  for (double& sample : result.samples) sample *= *scale;
-  if (result.deviation) *result.deviation *= *scale;
-  if (!std::isfinite(result.value))
-    throw InputError(printable(result.id.name) + " has a time that is too large");
-}
-
-ResultSet read_results(std::string bytes, const std::string& source, std::optional<Tool> tool) {
+ResultSet read_results(std::string bytes, const std::string& source, const ReadOptions& options) {
   try {
-    std::string text = decode_text(std::move(bytes));
-    if (text.find('\x1b') != std::string::npos) text = strip_colours(text);
-    if (trim(text).empty()) throw InputError("it is empty");
-    if (!holds_json(text)) {
-      throw InputError("it holds no JSON results; for Google Benchmark, use --benchmark_out=FILE");
-    }
-    ResultSet results = read_document(embedded_json(text), tool);
-    merge_repeats(results.benchmarks);
-    check_limits(results);
+    ResultSet results = read_any(clean_text(std::move(bytes)), options);
+    results.benchmarks = settle(std::move(results.benchmarks), options);
     return results;
   } catch (const InputError& error) {
     throw InputError(printable(source) + ": " + error.what());

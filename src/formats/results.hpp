@@ -8,9 +8,9 @@
 
 namespace benchgate {
 
-/// Reads a result file's bytes; without `tool`, the content decides. There is at least one benchmark.
+/// Reads a result file's bytes. There is at least one benchmark.
 /// Throws InputError, with a message that starts with `source`.
-ResultSet read_results(std::string bytes, const std::string& source, std::optional<Tool> tool);
+ResultSet read_results(std::string bytes, const std::string& source, const ReadOptions& options);
 
 /// benchgate.results/1, described by schemas/results.schema.json.
 std::string results_to_json(const ResultSet& results);

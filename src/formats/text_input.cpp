@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 #include <iconv.h>
-#include <nlohmann/json.hpp>
+#include <re2/re2.h>
 
 #include "model/error.hpp"
 #include "model/text.hpp"
@@ -40,14 +40,6 @@ bool starts_document(std::string_view text) {
   return text.empty() || text.starts_with(is_object ? '"' : '{') || text.starts_with(is_object ? '}' : ']');
 }
 
-std::size_t document_start(std::string_view text) {
-  for (std::size_t at = text.find_first_not_of(" \t\r\n"); at != std::string_view::npos;) {
-    if (starts_document(text.substr(at))) return at;
-    at = text.find_first_not_of(" \t\r\n", text.find_first_of("\r\n", at));
-  }
-  return std::string_view::npos;
-}
-
 }  // namespace
 
 std::string decode_text(std::string bytes) {
@@ -56,20 +48,44 @@ std::string decode_text(std::string bytes) {
   return bytes;
 }
 
-bool holds_json(std::string_view text) {
-  return document_start(text) != std::string_view::npos;
+std::string clean_text(std::string bytes) {
+  std::string text = decode_text(std::move(bytes));
+  if (text.find('\x1b') != std::string::npos) text = strip_colours(text);
+  if (text.find('\r') != std::string::npos) {
+    static const RE2 line_end(R"(\r+\n?)");
+    RE2::GlobalReplace(&text, line_end, "\n");
+  }
+  if (text.size() > 10 && text[10] == 'T') {
+    static const RE2 actions_timestamp(R"((?m)^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d+Z )");
+    RE2::GlobalReplace(&text, actions_timestamp, "");
+  }
+  return text;
 }
 
-Json embedded_json(std::string_view text) {
-  const std::size_t start = document_start(text);
-  if (start == std::string_view::npos) throw InputError("it holds no JSON");
-  // Blank lines stand in for the log, so that errors give the line of the file.
-  std::string padded(static_cast<std::size_t>(std::ranges::count(text.substr(0, start), '\n')), '\n');
-  std::string_view rest = padded.empty() ? text : std::string_view(padded.append(text.substr(start)));
-  if (padded.empty()) rest.remove_prefix(start);
-  Json document = take_json(rest);
-  if (holds_json(rest)) throw InputError("it holds more than one JSON document; give each its own file");
-  return document;
+bool skip_to_json(std::string_view& text) {
+  for (std::size_t at = text.find_first_not_of(" \t\n"); at != std::string_view::npos;) {
+    if (starts_document(text.substr(at))) {
+      text.remove_prefix(at);
+      return true;
+    }
+    at = text.find_first_not_of(" \t\n", text.find('\n', at));
+  }
+  return false;
+}
+
+Lines lines_of(std::string_view text) {
+  Lines lines;
+  while (!text.empty()) {
+    const auto end = std::min(text.find('\n'), text.size());
+    lines.push_back(text.substr(0, end));
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return lines;
+}
+
+void refuse_line(const Lines& lines, std::size_t index, std::string_view cause) {
+  throw InputError(
+      fmt::format(R"(line {}: {}: "{}")", index + 1, cause, printable(abbreviate(trim(lines[index]), 80))));
 }
 
 }  // namespace benchgate

@@ -1,20 +1,25 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
-
-#include "model/json.hpp"
+#include <vector>
 
 namespace benchgate {
 
 /// UTF-8 from what a shell or an editor saved: a byte order mark goes, and UTF-16 is converted.
 std::string decode_text(std::string bytes);
 
-/// Whether a line of the text starts like a JSON document.
-bool holds_json(std::string_view text);
+/// Decoded, with plain line ends, and without colour codes or a CI log's timestamps.
+std::string clean_text(std::string bytes);
 
-/// The one JSON document in a text, which may have log lines before and after it. Throws InputError.
-Json embedded_json(std::string_view text);
+/// Drops log lines up to one that starts like a JSON document. False if there is none.
+bool skip_to_json(std::string_view& text);
+
+using Lines = std::vector<std::string_view>;
+
+Lines lines_of(std::string_view text);
+
+/// Throws an InputError that quotes the line.
+[[noreturn]] void refuse_line(const Lines& lines, std::size_t index, std::string_view cause);
 
 }  // namespace benchgate

@@ -1,60 +1,51 @@
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include "formats/readers.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
-#include "model/units.hpp"
 
 namespace benchgate {
 namespace {
 
 /// "± 12", "+/- 3%" or "12". Anything else is free text, and says nothing about noise.
-std::optional<double> stated_deviation(const Json& entry, double value) {
-  if (member(entry, "range").is_number()) return number_member(entry, "range");
-  std::string range = text_member(entry, "range");
-  for (const char* sign : {"±", "+/-", "+-", "stddev:"}) range = replace_all(range, sign, "");
-  const std::string_view number = trim(range);
+std::optional<double> stated_deviation(JsonView range, double value) {
+  if (range.is_number()) return range.number();
+  std::string text = range.text();
+  for (const char* sign : {"±", "+/-", "+-"}) text = replace_all(text, sign, "");
+  const std::string_view number = trim(text);
   if (!number.ends_with('%')) return parse_number(number);
   const auto percent = parse_number(trim(number.substr(0, number.size() - 1)));
   return percent ? std::optional(value * *percent / 100) : std::nullopt;
 }
 
-Result read_entry(const Json& entry, std::size_t position, std::optional<Better> better) {
-  Result result{.id = {.name = text_member(entry, "name")}, .unit = text_member(entry, "unit")};
-  if (result.id.name.empty()) throw InputError(fmt::format("entry {} has no name", position));
+Result read_entry(JsonView entry, std::size_t position, std::optional<Better> better) {
+  const JsonView value = entry["value"];
+  Result result = measured(entry["name"].text(), value.number(), entry["unit"].text());
   const auto refuse = [&](std::string_view cause) {
     return InputError(
         fmt::format("entry {} ({}): {}", position, abbreviate(printable(result.id.name), 100), cause));
   };
-  if (!better) better = direction_of(result.unit);
-  if (!better) {
-    throw refuse(fmt::format(
-        R"(the unit "{}" does not show which way is better; add --tool customSmallerIsBetter or customBiggerIsBetter)",
-        printable(result.unit)));
+  if (!better && !direction_of(result.unit)) {
+    throw refuse(fmt::format(R"(the unit "{}" does not show which way is better; add --tool )"
+                             "customSmallerIsBetter or customBiggerIsBetter",
+                             printable(result.unit)));
   }
-  result.better = *better;
-  if (!entry.contains("value")) throw refuse("it has no value");
-  if (const auto value = number_member(entry, "value")) {
-    result.value = *value;
-    result.deviation = stated_deviation(entry, *value);
-  } else if (const Json& raw = entry["value"]; raw.is_null() || raw == "NaN" || raw == "Infinity") {
-    result.status = Status::failed;
-    result.message = "its value is not a finite number";
-  } else {
-    throw refuse(fmt::format("its value {} is not a number", abbreviate(printable(raw.dump()), 100)));
+  if (!value.exists()) throw refuse("it has no value");
+  if (!value.number() && !value.is_null() && value.text() != "NaN" && value.text() != "Infinity") {
+    throw refuse(fmt::format("its value {} is not a number", abbreviate(printable(value.dump()), 100)));
   }
-  normalise_unit(result);
+  result.better = better.value_or(result.better);
+  result.deviation = stated_deviation(entry["range"], result.value);
   return result;
 }
 
 }  // namespace
 
-ResultSet read_value_list(const Json& list, std::optional<Better> better) {
-  if (!list.is_array()) throw InputError("expected a list of objects with a name, a unit and a value");
+ResultSet read_value_list(JsonView document, const ReadOptions& options) {
   ResultSet results;
-  for (const Json& entry : list)
-    results.benchmarks.push_back(read_entry(entry, results.benchmarks.size() + 1, better));
+  for (const JsonView entry : document.items()) {
+    results.benchmarks.push_back(read_entry(entry, results.benchmarks.size() + 1, stated_direction(options)));
+  }
   return results;
 }
 

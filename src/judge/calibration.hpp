@@ -4,7 +4,7 @@
 
 namespace benchgate {
 
-/// From a report that compared a revision with itselfand retired nothing.
+/// From a report that compared a revision with itself and retired nothing.
 Calibration calibrate(const Report& self_comparison);
 
 }  // namespace benchgate

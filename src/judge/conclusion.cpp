@@ -14,23 +14,27 @@ bool breaks_gate(const Row& row) {
 
 bool leaves_gap(const Row& row) {
   const bool newly_skipped = row.verdict == Verdict::skipped && row.status.previous == Status::ok;
-  return row.verdict == Verdict::removed || row.verdict == Verdict::failed || newly_skipped;
+  return row.verdict == Verdict::removed || row.verdict == Verdict::failed || newly_skipped ||
+         row.status.previous == Status::failed || row.unconfirmed;
 }
 
 bool was_compared(const Row& row) {
   return row.status.previous == Status::ok && row.status.current == Status::ok;
 }
 
+bool could_not_measure(const Report& report) {
+  return std::ranges::any_of(report.problems, [](const Problem& problem) {
+    return problem.side != Side::previous && problem.step != Step::benchmark;
+  });
+}
+
 ReportVerdict overall_verdict(const Report& report, Excuse excuse) {
   const auto any = [&](auto predicate) { return std::ranges::any_of(report.rows, predicate); };
   const auto compared = static_cast<std::size_t>(std::ranges::count_if(report.rows, was_compared));
   const bool current_works = any([](const Row& row) { return row.status.current == Status::ok; });
-  const bool current_has_problem = std::ranges::any_of(report.problems, [](const Problem& problem) {
-    return problem.side != Side::previous && problem.step != Step::benchmark;
-  });
 
   if (any(breaks_gate)) return ReportVerdict::regressed;
-  if (current_has_problem) return ReportVerdict::error;
+  if (could_not_measure(report)) return ReportVerdict::error;
   if (compared == 0) {
     if (excuse == Excuse::nothing_to_run) return ReportVerdict::unchanged;
     return excuse == Excuse::no_baseline && current_works ? ReportVerdict::incomplete : ReportVerdict::error;
@@ -46,7 +50,11 @@ ReportVerdict overall_verdict(const Report& report, Excuse excuse) {
 
 void conclude(Report& report, const Policy& policy, Excuse excuse) {
   report.verdict = overall_verdict(report, excuse);
-  report.passed = std::ranges::find(policy.fail_on, report.verdict) == policy.fail_on.end();
+  const auto fails_on = [&](ReportVerdict verdict) {
+    return std::ranges::find(policy.fail_on, verdict) != policy.fail_on.end();
+  };
+  // A regression that is let through must not carry a broken build with it.
+  report.passed = !fails_on(report.verdict) && !(could_not_measure(report) && fails_on(ReportVerdict::error));
   report.suggested_renames = suggest_renames(report.rows);
 }
 

@@ -25,22 +25,23 @@ void Observations::add(const ResultSet& process) {
     if (observed.values.empty()) {
       observed.unit = result.unit;
       observed.better = result.better;
+      observed.axes = result.axes;
     }
-    if (observed.status == Status::failed) continue;
+    const bool has_failed = observed.status == Status::failed;
     if (result.status != Status::ok) {
       if (result.status == Status::failed) observed.status = Status::failed;
-      observed.message = result.message;
+      if (!has_failed) observed.message = result.message;
       continue;
     }
     const auto factor = conversion_factor(result.unit, observed.unit);
     if (!factor) continue;
     const auto samples = result.samples.empty() ? std::span(&result.value, 1) : std::span(result.samples);
-    observed.status = Status::ok;
+    if (!has_failed) observed.status = Status::ok;
     observed.values.resize(processes_, std::nan(""));
     observed.values.push_back(*factor * stats::process_summary(samples));
     for (const double sample : samples) observed.repetitions.push_back(*factor * sample);
     observed.reported = *factor * result.value;
-    observed.deviation = samples.size() > 1 ? stats::standard_deviation(samples) : result.deviation;
+    observed.deviation = samples.size() > 1 ? stats::typical_deviation(samples) : result.deviation;
     if (observed.deviation) *observed.deviation *= *factor;
   }
   ++processes_;

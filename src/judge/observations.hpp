@@ -23,6 +23,7 @@ struct Observed {
   /// The last process's own figure, and its deviation if the file shows one.
   double reported = 0;
   std::optional<double> deviation;
+  Axes axes;
 
   /// `values` without the gaps.
   std::vector<double> present() const;

@@ -55,8 +55,11 @@ bool judge_rounds(Draft& draft, double look_alpha, std::size_t benchmarks) {
   }
   const bool suspect = beyond(*row.ratio, row.threshold) && (row.interval->low > 1 || row.interval->high < 1);
   const double alpha = look_alpha / double(benchmarks);
+  set_margin(alpha, 0);
+  const bool plain_to_see =
+      beyond(*row.ratio, row.threshold) && (row.interval->low > 1 || row.interval->high < 1);
   set_margin(alpha, stats::two_speed_margin(changes.size(), alpha, benchmarks));
-  call_change(draft);
+  row.unconfirmed = !call_change(draft) && plain_to_see;
   return suspect;
 }
 
@@ -86,9 +89,10 @@ void PairedTrial::add_round(const Sides<ResultSet>& round) {
 }
 
 void PairedTrial::fail_undecided(Side side, const std::string& message) {
+  const bool never_ran = observations_[side].benchmarks().empty();
   for (const auto& [id, previous_name] : undecided_) {
     const BenchmarkId own{id.suite, side == Side::previous ? previous_name : id.name, id.metric};
-    const bool never_ran = observations_[side].benchmarks().empty();
+
     if (never_ran || observations_[side].benchmarks().contains(own))
       observations_[side].mark_failed(own, message);
   }

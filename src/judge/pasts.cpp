@@ -44,4 +44,15 @@ std::optional<stats::Trajectory> Pasts::trajectory_of(const Row& row) const {
   return stats::Trajectory{std::move(past), std::log(*row.value.current)};
 }
 
+bool Pasts::was_constant(const Row& row) const {
+  const auto found = by_id_.find(row.id);
+  if (found == by_id_.end() || row.unit == "ns" || found->second->unit != row.unit || !row.value.previous ||
+      !row.value.current)
+    return false;
+  const auto values = std::span(found->second->values).subspan(first_commit_);
+  return values.size() >= stats::shortest_past &&
+         std::ranges::all_of(values.last(stats::shortest_past),
+                             [&](double value) { return value == row.value.previous; });
+}
+
 }  // namespace benchgate

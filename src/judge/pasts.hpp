@@ -19,6 +19,9 @@ class Pasts {
   /// Nothing if the past is too short to judge by.
   std::optional<stats::Trajectory> trajectory_of(const Row& row) const;
 
+  /// Whether the row is a count that has had its previous value, and no other, for long enough to rely on.
+  bool was_constant(const Row& row) const;
+
  private:
   std::multimap<BenchmarkId, const Series*> by_id_;
   std::size_t first_commit_ = 0;

@@ -37,15 +37,12 @@ bool is_constant(const Observed& observed) {
 /// Zero and negative values have no ratio. A time like that is a broken timer; a count may be real.
 void judge_without_ratio(Draft& draft, bool is_time) {
   Row& row = draft.row;
-  const double rise = *row.value.current - *row.value.previous;
-  if (!is_time && rise == 0) {
+  if (!is_time && row.value.current == row.value.previous) {
     row.verdict = Verdict::unchanged;
     return;
   }
   row.note = "no ratio, since a value is zero or negative";
-  if (draft.exact && std::abs(rise) > row.threshold * std::abs(*row.value.previous)) {
-    row.verdict = (rise > 0) == (row.better == Better::lower) ? Verdict::regressed : Verdict::improved;
-  }
+  if (draft.exact) call_exact_change(row);
 }
 
 double tick_margin(const Pairing& pairing, const Row& row) {
@@ -83,16 +80,21 @@ Draft draft_row(const Pairing& pairing, Basis basis, const Policy& policy) {
          .better = shown.better,
          .threshold = draft.gate.threshold,
          .gated = draft.gate.enabled,
-         .note = status_note(pairing)};
+         .note = status_note(pairing),
+         .axes = shown.axes};
 
   for (const Side side : both_sides) {
     const Observed* observed = pairing.observed[side];
     if (observed == nullptr) continue;
-    row.status[side] = observed->status;
+    // A baseline that failed only now and then still has its other rounds.
+    row.status[side] = side == Side::previous && !observed->values.empty() ? Status::ok : observed->status;
     const auto factor = conversion_factor(observed->unit, row.unit);
-    if (observed->status != Status::ok || !factor) continue;
+    if (row.status[side] != Status::ok || !factor) continue;
     for (const double value : observed->values) row.samples[side].push_back(*factor * value);
     const auto present = observed->present();
+    if (present.size() == 1 && observed->deviation && has_logarithm(observed->reported)) {
+      row.noise[side] = std::min(std::abs(*observed->deviation / observed->reported), 1e100);
+    }
     row.value[side] = *factor * (present.size() == 1 ? observed->reported : stats::median(present));
   }
 
@@ -101,6 +103,11 @@ Draft draft_row(const Pairing& pairing, Basis basis, const Policy& policy) {
   } else if (!row.value.previous) {
     row.note = fmt::format("no ratio, since the unit changed from {} to {}", previous->unit, row.unit);
   } else {
+    if (previous->better != row.better) {
+      row.better = previous->better;
+      row.note = fmt::format("the sides disagree on which way is better; the previous one says {}",
+                             name_of(row.better));
+    }
     const bool is_time = row.unit == "ns";
     draft.exact = !is_time && is_constant(*previous) && is_constant(*current);
     draft.comparable = has_logarithm(*row.value.previous) && has_logarithm(*row.value.current);
@@ -126,6 +133,12 @@ void set_interval(Row& row, double low, double high, double alpha) {
 bool beyond(double ratio, double threshold) {
   // A change of exactly the threshold is not beyond it, however it was rounded.
   return std::abs(std::log(ratio)) > std::log1p(threshold) + 1e-12;
+}
+
+void call_exact_change(Row& row) {
+  const double rise = *row.value.current - *row.value.previous;
+  if (std::abs(rise) <= row.threshold * std::abs(*row.value.previous)) return;
+  row.verdict = (rise > 0) == (row.better == Better::lower) ? Verdict::regressed : Verdict::improved;
 }
 
 bool call_change(Draft& draft) {

@@ -28,6 +28,9 @@ void set_interval(Row& row, double low, double high, double alpha);
 /// Whether a ratio is a change of more than `threshold`, in either direction.
 bool beyond(double ratio, double threshold);
 
+/// For a count without noise, which needs no ratio: it may have been zero.
+void call_exact_change(Row& row);
+
 /// Marks the row regressed or improved, if it is beyond its threshold and any interval excludes 1.
 bool call_change(Draft& draft);
 

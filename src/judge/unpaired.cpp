@@ -55,14 +55,11 @@ bool judge_by_processes(Draft& draft, double alpha) {
   return true;
 }
 
-bool judge_by_spread(Draft& draft, const Pairing& pairing, double alpha) {
-  const auto& [previous, current] = pairing.observed;
-  if (!previous->deviation || !current->deviation) return false;
+bool judge_by_spread(Draft& draft, double alpha) {
+  const auto& [previous, current] = draft.row.noise;
+  if (!previous || !current) return false;
   const double change = std::log(*draft.row.value.current / *draft.row.value.previous);
-  judge_estimate(draft, Basis::spread,
-                 stats::single_process_change(change, std::abs(*previous->deviation / previous->reported),
-                                              std::abs(*current->deviation / current->reported)),
-                 alpha);
+  judge_estimate(draft, Basis::spread, stats::single_process_change(change, *previous, *current), alpha);
   return true;
 }
 
@@ -119,11 +116,12 @@ std::vector<Row> judge_unpaired(const Sides<Observations>& sides, const History&
   std::vector<stats::Trajectory> trajectories;
   for (const Pairing& pairing : pairings) {
     Draft& draft = drafts.emplace_back(draft_row(pairing, Basis::threshold, policy));
+    if (!draft.comparable && pasts.was_constant(draft.row)) call_exact_change(draft.row);
     if (!draft.comparable || judge_by_processes(draft, alpha)) continue;
     if (auto trajectory = pasts.trajectory_of(draft.row)) {
       with_history.push_back(drafts.size() - 1);
       trajectories.push_back(std::move(*trajectory));
-    } else if (!judge_by_spread(draft, pairing, alpha)) {
+    } else if (!judge_by_spread(draft, alpha)) {
       judge_by_threshold(draft);
     }
   }

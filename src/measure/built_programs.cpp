@@ -22,6 +22,7 @@ Report compare_programs(const Sides<std::string>& commands, const JobSpec& job, 
     programs[side].emplace(session, suite, side, fs::path());
   }
   measure_suite(session, {&*programs.previous, &*programs.current}, plan, {}, report);
+  check_filters_matched(report, job.filters);
   conclude(report, plan.policy);
   return report;
 }

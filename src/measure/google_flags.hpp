@@ -8,11 +8,9 @@
 
 namespace benchgate::google_flags {
 
-/// Whether the command already sets this flag, directly or through its environment variable.
-bool sets(const std::string& command, const std::string& flag);
-
 /// The flags that make one process a good sample, except for those that the command sets itself.
-std::vector<std::string> for_measuring(const std::string& command);
+/// `out_file` is empty when the command says where its results go.
+std::vector<std::string> for_measuring(const std::string& command, const std::string& out_file);
 
 /// Filters that together select exactly these names. Each is short enough for std::regex, and needs a
 /// process of its own.

@@ -26,7 +26,8 @@ class JobRun {
     // Everything is built first, so that no build falls between two measurements.
     std::vector<Sides<const Suite*>> built(plan_.suites.size());
     std::ranges::transform(plan_.suites, built.begin(), [&](const Suite& suite) { return build(suite); });
-    for (std::size_t i = 0; i < built.size(); ++i) measure(plan_.suites[i], built[i]);
+    for (std::size_t i = 0; i < built.size(); ++i) measure(plan_.suites[i], built[i], job_.history);
+    if (!plan_.nothing_to_run) check_filters_matched(report_, job_.filters);
     conclude(report_, plan_.policy, excuse());
     return std::move(report_);
   }
@@ -58,7 +59,7 @@ class JobRun {
     return !problem;
   }
 
-  void measure(const Suite& suite, Sides<const Suite*> definitions) {
+  void measure(const Suite& suite, Sides<const Suite*> definitions, const History& history) {
     if (definitions.previous == nullptr && definitions.current == nullptr) return;
     Sides<std::optional<Program>> programs;
     Sides<Program*> runnable;
@@ -67,12 +68,18 @@ class JobRun {
       Suite own = *definitions[side];
       own.run = with_cache_folder(own.run, job_);
       own.run_timeout = suite.run_timeout;
+      own.reading.metrics = suite.reading.metrics;
       runnable[side] = &programs[side].emplace(session_, own, side,
                                                cache_.source_folder(against_itself_ ? Side::current : side));
     }
     RoundPlan rounds{suite, plan_.policy, job_.filters, 1 / double(plan_.suites.size()), !against_itself_};
     if (against_itself_) rounds.suite.mode = Mode::paired;
-    measure_suite(session_, runnable, rounds, job_.history, report_);
+    if (measure_suite(session_, runnable, rounds, history, report_)) return;
+    report_.notes.push_back(
+        fmt::format("The testbed has changed, so the history of {} was not used.", suite.name));
+    const Suite* previous = definition(Side::previous, suite);
+    if (previous != nullptr && build_side(Side::previous, *previous, suite)) definitions.previous = previous;
+    measure(suite, definitions, {});
   }
 
   Excuse excuse() {

@@ -21,14 +21,14 @@ std::optional<Project> current_project(const JobSpec& job, const Git& repository
 }
 
 /// A change that mends a broken file must be able to pass.
-std::optional<Project> previous_project(const JobSpec& job, const Git& repository,
+std::optional<Project> project_if_valid(const Git& repository, const std::string& commit,
                                         std::vector<std::string>& notes) {
-  if (job.revision.previous.commit.empty()) return std::nullopt;
+  if (commit.empty()) return std::nullopt;
   try {
-    return project_at(repository, job.revision.previous.commit);
+    return project_at(repository, commit);
   } catch (const InputError& error) {
-    notes.push_back(
-        fmt::format("The previous side uses the current file, because its own is invalid: {}", error.what()));
+    const std::string note = fmt::format("An invalid file was ignored: {}", error.what());
+    if (notes.empty() || notes.back() != note) notes.push_back(note);
     return std::nullopt;
   }
 }
@@ -65,6 +65,13 @@ void note_definition(const Suite& suite, const std::vector<std::string>& changed
       "The benchmarks of {} may not measure the same thing on both sides: {} changed.", suite.name, *cause));
 }
 
+bool has_same_commands(const std::string& suite, const JobPlan& plan) {
+  const Suite* before = plan.projects.previous.find_suite(suite);
+  const Suite* after = plan.projects.current.find_suite(suite);
+  return before != nullptr && after != nullptr && before->prepare == after->prepare &&
+         before->build == after->build && before->run == after->run;
+}
+
 void choose_suites(const JobSpec& job, const Git& repository, const std::vector<Suite>& offered,
                    JobPlan& plan) {
   check_suite_patterns(job, offered);
@@ -83,7 +90,8 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
         plan.projects.current.find_suite(suite.name) == nullptr) {
       continue;
     }
-    if (job.suites.empty() && has_difference && !suite.paths.empty() && !first_match(suite.paths, changed)) {
+    if (job.suites.empty() && has_difference && !suite.paths.empty() && !first_match(suite.paths, changed) &&
+        has_same_commands(suite.name, plan)) {
       skipped_by_paths = true;
       continue;
     }
@@ -113,8 +121,8 @@ JobPlan plan_job(const JobSpec& job) {
   const Git repository(job.repository);
   JobPlan plan;
   const auto current = current_project(job, repository);
-  const auto previous = previous_project(job, repository, plan.notes);
-  const auto target = job.policy_commit.empty() ? std::nullopt : project_at(repository, job.policy_commit);
+  const auto previous = project_if_valid(repository, job.revision.previous.commit, plan.notes);
+  const auto target = project_if_valid(repository, job.policy_commit, plan.notes);
   if (!current && !previous && !target) {
     throw InputError(
         fmt::format("there is no {} at the top of the repository; it needs a [[suite]] with a name "

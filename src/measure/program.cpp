@@ -6,6 +6,7 @@
 
 #include "formats/results.hpp"
 #include "measure/google_flags.hpp"
+#include "measure/nvbench_flags.hpp"
 #include "model/error.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
@@ -17,9 +18,25 @@ constexpr std::string_view args_placeholder = "{args}";
 constexpr std::string_view out_placeholder = "{out}";
 constexpr std::string_view filter_placeholder = "{filter_file}";
 
+std::size_t occurrences(std::string_view text, std::string_view part) {
+  std::size_t count = 0;
+  for (auto at = text.find(part); at != std::string_view::npos; at = text.find(part, at + 1)) ++count;
+  return count;
+}
+
 bool has_failed_row(const ResultSet& results) {
   return std::ranges::any_of(results.benchmarks,
                              [](const Result& result) { return result.status == Status::failed; });
+}
+
+/// A program that ignores the request for a list prints its results.
+bool holds_results(const std::string& output) {
+  try {
+    return std::ranges::any_of(read_results(output, "", {}).benchmarks,
+                               [](const Result& result) { return !result.unit.empty(); });
+  } catch (const InputError&) {
+    return trim(output).starts_with('{') || trim(output).starts_with('[');
+  }
 }
 
 std::set<std::string> names_in(const ResultSet& results) {
@@ -33,8 +50,41 @@ std::set<std::string> names_in(const ResultSet& results) {
 Program::Program(const Session& session, Suite suite, Side side, fs::path folder)
     : session_(session), suite_(std::move(suite)), side_(side), folder_(std::move(folder)) {
   const bool has_own_protocol = (uses(out_placeholder) || uses(filter_placeholder)) && !uses("--benchmark_");
-  takes_flags_ = suite_.tool ? suite_.tool == Tool::googlecpp : !has_own_protocol;
-  can_narrow_ = takes_flags_ || uses(filter_placeholder);
+  const Tool tool = suite_.reading.tool.value_or(has_own_protocol ? Tool::csv : Tool::googlecpp);
+  use_protocol(tool == Tool::googlecpp ? Protocol::google
+               : tool == Tool::nvbench ? Protocol::nvbench
+                                       : Protocol::plain);
+}
+
+void Program::use_protocol(Protocol protocol) {
+  protocol_ = protocol;
+  can_narrow_ = protocol == Protocol::google || uses(filter_placeholder) ||
+                (protocol == Protocol::nvbench && nvbench_flags::can_narrow(suite_.run));
+}
+
+Program::Flags Program::usual_flags() const {
+  // Several programs would overwrite one file, but can share standard output.
+  if (protocol_ == Protocol::google && occurrences(suite_.run, args_placeholder) > 1) {
+    Flags flags = google_flags::for_measuring(suite_.run, "");
+    flags.emplace_back("--benchmark_format=json");
+    return flags;
+  }
+  const std::string out = uses(out_placeholder) ? "" : out_file().string();
+  if (protocol_ == Protocol::plain) return plain_flags_;
+  return protocol_ == Protocol::google ? google_flags::for_measuring(suite_.run, out)
+                                       : nvbench_flags::for_measuring(suite_.run, out);
+}
+
+std::vector<Program::Flags> Program::narrowing_flags(const std::set<std::string>& names) const {
+  if (protocol_ == Protocol::nvbench && nvbench_flags::can_narrow(suite_.run)) {
+    std::vector<const Result*> states(names.size());
+    std::ranges::transform(names, states.begin(), [&](const std::string& name) { return &known_.at(name); });
+    return nvbench_flags::selecting(states);
+  }
+  if (protocol_ != Protocol::google) return {{}};
+  std::vector<Flags> processes;
+  for (const std::string& filter : google_flags::filters_for(names)) processes.push_back({filter});
+  return processes;
 }
 
 Completion Program::launch(std::vector<std::string> flags, const Selection& selection) {
@@ -65,15 +115,22 @@ Completion Program::launch(std::vector<std::string> flags, const Selection& sele
 ResultSet Program::read(Completion completion) {
   const auto failure = [&] { return CommandFailure("the benchmark process " + completion.describe(), log_); };
   if (!ended_by_itself_) throw failure();
+  if (protocol_ == Protocol::google && fs::exists(out_file()) && occurrences(log_, "\nRun on (") > 1) {
+    throw CommandFailure(
+        "the command starts several benchmark programs, but only one's results were kept; put {args} after "
+        "each",
+        log_);
+  }
   ResultSet results;
   try {
     if (completion.output.size() > limits::result_file_bytes) {
       throw InputError(fmt::format("its output: larger than the limit of {} MiB",
                                    limits::result_file_bytes / limits::mebibyte));
     }
-    results = fs::exists(out_file()) ? read_results(read_file(out_file(), limits::result_file_bytes),
-                                                    "its result file", suite_.tool)
-                                     : read_results(std::move(completion.output), "its output", suite_.tool);
+    results = fs::exists(out_file())
+                  ? read_results(read_file(out_file(), limits::result_file_bytes), "its result file",
+                                 suite_.reading)
+                  : read_results(std::move(completion.output), "its output", suite_.reading);
   } catch (const InputError& error) {
     if (!completion.succeeded()) throw failure();
     throw CommandFailure(fmt::format("the benchmark process left no usable results: {}", error.what()), log_);
@@ -82,42 +139,36 @@ ResultSet Program::read(Completion completion) {
   if (!completion.succeeded() && !has_failed_row(results)) throw failure();
   for (Result& result : results.benchmarks) {
     if (!suite_.name.empty()) result.id.suite = suite_.name;
-    known_.insert(result.id.name);
+    known_[result.id.name] = {.id = result.id, .axes = result.axes, .scope = result.scope};
   }
   has_worked_ = true;
   return results;
 }
 
-ResultSet Program::run_process(const Selection& selection, const std::string& filter) {
-  if (!takes_flags_) return read(launch(plain_flags_, selection));
-  std::vector<std::string> flags = google_flags::for_measuring(suite_.run);
-  if (!filter.empty()) flags.push_back(filter);
-  if (!google_flags::sets(suite_.run, "benchmark_out") && !uses(out_placeholder)) {
-    flags.insert(flags.end(), {"--benchmark_out=" + out_file().string(), "--benchmark_out_format=json"});
-  } else if (!uses(out_placeholder)) {
-    // The user's own file is left to them.
-    flags.emplace_back("--benchmark_format=json");
-  }
-
+ResultSet Program::run_whole() {
   try {
-    return read(launch(flags, selection));
+    return read(launch(usual_flags(), std::nullopt));
   } catch (const CommandFailure&) {
     const bool may_have_rejected_flags =
-        !has_worked_ && filter.empty() && ended_by_itself_ && !fs::exists(out_file());
-    if (auto results = may_have_rejected_flags ? try_without_flags() : std::nullopt) return *results;
+        protocol_ == Protocol::google && !has_worked_ && ended_by_itself_ && !fs::exists(out_file());
+    if (auto results = may_have_rejected_flags ? try_other_protocols() : std::nullopt) return *results;
     throw;
   }
 }
 
-std::optional<ResultSet> Program::try_without_flags() {
+std::optional<ResultSet> Program::try_other_protocols() {
+  if (!suite_.reading.tool && lower_case(log_).find("nvbench") != std::string::npos) {
+    use_protocol(Protocol::nvbench);
+    return run_whole();
+  }
   // First as a Google Benchmark from before interleaving, then as any program that prints its results.
-  for (const auto& flags :
-       {std::vector<std::string>{"--benchmark_format=json"}, std::vector<std::string>{}}) {
+  for (const Flags& flags : {Flags{"--benchmark_format=json"}, Flags{}}) {
     try {
       ResultSet results = read(launch(flags, std::nullopt));
+      // If the flags work at a second try, they were not at fault, and the failure stands.
+      if (launch(usual_flags(), std::nullopt).succeeded() && fs::exists(out_file())) break;
       plain_flags_ = flags;
-      takes_flags_ = false;
-      can_narrow_ = uses(filter_placeholder);
+      use_protocol(Protocol::plain);
       return results;
     } catch (const CommandFailure&) {
       if (!ended_by_itself_) break;
@@ -128,15 +179,17 @@ std::optional<ResultSet> Program::try_without_flags() {
 
 std::optional<ResultSet> Program::run_narrowed(const std::set<std::string>& names) {
   std::set<std::string> own;
-  std::ranges::set_intersection(names, known_, std::inserter(own, own.end()));
+  std::ranges::copy_if(names, std::inserter(own, own.end()),
+                       [&](const std::string& name) { return known_.contains(name); });
   if (own.empty()) return ResultSet{};
-  const auto filters = takes_flags_ ? google_flags::filters_for(own) : std::vector<std::string>{""};
   ResultSet merged;
   std::set<BenchmarkId> seen;
-  for (const std::string& filter : filters) {
+  for (const Flags& narrowing : narrowing_flags(own)) {
+    Flags flags = usual_flags();
+    flags.insert(flags.end(), narrowing.begin(), narrowing.end());
     ResultSet part;
     try {
-      part = run_process(own, filter);
+      part = read(launch(flags, own));
     } catch (const CommandFailure&) {
       // Results that are merely absent mean a filter that matched nothing. A real failure must not be
       // retried.
@@ -159,20 +212,16 @@ ResultSet Program::run(const Selection& selection) {
     // Its filter does not take the names that it reports.
     can_narrow_ = false;
   }
-  return run_process(std::nullopt);
+  return run_whole();
 }
 
 Selection Program::list() {
-  if (!takes_flags_) return std::nullopt;
+  if (protocol_ != Protocol::google) return std::nullopt;
   const Completion completion = launch({"--benchmark_list_tests=true"}, std::nullopt);
   const auto names = split(completion.output, '\n');
-  // A program that ignores the flag prints its results.
-  if (!completion.succeeded() || names.empty() || names.front().starts_with('{') ||
-      names.front().starts_with('[')) {
-    return std::nullopt;
-  }
-  known_.insert(names.begin(), names.end());
-  return known_;
+  if (!completion.succeeded() || names.empty() || holds_results(completion.output)) return std::nullopt;
+  for (const std::string& name : names) known_.try_emplace(name);
+  return std::set(names.begin(), names.end());
 }
 
 }  // namespace benchgate

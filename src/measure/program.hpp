@@ -17,7 +17,7 @@ using Selection = std::optional<std::set<std::string>>;
 /// run without them, and one that cannot be narrowed is run whole.
 class Program {
  public:
-  /// Of the suite, only `name`, `run`, `tool` and `run_timeout` matter.
+  /// Of the suite, only `name`, `run`, `reading` and `run_timeout` matter.
   Program(const Session& session, Suite suite, Side side, fs::path folder);
 
   /// Runs fresh processes. The results may hold more than the selection. Throws CommandFailure.
@@ -32,10 +32,16 @@ class Program {
   const std::string& log() const { return log_; }
 
  private:
-  Completion launch(std::vector<std::string> flags, const Selection& selection);
+  enum class Protocol { google, nvbench, plain };
+  using Flags = std::vector<std::string>;
+
+  void use_protocol(Protocol protocol);
+  Flags usual_flags() const;
+  std::vector<Flags> narrowing_flags(const std::set<std::string>& names) const;
+  Completion launch(Flags flags, const Selection& selection);
   ResultSet read(Completion completion);
-  ResultSet run_process(const Selection& selection, const std::string& filter = "");
-  std::optional<ResultSet> try_without_flags();
+  ResultSet run_whole();
+  std::optional<ResultSet> try_other_protocols();
   std::optional<ResultSet> run_narrowed(const std::set<std::string>& names);
   bool uses(std::string_view placeholder) const { return suite_.run.find(placeholder) != std::string::npos; }
   fs::path out_file() const { return scratch_.path() / "results.json"; }
@@ -45,13 +51,12 @@ class Program {
   Side side_;
   fs::path folder_;
   TemporaryFolder scratch_;
-  bool takes_flags_;
-  bool can_narrow_;
-  /// All that a program gets once it has rejected the usual flags.
-  std::vector<std::string> plain_flags_;
+  Protocol protocol_ = Protocol::plain;
+  Flags plain_flags_;
+  bool can_narrow_ = false;
   bool has_worked_ = false;
-  /// Every name that the program has listed or reported.
-  std::set<std::string> known_;
+  /// Every benchmark that the program has listed or reported, with what it takes to select it.
+  std::map<std::string, Result> known_;
   // Of the latest process:
   std::string log_;
   bool ended_by_itself_ = false;

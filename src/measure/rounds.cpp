@@ -7,6 +7,7 @@
 
 #include "judge/paired.hpp"
 #include "judge/unpaired.hpp"
+#include "model/error.hpp"
 #include "model/glob.hpp"
 #include "model/text.hpp"
 
@@ -32,23 +33,26 @@ class SuiteMeasurement {
   SuiteMeasurement(Session& session, Sides<Program*> programs, const RoundPlan& plan, Report& report)
       : session_(session), programs_(programs), plan_(plan), report_(report) {}
 
-  std::vector<Row> single_pass(const History& history) {
+  std::optional<std::vector<Row>> single_pass(const History& history) {
     session_.report_progress(title() + ": one pass");
     const Selection selection = filtered_selection();
-    Sides<Observations> sides;
     Sides<ResultSet> results;
     for (const Side side : RoundOrder().next()) results[side] = run_side(side, selection);
+    if (out_of_time_) return std::vector<Row>{};
+    const bool new_epoch = results.current.testbed.starts_epoch_after(history.testbed);
     if (programs_.previous == nullptr &&
         history_has_previous(history, plan_.suite.name, report_.revision.previous)) {
+      if (new_epoch) return std::nullopt;
       results.previous = history.results_at(history.commits.size() - 1, plan_.suite.name);
       apply_filters(results.previous, Side::previous);
     }
+    Sides<Observations> sides;
     for (const Side side : both_sides) sides[side].add(results[side]);
     if (failure_.current) {
       for (const Result& result : results.previous.benchmarks)
         sides.current.mark_failed(result.id, *failure_.current);
     }
-    return judge_unpaired(sides, history, plan_.policy, plan_.share);
+    return judge_unpaired(sides, new_epoch ? History{} : history, plan_.policy, plan_.share);
   }
 
   std::vector<Row> paired_rounds() {
@@ -69,7 +73,7 @@ class SuiteMeasurement {
       // Both sides always run the same set, since what runs before a benchmark affects it.
       if (!programs_.previous->can_narrow() || !programs_.current->can_narrow()) {
         selection.reset();
-      } else if (trial.has_retired_any()) {
+      } else if (trial.has_retired_any() || !plan_.filters.empty()) {
         selection = trial.undecided_names();
         next_round *= std::clamp(double(trial.undecided()) / double(undecided_before), 0.25, 1.0);
       }
@@ -100,7 +104,7 @@ class SuiteMeasurement {
         "The budget of {}{} ended after {}.{}", format_duration(budget),
         plan_.suite.name.empty() ? "" : " for " + plan_.suite.name,
         counted(std::size_t(trial.rounds()), "round"),
-        trial.rounds() < stats::LookSchedule::first_look
+        trial.rounds() < stats::LookSchedule::fewest_for_a_change
             ? R"( That shows only large changes: raise the budget, or set mode = "single" to judge by history.)"
             : ""));
   }
@@ -109,6 +113,7 @@ class SuiteMeasurement {
   bool run_round(PairedTrial& trial, RoundOrder& order, const Selection& selection) {
     Sides<ResultSet> round;
     for (const Side side : order.next()) round[side] = run_side(side, selection);
+    if (out_of_time_) return false;
     const bool failed = failure_.previous || failure_.current;
     // Half a round is no evidence, but the first one at least tells which benchmarks there are.
     if (!failed || trial.rounds() == 0) trial.add_round(round);
@@ -142,20 +147,22 @@ class SuiteMeasurement {
         if (is_wanted(name, side)) wanted.insert(name);
       }
     }
-    // A program that took the request for something else has printed no names that match.
-    return wanted.empty() ? std::nullopt : Selection(wanted);
+    return wanted;
   }
 
   ResultSet run_side(Side side, const Selection& selection) {
-    if (programs_[side] == nullptr) return {};
+    if (programs_[side] == nullptr || out_of_time_) return {};
     try {
       ResultSet results = programs_[side]->run(selection);
       apply_filters(results, side);
       if (side == Side::current) keep_errors_and_testbed(results);
       return results;
     } catch (const CommandFailure& failure) {
-      failure_[side] = "its process failed";
-      report_.problems.push_back({plan_.suite.name, side, Step::run, failure.what(), failure.log()});
+      // Running out of time is the job's fault, not a benchmark's.
+      out_of_time_ = session_.remaining() <= Seconds(0);
+      if (!out_of_time_) failure_[side] = "its process failed";
+      report_.problems.push_back({plan_.suite.name, out_of_time_ ? std::nullopt : std::optional(side),
+                                  Step::run, failure.what(), failure.log()});
       return {};
     }
   }
@@ -179,18 +186,27 @@ class SuiteMeasurement {
   Report& report_;
   Sides<std::optional<std::string>> failure_;
   bool errors_reported_ = false;
+  bool out_of_time_ = false;
 };
 
 }  // namespace
 
-void measure_suite(Session& session, Sides<Program*> programs, const RoundPlan& plan, const History& history,
+bool measure_suite(Session& session, Sides<Program*> programs, const RoundPlan& plan, const History& history,
                    Report& report) {
   const auto locks = session.lock_for_measuring();
   SuiteMeasurement measurement(session, programs, plan, report);
   const bool paired =
       plan.suite.mode == Mode::paired && programs.previous != nullptr && programs.current != nullptr;
-  std::ranges::move(paired ? measurement.paired_rounds() : measurement.single_pass(history),
-                    std::back_inserter(report.rows));
+  auto rows = paired ? measurement.paired_rounds() : measurement.single_pass(history);
+  if (rows) std::ranges::move(*rows, std::back_inserter(report.rows));
+  return rows.has_value();
+}
+
+void check_filters_matched(const Report& report, const std::vector<std::string>& filters) {
+  if (filters.empty() || !report.rows.empty() || !report.problems.empty()) return;
+  throw InputError(
+      fmt::format(R"(no benchmark matches "{}"; a pattern must match the whole name, as in "*{}*")",
+                  printable(filters.front()), printable(filters.front())));
 }
 
 bool history_has_previous(const History& history, const std::string& suite, const Revision& previous) {

@@ -21,6 +21,8 @@ struct History {
   std::vector<Series> series;
   /// Indices of the commits at which the device, its driver or the toolkit changed.
   std::vector<std::size_t> epoch_starts;
+  /// What the last commit was measured on, where that is known.
+  Testbed testbed;
 
   /// Keeps the commits in [first, end).
   void keep(std::size_t first, std::size_t end);

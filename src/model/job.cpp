@@ -9,27 +9,6 @@ namespace {
 
 constexpr std::string_view job_schema = "benchgate.job/1";
 
-OrderedJson history_fields(const History& history) {
-  OrderedJson series = OrderedJson::array();
-  for (const Series& one : history.series) {
-    series.push_back(id_fields(one.id));
-    series.back().update({{"unit", one.unit}, {"better", name_of(one.better)}, {"values", one.values}});
-  }
-  return {{"commits", history.commits}, {"epoch_starts", history.epoch_starts}, {"series", series}};
-}
-
-History read_history_fields(const Json& object) {
-  History history;
-  object.at("commits").get_to(history.commits);
-  object.at("epoch_starts").get_to(history.epoch_starts);
-  for (const Json& one : object.at("series")) {
-    history.series.push_back({read_id(one), text_member(one, "unit"), enum_member<Better>(one, "better"),
-                              read_numbers(one.at("values"))});
-    history.series.back().values.resize(history.commits.size(), std::nan(""));
-  }
-  return history;
-}
-
 }  // namespace
 
 std::string job_to_json(const JobSpec& job) {

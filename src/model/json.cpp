@@ -27,35 +27,39 @@ std::size_t string_length(std::string_view text) {
   return std::min(end + 1, text.size());
 }
 
-/// Moves one value out of `text` as strict JSON, and refuses deep nesting before the parser meets it.
-std::string take_strict_value(std::string_view& text) {
-  std::string strict;
-  strict.reserve(text.size());
-  std::size_t depth = 0;
-  while (!text.empty()) {
-    const char c = text.front();
-    const bool may_be_non_finite = c == '-' || c == 'I' || c == 'N' || c == 'i' || c == 'n';
-    const std::size_t non_finite = may_be_non_finite ? non_finite_length(text) : 0;
-    const std::size_t length = c == '"' ? string_length(text) : std::max<std::size_t>(non_finite, 1);
-    strict += non_finite > 0 ? std::string_view("null") : text.substr(0, length);
-    text.remove_prefix(length);
-    if ((c == '{' || c == '[') && ++depth > limits::nesting) {
-      throw InputError(fmt::format("line {}: nested more than {} deep, which is the limit",
-                                   std::ranges::count(strict, '\n') + 1, limits::nesting));
-    }
-    if ((c == '}' || c == ']') && depth-- <= 1) break;
-  }
-  return strict;
-}
-
 std::string dump_compact(const OrderedJson& value) {
   return value.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
 }
 
 }  // namespace
 
+std::string take_strict_json(std::string_view& text) {
+  std::string strict;
+  std::size_t copied = 0;
+  std::size_t at = 0;
+  std::size_t depth = 0;
+  while (at < text.size()) {
+    const char c = text[at];
+    const bool may_be_non_finite = c == '-' || c == 'I' || c == 'N' || c == 'i' || c == 'n';
+    if (const std::size_t length = may_be_non_finite ? non_finite_length(text.substr(at)) : 0; length > 0) {
+      strict.append(text.substr(copied, at - copied)).append("null");
+      copied = at += length;
+      continue;
+    }
+    at += c == '"' ? string_length(text.substr(at)) : 1;
+    if ((c == '{' || c == '[') && ++depth > limits::nesting) {
+      throw InputError(fmt::format("line {}: nested more than {} deep, which is the limit",
+                                   std::ranges::count(text.substr(0, at), '\n') + 1, limits::nesting));
+    }
+    if ((c == '}' || c == ']') && depth-- <= 1) break;
+  }
+  strict.append(text.substr(copied, at - copied));
+  text.remove_prefix(at);
+  return strict;
+}
+
 Json take_json(std::string_view& text) {
-  const std::string strict = take_strict_value(text);
+  const std::string strict = take_strict_json(text);
   try {
     return Json::parse(strict);
   } catch (const Json::parse_error& error) {

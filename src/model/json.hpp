@@ -13,8 +13,11 @@ using Json = nlohmann::json;
 /// For writing: keys keep the order that helps a reader.
 using OrderedJson = nlohmann::ordered_json;
 
-/// Parses the value that `text` starts with, after any blanks, and leaves the rest in `text`.
-/// NaN and Infinity, which benchmark tools write, become null. Throws InputError, with the line.
+/// Moves the first value out of `text`, unparsed. NaN and Infinity, which benchmark tools write, become null.
+/// Throws InputError for deep nesting, before any parser meets it.
+std::string take_strict_json(std::string_view& text);
+
+/// Moves the first value out of `text`, and parses it. Throws InputError, with the line.
 Json take_json(std::string_view& text);
 
 /// The same, for text that holds one value and nothing else.

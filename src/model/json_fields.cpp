@@ -1,5 +1,6 @@
 #include "model/json_fields.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>
@@ -35,6 +36,41 @@ OrderedJson testbed_fields(const Testbed& testbed) {
 Testbed read_testbed(const Json& object) {
   return {text_member(object, "name"), text_member(object, "device"), text_member(object, "driver"),
           text_member(object, "toolkit")};
+}
+
+void add_axes(OrderedJson& row, const Axes& axes) {
+  for (const auto& [axis, value] : axes) row["axes"][axis] = value;
+}
+
+Axes in_order_of(const std::string& name, Axes axes) {
+  std::ranges::stable_sort(axes, {}, [&](const auto& axis) {
+    return std::min(name.find('/' + axis.first + '='), name.find('/' + axis.first + ':'));
+  });
+  return axes;
+}
+
+OrderedJson history_fields(const History& history) {
+  OrderedJson series = OrderedJson::array();
+  for (const Series& one : history.series) {
+    series.push_back(id_fields(one.id));
+    series.back().update({{"unit", one.unit}, {"better", name_of(one.better)}, {"values", one.values}});
+  }
+  return {{"commits", history.commits},
+          {"epoch_starts", history.epoch_starts},
+          {"testbed", testbed_fields(history.testbed)},
+          {"series", series}};
+}
+
+History read_history_fields(const Json& object) {
+  History history{.testbed = read_testbed(member(object, "testbed"))};
+  object.at("commits").get_to(history.commits);
+  object.at("epoch_starts").get_to(history.epoch_starts);
+  for (const Json& one : object.at("series")) {
+    history.series.push_back({read_id(one), text_member(one, "unit"), enum_member<Better>(one, "better"),
+                              read_numbers(one.at("values"))});
+    history.series.back().values.resize(history.commits.size(), std::nan(""));
+  }
+  return history;
 }
 
 std::vector<double> read_numbers(const Json& list) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/error.hpp"
+#include "model/history.hpp"
 #include "model/json.hpp"
 #include "model/result.hpp"
 
@@ -19,6 +20,16 @@ BenchmarkId read_id(const Json& object);
 
 OrderedJson testbed_fields(const Testbed& testbed);
 Testbed read_testbed(const Json& object);
+
+/// Adds `axes` to a row that has any.
+void add_axes(OrderedJson& row, const Axes& axes);
+
+/// A JSON object has no order, so the axes take theirs from the name.
+Axes in_order_of(const std::string& name, Axes axes);
+
+OrderedJson history_fields(const History& history);
+/// Throws a JSON exception for a missing field.
+History read_history_fields(const Json& object);
 
 /// A null in the list becomes NaN.
 std::vector<double> read_numbers(const Json& list);

@@ -13,7 +13,9 @@ Gate Policy::gate_for(const BenchmarkId& id) const {
   Gate gate;
   std::optional<double> unpaired_threshold;
   for (const Rule& rule : rules) {
-    if (!name_matches(rule.suite, id.suite) || !name_matches(rule.match, id.name)) continue;
+    if (!name_matches(rule.suite, id.suite) || !name_matches(rule.match, id.name) ||
+        !name_matches(rule.metric, id.metric))
+      continue;
     gate.threshold = rule.threshold.value_or(gate.threshold);
     gate.fail_at = rule.fail_at.value_or(gate.fail_at);
     gate.enabled = rule.gate.value_or(gate.enabled);

@@ -12,6 +12,7 @@ namespace benchgate {
 struct Rule {
   std::string match = "*";
   std::string suite = "*";
+  std::string metric = "*";
   std::optional<double> threshold;
   std::optional<double> unpaired_threshold;
   std::optional<double> fail_at;

@@ -11,11 +11,42 @@
 namespace benchgate {
 
 /// The programs whose results benchgate reads, under github-action-benchmark's names.
-enum class Tool { googlecpp, custom_smaller, custom_bigger, benchgate };
+enum class Tool {
+  googlecpp,
+  nvbench,
+  julia,
+  hyperfine,
+  bencher,
+  cargo,
+  criterion,
+  catch2,
+  go,
+  pytest,
+  jmh,
+  benchmarkdotnet,
+  benchmarkjs,
+  benchmarkluau,
+  custom_smaller,
+  custom_bigger,
+  csv,
+  benchgate
+};
 constexpr auto names_of(Tool /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"googlecpp", "customSmallerIsBetter", "customBiggerIsBetter", "benchgate"});
+  return std::to_array<std::string_view>({"googlecpp", "nvbench", "julia", "hyperfine", "bencher", "cargo",
+                                          "criterion", "catch2", "go", "pytest", "jmh", "benchmarkdotnet",
+                                          "benchmarkjs", "benchmarkluau", "customSmallerIsBetter",
+                                          "customBiggerIsBetter", "csv", "benchgate"});
 }
+
+/// How to read a result file.
+struct ReadOptions {
+  /// Without it, the content decides.
+  std::optional<Tool> tool;
+  /// The metrics that become rows, each perhaps followed by ":higher" or ":lower"; empty for the main one.
+  std::vector<std::string> metrics;
+  /// Name a Go benchmark's package even when there is only one.
+  bool go_package_suffix = false;
+};
 
 enum class When { always, request };
 constexpr auto names_of(When /*tag*/) {
@@ -35,7 +66,7 @@ struct Suite {
   std::string prepare;
   std::string build;
   std::string run;
-  std::optional<Tool> tool;
+  ReadOptions reading;
   std::vector<std::string> paths;
   std::vector<std::string> definition;
   When when = When::always;

@@ -74,6 +74,11 @@ struct Row {
   /// One value per process. With paired evidence, equal indices are one round, and NaN is a gap.
   Sides<std::vector<double>> samples;
   std::string note;
+  /// An inconclusive row that would be a change, if there had been enough rounds to rule out two speeds.
+  bool unconfirmed = false;
+  Axes axes;
+  /// The relative deviation that a side's one file showed.
+  Sides<std::optional<double>> noise;
 };
 
 /// `benchmark` is a process that finished, but reported errors in some of its rows.

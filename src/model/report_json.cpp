@@ -49,12 +49,15 @@ OrderedJson row_fields(const Row& row) {
   fields["threshold"] = row.threshold;
   fields["gated"] = row.gated;
   if (!row.previous_name.empty()) fields["previous_name"] = row.previous_name;
+  if (row.unconfirmed) fields["unconfirmed"] = true;
   if (!row.note.empty()) fields["note"] = row.note;
   for (const Side side : both_sides) {
     const std::string key(name_of(side));
     fields["status"][key] = name_or_null(row.status[side]);
     fields["samples"][key] = row.samples[side];
+    if (row.noise[side]) fields["noise"][key] = *row.noise[side];
   }
+  add_axes(fields, row.axes);
   return fields;
 }
 
@@ -68,7 +71,8 @@ Row read_row(const Json& object) {
           .ratio = number_member(object, "ratio"),
           .threshold = number_member(object, "threshold").value_or(0),
           .gated = member(object, "gated") != false,
-          .note = text_member(object, "note")};
+          .note = text_member(object, "note"),
+          .unconfirmed = member(object, "unconfirmed") == true};
   if (const auto bounds = read_numbers(member(object, "interval")); bounds.size() == 2) {
     row.interval = {bounds[0], bounds[1], number_member(object, "confidence").value_or(0)};
   }
@@ -77,7 +81,11 @@ Row read_row(const Json& object) {
     row.value[side] = number_member(object, key.c_str());
     row.status[side] = enum_named<Status>(text_member(member(object, "status"), key.c_str()));
     row.samples[side] = read_numbers(member(member(object, "samples"), key.c_str()));
+    row.noise[side] = number_member(member(object, "noise"), key.c_str());
   }
+  for (const auto& [axis, value] : member(object, "axes").items())
+    row.axes.emplace_back(axis, value.get<std::string>());
+  row.axes = in_order_of(row.id.name, row.axes);
   return row;
 }
 

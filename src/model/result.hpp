@@ -29,6 +29,12 @@ struct BenchmarkId {
   auto operator<=>(const BenchmarkId&) const = default;
 };
 
+/// A sweep's axes and this benchmark's value on each, in the sweep's order.
+using Axes = std::vector<std::pair<std::string, std::string>>;
+
+/// The name without its axes, which all benchmarks of one sweep share.
+std::string sweep_name(std::string name, const Axes& axes);
+
 /// What one process reported for one benchmark.
 struct Result {
   BenchmarkId id;
@@ -44,6 +50,9 @@ struct Result {
   std::map<std::string, double> counters;
   /// Why it was skipped or failed.
   std::string message;
+  Axes axes;
+  /// The binary, package, test case or device that it came from. Reading adds this to names that would clash.
+  std::string scope;
 };
 
 /// Where results were measured. The name is its identity; a change in the rest starts a new epoch.
@@ -54,6 +63,12 @@ struct Testbed {
   std::string toolkit;
 
   bool operator==(const Testbed&) const = default;
+
+  /// Results that do not say what they ran on start no epoch.
+  bool starts_epoch_after(const Testbed& earlier) const {
+    return !device.empty() && !earlier.device.empty() &&
+           (device != earlier.device || driver != earlier.driver || toolkit != earlier.toolkit);
+  }
 };
 
 /// The output of one process. No two results share an id.

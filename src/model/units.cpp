@@ -62,6 +62,7 @@ struct UnitParts {
 };
 
 UnitParts parts_of(std::string_view unit) {
+  if (unit.ends_with('.')) unit.remove_suffix(1);
   auto parts = split(replace_all(replace_all(lower_case(unit), " per ", "/"), "_per_", "/"), '/');
   parts.resize(2);
   return {std::string(trim(parts[0])), std::string(trim(parts[1]))};
@@ -70,6 +71,7 @@ UnitParts parts_of(std::string_view unit) {
 }  // namespace
 
 std::optional<double> nanoseconds_per(std::string_view unit) {
+  if (unit == "ns") return 1;
   const auto [amount, per] = parts_of(unit);
   const bool per_call = per.empty() || per == "op" || per == "iter" || per == "iteration" || per == "call";
   return per_call ? scale_of(time_scales, amount) : std::nullopt;
@@ -77,8 +79,8 @@ std::optional<double> nanoseconds_per(std::string_view unit) {
 
 std::optional<Better> direction_of(std::string_view unit) {
   const auto [amount, per] = parts_of(unit);
-  if (scale_of(time_scales, amount)) return Better::lower;
   if (scale_of(time_scales, per)) return Better::higher;
+  if (scale_of(time_scales, amount)) return Better::lower;
   if (amount.ends_with("flops") || amount.ends_with("hz") || amount == "fps" || amount == "iops") {
     return Better::higher;
   }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -6,6 +7,7 @@
 #include "render/markdown_text.hpp"
 #include "render/report_formats.hpp"
 #include "render/report_wording.hpp"
+#include "render/sweeps.hpp"
 
 namespace benchgate {
 namespace {
@@ -67,6 +69,12 @@ std::string closing(const Report& report, const RenderOptions& options) {
 
 }  // namespace
 
+std::string closing_remarks(const Report& report) {
+  return fmt::format("\nbenchgate: {}. {}\n{}{}", headline(report),
+                     fmt::join(evidence_sentences(report), " "), problem_section(report, std::string::npos),
+                     remark_section(report, std::string::npos));
+}
+
 std::string markdown_report(const Report& report, const RenderOptions& options) {
   std::string text = opening(report) + problem_section(report, options.most_bytes / 3);
   const std::string remarks = remark_section(report, options.most_bytes / 8);
@@ -76,7 +84,16 @@ std::string markdown_report(const Report& report, const RenderOptions& options) 
   const std::size_t reserved = remarks.size() + ending.size() + framing_bytes;
   const auto room = [&] { return options.most_bytes - std::min(options.most_bytes, text.size() + reserved); };
 
-  const Table urgent = row_table(report, needs_attention);
+  std::set<const Row*> summarised;
+  std::vector<std::string> sweeps;
+  for (const SweepSummary& sweep : summarise_sweeps(report)) {
+    summarised.insert(sweep.covered.begin(), sweep.covered.end());
+    sweeps.push_back(inert_text(sweep.sentence) + "\n\n" + markdown_table(sweep.table));
+  }
+  text += paragraphs_within(sweeps, room() / 2, "sweep");
+
+  const Table urgent =
+      row_table(report, [&](const Row& row) { return needs_attention(row) && !summarised.contains(&row); });
   if (!urgent.rows.empty()) text += '\n' + markdown_table(urgent, room());
   text += remarks;
 

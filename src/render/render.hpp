@@ -11,9 +11,9 @@
 
 namespace benchgate {
 
-enum class Format { terminal, markdown, json };
+enum class Format { terminal, markdown, json, classic, nvbench };
 constexpr auto names_of(Format /*tag*/) {
-  return std::to_array<std::string_view>({"terminal", "markdown", "json"});
+  return std::to_array<std::string_view>({"terminal", "markdown", "json", "classic", "nvbench"});
 }
 
 struct RenderOptions {

@@ -10,6 +10,10 @@ std::string render_report(const Report& report, const RenderOptions& options) {
       return report_to_json(report);
     case Format::markdown:
       return markdown_report(report, options);
+    case Format::classic:
+      return classic_report(report);
+    case Format::nvbench:
+      return nvbench_report(report);
     case Format::terminal:
       break;
   }

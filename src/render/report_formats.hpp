@@ -7,4 +7,13 @@ namespace benchgate {
 std::string terminal_report(const Report& report, const RenderOptions& options);
 std::string markdown_report(const Report& report, const RenderOptions& options);
 
+/// github-action-benchmark's table.
+std::string classic_report(const Report& report);
+
+/// nvbench_compare's tables.
+std::string nvbench_report(const Report& report);
+
+/// What those tables cannot show, in Markdown: the verdict, the evidence and the problems.
+std::string closing_remarks(const Report& report);
+
 }  // namespace benchgate

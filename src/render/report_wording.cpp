@@ -62,7 +62,9 @@ std::string row_note(const Row& row, bool mixed_evidence) {
   if (!row.gated && (row.verdict == Verdict::regressed || row.verdict == Verdict::failed)) {
     parts.emplace_back("does not fail the check");
   }
-  if (row.verdict == Verdict::inconclusive && row.interval) {
+  if (row.unconfirmed) {
+    parts.emplace_back("looks changed, but needs more rounds to be sure");
+  } else if (row.verdict == Verdict::inconclusive && row.interval) {
     const double reach = row.interval->reach();
     parts.push_back("could hide " +
                     (reach < 1 ? format_percentage(reach) : fmt::format("a factor of {:.2g}", 1 + reach)));
@@ -76,6 +78,7 @@ std::string error_headline(const Report& report) {
     for (const Problem& problem : report.problems) {
       if (problem.step == Step::benchmark || problem.side.value_or(side) != side) continue;
       if (problem.step == Step::setup) return "error, nothing was measured";
+      if (!problem.side) return "error, the job ran out of time";
       return fmt::format("error, the {} side failed to {}", name_of(side), name_of(problem.step));
     }
   }
@@ -88,7 +91,7 @@ std::string error_headline(const Report& report) {
 
 bool needs_attention(const Row& row) {
   if (row.verdict == Verdict::skipped) return row.status.previous == Status::ok;
-  return row.verdict < Verdict::skipped;
+  return row.verdict < Verdict::skipped || row.unconfirmed || row.status.previous == Status::failed;
 }
 
 std::string headline(const Report& report) {
@@ -102,19 +105,23 @@ std::string headline(const Report& report) {
   const auto count = [&](Verdict verdict, std::string_view noun) {
     if (summary[verdict] > 0) parts.push_back(counted(summary[verdict], noun));
   };
-  const auto state = [&](std::size_t rows, std::string_view adjective) {
-    if (rows > 0) parts.push_back(fmt::format("{} {}", rows, adjective));
+  const auto state = [&](std::string_view adjective, auto applies) {
+    if (const auto rows = std::ranges::count_if(report.rows, applies); rows > 0)
+      parts.push_back(fmt::format("{} {}", rows, adjective));
   };
   count(Verdict::regressed, "regression");
   count(Verdict::failed, "failure");
   count(Verdict::improved, "improvement");
-  state(summary[Verdict::removed], "removed");
-  state(static_cast<std::size_t>(std::ranges::count_if(
-            report.rows,
-            [](const Row& row) { return row.verdict == Verdict::skipped && needs_attention(row); })),
-        "newly skipped");
-  if (2 * summary[Verdict::inconclusive] > summary.compared)
-    state(summary[Verdict::inconclusive], "undecided");
+  state("removed", [](const Row& row) { return row.verdict == Verdict::removed; });
+  state("newly skipped",
+        [](const Row& row) { return row.verdict == Verdict::skipped && needs_attention(row); });
+  state("with a broken baseline",
+        [](const Row& row) { return row.verdict == Verdict::added && needs_attention(row); });
+  if (2 * summary[Verdict::inconclusive] > summary.compared) {
+    state("undecided", [](const Row& row) { return row.verdict == Verdict::inconclusive; });
+  } else {
+    state("possibly changed", [](const Row& row) { return row.unconfirmed; });
+  }
   const bool excused = summary[Verdict::regressed] > 0 && report.verdict != ReportVerdict::regressed;
   return fmt::format("{}{} in {}{}", report.verdict == ReportVerdict::incomplete ? "incomplete, " : "",
                      parts.empty() ? "no change" : fmt::format("{}", fmt::join(parts, ", ")), total,

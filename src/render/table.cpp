@@ -84,7 +84,7 @@ std::string markdown_table(const Table& table, std::size_t most_bytes) {
   std::string text = "|";
   std::string rule = "|";
   for (const Column& column : table.columns) {
-    text += column.title.empty() ? " |" : ' ' + column.title + " |";
+    text += column.title.empty() ? " |" : ' ' + replace_all(column.title, "|", "\\|") + " |";
     rule += column.kind == Column::Kind::number ? "-:|" : "-|";
   }
   text += '\n' + rule + '\n';

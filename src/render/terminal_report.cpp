@@ -3,6 +3,7 @@
 #include "model/text.hpp"
 #include "render/report_formats.hpp"
 #include "render/report_wording.hpp"
+#include "render/sweeps.hpp"
 
 namespace benchgate {
 namespace {
@@ -42,6 +43,7 @@ std::string terminal_report(const Report& report, const RenderOptions& options) 
   if (!table.rows.empty()) text += '\n' + terminal_table(table, style);
 
   std::vector<std::string> remarks = report.notes;
+  for (const SweepSummary& sweep : summarise_sweeps(report)) remarks.push_back(sweep.sentence);
   if (!report.rows.empty()) remarks.push_back(summary_sentence(report));
   if (summarise(report)[Verdict::inconclusive] > 0) remarks.push_back(undecided_phrase(report) + '.');
   if (table.rows.size() < report.rows.size()) remarks.emplace_back("Add --all to list every benchmark.");

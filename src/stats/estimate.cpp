@@ -102,8 +102,8 @@ double timer_tick(std::span<const double> nanoseconds) {
   };
   // One repeated value is a multiple of many things, and shows none of them.
   if (std::ranges::min(nanoseconds) < std::ranges::max(nanoseconds)) {
-    // Millisecond and microsecond clocks, and the event timers of older and newer GPUs.
-    for (const double tick : {1e6, 1024.0, 1000.0, 32.0}) {
+    // Process times, millisecond and microsecond clocks, and the event timers of older and newer GPUs.
+    for (const double tick : {1e7, 1e6, 1024.0, 1000.0, 32.0}) {
       if (all_multiples_of(tick)) return tick;
     }
   }

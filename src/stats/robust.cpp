@@ -29,6 +29,12 @@ double quantile(std::span<const double> values, double fraction) {
   return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)], position - double(below));
 }
 
+double typical_deviation(std::span<const double> values) {
+  constexpr double normal_quartile_range = 1.349;
+  if (values.size() < 20) return standard_deviation(values);
+  return (quantile(values, 0.75) - quantile(values, 0.25)) / normal_quartile_range;
+}
+
 double median(std::span<const double> values) {
   return quantile(values, 0.5);
 }

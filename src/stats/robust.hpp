@@ -12,6 +12,10 @@ double mean(std::span<const double> values);
 /// Zero for a single value.
 double standard_deviation(std::span<const double> values);
 
+/// The standard deviation, from the quartiles once there are enough values for a few outliers to be among
+/// them.
+double typical_deviation(std::span<const double> values);
+
 /// Interpolates between neighbours.
 double quantile(std::span<const double> values, double fraction);
 

@@ -122,11 +122,12 @@ History load_history(const Database& database, const HistoryScope& scope, const 
   const auto line = measured_line(database, scope, commit, most);
   History history;
   if (line.empty()) return history;
+  history.testbed = line.back().testbed;
   std::map<Id, std::size_t> positions;
   for (std::size_t i = 0; i < line.size(); ++i) {
     positions[line[i].id] = i;
     history.commits.push_back(line[i].sha);
-    if (i > 0 && line[i].testbed != line[i - 1].testbed) history.epoch_starts.push_back(i);
+    if (i > 0 && line[i].testbed.starts_epoch_after(line[i - 1].testbed)) history.epoch_starts.push_back(i);
   }
 
   const Id testbed = testbed_row(database, scope);

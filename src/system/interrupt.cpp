@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <thread>
 
 namespace benchgate {
 namespace {
@@ -16,6 +17,12 @@ void catch_interrupts() {
     // Under nohup a hang-up must stay ignored.
     if (signal == SIGHUP && before == SIG_IGN) std::signal(signal, SIG_IGN);
   }
+}
+
+void sleep_unless_interrupted(std::chrono::milliseconds duration) {
+  constexpr std::chrono::milliseconds step(50);
+  for (; duration.count() > 0 && received_signal == 0; duration -= step) std::this_thread::sleep_for(step);
+  if (received_signal != 0) throw Interrupted();
 }
 
 int interrupt_signal() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <exception>
 
 namespace benchgate {
@@ -15,5 +16,8 @@ void catch_interrupts();
 
 /// The signal that arrived, or 0.
 int interrupt_signal();
+
+/// Throws Interrupted.
+void sleep_unless_interrupted(std::chrono::milliseconds duration);
 
 }  // namespace benchgate

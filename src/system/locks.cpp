@@ -1,7 +1,6 @@
 #include "system/locks.hpp"
 
 #include <algorithm>
-#include <thread>
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -60,9 +59,8 @@ bool FileLock::try_acquire(Access access) {
 
 void FileLock::acquire(Access access, const WhileWaiting& while_waiting) {
   while (!try_acquire(access)) {
-    if (interrupt_signal() != 0) throw Interrupted();
     while_waiting();
-    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+    sleep_unless_interrupted(std::chrono::milliseconds(50));
   }
 }
 

@@ -39,7 +39,7 @@ def test_each_side_goes_first_equally_often():
 
 def test_narrowing_copes_with_thousands_of_names_full_of_regex_characters(launches):
     awkward = r"f<T*>(a|b)[0]{1}^$.+?\d 'q' {out} {args} $(x)"
-    names = [f"{awkward}/{i}" for i in range(2000)]
+    names = [f"{i}/{awkward}" for i in range(2000)]
     before = script(steady=1000, **dict.fromkeys(names, 1000))
     after = script(steady=1000, **dict.fromkeys(names, 1200))
     done = benchgate("ab", *programs(before, after, "--benchmark_repetitions=1"), "--format", "json")
@@ -141,3 +141,40 @@ def test_calibrate_tells_steady_benchmarks_from_noisy_ones(launches):
     assert calibration["wild"]["too_noisy"]
     assert launches() == [(2, 12)] * 64
     assert 'match = "wild/' in benchgate("calibrate", "--command", command).stdout
+
+
+def test_a_crash_blames_no_particular_benchmark():
+    report = output_of("ab", *programs(script(a=1000, b=1000), script(a=1000, b="crash")), code=1)
+    assert verdicts(report) == {"a": "failed", "b": "failed"}
+
+
+def test_several_programs_in_one_command_all_count():
+    Path("more").write_text(script(z=1000))
+    sides = programs(script(a=1000), script(a=3000))
+    assert (
+        "put {args} after each"
+        in output_of("ab", *(f"{side} && {SCRIPTED} more" for side in sides), code=3)["problems"][0][
+            "message"
+        ]
+    )
+    report = output_of("ab", *(f"{side} {{args}} && {SCRIPTED} more {{args}}" for side in sides), code=1)
+    assert verdicts(report) == {"a": "regressed", "z": "unchanged"}
+
+
+def test_a_passing_failure_is_not_taken_for_rejected_flags():
+    previous, current = programs(script(a=1000), script(a=1000))
+    report = output_of(
+        "ab", previous, f"[ -e once ] || {{ touch once; echo busy; exit 1; }}; {current}", code=1
+    )
+    assert "busy" in report["problems"][0]["log"]
+
+
+def test_a_filter_that_matches_nothing_is_bad_usage():
+    done = benchgate("ab", *programs(script(a="crash"), script(a="crash")), "--filter", "b")
+    assert done.returncode == 2 and 'no benchmark matches "b"' in done.stderr
+
+
+def test_a_change_that_only_lacks_rounds_is_shown():
+    steady = dict.fromkeys("bcdefgh", 1000)
+    done = benchgate("ab", *programs(script(a=1000, **steady), script(a=1300, **steady)), "--max-rounds", "3")
+    assert done.stdout.startswith("benchgate: incomplete, 1 possibly changed in 8")

@@ -82,3 +82,20 @@ def test_a_plain_repository_needs_no_forge(project, tmp_path, monkeypatch):
         server.start()
         later = project.commit({"more": "work"}, branch="slow")
         assert pairs(server.runs(4))[3:] == [(project.base, later)]
+
+
+def test_a_new_driver_is_not_blamed_on_a_pull_request(server, project, github, tmp_path):
+    results = tmp_path / "results.json"
+    measured = '{"context": {"device": "H100", "device_driver": "%s"}, "benchmarks": [{"name": "a", "real_time": %s}]}'
+    results.write_text(measured % (550, 1001))
+    project.commit(
+        {
+            "benchgate.toml": f'[[suite]]\nname = "k"\nmode = "single"\ntool = "googlecpp"\nrun = "cat {results} #"'
+        }
+    )
+    server.push(project.base, advance(project, *range(6))[-1])
+    server.runs(7)
+    results.write_text(measured % (580, 1501))
+    head = project.commit({"README": "words"}, branch="topic")
+    server.deliver("pull_request", pull_request_event(head))
+    assert github.final_status(head)["state"] == "success" and "testbed has changed" in github.reports()[0]

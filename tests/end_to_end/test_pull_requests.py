@@ -142,3 +142,25 @@ def test_a_repeated_delivery_makes_one_job(server, project, github):
     github.final_status(project.base)
     assert server.deliver("pull_request", form, guid="same") == 200
     assert len(server.get("/jobs")["jobs"]) == 1
+
+
+def test_a_pull_request_can_mend_a_broken_file(server, project, github):
+    project.commit({"benchgate.toml": project.config("budgett = 1")})
+    head = open_pull_request(server, project, {"benchgate.toml": project.config()})
+    assert github.final_status(head)["state"] == "success" and "budgett" in github.reports()[0]
+
+
+def test_a_change_to_a_suites_commands_is_covered_whatever_its_paths(server, project, github):
+    config = project.config('paths = ["src/**"]')
+    project.commit({"benchgate.toml": config})
+    head = open_pull_request(server, project, {"benchgate.toml": config.replace("sh build.sh", "false")})
+    assert github.final_status(head)["state"] == "failure"
+
+
+def test_a_fetch_is_tried_again(server, project, github):
+    head = project.commit(SLOWER, branch="topic")
+    away = project.folder.rename(project.folder.with_name("away"))
+    server.deliver("pull_request", pull_request_event(head))
+    wait_for(lambda: github.statuses.get(head, [{}])[-1].get("description") == "measuring")
+    away.rename(project.folder)
+    assert "1 regression" in github.final_status(head)["description"]

@@ -6,7 +6,7 @@ namespace benchgate::test {
 namespace {
 
 std::vector<Result> read_text(const std::string& text, std::optional<Tool> tool = {}) {
-  return read_results(text, "file.json", tool).benchmarks;
+  return read_results(text, "file.json", {tool}).benchmarks;
 }
 
 std::vector<Result> read_rows(const std::string& rows) {
@@ -77,7 +77,7 @@ TEST(Results, BadFilesNameTheFileThePlaceAndTheCause) {
               HasSubstr("file.json: line 3: the JSON is cut short"));
   EXPECT_THAT(refusal(R"({"benchmarks": []})"), HasSubstr("no benchmarks"));
   EXPECT_THAT(refusal(R"({"benchmarks": [{"name": "a", "mean": 3}]})"), HasSubstr("real_time"));
-  EXPECT_THAT(refusal("{\"benchmarks\": []}\n{\"benchmarks\": []}"), HasSubstr("more than one"));
+
   EXPECT_THAT(refusal(R"([{"name": "a", "unit": "ns", "value": "1,5"}])"), HasSubstr("entry 1 (a)"));
   EXPECT_THAT(refusal(R"([{"unit": "ns", "value": 1, "name": ")" + std::string(5000, 'x') + "\"}]"),
               HasSubstr("4096"));

@@ -161,6 +161,15 @@ TEST(Paired, AFailureInAnyRoundCounts) {
   EXPECT_EQ(row_named(rows, "flaky").note, "oom");
 }
 
+TEST(Paired, OneErrorInTheBaselineHidesNoRegression) {
+  const auto rows = run_rounds([](Side side, int round) {
+    Result one = result("a", side == Side::current ? 1503 : 501);
+    if (side == Side::previous && round == 1) one.status = Status::failed;
+    return std::vector{one};
+  });
+  EXPECT_EQ(rows.at(0).verdict, Verdict::regressed);
+}
+
 TEST(Paired, FailAtReportsASmallRegressionWithoutGatingIt) {
   const Policy policy{.rules = {{.fail_at = 0.2}}};
   EXPECT_FALSE(replay({{101}, {111}}, "ns", policy).gated);

@@ -21,7 +21,7 @@ class Store : public ::testing::Test {
     store::set_mainline(database, repository, "main", line);
   }
 
-  void record(const std::string& commit, double value, const Testbed& testbed = {"h100"}) {
+  void record(const std::string& commit, double value, const Testbed& testbed = {"h100", "H100"}) {
     const Report report{.testbed = testbed,
                         .revision = {.current = {commit}},
                         .rows = {{.id = {"s", "a"}, .value = {.current = value}}}};
@@ -52,7 +52,7 @@ TEST_F(Store, HistoryIsOneCommitsPastOnOneTestbed) {
   push({"a", "b", "c", "d", "e"});
   record("e", 5);
   record("a", 1);
-  record("d", 4, {"h100", "", "new driver"});
+  record("d", 4, {"h100", "H100", "new driver"});
   record("b", 2);
   record("c", 300, {"mi210"});
   const History history = past_of("d");

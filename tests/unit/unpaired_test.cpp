@@ -114,6 +114,26 @@ TEST(Unpaired, AUnitIsConvertedOrElseGetsNoRatio) {
   EXPECT_THAT(row.note, HasSubstr("the unit changed"));
 }
 
+TEST(Unpaired, TheCurrentSideCannotRedefineBetter) {
+  Result grown = result("a", 200, "B");
+  grown.better = Better::higher;
+  EXPECT_EQ(judged({result("a", 100, "B")}, {grown}).verdict, ReportVerdict::regressed);
+}
+
+TEST(Unpaired, ACountThatLeavesZeroHasRegressed) {
+  const History zeros{std::vector<std::string>(5),
+                      {{{.name = "a"}, "B", Better::lower, std::vector<double>(5)}}};
+  EXPECT_EQ(judged({result("a", 0, "B")}, {result("a", 4096, "B")}, {}, zeros).verdict,
+            ReportVerdict::regressed);
+}
+
+TEST(Conclusion, ARegressionThatIsLetThroughCarriesNoBrokenBuild) {
+  Report report = judged({result("a", 101)}, {result("a", 303)});
+  report.problems = {{"other", Side::current, Step::build}};
+  conclude(report, {.fail_on = {ReportVerdict::error}});
+  EXPECT_FALSE(report.passed);
+}
+
 TEST(Conclusion, FollowsTheTableOfVerdicts) {
   const Result a = result("a", 101);
   const Result b = result("b", 101);

@@ -1,0 +1,67 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <pugixml.hpp>
+
+#include "formats/readers.hpp"
+#include "model/error.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
+
+namespace benchgate {
+namespace {
+
+void add_xml_results(pugi::xml_node parent, const std::string& scope, std::size_t depth, Results& results) {
+  if (depth > limits::nesting) throw InputError("nested more than 64 deep, which is the limit");
+  for (const pugi::xml_node node : parent.children()) {
+    const std::string_view kind = node.name();
+    const std::string name = node.attribute("name").value();
+    if (kind != "BenchmarkResults") {
+      const bool names_scope = kind == "TestCase" || kind == "Section";
+      add_xml_results(
+          node,
+          !names_scope ? scope : abbreviate(scope + (scope.empty() ? "" : " ") + name, limits::name_bytes),
+          depth + 1, results);
+      continue;
+    }
+    const auto figure = [&](const char* child) {
+      return parse_number(node.child(child).attribute("value").value());
+    };
+    Result& result = results.emplace_back(
+        node.child("failed")
+            ? not_measured(name, Status::failed, node.child("failed").attribute("message").value())
+            : measured(name, figure("mean"), "ns"));
+    result.deviation = figure("standardDeviation");
+    result.scope = scope;
+  }
+}
+
+}  // namespace
+
+Results read_catch2_xml(const Lines& lines, const ReadOptions& /*options*/) {
+  const auto starts = [](std::string_view line) {
+    return trim(line).starts_with("<Catch") ||
+           (trim(line).starts_with("<?xml") && line.find("<Catch") != std::string_view::npos);
+  };
+  const auto first = std::ranges::find_if(lines, starts);
+  if (first == lines.end()) return {};
+  std::string xml;
+  for (auto line = first; line != lines.end(); ++line) {
+    xml.append(*line) += '\n';
+    if (line->find("</Catch") != std::string_view::npos) break;
+  }
+  pugi::xml_document document;
+  if (const auto parsed =
+          document.load_buffer(xml.data(), xml.size(), pugi::parse_default, pugi::encoding_utf8);
+      !parsed) {
+    const auto line =
+        first - lines.begin() + 1 +
+        std::ranges::count(std::string_view(xml).substr(0, static_cast<std::size_t>(parsed.offset)), '\n');
+    throw InputError(fmt::format("line {}: the XML is invalid or cut short: {}", line, parsed.description()));
+  }
+  Results results;
+  add_xml_results(document, "", 0, results);
+  return results;
+}
+
+}  // namespace benchgate

@@ -1,0 +1,27 @@
+#include <algorithm>
+
+#include "formats/readers.hpp"
+
+namespace benchgate {
+
+ResultSet read_hyperfine(JsonView document, const ReadOptions& /*options*/) {
+  ResultSet results;
+  for (const JsonView entry : document["results"].items()) {
+    const std::string command = entry["command"].text();
+    // With --ignore-failure, a command that fails quickly would pass for a gain.
+    if (std::ranges::any_of(entry["exit_codes"].items(), [](JsonView code) { return code.number() != 0; })) {
+      results.benchmarks.push_back(not_measured(command, Status::failed, "the command failed"));
+      continue;
+    }
+    Result& result = results.benchmarks.emplace_back(measured(command, entry["median"].number(), "s"));
+    result.samples = entry["times"].numbers();
+    result.deviation = entry["stddev"].number();
+    result.scope = entry["parameters"].dump();
+    for (const std::string clock : {"user", "system"}) {
+      if (const auto seconds = entry[clock].number()) result.counters[clock + "_time"] = 1e9 * *seconds;
+    }
+  }
+  return results;
+}
+
+}  // namespace benchgate

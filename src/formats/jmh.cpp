@@ -1,0 +1,27 @@
+#include "formats/readers.hpp"
+#include "stats/robust.hpp"
+
+namespace benchgate {
+
+ResultSet read_jmh(JsonView document, const ReadOptions& /*options*/) {
+  ResultSet results;
+  for (const JsonView entry : document.items()) {
+    const JsonView primary = entry["primaryMetric"];
+    const std::string parameters = entry["params"].is_object() ? " ( " + entry["params"].dump() + " )" : "";
+    Result& result = results.benchmarks.emplace_back(measured(
+        entry["benchmark"].text() + parameters, primary["score"].number(), primary["scoreUnit"].text()));
+    result.scope = entry["mode"].text() +
+                   (entry["threads"].number() > 1 ? ", " + entry["threads"].dump() + " threads" : "");
+    std::vector<double> iterations;
+    for (const JsonView fork : primary["rawData"].items()) {
+      for (const double score : fork.numbers()) iterations.push_back(score);
+    }
+    if (iterations.size() > 1) result.deviation = stats::standard_deviation(iterations);
+    for (const auto& [name, secondary] : entry["secondaryMetrics"].members()) {
+      if (const auto score = secondary["score"].number()) result.counters[std::string(name)] = *score;
+    }
+  }
+  return results;
+}
+
+}  // namespace benchgate

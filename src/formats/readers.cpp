@@ -1,0 +1,43 @@
+#include "formats/readers.hpp"
+
+#include "model/text.hpp"
+
+namespace benchgate {
+
+Result measured(std::string name, std::optional<double> value, std::string unit) {
+  const Better better = direction_of(unit).value_or(Better::lower);
+  return {.id = {.name = std::move(name)},
+          .status = value ? Status::ok : Status::failed,
+          .unit = std::move(unit),
+          .better = better,
+          .value = value.value_or(0),
+          .message = value ? "" : "its value is not a finite number"};
+}
+
+Result not_measured(std::string name, Status status, std::string message) {
+  return {.id = {.name = std::move(name)}, .status = status, .message = std::move(message)};
+}
+
+std::optional<Better> stated_direction(const ReadOptions& options) {
+  if (options.tool == Tool::custom_smaller) return Better::lower;
+  return options.tool == Tool::custom_bigger ? std::optional(Better::higher) : std::nullopt;
+}
+
+void normalise_unit(Result& result) {
+  const auto scale = nanoseconds_per(result.unit);
+  if (!scale) {
+    if (result.id.metric == "time") result.id.metric = "value";
+    return;
+  }
+  result.unit = "ns";
+  result.value *= *scale;
+  for (double& sample : result.samples) sample *= *scale;
+  if (result.deviation) *result.deviation *= *scale;
+}
+
+std::optional<double> parse_grouped(std::string text) {
+  std::erase(text, ',');
+  return parse_number(text);
+}
+
+}  // namespace benchgate

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/report.hpp"
+#include "render/table.hpp"
+
+namespace benchgate {
+
+/// Rows that differ only in their values on the same axes. They point into the report.
+struct Sweep {
+  std::string name;
+  /// By axis value, with numbers in their order: 2^4 before 2^16.
+  std::vector<const Row*> rows;
+};
+
+/// Every row is in one, if only by itself.
+std::vector<Sweep> sweeps_of(const Report& report);
+
+/// Stands in for a sweep's many changed rows.
+struct SweepSummary {
+  std::string sentence;
+  Table table;
+  /// The changed rows that it covers.
+  std::vector<const Row*> covered;
+};
+
+/// One for each sweep in which more rows changed than anyone would read.
+std::vector<SweepSummary> summarise_sweeps(const Report& report);
+
+}  // namespace benchgate

@@ -3,6 +3,7 @@ project(benchgate VERSION 0.1.0 LANGUAGES CXX)
 
 option(BENCHGATE_TOOLS "Build benchgate and benchgate-server" ON)
 option(BENCHGATE_TESTS "Build the tests" OFF)
+option(BENCHGATE_FUZZ "Build the fuzzers, which need Clang" OFF)
 option(BENCHGATE_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/Defaults.cmake)
@@ -21,6 +22,7 @@ if(BENCHGATE_TOOLS)
   add_subdirectory(src)
   add_subdirectory(service)
   add_subdirectory(benchmarks/accuracy EXCLUDE_FROM_ALL)
+  add_subdirectory(tests/fuzz)
 endif()
 
 if(NOT BENCHGATE_BACKEND STREQUAL "none")

@@ -39,20 +39,25 @@ install_build_packages() {
 
 install_test_packages() {
   install_build_packages libgtest-dev libgmock-dev librapidcheck-dev cmark-gfm python3-pytest \
-    python3-jsonschema
+    python3-jsonschema python3-yaml curl patchelf hyperfine
 }
 
-# Debian has no Gitea. Without micromamba, the test that needs it skips.
-install_gitea() {
-  local prefix=$root/.cache/gitea
-  if [[ -n ${GITEA:-} ]] || command -v gitea >/dev/null; then return; fi
-  if [[ ! -x $prefix/bin/gitea ]]; then
+# install_from_conda PROGRAM PACKAGE puts a program that Debian lacks on PATH. Without micromamba, it does nothing.
+install_from_conda() {
+  local prefix=$root/.cache/$1
+  if command -v "$1" >/dev/null; then return; fi
+  if [[ ! -x $prefix/bin/$1 ]]; then
     command -v micromamba >/dev/null || return 0
-    say "Installing with micromamba, into $prefix: gitea"
-    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge 'gitea=1.25'
+    say "Installing with micromamba, into $prefix: $2"
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$2"
   fi
-  export GITEA=$prefix/bin/gitea
+  mkdir -p "$root/.cache/bin"
+  ln -sf "$prefix/bin/$1" "$root/.cache/bin"
+  PATH=$PATH:$root/.cache/bin
 }
+
+# Without it, the test that needs it skips.
+install_gitea() { install_from_conda gitea gitea=1.25; }
 
 # configure FOLDER [CMAKE OPTION...]
 # A unity build parses the libraries' headers once per module, which makes a cold build much quicker.

@@ -4,7 +4,7 @@ add_module(http USES benchgate_model Boost::headers spdlog::spdlog Threads::Thre
 add_module(settings USES benchgate_config benchgate_forge benchgate_http)
 add_module(jobs USES benchgate_forge benchgate_measure benchgate_settings benchgate_store spdlog::spdlog)
 add_module(webhook USES benchgate_http benchgate_jobs)
-add_module(api USES benchgate_http benchgate_jobs)
+add_module(api USES benchgate_archive benchgate_http benchgate_jobs)
 
 file(GLOB daemon_sources CONFIGURE_DEPENDS daemon/*.cpp)
 add_executable(benchgate-server ${daemon_sources})

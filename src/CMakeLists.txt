@@ -10,6 +10,7 @@ add_module(render USES benchgate_model)
 add_module(store USES benchgate_system SQLiteCpp)
 add_module(measure USES benchgate_config benchgate_formats benchgate_judge benchgate_system)
 add_module(forge USES benchgate_render benchgate_system CURL::libcurl)
+add_module(archive USES benchgate_forge benchgate_formats benchgate_store)
 
 file(GLOB migrations CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/migrations/*.sql")
 embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/migrations.inc" ${migrations})
@@ -17,4 +18,4 @@ target_include_directories(benchgate_store PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(benchgate ${cli_sources})
-target_link_libraries(benchgate PRIVATE benchgate_measure benchgate_render benchgate_store CLI11::CLI11)
+target_link_libraries(benchgate PRIVATE benchgate_archive benchgate_measure CLI11::CLI11)

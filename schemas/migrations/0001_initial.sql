@@ -4,7 +4,10 @@ CREATE TABLE repository (
   id INTEGER PRIMARY KEY,
   name TEXT NOT NULL UNIQUE COLLATE NOCASE,
   default_branch TEXT NOT NULL DEFAULT '',
-  tip TEXT NOT NULL DEFAULT ''
+  tip TEXT NOT NULL DEFAULT '',
+  -- From an imported data.js.
+  web_url TEXT NOT NULL DEFAULT '',
+  last_update INTEGER NOT NULL DEFAULT 0
 );
 
 CREATE TABLE git_commit (
@@ -17,9 +20,13 @@ CREATE TABLE git_commit (
   committed_at INTEGER NOT NULL,
   depth INTEGER NOT NULL,       -- the number of first-parent ancestors
   mainline INTEGER NOT NULL,    -- whether it is on the default branch's first-parent line today
+  -- Null once git has told the commit's ancestry. Until then, its parent and depth are guesses, made from
+  -- this: when it was measured, in milliseconds.
+  seen_at INTEGER,
   UNIQUE (repository_id, sha)
 );
 CREATE INDEX git_commit_by_depth ON git_commit (repository_id, depth);
+CREATE INDEX git_commit_unplaced ON git_commit (repository_id) WHERE seen_at IS NOT NULL AND mainline;
 
 CREATE TABLE testbed (
   id INTEGER PRIMARY KEY,
@@ -72,6 +79,7 @@ CREATE TABLE run (
   repository_id INTEGER NOT NULL REFERENCES repository,
   job_id INTEGER UNIQUE REFERENCES job,
   testbed_id INTEGER NOT NULL REFERENCES testbed,
+  pull_request INTEGER NOT NULL,
   previous_commit TEXT NOT NULL,
   current_commit TEXT NOT NULL,
   verdict TEXT NOT NULL,
@@ -89,7 +97,7 @@ CREATE TABLE report (
 CREATE TABLE measurement (
   commit_id INTEGER NOT NULL REFERENCES git_commit,
   testbed_id INTEGER NOT NULL REFERENCES testbed,
-  run_id INTEGER NOT NULL REFERENCES run,
+  run_id INTEGER REFERENCES run,  -- null when it was imported
   device TEXT NOT NULL,
   driver TEXT NOT NULL,
   toolkit TEXT NOT NULL,
@@ -108,6 +116,16 @@ CREATE TABLE result (
   verdict TEXT,
   PRIMARY KEY (benchmark_id, testbed_id, depth, commit_id)
 ) WITHOUT ROWID;
+
+-- An imported entry of a data.js as it was written, so that an export loses nothing.
+CREATE TABLE action_entry (
+  id INTEGER PRIMARY KEY,
+  testbed_id INTEGER NOT NULL REFERENCES testbed,
+  suite TEXT NOT NULL,
+  digest TEXT NOT NULL,
+  json TEXT NOT NULL,
+  UNIQUE (testbed_id, suite, digest)
+);
 
 CREATE TABLE token (
   id INTEGER PRIMARY KEY AUTOINCREMENT,

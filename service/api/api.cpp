@@ -4,12 +4,13 @@
 #include <charconv>
 #include <span>
 
-#include <fmt/chrono.h>
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "api/access.hpp"
 #include "api/routes.hpp"
 #include "model/text.hpp"
+#include "store/history.hpp"
 
 namespace benchgate::api {
 namespace {
@@ -25,6 +26,8 @@ struct Route {
 const std::vector<Route>& routes() {
   static const std::vector<Route> table{
       {"GET", {"runs"}, {"pull_request", "branch", "commit", "before", "limit"}, list_runs},
+      {"POST", {"runs"}, {}, add_run},
+      {"POST", {"baseline"}, {}, get_baseline},
       {"GET", {"runs", "#"}, {}, get_run},
       {"GET", {"runs", "#", "report"}, {"format"}, get_report},
       {"GET", {"jobs"}, {"before", "limit"}, list_jobs},
@@ -83,11 +86,6 @@ std::optional<std::int64_t> Call::number(const std::string& name, std::int64_t m
   return value;
 }
 
-std::string timestamp(std::int64_t seconds) {
-  constexpr std::int64_t end_of_year_9999 = 253'402'300'799;
-  return fmt::format("{:%FT%TZ}", fmt::gmtime(std::clamp<std::int64_t>(seconds, 0, end_of_year_9999)));
-}
-
 OrderedJson id_or_null(std::optional<store::Id> id) {
   return id.value_or(0) > 0 ? OrderedJson(*id) : OrderedJson();
 }
@@ -112,18 +110,23 @@ http::Response handle(const http::Request& request, const Settings& settings, st
   const auto rest = path.subspan(3);
   if (rest.empty()) {
     http::require_method(request, "GET");
-    return http::json_response(repository_fields(*repository));
+    OrderedJson fields = repository_fields(*repository);
+    fields["suites"] = store::list_suites(database, repository->id);
+    return http::json_response(fields);
   }
   const auto fits = [](const std::string& pattern, const std::string& segment) {
     return pattern == "#" ? positive_number(segment).has_value() : pattern == segment;
   };
+  std::string allowed;
   for (const Route& route : routes()) {
     if (!std::ranges::equal(route.path, rest, fits)) continue;
-    http::require_method(request, route.method);
+    allowed += (allowed.empty() ? "" : ", ") + route.method;
+    if (route.method != request.method) continue;
     check_parameters(request, route);
     return route.answer(
         {request, settings, database, *repository, rest.size() > 1 ? *positive_number(rest[1]) : 0});
   }
+  if (!allowed.empty()) http::require_method(request, allowed);
   throw http::Refusal(404, "no such address; a repository has runs, jobs, benchmarks and history");
 }
 

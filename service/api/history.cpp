@@ -79,7 +79,7 @@ http::Response get_history(const Call& call) {
                     {"value", point.value},
                     {"ratio", number_or_null(point.ratio)},
                     {"verdict", point.verdict ? OrderedJson(name_of(*point.verdict)) : OrderedJson()},
-                    {"run", point.run},
+                    {"run", id_or_null(point.run)},
                     {"testbed_changed", std::ranges::binary_search(history.epoch_starts, i)}});
   }
   document["points"] = std::move(list);

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "http/message.hpp"
+#include "model/timestamp.hpp"
 #include "settings/settings.hpp"
 #include "store/repositories.hpp"
 
@@ -32,6 +33,9 @@ http::Response list_runs(const Call& call);
 http::Response get_run(const Call& call);
 http::Response get_report(const Call& call);
 
+http::Response add_run(const Call& call);
+http::Response get_baseline(const Call& call);
+
 http::Response list_jobs(const Call& call);
 http::Response get_job(const Call& call);
 http::Response cancel_job(const Call& call);
@@ -39,9 +43,6 @@ http::Response retry_job(const Call& call);
 
 http::Response list_benchmarks(const Call& call);
 http::Response get_history(const Call& call);
-
-/// "2026-01-31T12:00:00Z".
-std::string timestamp(std::int64_t seconds);
 
 OrderedJson id_or_null(std::optional<store::Id> id);
 

@@ -4,6 +4,8 @@
 #include <nlohmann/json.hpp>
 
 #include "api/routes.hpp"
+#include "archive/database_archive.hpp"
+#include "model/json_fields.hpp"
 #include "model/text.hpp"
 #include "render/render.hpp"
 
@@ -25,7 +27,28 @@ OrderedJson run_fields(const Call& call, const store::Run& run) {
        {{"report", fmt::format("/api/v1/repositories/{}/runs/{}/report", call.repository.name, run.id)}}}};
 }
 
+template <typename Read>
+auto read_body(const Call& call, Read read) {
+  try {
+    return read(call.request.body);
+  } catch (const InputError& error) {
+    throw http::Refusal(400, std::string("cannot read the body: ") + error.what());
+  }
+}
+
 }  // namespace
+
+http::Response add_run(const Call& call) {
+  const store::Id run =
+      save_recording(call.database, call.repository.name, read_body(call, recording_from_json));
+  return http::json_response(
+      run_fields(call, store::list_runs(call.database, call.repository.id, {.id = run}).at(0)), 201);
+}
+
+http::Response get_baseline(const Call& call) {
+  return http::json_response(
+      history_fields(find_baseline(call.database, call.repository, read_body(call, query_from_json))));
+}
 
 http::Response list_runs(const Call& call) {
   const store::RunFilter filter{.before = call.number("before"),

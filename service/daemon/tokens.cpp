@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "api/routes.hpp"
 #include "daemon/serve.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
+#include "model/timestamp.hpp"
 #include "render/table.hpp"
 #include "system/program_main.hpp"
 
@@ -33,9 +33,8 @@ void print_new_token(const Settings& settings, const std::string& repository, st
 void print_tokens(const Settings& settings) {
   Table table{{{"Id"}, {"Repository"}, {"Scope"}, {"State"}, {"Created"}, {"Label"}}};
   for (const store::Token& token : store::list_tokens(open_database(settings))) {
-    table.rows.push_back(
-        {{std::to_string(token.id), token.repository, std::string(name_of(token.scope)),
-          token.revoked ? "revoked" : "active", api::timestamp(token.created_at), token.label}});
+    table.rows.push_back({{std::to_string(token.id), token.repository, std::string(name_of(token.scope)),
+                           token.revoked ? "revoked" : "active", timestamp(token.created_at), token.label}});
   }
   print_result(terminal_table(table, {}));
 }

@@ -7,6 +7,7 @@
 #include "measure/plan.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
+#include "store/commits.hpp"
 #include "store/history.hpp"
 #include "store/repositories.hpp"
 

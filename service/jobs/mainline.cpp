@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "store/repositories.hpp"
+#include "store/commits.hpp"
 
 namespace benchgate {
 namespace {
@@ -22,10 +22,14 @@ std::size_t count_new(const Git& git, const std::vector<Commit>& line, const std
 
 void scan_mainline(store::Database& database, const Mirror& mirror, const store::Job& scan) {
   mirror.fetch_branches();
-  const std::string known_tip = store::find_repository(database, scan.repository).value().tip;
-  const auto line = mirror.git().first_parent_line(mirror.tip_of(scan.branch), longest_backlog + 1);
+  const auto latest = store::latest_job_like(
+      database, {.repository_id = scan.repository_id, .kind = store::JobKind::commit, .branch = scan.branch});
+  // Imported results may belong anywhere in the branch's past.
+  const std::size_t length =
+      store::has_unplaced_commits(database, scan.repository_id) ? INT32_MAX : longest_backlog + 1;
+  const auto line = mirror.git().first_parent_line(mirror.tip_of(scan.branch), length);
   const std::size_t fresh =
-      std::min(longest_backlog, count_new(mirror.git(), line, known_tip.empty() ? scan.base : known_tip));
+      std::min(longest_backlog, count_new(mirror.git(), line, latest ? latest->head : scan.base));
   database.write([&] {
     store::set_mainline(database, scan.repository_id, scan.branch, line);
     for (const Commit& commit : std::span(line).first(fresh) | std::views::reverse) {

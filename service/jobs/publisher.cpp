@@ -94,7 +94,7 @@ void Publisher::post_comment(const store::Job& job, const Report& report) const 
                .most_bytes = largest_comment,
                .stored_at = fmt::format("/api/v1/repositories/{}/runs/{}/report", job.repository, *job.run)});
   GitHub(settings_.forge->api_url, settings_.forge->token)
-      .put_comment(job.repository, job.pull_request, marker, text);
+      .put_comment({job.repository, job.pull_request}, marker, text);
 }
 
 void Publisher::print(const store::Job& job) const {

@@ -10,7 +10,7 @@
 #include "model/report_json.hpp"
 #include "model/text.hpp"
 #include "render/report_wording.hpp"
-#include "store/history.hpp"
+#include "store/results.hpp"
 #include "store/runs.hpp"
 #include "system/interrupt.hpp"
 #include "system/process.hpp"
@@ -99,7 +99,7 @@ void Worker::store_report(const store::Job& job, const Report& report) {
   database_.write([&] {
     // A job that was cancelled at the last moment leaves no report.
     if (!store::end_job(database_, job.id, store::JobState::done)) return;
-    const store::Id run = store::add_run(database_, job.repository_id, job.id, report);
+    const store::Id run = store::add_run(database_, job.repository_id, job.id, report, job.pull_request);
     if (job.kind == store::JobKind::commit) store::add_to_history(database_, job.repository_id, run, report);
     spdlog::info("job {}: {}", job.id, headline(report));
   });

@@ -8,6 +8,7 @@
 #include "forge/http_client.hpp"
 #include "model/error.hpp"
 #include "model/limits.hpp"
+#include "model/repository_name.hpp"
 #include "model/text.hpp"
 #include "system/git.hpp"
 
@@ -15,18 +16,6 @@ namespace benchgate {
 namespace {
 
 constexpr const char* database_name = "benchgate.db";
-
-bool fits_in_name(unsigned char c) {
-  return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.';
-}
-
-/// It becomes part of URLs and paths.
-bool is_repository_name(const std::string& name) {
-  const auto parts = split(name, '/');
-  return parts.size() == 2 && !name.ends_with('/') && std::ranges::all_of(parts, [](const std::string& part) {
-           return part.find_first_not_of('.') != std::string::npos && std::ranges::all_of(part, fits_in_name);
-         });
-}
 
 std::string read_secret(const TomlTable& table, std::string_view key, std::string_view example,
                         const fs::path& base) {
@@ -120,14 +109,12 @@ Settings settings_from_file(const fs::path& file) {
 
 Settings settings_for_repository(const fs::path& path, const fs::path& data_folder) {
   const fs::path top = Git::containing(path).folder();
-  std::string name = top.filename();
-  std::ranges::replace_if(name, [](unsigned char c) { return !fits_in_name(c); }, '-');
   const fs::path data = data_folder.empty()
                             ? user_folder("XDG_STATE_HOME", ".local/state") / folder_name_for(top)
                             : fs::absolute(data_folder);
   return {.data_folder = data,
           .database = data / database_name,
-          .repositories = {{"local/" + name, top}},
+          .repositories = {{local_repository_name(top.filename()), top}},
           .testbed = {host_name()}};
 }
 

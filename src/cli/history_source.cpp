@@ -21,18 +21,6 @@ namespace {
 
 using Suites = std::map<std::string, History>;
 
-std::string choose(const std::string& what, const std::string& wanted,
-                   const std::vector<std::string>& choices, const HistoryRequest& request) {
-  const std::string file = printable(request.file);
-  const std::vector<std::string_view> names(choices.begin(), choices.end());
-  if (choices.empty()) throw InputError(file + ": it holds no results");
-  if (std::ranges::find(choices, wanted) != choices.end()) return wanted;
-  if (!wanted.empty()) throw InputError(file + ": " + printable(unknown_choice(what, wanted, names)));
-  if (choices.size() == 1) return choices.front();
-  throw InputError(fmt::format("{}: choose one with --{}: {}", file, what,
-                               printable(fmt::format("{}", fmt::join(names, ", ")))));
-}
-
 [[noreturn]] void refuse_commit(const HistoryRequest& request) {
   throw InputError(fmt::format("{}: it has no commit {}, or more than one", printable(request.file),
                                printable(request.commit)));
@@ -40,11 +28,7 @@ std::string choose(const std::string& what, const std::string& wanted,
 
 Suites read_database(const HistoryRequest& request) {
   const store::Database database(request.file, store::Database::Open::existing);
-  std::vector<std::string> names;
-  for (const store::Repository& repository : store::list_repositories(database))
-    names.push_back(repository.name);
-  const auto repository =
-      *store::find_repository(database, choose("repository", request.repository, names, request));
+  const store::Repository repository = chosen_repository(database, request);
   const store::HistoryScope scope{
       repository.id,
       choose("testbed", request.testbed, store::list_testbeds(database, repository.id), request)};
@@ -64,7 +48,15 @@ Suites read_database(const HistoryRequest& request) {
 }
 
 Suites read_action_history(const HistoryRequest& request) {
-  Suites suites = read_data_js(read_file(request.file, limits::result_file_bytes), request.file);
+  Suites suites;
+  const ActionData data = read_data_js(read_file(request.file, limits::result_file_bytes), request.file);
+  for (const ActionSet& set : data.sets) {
+    if (request.testbed.empty()) {
+      suites[set.name] = history_of(set);
+    } else if (set.testbed() == request.testbed || (set.testbed().empty() && !suites.contains(set.name))) {
+      suites[set.suite()] = history_of(set);
+    }
+  }
   if (request.commit.empty()) return suites;
   const auto matches = [&](const std::string& commit) { return commit.starts_with(request.commit); };
   std::erase_if(suites,
@@ -110,6 +102,26 @@ std::size_t length_up_to(const History& history, const ResultSet& results) {
 }
 
 }  // namespace
+
+std::string choose(const std::string& what, const std::string& wanted,
+                   const std::vector<std::string>& choices, const HistoryRequest& request) {
+  const std::string file = printable(request.file);
+  const std::vector<std::string_view> names(choices.begin(), choices.end());
+  if (choices.empty()) throw InputError(file + ": it holds no results");
+  if (std::ranges::find(choices, wanted) != choices.end()) return wanted;
+  if (!wanted.empty()) throw InputError(file + ": " + printable(unknown_choice(what, wanted, names)));
+  if (choices.size() == 1) return choices.front();
+  throw InputError(fmt::format("{}: choose one with --{}: {}", file, what,
+                               printable(fmt::format("{}", fmt::join(names, ", ")))));
+}
+
+store::Repository chosen_repository(const store::Database& database, const HistoryRequest& request) {
+  if (const auto named = store::find_repository(database, request.repository)) return *named;
+  std::vector<std::string> names;
+  for (const store::Repository& repository : store::list_repositories(database))
+    names.push_back(repository.name);
+  return *store::find_repository(database, choose("repository", request.repository, names, request));
+}
 
 std::map<std::string, History> read_history(const HistoryRequest& request) {
   Suites suites = read_suites(request);

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "model/history.hpp"
+#include "store/repositories.hpp"
 
 namespace benchgate::cli {
 
@@ -17,6 +18,12 @@ struct HistoryRequest {
   std::string commit;
   std::size_t length = judged_history_length;
 };
+
+/// `wanted`, or the only choice if nothing is wanted. Throws InputError, with the choices.
+std::string choose(const std::string& what, const std::string& wanted,
+                   const std::vector<std::string>& choices, const HistoryRequest& request);
+
+store::Repository chosen_repository(const store::Database& database, const HistoryRequest& request);
 
 /// Each suite's history, or only that of the one that was named. Throws InputError, with the choices.
 std::map<std::string, History> read_history(const HistoryRequest& request);

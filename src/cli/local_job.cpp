@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "cli/lineage.hpp"
 #include "model/text.hpp"
 
 namespace benchgate::cli {
@@ -15,26 +16,6 @@ Revision resolve_revision(const Git& repository, const std::string& name) {
   const auto commit = repository.resolve(name);
   if (!commit) throw InputError(fmt::format(R"("{}" is not a commit in this repository)", printable(name)));
   return {*commit, name};
-}
-
-Revision fork_point(const Git& repository, const std::string& head) {
-  const std::string branch = repository.default_branch();
-  // The local branch and origin's may each be behind the other; the later fork point has fewer foreign
-  // changes.
-  std::optional<std::string> latest;
-  for (const std::string& ref : {"refs/remotes/origin/" + branch, "refs/heads/" + branch}) {
-    const auto tip = repository.resolve(ref);
-    const auto base = tip ? repository.merge_base(*tip, head) : std::nullopt;
-    // On the default branch itself, what has not been pushed is the change.
-    if (base && (!latest || (*base != head && repository.merge_base(*latest, *base) == latest)))
-      latest = base;
-  }
-  if (!latest) {
-    throw InputError(
-        "cannot tell where this work left the default branch; name the previous revision, "
-        "as in: benchgate run HEAD~1");
-  }
-  return {*latest, branch};
 }
 
 }  // namespace
@@ -69,8 +50,14 @@ JobSpec LocalJob::measuring(const std::string& current) const {
 JobSpec LocalJob::comparing(const std::string& previous, const std::string& current) const {
   JobSpec job = measuring(current);
   const Git repository(job.repository);
-  job.revision.previous = previous.empty() ? fork_point(repository, job.revision.current.commit)
-                                           : resolve_revision(repository, previous);
+  const auto base = previous.empty() ? fork_point(repository, job.revision.current.commit)
+                                     : resolve_revision(repository, previous);
+  if (!base) {
+    throw InputError(
+        "cannot tell where this work left the default branch; name the previous revision, as in: benchgate "
+        "run HEAD~1");
+  }
+  job.revision.previous = *base;
   return job;
 }
 

@@ -65,14 +65,17 @@ std::optional<std::int64_t> GitHub::find_comment(std::string url, const std::str
   return std::nullopt;
 }
 
-void GitHub::put_comment(const std::string& repository, std::int64_t pull_request, const std::string& marker,
-                         const std::string& text) const {
-  const std::string issues = fmt::format("{}/repos/{}/issues", api_url_, repository);
-  const std::string comments = fmt::format("{}/{}/comments", issues, pull_request);
+void GitHub::put_comment(const CommentThread& thread, const std::string& marker, const std::string& text,
+                         bool may_add) const {
+  const bool on_commit = thread.pull_request == 0;
+  const std::string root =
+      fmt::format("{}/repos/{}{}", api_url_, thread.repository, on_commit ? "" : "/issues");
+  const std::string comments = on_commit ? fmt::format("{}/commits/{}/comments", root, thread.commit)
+                                         : fmt::format("{}/{}/comments", root, thread.pull_request);
   const std::string body = dump_json({{"body", marker + '\n' + text}});
   if (const auto id = find_comment(comments + "?per_page=100", marker)) {
-    request("PATCH", fmt::format("{}/comments/{}", issues, *id), body);
-  } else {
+    request("PATCH", fmt::format("{}/comments/{}", root, *id), body);
+  } else if (may_add) {
     request("POST", comments, body);
   }
 }

@@ -32,15 +32,22 @@ struct CommitStatus {
   std::string description;
 };
 
+/// A pull request's conversation, or else a commit's.
+struct CommentThread {
+  std::string repository;
+  std::int64_t pull_request = 0;
+  std::string commit;
+};
+
 /// The part of GitHub's REST API that benchgate uses. Gitea speaks it too.
 class GitHub {
  public:
   GitHub(std::string api_url, std::string token) : api_url_(std::move(api_url)), token_(std::move(token)) {}
 
-  /// Edits the pull request's first comment that starts with `marker`, or else adds one. Repeating the
-  /// call is safe, even after a reply was lost.
-  void put_comment(const std::string& repository, std::int64_t pull_request, const std::string& marker,
-                   const std::string& text) const;
+  /// Edits the thread's first comment that starts with `marker`, or else adds one if `may_add`. Repeating
+  /// the call is safe, even after a reply was lost.
+  void put_comment(const CommentThread& thread, const std::string& marker, const std::string& text,
+                   bool may_add = true) const;
 
   void set_status(const std::string& repository, const std::string& commit, const CommitStatus& status) const;
 

@@ -39,9 +39,7 @@ Result read_own_result(JsonView row) {
 
 ResultSet read_benchgate_results(JsonView document, const ReadOptions& /*options*/) {
   require_schema({{"schema", document["schema"].text()}}, results_schema);
-  const JsonView testbed = document["testbed"];
-  ResultSet results{.testbed = {testbed["name"].text(), testbed["device"].text(), testbed["driver"].text(),
-                                testbed["toolkit"].text()}};
+  ResultSet results{.testbed = read_testbed(document["testbed"])};
   for (const JsonView row : document["benchmarks"].items()) {
     try {
       results.benchmarks.push_back(read_own_result(row));
@@ -55,8 +53,8 @@ ResultSet read_benchgate_results(JsonView document, const ReadOptions& /*options
 std::string results_to_json(const ResultSet& results) {
   OrderedJson document{{"schema", results_schema}};
   if (results.testbed != Testbed{}) document["testbed"] = testbed_fields(results.testbed);
-  OrderedJson& rows = document["benchmarks"] = OrderedJson::array();
-  for (const Result& result : results.benchmarks) {
+  return dump_json(document, "benchmarks", results.benchmarks.size(), [&](std::size_t i) {
+    const Result& result = results.benchmarks[i];
     OrderedJson row = id_fields(result.id);
     row["status"] = name_of(result.status);
     row["unit"] = result.unit;
@@ -67,9 +65,8 @@ std::string results_to_json(const ResultSet& results) {
     if (!result.counters.empty()) row["counters"] = result.counters;
     if (!result.message.empty()) row["message"] = result.message;
     add_axes(row, result.axes);
-    rows.push_back(std::move(row));
-  }
-  return dump_json(document);
+    return row;
+  });
 }
 
 }  // namespace benchgate

@@ -1,6 +1,7 @@
 #include <re2/re2.h>
 
 #include "formats/readers.hpp"
+#include "model/limits.hpp"
 #include "model/text.hpp"
 
 namespace benchgate {
@@ -24,7 +25,20 @@ std::string test_case_above(const Lines& lines, std::size_t dots) {
   return name;
 }
 
-/// A benchmark takes three lines or more: counts, means and deviations. Its name wraps down the first column.
+/// A long name wraps in the first column, and ends on the line of the counts. What a test prints does not fit
+/// that pattern.
+std::string whole_name(const Lines& lines, std::size_t counts, std::string name) {
+  constexpr std::size_t column_width = 35;
+  for (std::size_t i = counts; i-- > 0 && name.size() < limits::name_bytes;) {
+    const std::string_view part = trim(lines[i]);
+    const bool was_full = part.size() + 1 + std::min(name.find(' '), name.size()) >= column_width;
+    if (part.empty() || part.size() > column_width || !was_full || lines[i].starts_with(' ')) break;
+    name.insert(0, std::string(part) + ' ');
+  }
+  return name;
+}
+
+/// A benchmark takes three lines or more: counts, means and deviations. Its name may go on beside them.
 /// Returns the index of its last line.
 std::size_t read_catch2_rows(const Lines& lines, std::size_t i, Result& result) {
   static const RE2 times(R"((.*?) *([\d.]+(?:e[-+]?\d+)?) (ns|us|ms|s|m) +[\d.e+-]+ \w+ +[\d.e+-]+ \w+ *)");
@@ -45,7 +59,7 @@ std::size_t read_catch2_rows(const Lines& lines, std::size_t i, Result& result) 
     } else {
       break;
     }
-    if (!trim(more).empty() && name.size() < 5000) name += ' ' + std::string(trim(more));
+    if (!trim(more).empty() && name.size() <= limits::name_bytes) name += ' ' + std::string(trim(more));
     ++i;
   }
   if (figures.empty()) refuse_line(lines, first, "this benchmark has no mean; is the output cut short?");
@@ -71,7 +85,7 @@ Results read_catch2_console(const Lines& lines, const ReadOptions& /*options*/) 
     if (RE2::FullMatch(lines[i], heading, &last_column) || last_column.empty()) continue;
     if (!RE2::FullMatch(lines[i], counts, &name, &number, &unit)) continue;
     // With --benchmark-no-analysis, the one line has the mean.
-    Result result = measured(name, last_column == "mean" ? parse_number(number) : 0,
+    Result result = measured(whole_name(lines, i, name), last_column == "mean" ? parse_number(number) : 0,
                              last_column != "mean" ? "ns"
                              : unit == "m"         ? "min"
                                                    : unit);

@@ -18,6 +18,11 @@ Result not_measured(std::string name, Status status, std::string message) {
   return {.id = {.name = std::move(name)}, .status = status, .message = std::move(message)};
 }
 
+Testbed read_testbed(JsonView testbed) {
+  return {testbed["name"].text(), testbed["device"].text(), testbed["driver"].text(),
+          testbed["toolkit"].text()};
+}
+
 std::optional<Better> stated_direction(const ReadOptions& options) {
   if (options.tool == Tool::custom_smaller) return Better::lower;
   return options.tool == Tool::custom_bigger ? std::optional(Better::higher) : std::nullopt;

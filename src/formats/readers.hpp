@@ -39,6 +39,8 @@ Result measured(std::string name, std::optional<double> value, std::string unit)
 
 Result not_measured(std::string name, Status status, std::string message);
 
+Testbed read_testbed(JsonView testbed);
+
 /// What --tool says about the direction, for formats that any program may write.
 std::optional<Better> stated_direction(const ReadOptions& options);
 

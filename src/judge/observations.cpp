@@ -66,10 +66,15 @@ std::vector<Pairing> pair_up(const Sides<Observations>& sides, std::span<const R
       if (found == by_id.end() || found->second.observed.previous != nullptr) continue;
       if (!previous.contains(found->first)) target = found->first;
     }
+    // A main metric goes by "time" or "value" as its unit says, so a change of unit may change that too.
+    if (!by_id.contains(target) && (id.metric == "time" || id.metric == "value")) {
+      const BenchmarkId other{id.suite, id.name, id.metric == "time" ? "value" : "time"};
+      if (by_id.contains(other) && !previous.contains(other)) target = other;
+    }
     Pairing& pairing = by_id[target];
     pairing.id = target;
     pairing.observed.previous = &observed;
-    if (target != id) pairing.previous_name = id.name;
+    if (target.name != id.name) pairing.previous_name = id.name;
   }
 
   std::vector<Pairing> pairings;

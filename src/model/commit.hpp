@@ -14,6 +14,7 @@ struct Commit {
   std::int64_t committed_at = 0;
   /// How many first-parent ancestors it has. Unlike dates, this always follows the branch's order.
   std::int64_t depth = 0;
+  std::string committer;
 };
 
 }  // namespace benchgate

@@ -27,8 +27,24 @@ std::size_t string_length(std::string_view text) {
   return std::min(end + 1, text.size());
 }
 
-std::string dump_compact(const OrderedJson& value) {
-  return value.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
+void append_list(std::string& text, std::size_t length, const std::function<OrderedJson(std::size_t)>& item) {
+  for (std::size_t i = 0; i < length; ++i)
+    text.append(i == 0 ? "[\n    " : ",\n    ").append(dump_compact(item(i)));
+  text += length == 0 ? "[]" : "\n  ]";
+}
+
+std::string open_document(const OrderedJson& document) {
+  std::string text = "{";
+  for (const auto& entry : document.items()) {
+    const OrderedJson& value = entry.value();
+    text += fmt::format("{}\n  {}: ", text.size() > 1 ? "," : "", dump_compact(entry.key()));
+    if (value.is_array() && !value.empty() && value.front().is_object()) {
+      append_list(text, value.size(), [&](std::size_t i) { return value[i]; });
+    } else {
+      text += dump_compact(value);
+    }
+  }
+  return text;
 }
 
 }  // namespace
@@ -81,21 +97,20 @@ Json parse_json(std::string_view text) {
   return value;
 }
 
+std::string dump_compact(const OrderedJson& value) {
+  return value.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
+}
+
 std::string dump_json(const OrderedJson& document) {
-  std::string text = "{";
-  for (const auto& [key, value] : document.items()) {
-    text += fmt::format("{}\n  {}: ", text.size() > 1 ? "," : "", dump_compact(key));
-    if (!value.is_array() || value.empty() || !value.front().is_object()) {
-      text += dump_compact(value);
-      continue;
-    }
-    for (const auto& item : value) {
-      text += &item == &value.front() ? "[\n    " : ",\n    ";
-      text += dump_compact(item);
-    }
-    text += "\n  ]";
-  }
-  return text + "\n}\n";
+  return open_document(document) + "\n}\n";
+}
+
+std::string dump_json(const OrderedJson& document, const char* list, std::size_t length,
+                      const std::function<OrderedJson(std::size_t)>& item) {
+  std::string text = fmt::format("{},\n  \"{}\": ", open_document(document), list);
+  append_list(text, length, item);
+  text += "\n}\n";
+  return text;
 }
 
 const Json& member(const Json& object, const char* key) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,6 +26,13 @@ Json parse_json(std::string_view text);
 
 /// A line for each member, and for each object of a list, so that the output suits grep and diff.
 std::string dump_json(const OrderedJson& document);
+
+/// The same, ending in a long list whose items are made one at a time, so that they never all take memory.
+std::string dump_json(const OrderedJson& document, const char* list, std::size_t length,
+                      const std::function<OrderedJson(std::size_t)>& item);
+
+/// With no spaces, and with invalid UTF-8 replaced.
+std::string dump_compact(const OrderedJson& value);
 
 /// The member, or null if it is absent or `object` is not an object.
 const Json& member(const Json& object, const char* key);

@@ -74,7 +74,8 @@ struct Row {
   /// One value per process. With paired evidence, equal indices are one round, and NaN is a gap.
   Sides<std::vector<double>> samples;
   std::string note;
-  /// An inconclusive row that would be a change, if there had been enough rounds to rule out two speeds.
+  /// An inconclusive row that looks changed: it lacks the rounds to rule out two speeds, or only its
+  /// history and not the user's alert threshold calls it a regression.
   bool unconfirmed = false;
   Axes axes;
   /// The relative deviation that a side's one file showed.

@@ -101,8 +101,7 @@ std::string report_to_json(const Report& report) {
                        {"summary", summary_fields(report)},
                        {"notes", report.notes},
                        {"problems", OrderedJson::array()},
-                       {"suggested_renames", OrderedJson::array()},
-                       {"benchmarks", OrderedJson::array()}};
+                       {"suggested_renames", OrderedJson::array()}};
   for (const Problem& problem : report.problems) {
     document["problems"].push_back({{"suite", problem.suite},
                                     {"side", name_or_null(problem.side)},
@@ -113,12 +112,15 @@ std::string report_to_json(const Report& report) {
   for (const Rename& rename : report.suggested_renames) {
     document["suggested_renames"].push_back({{"from", rename.from}, {"to", rename.to}});
   }
-  for (const Row& row : report.rows) document["benchmarks"].push_back(row_fields(row));
-  return dump_json(document);
+  return dump_json(document, "benchmarks", report.rows.size(),
+                   [&](std::size_t i) { return row_fields(report.rows[i]); });
 }
 
 Report report_from_json(std::string_view text) {
-  const Json document = parse_json(text);
+  return report_from_fields(parse_json(text));
+}
+
+Report report_from_fields(const Json& document) {
   require_schema(document, report_schema);
   Report report{
       .verdict = enum_member<ReportVerdict>(document, "verdict"),

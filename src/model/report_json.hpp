@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "model/json.hpp"
 #include "model/report.hpp"
 
 // benchgate.report/1, described by schemas/report.schema.json.
@@ -13,5 +14,6 @@ std::string report_to_json(const Report& report);
 
 /// Throws InputError.
 Report report_from_json(std::string_view text);
+Report report_from_fields(const Json& document);
 
 }  // namespace benchgate

@@ -92,6 +92,7 @@ std::optional<Better> direction_of(std::string_view unit) {
 
 std::optional<double> conversion_factor(std::string_view from, std::string_view to) {
   if (from == to) return 1;
+  if (nanoseconds_per(from) && nanoseconds_per(to)) return *nanoseconds_per(from) / *nanoseconds_per(to);
   // A small b may be a bit, so it is never converted.
   if (from.substr(0, from.find('/')).ends_with('b') || to.substr(0, to.find('/')).ends_with('b')) return {};
   const auto ratio = [](const std::string& a, const std::string& b) -> std::optional<double> {

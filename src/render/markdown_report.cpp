@@ -60,7 +60,8 @@ std::string remark_section(const Report& report, std::size_t most_bytes) {
 
 std::string closing(const Report& report, const RenderOptions& options) {
   const auto& [previous, current] = report.revision;
-  if (previous.commit.empty() || current.commit.empty() || current.modified) return {};
+  if (previous.commit.empty() || current.commit.empty() || current.modified || !options.reproducible)
+    return {};
   std::string body = code_block(fmt::format("benchgate run {} {}", previous.commit, current.commit), "sh");
   if (!options.stored_at.empty())
     body += fmt::format("\nThe server has the whole report at {}.\n", code_span(options.stored_at));

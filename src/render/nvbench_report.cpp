@@ -56,7 +56,8 @@ Table nvbench_table(const Sweep& sweep) {
 std::string nvbench_report(const Report& report) {
   std::string text;
   for (const Sweep& sweep : sweeps_of(report)) {
-    text += fmt::format("{}# {}\n\n", text.empty() ? "" : "\n", inert_text(sweep.name));
+    const std::string title = inert_text(sweep.name) == sweep.name ? sweep.name : code_span(sweep.name);
+    text += fmt::format("{}# {}\n\n", text.empty() ? "" : "\n", title);
     if (!report.testbed.device.empty()) text += fmt::format("## {}\n\n", inert_text(report.testbed.device));
     text += markdown_table(nvbench_table(sweep));
   }

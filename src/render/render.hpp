@@ -25,6 +25,8 @@ struct RenderOptions {
   std::size_t most_bytes = std::string::npos;
   /// Where the whole report can be had.
   std::string stored_at;
+  /// Whether `benchgate run` would repeat it.
+  bool reproducible = true;
 };
 
 std::string render_report(const Report& report, const RenderOptions& options);

@@ -62,7 +62,7 @@ std::string row_note(const Row& row, bool mixed_evidence) {
   if (!row.gated && (row.verdict == Verdict::regressed || row.verdict == Verdict::failed)) {
     parts.emplace_back("does not fail the check");
   }
-  if (row.unconfirmed) {
+  if (row.unconfirmed && row.basis == Basis::paired) {
     parts.emplace_back("looks changed, but needs more rounds to be sure");
   } else if (row.verdict == Verdict::inconclusive && row.interval) {
     const double reach = row.interval->reach();

@@ -2,8 +2,10 @@
 
 #include <array>
 #include <fstream>
+#include <thread>
 
 #include <fmt/core.h>
+#include <sqlite3.h>
 
 #include "model/error.hpp"
 #include "model/text.hpp"
@@ -24,6 +26,16 @@ int pragma(SQLite::Database& sqlite, const std::string& name) {
   return sqlite.execAndGet("PRAGMA " + name).getInt();
 }
 
+/// SQLite does not wait for the lock that this needs, which matters when several processes create a file at
+/// once.
+void use_write_ahead_log(SQLite::Database& sqlite) {
+  constexpr const char* statement = "PRAGMA journal_mode = WAL";
+  for (int waited_ms = 0; waited_ms < busy_timeout_ms && sqlite.tryExec(statement) == SQLITE_BUSY;
+       waited_ms += 10)
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  sqlite.exec(statement);
+}
+
 }  // namespace
 
 Database::Database(const std::filesystem::path& path, Open mode) {
@@ -35,6 +47,7 @@ Database::Database(const std::filesystem::path& path, Open mode) {
     sqlite_ = std::make_unique<SQLite::Database>(
         path.string(), SQLite::OPEN_READWRITE | (mode == Open::create ? SQLite::OPEN_CREATE : 0),
         busy_timeout_ms);
+    // In this order, since another process may create the tables in between.
     const bool is_blank = sqlite_->execAndGet("SELECT count(*) FROM sqlite_master").getInt() == 0;
     if (pragma(*sqlite_, "application_id") != application_id && (!is_blank || mode == Open::existing)) {
       throw refuse("this is not a benchgate database");
@@ -42,7 +55,8 @@ Database::Database(const std::filesystem::path& path, Open mode) {
     if (pragma(*sqlite_, "user_version") > std::ssize(migrations)) {
       throw refuse("a newer benchgate wrote this database; upgrade to open it");
     }
-    sqlite_->exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+    use_write_ahead_log(*sqlite_);
+    sqlite_->exec("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
     if (pragma(*sqlite_, "user_version") < std::ssize(migrations)) write([&] { migrate(); });
   } catch (const SQLite::Exception& error) {
     throw refuse(error.what());

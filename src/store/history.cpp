@@ -32,7 +32,8 @@ std::vector<MeasuredCommit> measured_line(const Database& database, const Histor
       SELECT id, sha, first_parent, depth FROM git_commit WHERE repository_id = ?1 AND sha = ?2
       UNION ALL
       SELECT parent.id, parent.sha, parent.first_parent, parent.depth
-      FROM line JOIN git_commit AS parent ON parent.repository_id = ?1 AND parent.sha = line.first_parent)
+      FROM line JOIN git_commit AS parent ON parent.repository_id = ?1 AND parent.sha = line.first_parent
+        AND parent.depth < line.depth)
     SELECT id, sha, depth, device, driver, toolkit
     FROM line CROSS JOIN measurement ON commit_id = id AND testbed_id = ?3 LIMIT ?4)",
             scope.repository, commit, testbed_row(database, scope), most)
@@ -44,47 +45,18 @@ std::vector<MeasuredCommit> measured_line(const Database& database, const Histor
   return line;
 }
 
-void add_side(Database& database, Id repository, Id run, const Report& report, Side side) {
-  const bool is_current = side == Side::current;
-  const std::string insert_into = is_current ? "INSERT OR REPLACE INTO " : "INSERT OR IGNORE INTO ";
-  const Id testbed = testbed_row(database, {repository, report.testbed.name});
-  const auto commit = Query(database, "SELECT id, depth FROM git_commit WHERE repository_id = ? AND sha = ?",
-                            repository, report.revision[side].commit)
-                          .first([](Query& row) { return std::pair(row.integer(0), row.integer(1)); });
-  const auto has_value = [&](const Row& row) { return row.value[side].has_value(); };
-  if (!commit || std::ranges::none_of(report.rows, has_value)) return;
-
-  Query(database, insert_into + "measurement VALUES (?, ?, ?, ?, ?, ?)", commit->first, testbed, run,
-        report.testbed.device, report.testbed.driver, report.testbed.toolkit)
-      .execute();
-  Query find_benchmark(database, R"(
-    INSERT INTO benchmark (repository_id, suite, name, metric, unit, better) VALUES (?, ?, ?, ?, ?, ?)
-    ON CONFLICT DO UPDATE SET better = excluded.better RETURNING id)");
-  Query add_result(database, insert_into + "result VALUES (?, ?, ?, ?, ?, ?, ?)");
-  for (const Row& row : report.rows) {
-    if (!has_value(row)) continue;
-    const std::string& name = is_current || row.previous_name.empty() ? row.id.name : row.previous_name;
-    const auto benchmark =
-        find_benchmark.with(repository, row.id.suite, name, row.id.metric, row.unit, row.better).first_id();
-    add_result
-        .with(benchmark, testbed, commit->second, commit->first, row.value[side],
-              is_current ? row.ratio : std::nullopt, is_current ? std::optional(row.verdict) : std::nullopt)
-        .execute();
-  }
-}
-
 }  // namespace
-
-void add_to_history(Database& database, Id repository, Id run, const Report& report) {
-  database.write([&] {
-    for (const Side side : both_sides) add_side(database, repository, run, report, side);
-  });
-}
 
 std::vector<std::string> list_testbeds(const Database& database, Id repository) {
   return Query(database, R"(
     SELECT name FROM testbed JOIN measurement ON testbed_id = id WHERE repository_id = ?
     GROUP BY id ORDER BY max(run_id) DESC)",
+               repository)
+      .all([](Query& row) { return row.text(0); });
+}
+
+std::vector<std::string> list_suites(const Database& database, Id repository) {
+  return Query(database, "SELECT DISTINCT suite FROM benchmark WHERE repository_id = ? ORDER BY suite",
                repository)
       .all([](Query& row) { return row.text(0); });
 }
@@ -115,6 +87,13 @@ std::optional<std::string> last_measured(const Database& database, const History
                                          const std::string& commit) {
   const auto line = measured_line(database, scope, commit, 1);
   return line.empty() ? std::nullopt : std::optional(line.front().sha);
+}
+
+bool is_measured(const Database& database, const HistoryScope& scope, const std::string& commit) {
+  return Query(database, R"(
+    SELECT id FROM git_commit JOIN measurement ON commit_id = id WHERE repository_id = ? AND sha = ? AND testbed_id = ?)",
+               scope.repository, commit, testbed_row(database, scope))
+      .next();
 }
 
 History load_history(const Database& database, const HistoryScope& scope, const std::string& commit,
@@ -167,6 +146,30 @@ std::vector<Point> load_points(const Database& database, const HistoryScope& sco
                     });
   std::ranges::reverse(points);
   return points;
+}
+
+std::vector<ResultSet> load_results(const Database& database, const HistoryScope& scope,
+                                    std::span<const Commit> commits) {
+  const Id testbed = testbed_row(database, scope);
+  Query measurement(database, R"(
+    SELECT id, device, driver, toolkit FROM git_commit JOIN measurement ON commit_id = id
+    WHERE repository_id = ? AND sha = ? AND testbed_id = ?)");
+  Query values(database, R"(
+    SELECT suite, name, metric, unit, better, value FROM benchmark CROSS JOIN result ON benchmark_id = id
+    WHERE repository_id = ? AND testbed_id = ? AND depth = ? AND commit_id = ? ORDER BY id)");
+  std::vector<ResultSet> sets(commits.size());
+  for (std::size_t i = 0; i < commits.size(); ++i) {
+    if (!measurement.with(scope.repository, commits[i].id, testbed).next()) continue;
+    sets[i].testbed = {scope.testbed, measurement.text(1), measurement.text(2), measurement.text(3)};
+    sets[i].benchmarks =
+        values.with(scope.repository, testbed, commits[i].depth, measurement.integer(0)).all([](Query& row) {
+          return Result{.id = {row.text(0), row.text(1), row.text(2)},
+                        .unit = row.text(3),
+                        .better = row.word<Better>(4),
+                        .value = row.real(5)};
+        });
+  }
+  return sets;
 }
 
 }  // namespace benchgate::store

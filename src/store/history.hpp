@@ -2,9 +2,11 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
+#include "model/commit.hpp"
 #include "model/history.hpp"
 #include "model/report.hpp"
 #include "store/database.hpp"
@@ -28,6 +30,7 @@ struct Point {
   std::string commit;
   std::string subject;
   std::int64_t committed_at = 0;
+  /// Zero for an imported value.
   Id run = 0;
   Testbed testbed;
   double value = 0;
@@ -35,12 +38,10 @@ struct Point {
   std::optional<Verdict> verdict;
 };
 
-/// Enters a default-branch run, whose commits must be stored. Its current side replaces that commit's
-/// values; its previous side only fills gaps.
-void add_to_history(Database& database, Id repository, Id run, const Report& report);
-
 /// Those that have results, the most recently used first.
 std::vector<std::string> list_testbeds(const Database& database, Id repository);
+
+std::vector<std::string> list_suites(const Database& database, Id repository);
 
 /// In order of name. With `name`, only those of that name.
 std::vector<Benchmark> list_benchmarks(const Database& database, Id repository,
@@ -54,6 +55,8 @@ std::optional<std::string> complete_commit(const Database& database, Id reposito
 std::optional<std::string> last_measured(const Database& database, const HistoryScope& scope,
                                          const std::string& commit);
 
+bool is_measured(const Database& database, const HistoryScope& scope, const std::string& commit);
+
 /// The latest `most` measured commits among `commit` and its first-parent ancestors.
 History load_history(const Database& database, const HistoryScope& scope, const std::string& commit,
                      std::size_t most, const std::function<bool(const BenchmarkId&)>& wanted);
@@ -61,5 +64,9 @@ History load_history(const Database& database, const HistoryScope& scope, const 
 /// One benchmark's latest `most` values on the default branch, oldest first.
 std::vector<Point> load_points(const Database& database, const HistoryScope& scope, Id benchmark,
                                std::size_t most);
+
+/// All the values of each of these stored commits; none for one that the testbed has not measured.
+std::vector<ResultSet> load_results(const Database& database, const HistoryScope& scope,
+                                    std::span<const Commit> commits);
 
 }  // namespace benchgate::store

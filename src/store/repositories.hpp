@@ -1,11 +1,9 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "model/commit.hpp"
 #include "store/database.hpp"
 
 namespace benchgate::store {
@@ -17,16 +15,17 @@ struct Repository {
   std::string default_branch;
   /// The default branch's latest commit, as last seen.
   std::string tip;
+  /// The address and the date that an imported data.js gave.
+  std::string web_url;
+  std::int64_t last_update = 0;
 };
 
 Repository ensure_repository(Database& database, const std::string& name);
 std::optional<Repository> find_repository(const Database& database, const std::string& name);
 std::vector<Repository> list_repositories(const Database& database);
 
-void add_commits(Database& database, Id repository, std::span<const Commit> commits);
+void set_web_url(Database& database, Id repository, const std::string& url, std::int64_t last_update);
 
-/// `line` is the default branch's newest first-parent commits, tip first. Commits that a force push
-/// removed leave the mainline, and keep their results.
-void set_mainline(Database& database, Id repository, const std::string& branch, std::span<const Commit> line);
+Id ensure_testbed(Database& database, Id repository, const std::string& name);
 
 }  // namespace benchgate::store

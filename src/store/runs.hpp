@@ -31,7 +31,8 @@ struct RunFilter {
   std::size_t most = 1;
 };
 
-Id add_run(Database& database, Id repository, std::optional<Id> job, const Report& report);
+Id add_run(Database& database, Id repository, std::optional<Id> job, const Report& report,
+           std::int64_t pull_request = 0);
 
 /// Newest first.
 std::vector<Run> list_runs(const Database& database, Id repository, const RunFilter& filter);

@@ -62,6 +62,16 @@ std::optional<std::string> Git::merge_base(const std::string& a, const std::stri
   return query({"merge-base", a, b});
 }
 
+std::optional<std::string> Git::first_parent(const std::string& commit) const {
+  const auto lines = split(run({"cat-file", "commit", commit}), '\n');
+  return lines.size() > 1 && lines[1].starts_with("parent ") ? std::optional(lines[1].substr(7))
+                                                             : std::nullopt;
+}
+
+bool Git::is_shallow() const {
+  return query({"rev-parse", "--is-shallow-repository"}) == "true";
+}
+
 std::string Git::tree_of(const std::string& commit) const {
   return run({"rev-parse", commit + "^{tree}"});
 }
@@ -84,6 +94,10 @@ std::string Git::default_branch() const {
   return current;
 }
 
+std::optional<std::string> Git::origin_url() const {
+  return query({"remote", "get-url", "origin"});
+}
+
 std::vector<Branch> Git::branches() const {
   std::vector<Branch> found;
   const auto listing = run(
@@ -97,14 +111,15 @@ std::vector<Branch> Git::branches() const {
 
 std::vector<Commit> Git::first_parent_line(const std::string& tip, std::size_t most) const {
   std::int64_t depth = std::stoll(run({"rev-list", "--first-parent", "--count", tip}));
-  const auto listing = run({"log", "--first-parent", "--no-show-signature", "-z", "--format=%H%n%P%n%ct%n%s",
-                            fmt::format("--max-count={}", most), tip, "--"});
+  const auto listing = run({"log", "--first-parent", "--no-show-signature", "-z",
+                            "--format=%H%n%P%n%ct%n%cn%n%s", fmt::format("--max-count={}", most), tip, "--"});
   std::vector<Commit> line;
   for (const auto& record : split(listing, '\0')) {
     auto fields = split(record, '\n');
-    fields.resize(4);
+    fields.resize(5);
     const auto time = static_cast<std::int64_t>(parse_number(fields[2]).value_or(0));
-    line.push_back({fields[0], split(fields[1], ' '), abbreviate(printable(fields[3]), 500), time, --depth});
+    line.push_back(
+        {fields[0], split(fields[1], ' '), abbreviate(printable(fields[4]), 500), time, --depth, fields[3]});
   }
   return line;
 }

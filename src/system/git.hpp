@@ -34,12 +34,16 @@ class Git {
 
   std::optional<std::string> resolve(const std::string& revision) const;
   std::optional<std::string> merge_base(const std::string& a, const std::string& b) const;
+  /// Works in a shallow clone too, where git otherwise hides the oldest commit's parents.
+  std::optional<std::string> first_parent(const std::string& commit) const;
+  bool is_shallow() const;
   std::string tree_of(const std::string& commit) const;
   std::optional<std::string> file_at(const std::string& commit, const std::string& path) const;
 
   /// The name that `origin` gives its default branch, or else the usual ones, or else the current branch.
   std::string default_branch() const;
   std::vector<Branch> branches() const;
+  std::optional<std::string> origin_url() const;
 
   /// `tip` and up to `most - 1` of its first-parent ancestors, newest first.
   std::vector<Commit> first_parent_line(const std::string& tip, std::size_t most) const;

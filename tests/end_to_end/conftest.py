@@ -10,13 +10,14 @@ from support.tools import Project
 def isolation(tmp_path, monkeypatch):
     """No test sees the user's settings, caches, locks or proxy."""
     for name in list(os.environ):
-        if name.lower().endswith("_proxy") or name.startswith(("GIT_", "XDG_", "BENCHMARK_")):
+        if name.lower().endswith("_proxy") or name.startswith(("GIT_", "GITHUB_", "XDG_", "BENCHMARK_")):
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
     monkeypatch.setenv("BENCHGATE_LOCK_DIR", str(tmp_path / "locks"))
     monkeypatch.setenv("LAUNCH_LOG", str(tmp_path / "launches"))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("GITHUB_API_URL", "no forge has been started")
     for role in ("AUTHOR", "COMMITTER"):
         monkeypatch.setenv(f"GIT_{role}_NAME", "test")
         monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")

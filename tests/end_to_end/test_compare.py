@@ -7,22 +7,25 @@ import re
 import subprocess
 from pathlib import Path
 
-from support.tools import SCRIPTED, benchgate, output_of, rows, script, validated, verdicts
-
-
-def entries(values):
-    return [{"name": name, "unit": "ns", "value": value} for name, value in values.items()]
-
-
-def save(name, **values):
-    Path(name).write_text(json.dumps(entries(values)))
-    return name
+import pytest
+from support.tools import (
+    SCRIPTED,
+    benchgate,
+    output_of,
+    rendered,
+    rows,
+    save,
+    script,
+    validated,
+    value_list,
+    verdicts,
+)
 
 
 def save_history(**suites):
     sets = {
         suite: [
-            {"commit": {"id": f"{i:03}abc"}, "tool": "julia", "benches": entries(run)}
+            {"commit": {"id": f"{i:03}abc"}, "tool": "julia", "benches": value_list(run)}
             for i, run in enumerate(runs)
         ]
         for suite, runs in suites.items()
@@ -103,7 +106,8 @@ def test_a_damaged_file_is_refused_with_its_name():
     )
 
 
-def test_names_and_messages_show_as_written_and_do_nothing():
+@pytest.mark.parametrize("style", ["markdown", "classic", "nvbench"])
+def test_names_and_messages_show_as_written_and_do_nothing(style):
     names = [
         "a|b",
         r"a\|b",
@@ -122,10 +126,46 @@ def test_names_and_messages_show_as_written_and_do_nothing():
             {"name": "broken", "real_time": 1, "error_occurred": side == "new", "error_message": message}
         )
         Path(side).write_text(json.dumps({"benchmarks": found}))
-    markdown = benchgate("compare", "old", "new", "--format", "markdown").stdout
-    render = ["cmark-gfm", "--unsafe", "-e", "table", "-e", "autolink", "-e", "strikethrough"]
-    page = subprocess.run(render, input=markdown, capture_output=True, text=True, check=True).stdout
-    spans = {html.unescape(span) for span in re.findall(r"<td><code>(.*?)</code></td>", page)}
+    page = rendered(benchgate("compare", "old", "new", "--format", style).stdout)
+    spans = {html.unescape(span) for span in re.findall(r"<code>(.*?)</code>", page)}
     assert {name.replace("\n", " ") for name in names} <= spans
-    assert message in html.unescape(re.sub("</?code>", "", page))
+    assert style != "markdown" or message in html.unescape(re.sub("</?code>", "", page))
     assert not re.search("@|#1|<img|<a |<strong", re.sub("<code>.*?</code>", "", page))
+
+
+def test_the_classic_table_is_the_old_actions():
+    for side, values in (("old", [100, 7, 0, 10]), ("new", [100.4, 7, 0, 5, 1])):
+        units = ["ns", "ns", "B", "ops/s", "ns"]
+        Path(side).write_text(
+            json.dumps([dict(name=n, value=v, unit=u) for n, v, u in zip("abcde", values, units)])
+        )
+    assert benchgate("compare", "old", "new", "--format", "classic").stdout.splitlines()[:7] == [
+        "| Benchmark suite | Current: new | Previous: old | Ratio |",
+        "|-|-|-|-|",
+        "| `a` | `100.4` ns | `100` ns | `1.00` |",
+        "| `b` | `7` ns | `7` ns | `1` |",
+        "| `c` | `0` B | `0` B | `1` |",
+        "| `d` | `5` ops/s | `10` ops/s | `2` |",
+        "| `e` | `1` ns |  |  |",
+    ]
+
+
+def test_a_changed_unit_is_converted_or_else_noted():
+    Path("old").write_text("name,value,unit\na,2,us\nb,5,ms\n")
+    Path("new").write_text("name,value,unit\na,2000,ns\nb,5,GB/s\n")
+    found = rows(output_of("compare", "old", "new"))
+    assert (found["a"]["ratio"], found["b"]["ratio"]) == (1, None) and "unit changed" in found["b"]["note"]
+
+
+def test_odd_values_and_one_sided_rows_stay_out_of_every_figure():
+    old = save("old", steady=100, zero=100, nan=100, infinite=100, gone=1)
+    new = save("new", steady=110, zero=0, nan=float("nan"), infinite=float("inf"), added=9)
+    report = output_of("compare", old, new, code=1)
+    assert report["summary"]["geometric_mean"] == pytest.approx(1.1) and report["summary"]["improved"] == 0
+    assert [name for name, row in rows(report).items() if row["ratio"]] == ["steady"]
+    assert (verdicts(report)["gone"], verdicts(report)["added"]) == ("removed", "new")
+
+
+def test_nothing_in_common_is_never_a_pass():
+    done = benchgate("compare", save("old", a=1), save("new", b=1))
+    assert done.returncode == 3 and "no benchmark in common" in done.stdout

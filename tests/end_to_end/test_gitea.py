@@ -11,9 +11,7 @@ REPOSITORY = "/repos/acme/kernels"
 
 
 def test_a_pull_request_on_gitea_gets_its_comment(project, tmp_path):
-    program = need(
-        os.environ.get("GITEA") or shutil.which("gitea"), "no Gitea; with micromamba, ci/test installs it"
-    )
+    program = need(shutil.which("gitea"), "no Gitea; with micromamba, ci/test installs it")
     with Gitea(program) as gitea:
         gitea.api("/user/repos", {"name": "kernels", "private": True, "default_branch": "main"})
         remote = gitea.url.replace("://", f"://acme:{gitea.token}@") + "/acme/kernels.git"

@@ -95,7 +95,7 @@ TEST(DataJs, CopesWithRepeatedCommitsStringsAndChangedUnits) {
     {"commit": {"id": "c2"}, "tool": "go", "benches": [{"name": "a", "value": "2", "unit": "us"}, {"name": "b", "value": 1, "unit": "ns"}]},
     {"commit": {"id": "c1"}, "tool": "go", "benches": [{"name": "a", "value": 7, "unit": "ns/op"}]}]}};)",
                                  "data.js");
-  const History& history = sets.at("Suite");
+  const History history = history_of(sets.sets.at(0));
   EXPECT_THAT(history.commits, ElementsAre("c1", "c2"));
   EXPECT_THAT(history.series.at(0).values, ElementsAre(7, 2000));
   EXPECT_THAT(history.series.at(1).values, ElementsAre(::testing::IsNan(), 1));

@@ -1,8 +1,10 @@
 #include "jobs/queue.hpp"
 #include "samples.hpp"
+#include "store/commits.hpp"
 #include "store/history.hpp"
 #include "store/query.hpp"
 #include "store/repositories.hpp"
+#include "store/results.hpp"
 #include "store/runs.hpp"
 #include "system/files.hpp"
 

@@ -73,21 +73,21 @@ class GitHub:
             return 201, body, {}
         if method != "GET" and len(body["body"]) > 65536:
             return 422, {}, {}
-        if match := re.fullmatch(r"/repos/acme/kernels/issues/comments/(\d+)", path):
+        if match := re.fullmatch(r"/repos/acme/kernels(?:/issues)?/comments/(\d+)", path):
             comment = next(comment for comment in self.comments if comment["id"] == int(match[1]))
             comment["body"] = body["body"]
             return 200, comment, {}
         match = re.fullmatch(
-            r"(/repos/acme/kernels/issues/(\d+)/comments)(?:\?per_page=100)?(?:&page=(\d+))?", path
+            r"(/repos/acme/kernels/(?:issues|commits)/(\w+)/comments)(?:\?per_page=100)?(?:&page=(\d+))?",
+            path,
         )
         if not match:
             return 404, {}, {}
+        thread = match[2] if "/commits/" in path else int(match[2])
         if method == "POST":
-            return 201, self.add_comment(int(match[2]), body["body"]), {}
+            return 201, self.add_comment(thread, body["body"]), {}
         page = int(match[3] or 1)
-        rest = [comment for comment in self.comments if comment["number"] == int(match[2])][
-            (page - 1) * PAGE :
-        ]
+        rest = [comment for comment in self.comments if comment["number"] == thread][(page - 1) * PAGE :]
         link = f'<{self.url}{match[1]}?per_page=100&page={page + 1}>; rel="next"'
         return 200, rest[:PAGE], {"Link": link} if len(rest) > PAGE else {}
 

@@ -12,6 +12,7 @@ import pytest
 PROJECT = Path(__file__).resolve().parents[3]
 BIN = Path(os.environ.get("BENCHGATE_BIN", PROJECT / "build/bin"))
 SCRIPTED = BIN / "scripted-benchmark"
+RESULTS = PROJECT / "tests/fixtures/results"
 SUFFIX = "/iterations:1/manual_time"
 
 
@@ -41,6 +42,21 @@ def rows(report):
 
 def verdicts(report):
     return {name: row["verdict"] for name, row in rows(report).items()}
+
+
+def value_list(values, unit="ns"):
+    return [{"name": name, "unit": unit, "value": value} for name, value in values.items()]
+
+
+def save(name, **values):
+    Path(name).write_text(json.dumps(value_list(values)))
+    return name
+
+
+def rendered(markdown):
+    """As GitHub shows it."""
+    command = ["cmark-gfm", "--unsafe", "-e", "table", "-e", "autolink", "-e", "strikethrough"]
+    return subprocess.run(command, input=markdown, capture_output=True, text=True, check=True).stdout
 
 
 def script(**behaviours):

@@ -1,0 +1,101 @@
+#include "archive/database_archive.hpp"
+
+#include <algorithm>
+
+#include "archive/archive.hpp"
+#include "model/timestamp.hpp"
+#include "store/commits.hpp"
+#include "store/history.hpp"
+#include "store/results.hpp"
+#include "store/runs.hpp"
+
+namespace benchgate {
+namespace {
+
+/// The past from `commit` back, cut so that it ends with results of this suite.
+History suite_past(const store::Database& database, const store::HistoryScope& scope,
+                   const std::string& commit, const BaselineQuery& query) {
+  History history = store::load_history(database, scope, commit, judged_history_length,
+                                        [&](const BenchmarkId& id) { return id.suite == query.suite; });
+  std::size_t end = history.commits.size();
+  while (end > 0 && (history.commits[end - 1] == query.commit ||
+                     history.results_at(end - 1, query.suite).benchmarks.empty()))
+    --end;
+  history.keep(0, end);
+  return history;
+}
+
+void store_line(store::Database& database, const store::Repository& repository, const Recording& recording) {
+  const Commit& commit = recording.line.front();
+  if (!recording.knows_ancestry)
+    return store::add_unplaced_commits(database, repository.id, {{{commit, milliseconds_now()}}});
+  store::add_commits(database, repository.id, recording.line);
+  // A late run of an older commit must not move the tip back.
+  const auto tip = store::find_commit(database, repository.id, repository.tip);
+  if (recording.on_default_branch &&
+      (!tip || tip->depth <= commit.depth || tip->committed_at < commit.committed_at))
+    store::set_mainline(database, repository.id, repository.default_branch, recording.line);
+}
+
+class DatabaseArchive : public Archive {
+ public:
+  DatabaseArchive(fs::path file, std::string repository)
+      : file_(std::move(file)), name_(std::move(repository)) {
+    if (fs::exists(file_)) repository_ = store::find_repository(database(), name_);
+  }
+
+  History baseline(const BaselineQuery& query) override {
+    return repository_ ? find_baseline(database(), *repository_, query) : History{};
+  }
+
+  void save(const Recording& recording) override { save_recording(database(), name_, recording); }
+
+  std::optional<std::string> only_suite() override {
+    if (!repository_) return std::nullopt;
+    const auto suites = store::list_suites(database(), repository_->id);
+    return suites.size() == 1 ? std::optional(suites.front()) : std::nullopt;
+  }
+
+ private:
+  store::Database& database() {
+    return database_ ? *database_ : database_.emplace(file_, store::Database::Open::create);
+  }
+
+  fs::path file_;
+  std::string name_;
+  std::optional<store::Database> database_;
+  std::optional<store::Repository> repository_;
+};
+
+}  // namespace
+
+History find_baseline(const store::Database& database, const store::Repository& repository,
+                      const BaselineQuery& query) {
+  const store::HistoryScope scope{repository.id, query.testbed};
+  const auto best = std::ranges::find_if(
+      query.candidates, [&](const std::string& id) { return store::is_measured(database, scope, id); });
+  if (best != query.candidates.end()) return suite_past(database, scope, *best, query);
+  if (query.knows_ancestry) return {};
+  return suite_past(database, scope,
+                    store::find_commit(database, repository.id, query.commit) ? query.commit : repository.tip,
+                    query);
+}
+
+store::Id save_recording(store::Database& database, const std::string& repository,
+                         const Recording& recording) {
+  store::Id run = 0;
+  database.write([&] {
+    const store::Repository stored = store::ensure_repository(database, repository);
+    run = store::add_run(database, stored.id, std::nullopt, recording.report, recording.pull_request);
+    if (recording.pull_request > 0) return;
+    store_line(database, stored, recording);
+    store::add_to_history(database, stored.id, run, recording.report);
+  });
+  return run;
+}
+
+std::unique_ptr<Archive> open_database_archive(const fs::path& file, const std::string& repository) {
+  return std::make_unique<DatabaseArchive>(file, repository);
+}
+
+}  // namespace benchgate

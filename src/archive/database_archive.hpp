@@ -1,0 +1,18 @@
+#pragma once
+
+#include "model/history.hpp"
+#include "model/recording.hpp"
+#include "store/repositories.hpp"
+
+// What a database does for `benchgate record`, whether it is opened directly or lies behind a server.
+
+namespace benchgate {
+
+History find_baseline(const store::Database& database, const store::Repository& repository,
+                      const BaselineQuery& query);
+
+/// Returns the new run.
+store::Id save_recording(store::Database& database, const std::string& repository,
+                         const Recording& recording);
+
+}  // namespace benchgate

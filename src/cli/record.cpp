@@ -1,0 +1,211 @@
+#include <fmt/core.h>
+
+#include "archive/archive.hpp"
+#include "cli/announcement.hpp"
+#include "cli/lineage.hpp"
+#include "cli/options.hpp"
+#include "cli/repository_option.hpp"
+#include "cli/result_files.hpp"
+#include "judge/recorded.hpp"
+#include "model/repository_name.hpp"
+#include "model/text.hpp"
+
+namespace benchgate::cli {
+namespace {
+
+double parse_alert_line(const std::string& text) {
+  const auto percent =
+      text.ends_with('%') ? parse_number(trim(text.substr(0, text.size() - 1))) : std::nullopt;
+  if (!percent || *percent < 0)
+    throw InputError(fmt::format(R"("{}" is not a ratio such as 150%)", printable(text)));
+  return *percent / 100;
+}
+
+class RecordCommand {
+ public:
+  explicit RecordCommand(CLI::App& command)
+      : policy_(command), output_(command, true), announcement_(command) {
+    command.add_option("FILE", file_, "A result file, or - for standard input")->required();
+    add_reading_options(command, reading_);
+    command.add_flag("--go-package-suffix", reading_.go_package_suffix,
+                     "Name a Go benchmark's package even when there is only one");
+    define_places(command);
+    command.add_option("--suite", suite_, "By default the only one there is, or else Benchmark")
+        ->type_name("NAME");
+    command.add_option("--testbed", testbed_, "The machine's name; each has a history of its own")
+        ->type_name("NAME");
+    command.add_option("--commit", commit_, "What was measured; by default HEAD")->type_name("COMMIT");
+    command
+        .add_option("--base", base_, "What to compare with; by default the parent, or a branch's fork point")
+        ->type_name("COMMIT");
+    command
+        .add_option("--pull-request", pull_request_, "Comment there, and keep the results out of the history")
+        ->check(CLI::Range(1, INT32_MAX).description(""))
+        ->type_name("NUMBER");
+    command.add_flag("--no-save", no_save_, "Only judge");
+    command.add_flag("--exit-zero", exit_zero_, "Exit with 0 whatever the verdict");
+    define_thresholds(command);
+    command.footer(
+        "Examples:\n  benchgate record results.json --database bench.db --testbed m2\n"
+        "  BENCHGATE_TOKEN=... benchgate record results.json --server https://bench.example.com");
+  }
+
+  int operator()() const {
+    const Policy policy = load_policy();
+    const std::optional<AlertLines> lines = alert_lines();
+    ResultSet results = read_result_file(file_, reading_);
+    const std::optional<Git> git = surrounding_repository();
+    const std::string repository = repository_name(git);
+    announcement_.check(repository);
+    Lineage lineage = trace_lineage(git, commit_, base_);
+    Recording& recording = lineage.recording;
+    recording.pull_request = pull_request_;
+    Report& report = recording.report;
+    report.revision.current.commit = recording.line.front().id;
+    report.testbed = results.testbed;
+    report.testbed.name = !testbed_.empty() ? testbed_ : default_testbed;
+
+    auto archive = open_archive(repository);
+    const bool knows_ancestry =
+        recording.knows_ancestry && (lineage.candidates.empty() || git->resolve(lineage.candidates.front()));
+    const BaselineQuery query{name_suite(results, *archive), report.testbed.name,
+                              report.revision.current.commit, lineage.candidates, knows_ancestry};
+    History history = archive->baseline(query);
+    note_baseline(report, history, query);
+    judge_recorded(report, results, std::move(history), policy, lines);
+    if (!no_save_) archive->save(recording);
+    archive.reset();
+
+    const int code = output_.print(report);
+    announcement_.make(report, {repository, pull_request_, report.revision.current.commit});
+    return exit_zero_ ? 0 : code;
+  }
+
+ private:
+  void define_places(CLI::App& command) {
+    auto* database =
+        command.add_option("--database", database_, "Keep the results in this database")->type_name("FILE");
+    auto* data_js = command
+                        .add_option("--data-js", data_js_.file,
+                                    "Or in this data.js; plain JSON if its name does not end in .js")
+                        ->type_name("FILE")
+                        ->excludes(database);
+    command.add_option("--server", server_, "Or on this server, with a write token in $BENCHGATE_TOKEN")
+        ->type_name("URL")
+        ->excludes(database)
+        ->excludes(data_js);
+    command
+        .add_option("--max-items", data_js_.most_entries, "Drop the suite's older entries from the data.js")
+        ->check(CLI::Range(1, INT32_MAX).description(""))
+        ->type_name("NUMBER")
+        ->needs(data_js);
+    add_repository_option(command, repository_,
+                          "By default $GITHUB_REPOSITORY, the database's only one, or origin's");
+  }
+
+  void define_thresholds(CLI::App& command) {
+    add_parsed(command, "--unpaired-threshold", unpaired_threshold_, parse_percentage,
+               "The smallest change to report while the history is short")
+        ->type_name("PERCENT");
+    add_parsed(command, "--alert-threshold", alert_, parse_alert_line,
+               "Judge as github-action-benchmark does: 150% alerts at 1.5 times worse")
+        ->type_name("RATIO");
+    add_parsed(command, "--fail-threshold", fail_, parse_alert_line, "Fail only beyond this ratio")
+        ->type_name("RATIO");
+  }
+
+  std::optional<AlertLines> alert_lines() const {
+    if (!alert_) return std::nullopt;
+    if (fail_.value_or(*alert_) < *alert_)
+      throw InputError("--fail-threshold must not be lower than --alert-threshold");
+    return AlertLines{*alert_, fail_.value_or(*alert_)};
+  }
+
+  Policy load_policy() const {
+    Policy policy = policy_.load();
+    policy.rules.insert(policy.rules.begin(), {.unpaired_threshold = unpaired_threshold_});
+    if (fail_ && !alert_) policy.rules.push_back({.fail_at = std::max(0.0, *fail_ - 1)});
+    return policy;
+  }
+
+  std::string repository_name(const std::optional<Git>& git) const {
+    for (const std::string& name : {repository_, environment_variable("GITHUB_REPOSITORY").value_or(""),
+                                    only_repository_in(database_)}) {
+      if (is_repository_name(name)) return name;
+    }
+    const auto named = git ? repository_name_in(git->origin_url().value_or("")) : std::nullopt;
+    return named.value_or(local_repository_name((git ? git->folder() : fs::current_path()).filename()));
+  }
+
+  std::unique_ptr<Archive> open_archive(const std::string& repository) const {
+    if (!database_.empty()) return open_database_archive(database_, repository);
+    if (!server_.empty()) {
+      const auto token = environment_variable("BENCHGATE_TOKEN");
+      if (!token)
+        throw InputError(
+            "--server needs $BENCHGATE_TOKEN; make one with: benchgate-server token create --scope write");
+      return open_server_archive(server_, repository, std::string(trim(*token)));
+    }
+    if (data_js_.file.empty())
+      throw InputError("say where to keep the results: --database FILE, --data-js FILE or --server URL");
+    DataJsOptions options = data_js_;
+    if (reading_.tool) options.tool = name_of(*reading_.tool);
+    if (const auto site = environment_variable("GITHUB_SERVER_URL"))
+      options.repository_url = *site + '/' + repository;
+    return open_data_js_archive(options);
+  }
+
+  std::string name_suite(ResultSet& results, Archive& archive) const {
+    const std::string own = results.benchmarks.front().id.suite;
+    std::string suite = !suite_.empty() ? suite_
+                        : !own.empty()  ? own
+                                        : archive.only_suite().value_or("Benchmark");
+    for (Result& result : results.benchmarks) {
+      if (result.id.suite != own)
+        throw InputError(printable(file_) + ": it holds several suites; record one at a time");
+      result.id.suite = suite;
+    }
+    return suite;
+  }
+
+  static void note_baseline(Report& report, const History& history, const BaselineQuery& query) {
+    if (history.commits.empty() ||
+        (!query.candidates.empty() && query.candidates.front() == history.commits.back()))
+      return;
+    const bool is_ancestor = std::ranges::count(query.candidates, history.commits.back()) > 0;
+    report.notes.push_back(
+        is_ancestor
+            ? fmt::format("The base {} has no results, so this compares with its nearest ancestor that has.",
+                          short_commit(query.candidates.front()))
+            : "The base has no results or is unknown, so this compares with the latest recorded commit. A "
+              "clone with its whole history would find the nearest ancestor.");
+  }
+
+  PolicyOptions policy_;
+  OutputOptions output_;
+  Announcement announcement_;
+  std::string file_;
+  ReadOptions reading_;
+  std::string database_;
+  DataJsOptions data_js_;
+  std::string server_;
+  std::string repository_;
+  std::string suite_;
+  std::string testbed_;
+  std::string commit_;
+  std::string base_;
+  int pull_request_ = 0;
+  bool no_save_ = false;
+  bool exit_zero_ = false;
+  std::optional<double> unpaired_threshold_;
+  std::optional<double> alert_;
+  std::optional<double> fail_;
+};
+
+}  // namespace
+
+Action define_record(CLI::App& command) {
+  return action_of<RecordCommand>(command);
+}
+
+}  // namespace benchgate::cli

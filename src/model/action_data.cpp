@@ -1,0 +1,61 @@
+#include "model/action_data.hpp"
+
+#include <cmath>
+#include <map>
+
+#include "model/recording.hpp"
+#include "model/units.hpp"
+
+namespace benchgate {
+namespace {
+
+void set_value(Series& series, const Result& result, std::size_t commit) {
+  if (series.unit != result.unit) {
+    // The newest unit wins; values that cannot be converted to it drop out.
+    const double factor = conversion_factor(series.unit, result.unit).value_or(std::nan(""));
+    for (double& value : series.values) value *= factor;
+  }
+  series.unit = result.unit;
+  series.better = result.better;
+  if (series.values.size() <= commit) series.values.resize(commit + 1, std::nan(""));
+  series.values[commit] = result.value;
+}
+
+}  // namespace
+
+std::string action_set_name(const std::string& suite, const std::string& testbed) {
+  return testbed.empty() || testbed == default_testbed ? suite : suite + " (" + testbed + ')';
+}
+
+std::string ActionSet::testbed() const {
+  const std::string stated = entries.empty() ? "" : entries.back().results.testbed.name;
+  return name.ends_with(" (" + stated + ')') ? stated : "";
+}
+
+std::string ActionSet::suite() const {
+  return name.substr(0, name.size() - action_set_name("", testbed()).size());
+}
+
+History history_of(const ActionSet& set) {
+  History history;
+  std::map<std::string, std::size_t> commit_places;
+  std::map<BenchmarkId, std::size_t> series_places;
+  for (const ActionEntry& entry : set.entries) {
+    const auto [commit, is_new] = commit_places.try_emplace(entry.commit.id, history.commits.size());
+    if (is_new) {
+      if (entry.results.testbed.starts_epoch_after(history.testbed))
+        history.epoch_starts.push_back(commit->second);
+      history.testbed = entry.results.testbed;
+      history.commits.push_back(entry.commit.id);
+    }
+    for (const Result& result : entry.results.benchmarks) {
+      const auto [series, is_first] = series_places.try_emplace(result.id, history.series.size());
+      if (is_first) history.series.push_back({result.id, result.unit});
+      set_value(history.series[series->second], result, commit->second);
+    }
+  }
+  for (Series& series : history.series) series.values.resize(history.commits.size(), std::nan(""));
+  return history;
+}
+
+}  // namespace benchgate

@@ -1,0 +1,113 @@
+#include "store/results.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "store/query.hpp"
+#include "store/repositories.hpp"
+#include "system/crypto.hpp"
+
+namespace benchgate::store {
+namespace {
+
+/// Writes one commit's values on one testbed.
+class ResultWriter {
+ public:
+  ResultWriter(Database& database, Id repository, const std::string& commit, const Testbed& testbed,
+               std::optional<Id> run, bool replaces)
+      : repository_(repository),
+        testbed_(ensure_testbed(database, repository, testbed.name)),
+        commit_(Query(database, "SELECT id, depth FROM git_commit WHERE repository_id = ? AND sha = ?",
+                      repository, commit)
+                    .first([](Query& row) { return std::pair(row.integer(0), row.integer(1)); })),
+        find_benchmark_(database, R"(
+          INSERT INTO benchmark (repository_id, suite, name, metric, unit, better) VALUES (?, ?, ?, ?, ?, ?)
+          ON CONFLICT DO UPDATE SET better = excluded.better RETURNING id)"),
+        add_result_(database, insert_into(replaces) + "result VALUES (?, ?, ?, ?, ?, ?, ?)") {
+    if (!commit_) return;
+    Query(database, insert_into(replaces) + "measurement VALUES (?, ?, ?, ?, ?, ?)", commit_->first, testbed_,
+          run, testbed.device, testbed.driver, testbed.toolkit)
+        .execute();
+  }
+
+  void add(const Result& result, std::optional<double> ratio = {}, std::optional<Verdict> verdict = {}) {
+    if (!commit_) return;
+    const auto& [suite, name, metric] = result.id;
+    const auto benchmark =
+        find_benchmark_.with(repository_, suite, name, metric, result.unit, result.better).first_id();
+    add_result_.with(benchmark, testbed_, commit_->second, commit_->first, result.value, ratio, verdict)
+        .execute();
+  }
+
+ private:
+  static std::string insert_into(bool replaces) {
+    return replaces ? "INSERT OR REPLACE INTO " : "INSERT OR IGNORE INTO ";
+  }
+
+  Id repository_;
+  Id testbed_;
+  /// Its row and its depth.
+  std::optional<std::pair<Id, std::int64_t>> commit_;
+  Query find_benchmark_;
+  Query add_result_;
+};
+
+void add_side(Database& database, Id repository, Id run, const Report& report, Side side) {
+  if (std::ranges::none_of(report.rows, [&](const Row& row) { return row.value[side].has_value(); })) return;
+  const bool is_current = side == Side::current;
+  ResultWriter writer(database, repository, report.revision[side].commit, report.testbed, run, is_current);
+  for (const Row& row : report.rows) {
+    if (!row.value[side]) continue;
+    Result result{.id = row.id, .unit = row.unit, .better = row.better, .value = *row.value[side]};
+    if (!is_current && !row.previous_name.empty()) result.id.name = row.previous_name;
+    is_current ? writer.add(result, row.ratio, row.verdict) : writer.add(result);
+  }
+}
+
+}  // namespace
+
+void add_to_history(Database& database, Id repository, Id run, const Report& report) {
+  database.write([&] {
+    for (const Side side : both_sides) add_side(database, repository, run, report, side);
+  });
+}
+
+std::size_t import_entries(Database& database, Id repository, const std::string& testbed,
+                           const std::string& suite, const std::vector<ActionEntry>& entries) {
+  std::size_t added = 0;
+  database.write([&] {
+    const Id testbed_id = ensure_testbed(database, repository, testbed);
+    Query keep(database,
+               "INSERT OR IGNORE INTO action_entry (testbed_id, suite, digest, json) VALUES (?, ?, ?, ?)");
+    Query own_run(database, R"(
+      SELECT run_id FROM measurement JOIN git_commit ON id = commit_id
+      WHERE repository_id = ? AND sha = ? AND testbed_id = ? AND run_id IS NOT NULL)");
+    std::map<std::string, int> repeats;
+    for (const ActionEntry& entry : entries) {
+      std::string digest = sha256_hex(entry.json);
+      digest += std::to_string(repeats[digest]++);
+      if (keep.with(testbed_id, suite, digest, entry.json).execute() == 0) continue;
+      ++added;
+      if (entry.results.benchmarks.empty()) continue;
+      Testbed place = entry.results.testbed;
+      place.name = testbed;
+      ResultWriter writer(database, repository, entry.commit.id, place, std::nullopt,
+                          !own_run.with(repository, entry.commit.id, testbed_id).first_id());
+      for (Result result : entry.results.benchmarks) {
+        result.id.suite = suite;
+        writer.add(result);
+      }
+    }
+  });
+  return added;
+}
+
+std::vector<ImportedEntry> list_imported_entries(const Database& database, Id repository) {
+  return Query(database, R"(
+    SELECT suite, name, json FROM action_entry JOIN testbed ON testbed.id = testbed_id
+    WHERE repository_id = ? ORDER BY action_entry.id)",
+               repository)
+      .all([](Query& row) { return ImportedEntry{row.text(0), row.text(1), row.text(2)}; });
+}
+
+}  // namespace benchgate::store

@@ -1,0 +1,10 @@
+# One libFuzzer program, with a target for each reader. Other builds only compile it, so that it cannot rot.
+if(BENCHGATE_FUZZ)
+  add_executable(fuzz-readers readers.cpp)
+  target_link_options(fuzz-readers PRIVATE -fsanitize=fuzzer)
+elseif(BENCHGATE_TESTS)
+  add_library(fuzz-readers OBJECT readers.cpp)
+else()
+  return()
+endif()
+target_link_libraries(fuzz-readers PRIVATE benchgate_formats benchgate_judge benchgate_render)

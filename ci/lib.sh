@@ -39,7 +39,7 @@ install_build_packages() {
 
 install_test_packages() {
   install_build_packages libgtest-dev libgmock-dev librapidcheck-dev cmark-gfm python3-pytest \
-    python3-jsonschema python3-yaml curl patchelf hyperfine
+    python3-jsonschema python3-yaml curl patchelf hyperfine bubblewrap
 }
 
 # install_from_conda PROGRAM PACKAGE puts a program that Debian lacks on PATH. Without micromamba, it does nothing.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include <CLI/Validators.hpp>
+#include <CLI/App.hpp>
 #include <fmt/format.h>
 
 #include "model/action_data.hpp"

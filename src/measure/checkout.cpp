@@ -49,11 +49,18 @@ bool same_file(const fs::path& a, const fs::path& b) {
 
 }  // namespace
 
-void check_out(const Git& source, const std::string& commit, const fs::path& folder) {
+void check_out(const Git& source, const std::string& commit, const fs::path& folder,
+               const std::map<std::string, std::string>& submodules) {
   repository_with(source, commit, folder).run({"checkout", "--quiet", "--force", "--detach", commit});
   for (const auto& [path, pinned] : source.submodules_at(commit)) {
-    if (fs::exists(source.folder() / path / ".git"))
-      check_out(Git(source.folder() / path), pinned, folder / path);
+    // A crafted tree can put a link and a submodule in one place.
+    if (fs::weakly_canonical(folder / path) != fs::canonical(folder) / path)
+      throw std::runtime_error("the submodule " + printable(path) + " lies behind a symbolic link");
+    if (submodules.contains(pinned)) {
+      check_out(Git(submodules.at(pinned)), pinned, folder / path, submodules);
+    } else if (fs::exists(source.folder() / path / ".git")) {
+      check_out(Git(source.folder() / path), pinned, folder / path, submodules);
+    }
   }
 }
 

@@ -10,8 +10,10 @@
 
 namespace benchgate {
 
-/// Makes `folder` a checkout of a commit, with those submodules that `source` has checked out.
-void check_out(const Git& source, const std::string& commit, const fs::path& folder);
+/// Makes `folder` a checkout of a commit. A submodule comes from the repository that `submodules` names for
+/// its commit, or else from `source`, if that has it checked out.
+void check_out(const Git& source, const std::string& commit, const fs::path& folder,
+               const std::map<std::string, std::string>& submodules);
 
 /// Makes `folder` a copy of the working tree, which is only read. `manifest` remembers what was copied.
 /// `before_change` is called before each change to the copy. Nothing below `excluded` is copied.

@@ -18,14 +18,19 @@ class JobRun {
       : job_(job),
         plan_(plan_job(job)),
         against_itself_(against_itself),
-        session_({log_folder, job.environment, job.gpu, job.timeout}, progress),
-        cache_(session_, job, plan_.projects),
-        report_{.testbed = {job.testbed}, .revision = job.revision, .notes = plan_.notes} {}
+        session_({log_folder, job.environment, job.gpu, job.timeout, job.sandbox}, progress),
+        cache_(session_, job, plan_),
+        report_{.testbed = {job.testbed}, .revision = job.revision, .notes = plan_.notes} {
+    report_.notes.insert(report_.notes.end(), job.notes.begin(), job.notes.end());
+    if (session_.missing_sandbox())
+      report_.notes.push_back("This ran without a sandbox: " + *session_.missing_sandbox() + '.');
+  }
 
   Report run() {
     // Everything is built first, so that no build falls between two measurements.
     std::vector<Sides<const Suite*>> built(plan_.suites.size());
     std::ranges::transform(plan_.suites, built.begin(), [&](const Suite& suite) { return build(suite); });
+    if (report_.problems.empty()) cache_.keep_downloads();
     for (std::size_t i = 0; i < built.size(); ++i) measure(plan_.suites[i], built[i], job_.history);
     if (!plan_.nothing_to_run) check_filters_matched(report_, job_.filters);
     conclude(report_, plan_.policy, excuse());
@@ -66,11 +71,11 @@ class JobRun {
     for (const Side side : both_sides) {
       if (definitions[side] == nullptr) continue;
       Suite own = *definitions[side];
-      own.run = with_cache_folder(own.run, job_);
+      const Side built = against_itself_ ? Side::current : side;
+      own.run = cache_.with_cache_folder(built, own.run);
       own.run_timeout = suite.run_timeout;
       own.reading.metrics = suite.reading.metrics;
-      runnable[side] = &programs[side].emplace(session_, own, side,
-                                               cache_.source_folder(against_itself_ ? Side::current : side));
+      runnable[side] = &programs[side].emplace(session_, own, side, cache_.source_folder(built));
     }
     RoundPlan rounds{suite, plan_.policy, job_.filters, 1 / double(plan_.suites.size()), !against_itself_};
     if (against_itself_) rounds.suite.mode = Mode::paired;

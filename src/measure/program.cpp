@@ -88,7 +88,9 @@ std::vector<Program::Flags> Program::narrowing_flags(const std::set<std::string>
 }
 
 Completion Program::launch(std::vector<std::string> flags, const Selection& selection) {
-  fs::remove(out_file());
+  const fs::path out_folder = out_file().parent_path();
+  remove_tree(out_folder);
+  fs::create_directory(out_folder);
   const fs::path filter_file = scratch_.path() / "undecided.txt";
   if (uses(filter_placeholder)) {
     std::string lines;
@@ -104,8 +106,9 @@ Completion Program::launch(std::vector<std::string> flags, const Selection& sele
       uses(args_placeholder) ? replace_all(script, args_placeholder, arguments) : script + ' ' + arguments;
 
   ended_by_itself_ = exited_cleanly_ = false;
-  Completion completion = session_.run(script, folder_, suite_.run_timeout,
-                                       fmt::format("{}.{}.run", suite_.name, name_of(side_)));
+  Completion completion =
+      session_.run(script, folder_, suite_.run_timeout, fmt::format("{}.{}.run", suite_.name, name_of(side_)),
+                   {.mounts = {{scratch_.path()}, {out_folder, true}}});
   log_ = completion.log;
   ended_by_itself_ = !completion.timed_out_after && !completion.crashed();
   exited_cleanly_ = completion.succeeded();
@@ -115,7 +118,7 @@ Completion Program::launch(std::vector<std::string> flags, const Selection& sele
 ResultSet Program::read(Completion completion) {
   const auto failure = [&] { return CommandFailure("the benchmark process " + completion.describe(), log_); };
   if (!ended_by_itself_) throw failure();
-  if (protocol_ == Protocol::google && fs::exists(out_file()) && occurrences(log_, "\nRun on (") > 1) {
+  if (protocol_ == Protocol::google && has_out_file() && occurrences(log_, "\nRun on (") > 1) {
     throw CommandFailure(
         "the command starts several benchmark programs, but only one's results were kept; put {args} after "
         "each",
@@ -127,10 +130,9 @@ ResultSet Program::read(Completion completion) {
       throw InputError(fmt::format("its output: larger than the limit of {} MiB",
                                    limits::result_file_bytes / limits::mebibyte));
     }
-    results = fs::exists(out_file())
-                  ? read_results(read_file(out_file(), limits::result_file_bytes), "its result file",
-                                 suite_.reading)
-                  : read_results(std::move(completion.output), "its output", suite_.reading);
+    results = has_out_file() ? read_results(read_plain_file(out_file(), limits::result_file_bytes),
+                                            "its result file", suite_.reading)
+                             : read_results(std::move(completion.output), "its output", suite_.reading);
   } catch (const InputError& error) {
     if (!completion.succeeded()) throw failure();
     throw CommandFailure(fmt::format("the benchmark process left no usable results: {}", error.what()), log_);
@@ -150,7 +152,7 @@ ResultSet Program::run_whole() {
     return read(launch(usual_flags(), std::nullopt));
   } catch (const CommandFailure&) {
     const bool may_have_rejected_flags =
-        protocol_ == Protocol::google && !has_worked_ && ended_by_itself_ && !fs::exists(out_file());
+        protocol_ == Protocol::google && !has_worked_ && ended_by_itself_ && !has_out_file();
     if (auto results = may_have_rejected_flags ? try_other_protocols() : std::nullopt) return *results;
     throw;
   }
@@ -166,7 +168,7 @@ std::optional<ResultSet> Program::try_other_protocols() {
     try {
       ResultSet results = read(launch(flags, std::nullopt));
       // If the flags work at a second try, they were not at fault, and the failure stands.
-      if (launch(usual_flags(), std::nullopt).succeeded() && fs::exists(out_file())) break;
+      if (launch(usual_flags(), std::nullopt).succeeded() && has_out_file()) break;
       plain_flags_ = flags;
       use_protocol(Protocol::plain);
       return results;

@@ -44,7 +44,8 @@ class Program {
   std::optional<ResultSet> try_other_protocols();
   std::optional<ResultSet> run_narrowed(const std::set<std::string>& names);
   bool uses(std::string_view placeholder) const { return suite_.run.find(placeholder) != std::string::npos; }
-  fs::path out_file() const { return scratch_.path() / "results.json"; }
+  fs::path out_file() const { return scratch_.path() / "out/results.json"; }
+  bool has_out_file() const { return fs::exists(fs::symlink_status(out_file())); }
 
   const Session& session_;
   Suite suite_;

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "measure/toolchain.hpp"
+#include "model/error.hpp"
 #include "model/text.hpp"
+#include "system/gpu_devices.hpp"
 
 namespace benchgate {
 namespace {
@@ -30,7 +33,12 @@ Session::Session(SessionSettings settings, ProgressSink progress)
     for (const char* name : {"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES"}) {
       settings_.environment[name] = std::to_string(*settings_.gpu);
     }
+    // CUDA would otherwise count from the fastest card, unlike nvidia-smi.
+    settings_.environment.try_emplace("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
   }
+  if (settings_.sandbox.mode != SandboxMode::off) sandbox_problem_ = sandbox_problem();
+  if (sandbox_problem_ && settings_.sandbox.mode == SandboxMode::required)
+    throw InputError("this code may only run in a sandbox, but " + *sandbox_problem_);
   if (!settings_.log_folder.empty()) fs::create_directories(settings_.log_folder);
 }
 
@@ -38,13 +46,27 @@ Seconds Session::elapsed() const {
   return Clock::now() - started_;
 }
 
+Command Session::in_sandbox(Command command, const Allowance& allowance) const {
+  const SandboxSpec& sandbox = settings_.sandbox;
+  Confinement confinement{sandbox.mounts, sandbox.hidden, allowance.mounts,
+                          gpu_devices(visible_gpus(settings_.environment), sandbox.vendor),
+                          allowance.network && sandbox.prepare_has_network};
+  if (const auto own = attached_.find(command.folder); own != attached_.end())
+    confinement.mounts.insert(confinement.mounts.end(), own->second.begin(), own->second.end());
+  // The other GPUs do not exist in there, so their numbering does not hold.
+  for (const char* name : visibility_variables) command.environment.erase(name);
+  command.environment.merge(toolchain_environment());
+  return confined(std::move(command), confinement);
+}
+
 Completion Session::run(const std::string& script, const fs::path& folder, Seconds timeout,
-                        const std::string& log_name) const {
+                        const std::string& log_name, const Allowance& allowance) const {
   const Seconds time_left = remaining();
   Command command = shell_command(script);
   command.folder = folder;
   command.environment = settings_.environment;
   command.timeout = std::min(timeout, time_left);
+  if (is_sandboxed()) command = in_sandbox(std::move(command), allowance);
   Completion completion =
       time_left > Seconds(0) ? run_process(command) : Completion{.timed_out_after = time_left};
   if (!settings_.log_folder.empty()) {

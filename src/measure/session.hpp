@@ -7,7 +7,7 @@
 
 #include "model/job.hpp"
 #include "system/locks.hpp"
-#include "system/process.hpp"
+#include "system/sandbox.hpp"
 
 namespace benchgate {
 
@@ -32,12 +32,20 @@ struct SessionSettings {
   Environment environment;
   std::optional<int> gpu;
   Seconds timeout = JobSpec{}.timeout;
+  SandboxSpec sandbox;
+};
+
+/// What one command may reach in the sandbox, beyond the usual.
+struct Allowance {
+  std::vector<Mount> mounts;
+  bool network = false;
 };
 
 /// Runs the measured project's commands for one comparison: with its environment, within its time limit,
 /// and under the machine's locks. Time spent waiting for a lock is not counted.
 class Session {
  public:
+  /// Throws InputError if a sandbox is required, and none can start.
   Session(SessionSettings settings, ProgressSink progress);
 
   void report_progress(const std::string& text) const { progress_(text); }
@@ -46,9 +54,16 @@ class Session {
   Seconds remaining() const { return settings_.timeout - elapsed(); }
   const Environment& environment() const { return settings_.environment; }
 
+  bool is_sandboxed() const { return settings_.sandbox.mode != SandboxMode::off && !sandbox_problem_; }
+  /// Why there is no sandbox, although one was preferred.
+  const std::optional<std::string>& missing_sandbox() const { return sandbox_problem_; }
+
+  /// Every sandboxed command that runs in `folder` gets these too.
+  void attach(const fs::path& folder, std::vector<Mount> mounts) { attached_[folder] = std::move(mounts); }
+
   /// Runs a script through sh. `log_name` names the log, which the next script of that name replaces.
   Completion run(const std::string& script, const fs::path& folder, Seconds timeout,
-                 const std::string& log_name) const;
+                 const std::string& log_name, const Allowance& allowance = {}) const;
 
   [[nodiscard]] FileLock lock_file(const fs::path& path, const std::string& waiting_text);
   [[nodiscard]] FileLock lock_for_building();
@@ -60,7 +75,11 @@ class Session {
   /// Stops the clock for as long as it keeps being called.
   WhileWaiting waiting(const std::string& text);
 
+  Command in_sandbox(Command command, const Allowance& allowance) const;
+
   SessionSettings settings_;
+  std::optional<std::string> sandbox_problem_;
+  std::map<fs::path, std::vector<Mount>> attached_;
   ProgressSink progress_;
   Clock::time_point started_ = Clock::now();
 };

@@ -6,6 +6,24 @@
 
 namespace benchgate {
 
+namespace {
+
+constexpr std::array compiler_variables{
+    "CC",       "CXX",     "CUDACXX",   "CUDAARCHS",         "HIPCXX",    "CFLAGS",   "CXXFLAGS", "CUDAFLAGS",
+    "HIPFLAGS", "LDFLAGS", "RUSTFLAGS", "CMAKE_PREFIX_PATH", "CUDA_HOME", "ROCM_PATH"};
+
+}  // namespace
+
+Environment toolchain_environment() {
+  Environment environment;
+  const auto inherit = [&](const char* name) {
+    if (const auto value = environment_variable(name)) environment[name] = *value;
+  };
+  for (const char* name : compiler_variables) inherit(name);
+  for (const char* name : {"PATH", "LD_LIBRARY_PATH", "LIBRARY_PATH", "LANG", "TZ"}) inherit(name);
+  return environment;
+}
+
 std::string toolchain_fingerprint(const Environment& environment) {
   const auto variable = [&](const char* name) {
     const auto set = environment.find(name);
@@ -15,11 +33,7 @@ std::string toolchain_fingerprint(const Environment& environment) {
   for (const auto& [name, value] : environment) {
     if (!name.ends_with("_VISIBLE_DEVICES")) fingerprint += fmt::format("{}={}\n", name, value);
   }
-  for (const char* name :
-       {"CC", "CXX", "CUDACXX", "CUDAARCHS", "HIPCXX", "CFLAGS", "CXXFLAGS", "CUDAFLAGS", "HIPFLAGS",
-        "LDFLAGS", "RUSTFLAGS", "CMAKE_PREFIX_PATH", "CUDA_HOME", "ROCM_PATH"}) {
-    fingerprint += fmt::format("{}={}\n", name, variable(name));
-  }
+  for (const char* name : compiler_variables) fingerprint += fmt::format("{}={}\n", name, variable(name));
   // Asking each for its version would take seconds; an upgrade always replaces the file.
   for (const std::string& program : std::initializer_list<std::string>{
            variable("CC"), variable("CXX"), variable("CUDACXX"), "cc", "c++", "clang++", "nvcc",

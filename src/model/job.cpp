@@ -9,6 +9,20 @@ namespace {
 
 constexpr std::string_view job_schema = "benchgate.job/1";
 
+OrderedJson sandbox_fields(const SandboxSpec& sandbox) {
+  return {{"mode", name_of(sandbox.mode)},
+          {"mounts", sandbox.mounts},
+          {"hidden", sandbox.hidden},
+          {"prepare_has_network", sandbox.prepare_has_network},
+          {"vendor", sandbox.vendor ? OrderedJson(name_of(*sandbox.vendor)) : OrderedJson()}};
+}
+
+SandboxSpec read_sandbox_fields(const Json& fields) {
+  return {enum_named<SandboxMode>(text_member(fields, "mode")).value_or(SandboxMode::required),
+          fields.at("mounts"), fields.at("hidden"), fields.at("prepare_has_network"),
+          enum_named<Vendor>(text_member(fields, "vendor"))};
+}
+
 }  // namespace
 
 std::string job_to_json(const JobSpec& job) {
@@ -21,7 +35,13 @@ std::string job_to_json(const JobSpec& job) {
                        {"working_tree", job.working_tree},
                        {"policy_commit", job.policy_commit},
                        {"cache_folder", job.cache_folder},
-                       {"trust", job.trust},
+                       {"previous_trust", job.trust.previous},
+                       {"current_trust", job.trust.current},
+                       {"keeps_downloads", job.keeps_downloads},
+                       {"submodules", job.submodules},
+                       {"sandbox", sandbox_fields(job.sandbox)},
+                       {"notes", job.notes},
+                       {"slot", job.slot},
                        {"rebuild", job.rebuild},
                        {"testbed", job.testbed},
                        {"environment", job.environment},
@@ -49,7 +69,13 @@ JobSpec job_from_json(std::string_view text) {
     document.at("working_tree").get_to(job.working_tree);
     document.at("policy_commit").get_to(job.policy_commit);
     document.at("cache_folder").get_to(job.cache_folder);
-    document.at("trust").get_to(job.trust);
+    document.at("previous_trust").get_to(job.trust.previous);
+    document.at("current_trust").get_to(job.trust.current);
+    document.at("keeps_downloads").get_to(job.keeps_downloads);
+    document.at("submodules").get_to(job.submodules);
+    document.at("notes").get_to(job.notes);
+    job.sandbox = read_sandbox_fields(document.at("sandbox"));
+    document.at("slot").get_to(job.slot);
     document.at("rebuild").get_to(job.rebuild);
     document.at("testbed").get_to(job.testbed);
     document.at("environment").get_to(job.environment);

@@ -14,6 +14,27 @@ namespace benchgate {
 
 using Environment = std::map<std::string, std::string>;
 
+enum class Vendor { nvidia, amd };
+constexpr auto names_of(Vendor /*tag*/) {
+  return std::to_array<std::string_view>({"nvidia", "amd"});
+}
+
+enum class SandboxMode { off, preferred, required };
+constexpr auto names_of(SandboxMode /*tag*/) {
+  return std::to_array<std::string_view>({"off", "preferred", "required"});
+}
+
+struct SandboxSpec {
+  SandboxMode mode = SandboxMode::off;
+  /// Folders to show read-only, besides the system's.
+  std::vector<std::string> mounts;
+  /// Files and folders that no mount may reveal.
+  std::vector<std::string> hidden;
+  bool prepare_has_network = true;
+  /// Whose GPU to show, on a machine with both.
+  std::optional<Vendor> vendor;
+};
+
 /// One comparison of two revisions: all that `benchgate run` needs, and no secret.
 /// The server writes it into a job folder as job.json; a local run makes it from the command line.
 struct JobSpec {
@@ -27,8 +48,15 @@ struct JobSpec {
 
   std::string cache_folder;
   /// Builds are shared only among jobs of equal trust. Empty for a person's own incremental builds.
-  std::string trust;
+  Sides<std::string> trust;
+  /// Whether the current side's `{cache}` becomes the lasting one. A person's own builds use that directly.
+  bool keeps_downloads = false;
+  /// Which of a server's workers runs it. Each has its own builds, since two jobs cannot run in one checkout.
+  std::string slot;
   bool rebuild = false;
+  /// For each submodule's commit, a repository that has it.
+  std::map<std::string, std::string> submodules;
+  SandboxSpec sandbox;
 
   std::string testbed;
   std::optional<int> gpu;
@@ -44,6 +72,8 @@ struct JobSpec {
 
   /// The previous commit's past, for suites that get a single pass.
   History history;
+  /// What only the server knows, for the report.
+  std::vector<std::string> notes;
 };
 
 std::string job_to_json(const JobSpec& job);

@@ -6,12 +6,12 @@ namespace benchgate::store {
 namespace {
 
 const std::string select_job = R"(
-  SELECT job.id, job.repository_id, repository.name, kind, state, pull_request, branch, head, base, event_time,
+  SELECT job.id, job.repository_id, repository.name, kind, state, job.pull_request, branch, head, base, event_time,
          detail, job.created_at, run.id, publish_attempts
   FROM job JOIN repository ON repository.id = job.repository_id LEFT JOIN run ON run.job_id = job.id )";
 
 const std::string same_subject =
-    "WHERE job.repository_id = ? AND kind = ? AND pull_request = ? AND branch = ? ";
+    "WHERE job.repository_id = ? AND kind = ? AND job.pull_request = ? AND branch = ? ";
 
 Job read_job(Query& row) {
   return {.id = row.integer(0),

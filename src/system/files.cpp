@@ -6,28 +6,35 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/stat.h>
 
 #include "model/error.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
 #include "system/crypto.hpp"
 #include "system/descriptor.hpp"
+#include "system/process.hpp"
 
 namespace benchgate {
 
-std::string read_file(const fs::path& path, std::size_t limit_bytes) {
+namespace {
+
+std::string read_whole(const fs::path& path, std::size_t limit_bytes, bool plain_only) {
   const auto refuse = [&](std::string_view cause) {
     return InputError(fmt::format("{}: {}", printable(path.string()), cause));
   };
   const auto too_large = [&] {
     return refuse(fmt::format("larger than the limit of {} MiB", limit_bytes / limits::mebibyte));
   };
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file) throw refuse(std::strerror(errno));
+  const Descriptor file(
+      ::open(path.c_str(), O_RDONLY | O_CLOEXEC | (plain_only ? O_NOFOLLOW | O_NONBLOCK : 0)));
+  if (!file) throw refuse(plain_only && errno == ELOOP ? "not a plain file" : std::strerror(errno));
   std::string contents;
-  if (fs::is_regular_file(path)) {
-    if (fs::file_size(path) > limit_bytes) throw too_large();
-    contents.reserve(fs::file_size(path));
+  if (struct stat status{}; ::fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode)) {
+    if (std::size_t(status.st_size) > limit_bytes) throw too_large();
+    contents.reserve(std::size_t(status.st_size));
+  } else if (plain_only) {
+    throw refuse("not a plain file");
   }
   std::array<char, 65'536> buffer{};
   while (const auto count = ::read(file.get(), buffer.data(), buffer.size())) {
@@ -37,6 +44,16 @@ std::string read_file(const fs::path& path, std::size_t limit_bytes) {
     if (contents.size() > limit_bytes) throw too_large();
   }
   return contents;
+}
+
+}  // namespace
+
+std::string read_file(const fs::path& path, std::size_t limit_bytes) {
+  return read_whole(path, limit_bytes, false);
+}
+
+std::string read_plain_file(const fs::path& path, std::size_t limit_bytes) {
+  return read_whole(path, limit_bytes, true);
 }
 
 void write_file_atomically(const fs::path& path, std::string_view contents) {
@@ -61,12 +78,13 @@ void remove_tree(const fs::path& path) {
   std::error_code error;
   fs::remove_all(path, error);
   if (!error) return;
-  for (const auto& entry : fs::recursive_directory_iterator(path)) {
-    if (!entry.is_symlink() && entry.is_directory()) {
-      fs::permissions(entry, fs::perms::owner_all, fs::perm_options::add);
-    }
-  }
-  fs::remove_all(path);
+  // These cope with any depth, and follow no link below the top.
+  if (!fs::is_symlink(path)) run_process({.arguments = {"chmod", "-R", "u+rwX", "--", path}});
+  run_tool({"rm", "-rf", "--", path});
+}
+
+void copy_tree(const fs::path& from, const fs::path& to) {
+  run_tool({"cp", "-RPT", "--preserve=mode,timestamps,links", "--reflink=auto", "--", from, to});
 }
 
 std::optional<std::string> environment_variable(const char* name) {

@@ -12,11 +12,17 @@ namespace fs = std::filesystem;
 /// Reads files and pipes. Throws InputError, naming the path, if it cannot or the limit is passed.
 std::string read_file(const fs::path& path, std::size_t limit_bytes);
 
+/// The same, for what untrusted code left: a link, a pipe or a device is refused.
+std::string read_plain_file(const fs::path& path, std::size_t limit_bytes);
+
 /// Readers see the old contents or the new, never a part.
 void write_file_atomically(const fs::path& path, std::string_view contents);
 
 /// Removes a tree even where a build made its folders read-only.
 void remove_tree(const fs::path& path);
+
+/// Copies links as links, and shares blocks where the file system can.
+void copy_tree(const fs::path& from, const fs::path& to);
 
 /// A variable that is set and not empty.
 std::optional<std::string> environment_variable(const char* name);

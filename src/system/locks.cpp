@@ -41,12 +41,14 @@ FileLock join_activity(const std::string& own, const std::string& other, const W
 FileLock::FileLock(const fs::path& path) {
   // Linux refuses O_CREAT on another user's file in a sticky folder, so an existing file is opened without
   // it.
-  constexpr int flags = O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
-  file_ = Descriptor(::open(path.c_str(), flags | O_CREAT | O_EXCL, 0644));
+  constexpr int flags = O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK;
+  file_ = Descriptor(::open(path.c_str(), flags | O_RDWR | O_CREAT | O_EXCL, 0644));
   if (file_) {
     ::fchmod(file_.get(), 0644);
   } else if (errno == EEXIST) {
-    file_ = Descriptor(::open(path.c_str(), flags));
+    // NFS locks only what is open for writing, which another user's file cannot be.
+    file_ = Descriptor(::open(path.c_str(), flags | O_RDWR));
+    if (!file_) file_ = Descriptor(::open(path.c_str(), flags | O_RDONLY));
   }
   if (!file_) throw_errno("cannot open the lock " + path.string());
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <fstream>
 #include <thread>
 
 #include <fcntl.h>
@@ -12,6 +13,7 @@
 #include <sys/wait.h>
 
 #include "model/limits.hpp"
+#include "model/text.hpp"
 #include "system/bounded_log.hpp"
 #include "system/descriptor.hpp"
 #include "system/interrupt.hpp"
@@ -35,7 +37,7 @@ struct Pipe {
 
 std::map<std::string, std::string> child_environment(const Command& command) {
   std::map<std::string, std::string> variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
+  for (char** entry = environ; command.inherits_environment && *entry != nullptr; ++entry) {
     if (const char* equals = std::strchr(*entry, '='))
       variables.emplace(std::string(*entry, equals - *entry), equals + 1);
   }
@@ -93,7 +95,8 @@ pid_t spawn(const Command& command, const Pipe& output, const Pipe& errors) {
 /// A process and its group. Neither outlives this object.
 class ProcessGroup {
  public:
-  ProcessGroup(pid_t leader, Seconds grace) : leader_(leader), grace_(grace) {}
+  ProcessGroup(pid_t leader, const Command& command)
+      : leader_(leader), grace_(command.grace), through_child_(command.stop_through_child) {}
   ProcessGroup(const ProcessGroup&) = delete;
   ProcessGroup& operator=(const ProcessGroup&) = delete;
   ~ProcessGroup() {
@@ -110,7 +113,7 @@ class ProcessGroup {
   /// Returns the leader's wait status.
   int finish() {
     if (!leader_ended()) {
-      ::kill(-leader_, SIGTERM);
+      if (!through_child_ || !kill_child()) ::kill(-leader_, SIGTERM);
       const auto deadline = SteadyClock::now() + grace_;
       while (!leader_ended() && SteadyClock::now() < deadline) {
         std::this_thread::sleep_for(std::chrono::milliseconds(5));
@@ -126,8 +129,15 @@ class ProcessGroup {
   }
 
  private:
+  bool kill_child() const {
+    pid_t child = 0;
+    std::ifstream(fmt::format("/proc/{0}/task/{0}/children", leader_)) >> child;
+    return child > 0 && ::kill(child, SIGKILL) == 0;
+  }
+
   pid_t leader_;
   Seconds grace_;
+  bool through_child_;
 };
 
 class OutputCollector {
@@ -176,7 +186,7 @@ Completion run_process(const Command& command) {
   if (interrupt_signal() != 0) throw Interrupted();
   Pipe output;
   Pipe errors;
-  ProcessGroup group(spawn(command, output, errors), command.grace);
+  ProcessGroup group(spawn(command, output, errors), command);
   output.writer.close();
   errors.writer.close();
   OutputCollector collector(std::move(output.reader), std::move(errors.reader));
@@ -203,6 +213,13 @@ Completion run_process(const Command& command) {
   completion.exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : 0;
   completion.signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
   return completion;
+}
+
+std::string run_tool(std::vector<std::string> arguments) {
+  const std::string name = arguments.at(0);
+  Completion tool = run_process({.arguments = std::move(arguments)});
+  if (tool.succeeded()) return std::move(tool.output);
+  throw std::runtime_error(fmt::format("{} {}: {}", name, tool.describe(), trim(log_tail(tool.log))));
 }
 
 Command shell_command(const std::string& script) {

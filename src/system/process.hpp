@@ -22,6 +22,10 @@ struct Command {
   Seconds grace{1};
   /// Called a few times a second while the process runs. If it throws, the process is stopped.
   std::function<void()> on_tick;
+  /// False to pass `environment` alone.
+  bool inherits_environment = true;
+  /// For a wrapper that ends when its child does: to stop it, its child is killed.
+  bool stop_through_child = false;
 };
 
 struct Completion {
@@ -44,6 +48,9 @@ struct Completion {
 /// Runs a command in its own session, with no input, and ends its whole process group afterwards.
 /// Throws Interrupted if this program is asked to stop.
 Completion run_process(const Command& command);
+
+/// For a program that should not fail. Returns its output, or throws std::runtime_error with its complaint.
+std::string run_tool(std::vector<std::string> arguments);
 
 Command shell_command(const std::string& script);
 

@@ -37,6 +37,16 @@ def project(tmp_path):
 
 
 @pytest.fixture
+def broken_sandbox(tmp_path, monkeypatch):
+    (tmp_path / "broken").mkdir()
+    (tmp_path / "broken/bwrap").write_text(
+        "#!/bin/sh\necho 'bwrap: No permissions to create new namespace' >&2; exit 1"
+    )
+    (tmp_path / "broken/bwrap").chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path / "broken"), prepend=":")
+
+
+@pytest.fixture
 def github():
     with GitHub() as stand_in:
         yield stand_in

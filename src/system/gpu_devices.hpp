@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/job.hpp"
+#include "system/files.hpp"
+
+namespace benchgate {
+
+/// The device files that a program needs to use these GPUs and no others. A GPU is an index in bus order
+/// among those that this process may open, or NVIDIA's UUID. `root` holds dev, proc and sys.
+std::vector<fs::path> gpu_devices(const std::vector<std::string>& gpus, std::optional<Vendor> vendor,
+                                  const fs::path& root = "/");
+
+}  // namespace benchgate

@@ -39,7 +39,7 @@ install_build_packages() {
 
 install_test_packages() {
   install_build_packages libgtest-dev libgmock-dev librapidcheck-dev cmark-gfm python3-pytest \
-    python3-jsonschema python3-yaml curl patchelf hyperfine bubblewrap
+    python3-jsonschema python3-yaml curl patchelf hyperfine bubblewrap openssl
 }
 
 # install_from_conda PROGRAM PACKAGE puts a program that Debian lacks on PATH. Without micromamba, it does nothing.
@@ -58,6 +58,23 @@ install_from_conda() {
 
 # Without it, the test that needs it skips.
 install_gitea() { install_from_conda gitea gitea=1.25; }
+
+# Tests check every request to their stand-in for GitHub against this. Without npm, they skip that.
+install_github_description() {
+  local file=$root/.cache/api.github.com.json archive
+  if [[ -f $file ]] || ! command -v npm >/dev/null; then return; fi
+  say "Downloading GitHub's OpenAPI description with npm, to $file"
+  mkdir -p "$root/.cache"
+  archive=$root/.cache/$(cd "$root/.cache" && npm pack --silent @octokit/openapi@24.0.0)
+  tar -xzOf "$archive" package/generated/api.github.com.json >"$file.new"
+  mv "$file.new" "$file"
+  rm "$archive"
+}
+
+# Debian's packages would start their daemons, so only CI installs them. The test starts a cluster of its own.
+install_slurm() {
+  [[ ${CI:-} != true ]] || install_packages slurmctld slurmd slurm-client munge iproute2
+}
 
 # configure FOLDER [CMAKE OPTION...]
 # A unity build parses the libraries' headers once per module, which makes a cold build much quicker.

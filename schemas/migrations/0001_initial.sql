@@ -52,27 +52,93 @@ CREATE TABLE delivery (
   received_at INTEGER NOT NULL DEFAULT (strftime('%s'))
 ) WITHOUT ROWID;
 
+-- One row. The key makes names that nobody else can work out: comments' markers, and Slurm jobs'.
+CREATE TABLE server (key TEXT NOT NULL);
+INSERT INTO server VALUES (hex(randomblob(16)));
+
+-- How far polling has got.
+CREATE TABLE poll (
+  repository_id INTEGER PRIMARY KEY REFERENCES repository,
+  followed_since INTEGER NOT NULL,
+  comments_since INTEGER NOT NULL,
+  first_tip TEXT NOT NULL
+);
+
+-- As the forge last described it.
+CREATE TABLE pull_request (
+  repository_id INTEGER NOT NULL REFERENCES repository,
+  number INTEGER NOT NULL,
+  head TEXT NOT NULL,
+  base TEXT NOT NULL,
+  state TEXT NOT NULL,
+  from_fork INTEGER NOT NULL,
+  updated_at INTEGER NOT NULL,
+  PRIMARY KEY (repository_id, number)
+) WITHOUT ROWID;
+
+-- A comment that starts with /benchgate.
+CREATE TABLE command (
+  repository_id INTEGER NOT NULL REFERENCES repository,
+  comment_id INTEGER NOT NULL,
+  pull_request INTEGER NOT NULL,
+  author TEXT NOT NULL,
+  text TEXT NOT NULL,
+  refusal TEXT,  -- null until it is dealt with, and empty if it was carried out
+  PRIMARY KEY (repository_id, comment_id)
+) WITHOUT ROWID;
+
+-- A maintainer's approval or acceptance of one commit of one pull request.
+CREATE TABLE decision (
+  repository_id INTEGER NOT NULL REFERENCES repository,
+  pull_request INTEGER NOT NULL,
+  head TEXT NOT NULL,
+  kind TEXT NOT NULL,
+  author TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  created_at INTEGER NOT NULL DEFAULT (strftime('%s'))
+);
+CREATE INDEX decision_by_commit ON decision (repository_id, pull_request, head);
+
 CREATE TABLE job (
   id INTEGER PRIMARY KEY AUTOINCREMENT,
   repository_id INTEGER NOT NULL REFERENCES repository,
+  batch INTEGER NOT NULL,  -- the first of the jobs that do the same on each testbed
+  testbed TEXT NOT NULL,
   kind TEXT NOT NULL,
-  state TEXT NOT NULL DEFAULT 'queued',
+  state TEXT NOT NULL,
   pull_request INTEGER NOT NULL,
   branch TEXT NOT NULL,
   head TEXT NOT NULL,
   base TEXT NOT NULL,
-  event_time TEXT NOT NULL,
+  previous TEXT NOT NULL,
+  from_fork INTEGER NOT NULL,
+  suites TEXT NOT NULL,   -- one pattern a line
+  filters TEXT NOT NULL,
   detail TEXT NOT NULL DEFAULT '',
   created_at INTEGER NOT NULL DEFAULT (strftime('%s')),
-  -- The state that the forge last heard of. While it differs from state, there is something to publish.
-  published_state TEXT NOT NULL DEFAULT '',
-  publish_attempts INTEGER NOT NULL DEFAULT 0,
-  publish_after INTEGER NOT NULL DEFAULT 0
+  slot TEXT NOT NULL DEFAULT '',
+  starts INTEGER NOT NULL DEFAULT 0,
+  failures INTEGER NOT NULL DEFAULT 0,
+  not_before INTEGER NOT NULL DEFAULT 0  -- in milliseconds
 );
+CREATE INDEX job_by_batch ON job (batch);
 CREATE INDEX job_by_subject ON job (repository_id, kind, pull_request, branch);
 CREATE INDEX job_by_head ON job (repository_id, head);
-CREATE INDEX job_by_state ON job (state);
-CREATE INDEX job_unpublished ON job (id) WHERE published_state != state;
+CREATE INDEX job_by_state ON job (state, testbed);
+
+-- What is still to be told to the forge, or asked of it.
+CREATE TABLE errand (
+  id INTEGER PRIMARY KEY AUTOINCREMENT,
+  repository_id INTEGER NOT NULL REFERENCES repository,
+  kind TEXT NOT NULL,
+  subject INTEGER NOT NULL,
+  urgent INTEGER NOT NULL,
+  revision INTEGER NOT NULL DEFAULT 0,
+  attempts INTEGER NOT NULL DEFAULT 0,
+  not_before INTEGER NOT NULL DEFAULT 0,  -- in milliseconds
+  UNIQUE (repository_id, kind, subject)
+);
+CREATE INDEX errand_in_order ON errand (urgent DESC, id);
 
 CREATE TABLE run (
   id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -1,20 +1,17 @@
-#include <fstream>
-
 #include <nlohmann/json.hpp>
 
 #include "api/routes.hpp"
 #include "jobs/queue.hpp"
 #include "jobs/worker.hpp"
+#include "liaison/notices.hpp"
 
 namespace benchgate::api {
 namespace {
 
-std::string latest_progress(const Call& call, const store::Job& job) {
-  if (job.state != store::JobState::running || call.settings.data_folder.empty()) return {};
-  std::ifstream lines(job_folder(call.settings, job.id) / job_files::progress);
-  std::string latest;
-  for (std::string line; std::getline(lines, line);) latest = line;
-  return latest;
+OrderedJson acceptance_fields(const std::optional<store::Decision>& acceptance) {
+  if (!acceptance) return {};
+  return {
+      {"by", acceptance->author}, {"reason", acceptance->reason}, {"at", timestamp(acceptance->created_at)}};
 }
 
 OrderedJson job_fields(const Call& call, const store::Job& job) {
@@ -24,7 +21,12 @@ OrderedJson job_fields(const Call& call, const store::Job& job) {
           {"pull_request", id_or_null(job.pull_request)},
           {"branch", text_or_null(job.branch)},
           {"commit", text_or_null(job.head)},
-          {"progress", text_or_null(latest_progress(call, job))},
+          {"testbed", text_or_null(job.testbed)},
+          {"from_fork", job.from_fork},
+          {"suites", job.suites},
+          {"filters", job.filters},
+          {"accepted", acceptance_fields(acceptance_of(call.database, job))},
+          {"progress", text_or_null(latest_progress(call.settings, job))},
           {"detail", text_or_null(job.detail)},
           {"run", id_or_null(job.run)},
           {"created_at", timestamp(job.created_at)}};
@@ -61,17 +63,12 @@ http::Response cancel_job(const Call& call) {
 }
 
 http::Response retry_job(const Call& call) {
-  store::Id id = 0;
-  call.database.write([&] {
-    const store::Job job = job_with_id(call, call.id);
-    const bool superseded = job.kind == store::JobKind::commit
-                                ? store::has_newer_job_for_head(call.database, job)
-                                : store::latest_job_like(call.database, job)->id != job.id;
-    if (job.is_active() || superseded)
-      throw http::Refusal(409, "this job has not ended, or a newer one has replaced it");
-    id = store::add_job(call.database, job);
-  });
-  return http::json_response(job_fields(call, job_with_id(call, id)), 202);
+  const store::Job job = job_with_id(call, call.id);
+  const RepositorySettings* listed = call.settings.find_repository(job.repository);
+  const auto batch = listed != nullptr ? Queue(call.database, *listed).repeat(job) : std::nullopt;
+  if (!batch)
+    throw http::Refusal(409, "this job has not ended, may not run, or has been replaced by a newer one");
+  return http::json_response(job_fields(call, job_with_id(call, *batch)), 202);
 }
 
 }  // namespace benchgate::api

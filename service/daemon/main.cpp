@@ -7,6 +7,7 @@
 #include "daemon/serve.hpp"
 #include "daemon/tokens.hpp"
 #include "model/error.hpp"
+#include "store/server_state.hpp"
 #include "system/program_main.hpp"
 
 namespace benchgate {
@@ -23,6 +24,8 @@ struct Arguments {
   std::string token_scope = "read";
   std::string token_label;
   store::Id token_id = 0;
+
+  std::string backup_file;
 };
 
 void define_server_options(CLI::App& app, Arguments& arguments) {
@@ -80,6 +83,11 @@ int run_server(int argc, char** argv) {
   Arguments arguments;
   define_server_options(app, arguments);
   const CLI::App* token = define_token_commands(app, arguments);
+  app.add_subcommand("backup", "Copy the database, even while a server uses it")
+      ->fallthrough()
+      ->footer("Example:\n  benchgate-server --config server.toml backup /backups/benchgate-$(date +%F).db")
+      ->add_option("FILE", arguments.backup_file, "A file that does not exist yet")
+      ->required();
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -96,6 +104,9 @@ int run_server(int argc, char** argv) {
     print_tokens(settings);
   } else if (token->got_subcommand("revoke")) {
     revoke_token(settings, arguments.token_id);
+  } else if (app.got_subcommand("backup")) {
+    store::back_up(store::Database(settings.database, store::Database::Open::existing),
+                   arguments.backup_file);
   } else {
     serve(settings);
   }

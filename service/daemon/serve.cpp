@@ -1,16 +1,11 @@
 #include "daemon/serve.hpp"
 
-#include <thread>
-
-#include <nlohmann/json.hpp>
 #include <spdlog/spdlog.h>
 
 #include "api/api.hpp"
+#include "daemon/background.hpp"
 #include "http/server.hpp"
-#include "jobs/publisher.hpp"
-#include "jobs/queue.hpp"
-#include "jobs/watcher.hpp"
-#include "jobs/worker.hpp"
+#include "jobs/disk.hpp"
 #include "model/error.hpp"
 #include "model/limits.hpp"
 #include "store/repositories.hpp"
@@ -21,9 +16,19 @@
 namespace benchgate {
 namespace {
 
-using namespace std::chrono_literals;
+http::Response take_delivery(const http::Request& request, const Settings& settings,
+                             store::Database& database, Counters& counters) {
+  try {
+    http::Response response = handle_webhook(request, settings, database);
+    ++counters.deliveries_taken;
+    return response;
+  } catch (...) {
+    ++counters.deliveries_refused;
+    throw;
+  }
+}
 
-http::Response route(const http::Request& request, const Settings& settings) {
+http::Response route(const http::Request& request, const Settings& settings, Counters& counters) {
   // A web page can point a name of its own at 127.0.0.1, but cannot choose the Host that its browser sends.
   if (!settings.forge && !http::is_loopback(http::host_of(request.header("host")))) {
     throw http::Refusal(403,
@@ -31,68 +36,29 @@ http::Response route(const http::Request& request, const Settings& settings) {
   }
   thread_local store::Database database(settings.database, store::Database::Open::existing);
   const auto& path = request.path;
+  const auto is = [&](const char* name) { return path.size() == 1 && path[0] == name; };
   if (path.size() >= 2 && path[0] == "api" && path[1] == "v1")
     return api::handle(request, settings, database);
-  if (path == std::vector<std::string>{"webhook"} && settings.forge)
-    return handle_webhook(request, settings, database);
-  if (path == std::vector<std::string>{"healthz"}) {
+  if (is("webhook") && settings.forge) return take_delivery(request, settings, database, counters);
+  if (is("healthz") || is("metrics")) {
     http::require_method(request, "GET");
-    return http::json_response({{"status", "ok"}, {"version", BENCHGATE_VERSION}});
+    return is("healthz") ? health(settings) : metrics(settings, database, counters);
   }
   // Relative, so that it works behind a path prefix.
   if (path.empty()) return {.status = 302, .headers = {{"Location", "api/v1/repositories"}}};
   throw http::Refusal(404, "no such address; start at /api/v1/repositories");
 }
 
-/// False once it is time to stop.
-bool rest(std::chrono::milliseconds duration, const std::stop_token& stop) {
-  const auto go_on = [&] { return interrupt_signal() == 0 && !stop.stop_requested(); };
-  for (; duration > 0ms && go_on(); duration -= 100ms) std::this_thread::sleep_for(100ms);
-  return go_on();
-}
-
-/// Repeats a task on a thread of its own, at once if it found work and after `pause` if not.
-std::jthread keep_doing(const char* name, std::chrono::milliseconds pause, std::function<bool()> task) {
-  return std::jthread([name, pause, task = std::move(task)](const std::stop_token& stop) {
-    for (auto wait = 0ms; rest(wait, stop);) {
-      try {
-        wait = task() ? 0ms : pause;
-      } catch (const Interrupted&) {
-        return;
-      } catch (const std::exception& error) {
-        spdlog::error("the {} failed, and will try again: {}", name, error.what());
-        wait = 10s;
-      }
-    }
-  });
-}
-
-/// Catches up on pushes that came while the server was down, or whose fetch failed.
-void rescan_default_branches(const Settings& settings) {
-  store::Database database(settings.database, store::Database::Open::existing);
-  for (const store::Repository& repository : store::list_repositories(database)) {
-    const bool is_followed =
-        !repository.default_branch.empty() && settings.find_repository(repository.name) != nullptr;
-    if (is_followed) submit_scan(database, repository.id, repository.default_branch, "", "");
+http::Response respond(const http::Request& request, const Settings& settings, Counters& counters) {
+  try {
+    return route(request, settings, counters);
+  } catch (const http::Refusal&) {
+    throw;
+  } catch (const std::runtime_error& error) {
+    if (!disk_is_full(settings)) throw;
+    spdlog::error("a request failed: {}", error.what());
+    throw http::Refusal(507, "the server's disk is full, so nothing was stored; send this again later");
   }
-}
-
-void work_until_stopped(const Settings& settings) {
-  Worker worker(settings);
-  if (settings.forge) rescan_default_branches(settings);
-  Publisher publisher(settings);
-  std::optional<Watcher> watcher;
-  std::vector<std::jthread> threads;
-  threads.push_back(keep_doing("worker", 200ms, [&] { return worker.work(); }));
-  threads.push_back(keep_doing("publisher", 200ms, [&] { return publisher.publish(); }));
-  if (!settings.forge) {
-    watcher.emplace(settings);
-    threads.push_back(keep_doing("watcher", 1s, [&] {
-      watcher->look();
-      return false;
-    }));
-  }
-  for (std::jthread& thread : threads) thread.join();
 }
 
 }  // namespace
@@ -125,14 +91,18 @@ void serve(const Settings& settings) {
   }
 
   catch_interrupts();
-  const http::Server server(settings.listen, limits::webhook_body_bytes,
-                            [&](const http::Request& request) { return route(request, settings); });
+  Counters counters;
+  const http::Server server(settings.listen, limits::webhook_body_bytes, [&](const http::Request& request) {
+    return respond(request, settings, counters);
+  });
   spdlog::info("results are in {}", settings.database.string());
   spdlog::info("listening on http://{}", server.address().text());
-  if (sole_server) work_until_stopped(settings);
-  while (rest(1h, {})) {
+  try {
+    if (sole_server) work_until_stopped(settings, counters);
+    while (true) sleep_unless_interrupted(std::chrono::hours(1));
+  } catch (const Interrupted&) {
+    spdlog::info("stopped");
   }
-  spdlog::info("stopped");
 }
 
 }  // namespace benchgate

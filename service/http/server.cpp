@@ -1,6 +1,6 @@
 #include "http/server.hpp"
 
-#include <array>
+#include <list>
 #include <thread>
 #include <utility>  // Boost 1.74's coroutines need it, and do not include it.
 
@@ -13,9 +13,9 @@
 #include <boost/asio/use_awaitable.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/core/tcp_stream.hpp>
 #include <boost/beast/http.hpp>
 #include <spdlog/spdlog.h>
+#include <sys/resource.h>
 
 #include "model/error.hpp"
 #include "model/text.hpp"
@@ -31,7 +31,25 @@ using Parser = beast::http::request_parser<beast::http::string_body>;
 constexpr std::size_t handler_threads = 4;
 /// A query may hold a benchmark's whole name, escaped.
 constexpr std::uint32_t header_limit = 32'768;
-constexpr auto patience = std::chrono::seconds(30);
+constexpr auto idle_patience = std::chrono::seconds(60);
+/// For a request or an answer, with another second for each 64 KiB that has moved.
+constexpr auto patience = std::chrono::seconds(10);
+/// Bodies arrive before their signatures can be checked, so the large ones share this much memory.
+constexpr std::size_t body_budget = 40'000'000;
+constexpr std::size_t small_body = 131'072;
+
+using Clock = std::chrono::steady_clock;
+
+Clock::time_point deadline_for(Clock::time_point start, std::size_t bytes) {
+  return start + patience + std::chrono::seconds(bytes / 65'536);
+}
+
+/// The rest of the descriptors are for the database and for child processes.
+std::size_t most_clients() {
+  rlimit files{};
+  ::getrlimit(RLIMIT_NOFILE, &files);
+  return std::clamp<rlim_t>(files.rlim_cur - files.rlim_cur / 4, 1, 1500);
+}
 
 std::string to_text(beast::string_view view) {
   return {view.data(), view.size()};
@@ -84,6 +102,31 @@ std::optional<Response> refusal_for(beast::error_code code, std::size_t body_lim
 
 }  // namespace
 
+/// A connection. Only the one thread that does all the networking touches it.
+struct Client : std::enable_shared_from_this<Client> {
+  explicit Client(tcp::socket connected) : socket(std::move(connected)), timer(socket.get_executor()) {}
+
+  /// Past the deadline reads end, so that the client can still be told why. A write is cancelled.
+  void expire_at(Clock::time_point deadline) {
+    timer.expires_at(deadline);
+    timer.async_wait([weak = weak_from_this()](beast::error_code error) {
+      const auto self = weak.lock();
+      if (error || !self || self->timer.expiry() > Clock::now()) return;
+      self->is_overdue = true;
+      self->socket.shutdown(tcp::socket::shutdown_receive, error);
+      self->socket.cancel(error);
+    });
+  }
+
+  tcp::socket socket;
+  asio::steady_timer timer;
+  beast::flat_buffer buffer;
+  Clock::time_point active_at = Clock::now();
+  std::size_t body_bytes = 0;
+  bool is_overdue = false;
+  bool is_being_answered = false;
+};
+
 class Server::State {
  public:
   State(const Address& address, std::size_t body_limit, Handler handler)
@@ -102,7 +145,8 @@ class Server::State {
   ~State() {
     io_.stop();
     thread_.join();
-    pool_.join();
+    readers_.join();
+    writers_.join();
   }
 
   const Address& address() const { return address_; }
@@ -124,44 +168,94 @@ class Server::State {
 
   asio::awaitable<Response> handle(Parser::value_type& message) { co_return answer(handler_, message); }
 
-  /// A failed write throws, which ends the conversation and nothing else.
-  asio::awaitable<void> converse(tcp::socket socket) {
-    socket.set_option(tcp::no_delay(true));
-    beast::tcp_stream stream(std::move(socket));
-    beast::flat_buffer buffer;
-    for (bool keep_alive = true; keep_alive;) {
-      Parser parser;
-      parser.header_limit(header_limit);
-      parser.body_limit(body_limit_);
-      beast::error_code error;
-      auto noting_errors = asio::redirect_error(asio::use_awaitable, error);
-      stream.expires_after(patience);
-      co_await beast::http::async_read_header(stream, buffer, parser, noting_errors);
-      if (!error && parser.get()["Expect"] == "100-continue") {
-        constexpr std::string_view go_ahead = "HTTP/1.1 100 Continue\r\n\r\n";
-        co_await asio::async_write(stream, asio::buffer(go_ahead.data(), go_ahead.size()),
-                                   asio::use_awaitable);
-      }
-      if (!error) co_await beast::http::async_read(stream, buffer, parser, noting_errors);
+  /// Idle connections must not be able to keep new ones out.
+  void make_room() {
+    if (clients_.size() < most_clients_) return;
+    const auto rank = [](const auto& client) {
+      return std::pair(client->is_being_answered || !client->socket.is_open(), client->active_at);
+    };
+    beast::error_code ignored;
+    (*std::ranges::min_element(clients_, {}, rank))->socket.close(ignored);
+  }
 
-      std::optional<Response> response;
-      if (error) {
-        response = refusal_for(error, body_limit_);
-      } else {
-        response = co_await asio::co_spawn(pool_, handle(parser.get()), asio::use_awaitable);
-      }
-      if (!response) co_return;
-      keep_alive = !error && parser.keep_alive();
-      auto message =
-          to_message(std::move(*response), keep_alive, parser.get().method() != beast::http::verb::head);
-      stream.expires_after(patience);
-      co_await beast::http::async_write(stream, message, asio::use_awaitable);
+  void account_for(Client& client, std::size_t body_bytes) {
+    held_bytes_ += body_bytes - std::exchange(client.body_bytes, body_bytes);
+  }
+
+  /// Returns a refusal if the request is bad. Throws if the client has gone.
+  asio::awaitable<std::optional<Response>> read_request(Client& client, Parser& parser) {
+    const auto started = client.active_at = Clock::now();
+    beast::error_code error;
+    auto noting_errors = asio::redirect_error(asio::use_awaitable, error);
+    client.expire_at(deadline_for(started, 0));
+    client.buffer.reserve(16'384);
+    co_await beast::http::async_read_header(client.socket, client.buffer, parser, noting_errors);
+    if (!error && parser.get()["Expect"] == "100-continue") {
+      constexpr std::string_view go_ahead = "HTTP/1.1 100 Continue\r\n\r\n";
+      co_await asio::async_write(client.socket, asio::buffer(go_ahead.data(), go_ahead.size()),
+                                 asio::use_awaitable);
     }
-    // Closing with unread data would reset the connection before the client had read the answer.
-    stream.socket().shutdown(tcp::socket::shutdown_send);
-    stream.expires_after(std::chrono::seconds(2));
-    buffer.clear();
-    while (true) co_await stream.async_read_some(buffer.prepare(65'536), asio::use_awaitable);
+    while (!error && !client.is_overdue && !parser.is_done()) {
+      co_await beast::http::async_read_some(client.socket, client.buffer, parser, noting_errors);
+      account_for(client, parser.get().body().size());
+      if (client.body_bytes > small_body && held_bytes_ > body_budget)
+        co_return Refusal(429, "too many large requests are arriving at once", retry_soon_).response();
+      if (!parser.is_done()) client.expire_at(deadline_for(started, client.body_bytes));
+    }
+    if (client.is_overdue) co_return Refusal(408, "the request arrived too slowly").response();
+    if (!error) co_return std::nullopt;
+    if (auto refusal = refusal_for(error, body_limit_)) co_return refusal;
+    throw boost::system::system_error(error);
+  }
+
+  /// Returns whether the connection stays open.
+  asio::awaitable<bool> exchange(Client& client) {
+    client.expire_at(Clock::now() + idle_patience);
+    if (client.buffer.size() == 0) {
+      const std::size_t first =
+          co_await client.socket.async_read_some(client.buffer.prepare(1024), asio::use_awaitable);
+      client.buffer.commit(first);
+    }
+    Parser parser;
+    parser.header_limit(header_limit);
+    parser.body_limit(body_limit_);
+    parser.eager(true);
+    std::optional<Response> response = co_await read_request(client, parser);
+    const bool keep_alive = !response && parser.keep_alive();
+    if (!response) {
+      client.expire_at(Clock::time_point::max());
+      client.is_being_answered = true;
+      auto& pool = parser.get().method() == beast::http::verb::post ? writers_ : readers_;
+      response = co_await asio::co_spawn(pool, handle(parser.get()), asio::use_awaitable);
+      client.is_being_answered = false;
+    }
+    std::string().swap(parser.get().body());
+    account_for(client, 0);
+    auto message =
+        to_message(std::move(*response), keep_alive, parser.get().method() != beast::http::verb::head);
+    client.expire_at(deadline_for(Clock::now(), message.body().size()));
+    co_await beast::http::async_write(client.socket, message, asio::use_awaitable);
+    co_return keep_alive;
+  }
+
+  asio::awaitable<void> converse(tcp::socket socket) {
+    make_room();
+    const auto place = clients_.insert(clients_.end(), std::make_shared<Client>(std::move(socket)));
+    Client& client = **place;
+    try {
+      client.socket.set_option(tcp::no_delay(true));
+      for (bool is_open = true; is_open;) is_open = co_await exchange(client);
+      // Closing with unread data would reset the connection before the client had read the answer.
+      client.socket.shutdown(tcp::socket::shutdown_send);
+      client.expire_at(Clock::now() + std::chrono::seconds(2));
+      client.buffer.clear();
+      while (!client.is_overdue)
+        co_await client.socket.async_read_some(client.buffer.prepare(16'384), asio::use_awaitable);
+    } catch (const std::exception& error) {
+      spdlog::debug("a connection ended: {}", error.what());
+    }
+    account_for(client, 0);
+    clients_.erase(place);
   }
 
   std::size_t body_limit_;
@@ -169,7 +263,13 @@ class Server::State {
   asio::io_context io_;
   tcp::acceptor acceptor_;
   Address address_;
-  asio::thread_pool pool_{handler_threads};
+  const Fields retry_soon_{{"Retry-After", "5"}};
+  std::size_t most_clients_ = most_clients();
+  std::list<std::shared_ptr<Client>> clients_;
+  std::size_t held_bytes_ = 0;
+  /// Apart, so that reads never queue behind writes that wait for the disk.
+  asio::thread_pool readers_{handler_threads};
+  asio::thread_pool writers_{handler_threads};
   std::thread thread_;
 };
 

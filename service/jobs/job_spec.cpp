@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "jobs/submodules.hpp"
 #include "measure/plan.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
@@ -16,14 +17,11 @@ namespace {
 
 void compare_with_merge_base(const Mirror& mirror, const store::Job& job, JobSpec& spec) {
   mirror.fetch_branches();
-  if (!mirror.git().resolve(job.head) && job.kind == store::JobKind::pull_request)
-    mirror.fetch_pull_request(job.pull_request);
-  if (!mirror.git().resolve(job.head)) {
-    throw std::runtime_error(
-        fmt::format("the commit {} is no longer in the repository", short_commit(job.head)));
-  }
+  mirror.fetch_commit(job.head, job.kind == store::JobKind::pull_request ? job.pull_request : 0);
   spec.policy_commit = mirror.tip_of(job.base);
-  const auto base = mirror.git().merge_base(spec.policy_commit, job.head);
+  // A merge group answers only for what it adds to those ahead of it in the queue.
+  const bool has_predecessor = !job.previous.empty() && mirror.git().resolve(job.previous);
+  const auto base = mirror.git().merge_base(has_predecessor ? job.previous : spec.policy_commit, job.head);
   if (!base)
     throw std::runtime_error(fmt::format("this change shares no history with {}", printable(job.base)));
   spec.revision.previous = {*base, job.base};
@@ -31,17 +29,17 @@ void compare_with_merge_base(const Mirror& mirror, const store::Job& job, JobSpe
 
 /// The tip goes first when there is a backlog, so it must answer for every commit not yet measured.
 void compare_with_ancestor(const store::Database& database, const Mirror& mirror, const store::Job& job,
-                           PreparedJob& prepared) {
+                           JobSpec& spec) {
   const Commit commit = mirror.git().first_parent_line(job.head, 1).front();
   if (commit.parents.empty()) return;
   const std::string& parent = commit.parents.front();
   const store::Repository repository = store::find_repository(database, job.repository).value();
   const auto measured = job.head == repository.tip
-                            ? store::last_measured(database, {repository.id, prepared.spec.testbed}, parent)
+                            ? store::last_measured(database, {repository.id, spec.testbed}, parent)
                             : std::nullopt;
-  prepared.spec.revision.previous = {measured.value_or(parent), job.branch};
+  spec.revision.previous = {measured.value_or(parent), job.branch};
   if (measured && *measured != parent) {
-    prepared.notes.push_back(
+    spec.notes.push_back(
         fmt::format("This compares {} commits at once, back to the last one that was measured.",
                     mirror.git().run({"rev-list", "--first-parent", "--count", job.head, '^' + *measured})));
   }
@@ -70,26 +68,45 @@ History history_for_single_passes(store::Database& database, const Mirror& mirro
                              is_single);
 }
 
+/// The target branch's commits share their builds. No change shares one with another.
+std::string trust_of(const store::Job& job) {
+  if (job.kind == store::JobKind::commit) return "merged";
+  return fmt::format("{} {} {}", name_of(job.kind), job.pull_request, job.branch);
+}
+
+SandboxSpec sandbox_for(const Settings& settings, const TestbedSettings& testbed, const store::Job& job) {
+  return {job.from_fork ? SandboxMode::required : settings.sandbox, testbed.mounts, settings.secret_paths,
+          !job.from_fork || settings.fork_network, testbed.vendor};
+}
+
 }  // namespace
 
-PreparedJob prepare_job(store::Database& database, const Settings& settings, const Mirror& mirror,
-                        const store::Job& job) {
-  PreparedJob prepared{{.repository = mirror.git().folder(),
-                        .revision = {.current = {job.head, job.branch}},
-                        .cache_folder = settings.data_folder / "cache" / lower_case(job.repository),
-                        .trust = {"repository", "repository"},
-                        .slot = "only",
-                        .testbed = settings.testbed.name,
-                        .gpu = settings.testbed.gpu,
-                        .environment = settings.testbed.environment,
-                        .timeout = settings.job_timeout}};
+JobSpec prepare_job(store::Database& database, const Settings& settings, const Slot& slot,
+                    const Mirror& mirror, const store::Job& job) {
+  JobSpec spec{.repository = mirror.git().folder(),
+               .revision = {.current = {job.head, job.branch}},
+               .cache_folder = settings.data_folder / "cache" / lower_case(job.repository),
+               .trust = {trust_of({.kind = store::JobKind::commit}), trust_of(job)},
+               .keeps_downloads = job.kind == store::JobKind::commit,
+               .slot = slot.name,
+               .sandbox = sandbox_for(settings, *slot.testbed, job),
+               .testbed = job.testbed,
+               .gpu = slot.gpu,
+               .environment = slot.testbed->environment,
+               .timeout = settings.job_timeout,
+               .suites = job.suites,
+               .filters = job.filters};
   if (job.kind == store::JobKind::commit) {
-    compare_with_ancestor(database, mirror, job, prepared);
+    compare_with_ancestor(database, mirror, job, spec);
   } else {
-    compare_with_merge_base(mirror, job, prepared.spec);
+    compare_with_merge_base(mirror, job, spec);
   }
-  prepared.spec.history = history_for_single_passes(database, mirror, job, prepared.spec);
-  return prepared;
+  Submodules submodules(settings, *settings.find_repository(job.repository), mirror);
+  submodules.fetch(spec.revision.previous.commit, true);
+  submodules.fetch(job.head, !job.from_fork);
+  spec.submodules = submodules.sources();
+  spec.history = history_for_single_passes(database, mirror, job, spec);
+  return spec;
 }
 
 }  // namespace benchgate

@@ -6,14 +6,8 @@
 
 namespace benchgate {
 
-struct PreparedJob {
-  JobSpec spec;
-  /// What only the server knows, for the report.
-  std::vector<std::string> notes;
-};
-
-/// Fetches what a queued job needs, and chooses its previous commit, its rules and its history.
-PreparedJob prepare_job(store::Database& database, const Settings& settings, const Mirror& mirror,
-                        const store::Job& job);
+/// Fetches what a queued job needs, and chooses its previous commit, its rules, its history and its sandbox.
+JobSpec prepare_job(store::Database& database, const Settings& settings, const Slot& slot,
+                    const Mirror& mirror, const store::Job& job);
 
 }  // namespace benchgate

@@ -3,12 +3,18 @@
 #include <algorithm>
 #include <ranges>
 
+#include <spdlog/spdlog.h>
+
+#include "jobs/mirror.hpp"
+#include "jobs/queue.hpp"
+#include "model/text.hpp"
 #include "store/commits.hpp"
 
 namespace benchgate {
 namespace {
 
 constexpr std::size_t longest_backlog = 1000;
+constexpr int most_scan_failures = 6;
 
 /// How many of the line's commits, from its tip, are not already behind `known`.
 std::size_t count_new(const Git& git, const std::vector<Commit>& line, const std::string& known) {
@@ -18,29 +24,52 @@ std::size_t count_new(const Git& git, const std::vector<Commit>& line, const std
   return std::clamp<std::size_t>(count, 1, line.size());
 }
 
-}  // namespace
-
-void scan_mainline(store::Database& database, const Mirror& mirror, const store::Job& scan) {
+void carry_out(const store::Job& scan, store::Database& database, const RepositorySettings& repository,
+               const Mirror& mirror) {
   mirror.fetch_branches();
-  const auto latest = store::latest_job_like(
-      database, {.repository_id = scan.repository_id, .kind = store::JobKind::commit, .branch = scan.branch});
+  Queue queue(database, repository);
   // Imported results may belong anywhere in the branch's past.
   const std::size_t length =
       store::has_unplaced_commits(database, scan.repository_id) ? INT32_MAX : longest_backlog + 1;
   const auto line = mirror.git().first_parent_line(mirror.tip_of(scan.branch), length);
-  const std::size_t fresh =
-      std::min(longest_backlog, count_new(mirror.git(), line, latest ? latest->head : scan.base));
+  const store::Batch latest =
+      store::latest_batch(database, queue.job_for(store::JobKind::commit, scan.branch, ""));
+  const std::size_t fresh = std::min(
+      longest_backlog, count_new(mirror.git(), line, latest.empty() ? scan.previous : latest.front().head));
   database.write([&] {
     store::set_mainline(database, scan.repository_id, scan.branch, line);
+    for (const store::Job& job : store::active_jobs(database, scan.repository_id, store::JobKind::commit)) {
+      if (!store::is_on_mainline(database, scan.repository_id, job.head))
+        store::end_job(database, job.id, store::JobState::cancelled, "a force push removed this commit");
+    }
     for (const Commit& commit : std::span(line).first(fresh) | std::views::reverse) {
-      const store::Job job{.repository_id = scan.repository_id,
-                           .kind = store::JobKind::commit,
-                           .branch = scan.branch,
-                           .head = commit.id};
-      if (!store::has_newer_job_for_head(database, job)) store::add_job(database, job);
+      const store::Job job = queue.job_for(store::JobKind::commit, scan.branch, commit.id);
+      if (store::latest_batch(database, job, {.head = job.head}).empty()) queue.submit(job);
     }
     store::end_job(database, scan.id, store::JobState::done);
   });
+}
+
+}  // namespace
+
+bool scan_mainline(store::Database& database, const Settings& settings, GitHub* github) {
+  const auto scan = store::claim_job(database, "", "scanner");
+  if (!scan) return false;
+  try {
+    const RepositorySettings* repository = settings.find_repository(scan->repository);
+    if (repository == nullptr) throw std::runtime_error("the server no longer lists this repository");
+    carry_out(*scan, database, *repository, Mirror(settings, *repository, github));
+  } catch (const std::runtime_error& error) {
+    spdlog::error("job {}: cannot read {} of {}: {}", scan->id, printable(scan->branch), scan->repository,
+                  error.what());
+    // After that, the next poll asks again.
+    if (scan->failures < most_scan_failures) {
+      store::requeue_job(database, scan->id, settings.back_off(scan->failures), error.what());
+    } else {
+      store::end_job(database, scan->id, store::JobState::failed, error.what());
+    }
+  }
+  return true;
 }
 
 }  // namespace benchgate

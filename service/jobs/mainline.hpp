@@ -1,12 +1,13 @@
 #pragma once
 
-#include "jobs/mirror.hpp"
-#include "store/jobs.hpp"
+#include "forge/github.hpp"
+#include "settings/settings.hpp"
+#include "store/database.hpp"
 
 namespace benchgate {
 
-/// Carries out a scan: stores the default branch's commits, and queues a job for each that is new.
-/// History from before the server's first sight of the branch is not measured.
-void scan_mainline(store::Database& database, const Mirror& mirror, const store::Job& scan);
+/// Carries out the next scan: stores the default branch's commits, and queues a job for each that is new.
+/// History from before the server's first sight of the branch is not measured. False if none was queued.
+bool scan_mainline(store::Database& database, const Settings& settings, GitHub* github);
 
 }  // namespace benchgate

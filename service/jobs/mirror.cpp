@@ -1,53 +1,114 @@
 #include "jobs/mirror.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
-#include "forge/http_client.hpp"
+#include "measure/cache_layout.hpp"
 #include "model/text.hpp"
 #include "system/crypto.hpp"
-#include "system/interrupt.hpp"
+#include "system/locks.hpp"
 
 namespace benchgate {
 namespace {
 
-Environment credentials_for(const Settings& settings, const std::string& url) {
-  if (!settings.forge || origin_of(url) != origin_of(settings.forge->web_url)) return {};
-  return {
-      {"GIT_CONFIG_COUNT", "1"},
-      {"GIT_CONFIG_KEY_0", fmt::format("http.{}/.extraHeader", origin_of(url))},
-      {"GIT_CONFIG_VALUE_0", "Authorization: Basic " + base64("x-access-token:" + settings.forge->token)}};
+/// A clone_url may hold a password, and git may repeat it.
+std::string without_credentials(std::string text, const std::string& url) {
+  const auto start = url.find("://");
+  const auto end = url.find('@');
+  if (start == std::string::npos || end == std::string::npos || end < start) return text;
+  return replace_all(std::move(text), url.substr(start + 3, end - start - 2), "");
+}
+
+/// A git that was killed leaves these, and every later one would refuse to work.
+void remove_stale_locks(const fs::path& repository) {
+  std::vector<fs::path> files(fs::directory_iterator(repository), fs::directory_iterator{});
+  std::error_code missing;
+  files.insert(files.end(), fs::recursive_directory_iterator(repository / "refs", missing),
+               fs::recursive_directory_iterator{});
+  for (const fs::path& file : files) {
+    if (file.extension() == ".lock") fs::remove(file, missing);
+  }
 }
 
 }  // namespace
 
-Mirror::Mirror(const Settings& settings, const RepositorySettings& repository)
-    : url_(repository.clone_url),
-      git_(settings.data_folder / "mirrors" / (lower_case(repository.name) + ".git")),
-      fetcher_(git_.folder(), credentials_for(settings, url_)) {
-  fs::create_directories(git_.folder());
-  git_.run({"init", "--quiet", "--bare"});
+Mirror::Mirror(const Settings& settings, const RepositorySettings& repository, GitHub* github)
+    : settings_(settings),
+      repository_(repository.name),
+      github_(github),
+      url_(repository.clone_url),
+      git_(settings.data_folder / "mirrors" / (lower_case(repository.name) + ".git")) {}
+
+Mirror Mirror::for_submodule(const std::string& url, bool with_token) const {
+  Mirror copy = *this;
+  copy.url_ = url;
+  copy.is_submodule_ = true;
+  if (!with_token) copy.github_ = nullptr;
+  // What the token fetched must not be there for a job that may not use the token.
+  copy.git_ = Git(fs::path(git_.folder()).concat(".submodules") /
+                  (folder_name_for(url) + (with_token ? "-own.git" : ".git")));
+  return copy;
 }
 
-void Mirror::fetch(const std::string& refspec) const {
-  // A forge that is away for a moment should not fail a pull request.
-  constexpr auto longest_pause = std::chrono::seconds(8);
-  for (std::chrono::seconds pause(1);; pause *= 2) {
-    try {
-      fetcher_.run({"fetch", "--quiet", "--prune", "--no-tags", "--update-shallow", "--", url_, refspec});
-      return;
-    } catch (const std::runtime_error&) {
-      if (pause > longest_pause) throw;
+std::string Mirror::contact(std::vector<std::string> arguments) const {
+  try {
+    Environment environment{{"LC_ALL", "C"}};
+    if (github_ != nullptr && origin_of(url_) == origin_of(settings_.forge->web_url)) {
+      environment.insert({{"GIT_CONFIG_COUNT", "1"},
+                          {"GIT_CONFIG_KEY_0", fmt::format("http.{}/.extraHeader", origin_of(url_))},
+                          {"GIT_CONFIG_VALUE_0",
+                           "Authorization: Basic " +
+                               base64("x-access-token:" + github_->connection().token_for(repository_))}});
+    } else if (is_submodule_ && settings_.forge) {
+      // Nor may the server's user lend its own credentials.
+      environment.insert(
+          {{"GIT_CONFIG_COUNT", "1"}, {"GIT_CONFIG_KEY_0", "credential.helper"}, {"GIT_CONFIG_VALUE_0", ""}});
     }
-    sleep_unless_interrupted(pause);
+    fs::create_directories(git_.folder());
+    return Git(git_.folder(), environment).run(std::move(arguments));
+  } catch (const std::runtime_error& error) {
+    const std::string message = without_credentials(error.what(), url_);
+    const auto says = [&](const char* words) { return message.find(words) != std::string::npos; };
+    throw FetchFailure(message,
+                       says("not our ref") || says("find remote ref") ||
+                           (is_submodule_ && (says("not found") || says("could not read Username"))));
   }
 }
 
-void Mirror::fetch_branches() const {
-  fetch("+refs/heads/*:refs/heads/*");
+void Mirror::fetch(std::vector<std::string> options, const std::string& refspec) const {
+  fs::create_directories(git_.folder());
+  FileLock lock(cache_layout::lock_of(git_.folder()));
+  lock.acquire(FileLock::Access::exclusive, [] {});
+  remove_stale_locks(git_.folder());
+  git_.run({"init", "--quiet", "--bare"});
+  options.insert(options.begin(), {"fetch", "--quiet", "--no-tags", "--no-recurse-submodules"});
+  options.insert(options.end(), {"--", url_, refspec});
+  contact(std::move(options));
 }
 
-void Mirror::fetch_pull_request(std::int64_t number) const {
-  fetch(fmt::format("+refs/pull/{0}/head:refs/pull/{0}/head", number));
+void Mirror::fetch_branches() const {
+  fetch({"--prune", "--update-shallow"}, "+refs/heads/*:refs/heads/*");
+}
+
+void Mirror::fetch_commit(const std::string& commit, std::int64_t pull_request) const {
+  if (fs::exists(git_.folder() / "objects") && git_.resolve(commit)) return;
+  try {
+    is_submodule_ ? fetch({"--depth=1"}, fmt::format("+{0}:refs/pinned/{0}", commit))
+                  : fetch({"--update-shallow"}, commit);
+  } catch (const FetchFailure&) {
+    // Not every server hands out commits by their ids.
+    pull_request > 0 ? fetch({"--update-shallow"}, fmt::format("refs/pull/{}/head", pull_request))
+                     : fetch_branches();
+  }
+  if (!git_.resolve(commit))
+    throw FetchFailure(
+        fmt::format("{} does not have the commit {}", without_credentials(url_, url_), short_commit(commit)),
+        true);
+}
+
+std::string Mirror::list_remote(const std::string& pattern) const {
+  return contact({"ls-remote", "--symref", "--", url_, "HEAD", pattern});
 }
 
 std::string Mirror::tip_of(const std::string& branch) const {

@@ -1,35 +1,55 @@
 #pragma once
 
-#include <optional>
+#include <stdexcept>
 #include <string>
 
+#include "forge/github.hpp"
 #include "settings/settings.hpp"
 #include "system/git.hpp"
 
 namespace benchgate {
 
-/// The server's bare copy of a repository. Failures throw std::runtime_error.
+/// A remote could not be read, which may pass.
+class FetchFailure : public std::runtime_error {
+ public:
+  FetchFailure(const std::string& message, bool absent) : std::runtime_error(message), is_absent(absent) {}
+
+  /// It answered, and does not have what was asked for.
+  bool is_absent;
+};
+
+/// The server's bare copy of a remote. Workers may share one.
 class Mirror {
  public:
-  Mirror(const Settings& settings, const RepositorySettings& repository);
+  /// With `github`, the repository's token goes with requests to the forge. No build or job inherits it.
+  Mirror(const Settings& settings, const RepositorySettings& repository, GitHub* github);
+
+  /// The copy of one of its submodules.
+  Mirror for_submodule(const std::string& url, bool with_token) const;
 
   const Git& git() const { return git_; }
+  const std::string& url() const { return url_; }
 
+  // These throw FetchFailure.
   void fetch_branches() const;
-
-  /// For a head that is on no branch any more.
-  void fetch_pull_request(std::int64_t number) const;
+  /// For one that may be on no branch.
+  void fetch_commit(const std::string& commit, std::int64_t pull_request = 0) const;
+  /// The output of git ls-remote.
+  std::string list_remote(const std::string& pattern) const;
 
   /// Throws if there is no such branch.
   std::string tip_of(const std::string& branch) const;
 
  private:
-  void fetch(const std::string& refspec) const;
+  std::string contact(std::vector<std::string> arguments) const;
+  void fetch(std::vector<std::string> options, const std::string& refspec) const;
 
+  const Settings& settings_;
+  std::string repository_;
+  GitHub* github_;
   std::string url_;
   Git git_;
-  /// The same repository, with the forge's token in git's environment, which no build or job inherits.
-  Git fetcher_;
+  bool is_submodule_ = false;
 };
 
 }  // namespace benchgate

@@ -1,47 +1,152 @@
 #include "jobs/queue.hpp"
 
+#include <algorithm>
+
+#include "forge/payloads.hpp"
 #include "model/text.hpp"
+#include "store/errands.hpp"
+#include "store/pull_requests.hpp"
 
 namespace benchgate {
-namespace {
 
-/// Deliveries can arrive in any order.
-bool is_stale(const store::Job& news, const store::Job& known) {
-  return !news.event_time.empty() && news.event_time < known.event_time;
+using store::Job;
+using store::JobKind;
+using store::JobState;
+
+Queue::Queue(store::Database& database, const RepositorySettings& settings)
+    : database_(database),
+      settings_(settings),
+      repository_(store::ensure_repository(database, settings.name)) {}
+
+Job Queue::job_for(const PullRequest& pull_request) const {
+  return {.repository_id = repository_.id,
+          .kind = JobKind::pull_request,
+          .pull_request = pull_request.number,
+          .head = pull_request.head,
+          .base = pull_request.base,
+          .from_fork = pull_request.from_fork};
 }
 
-}  // namespace
+Job Queue::job_for(JobKind kind, const std::string& branch, const std::string& head) const {
+  Job job{.repository_id = repository_.id, .kind = kind, .branch = branch, .head = head};
+  if (const auto queued = kind == JobKind::merge_group ? read_queue_branch(branch) : std::nullopt) {
+    job.pull_request = queued->pull_request;
+    job.base = queued->base;
+    job.previous = queued->previous;
+  }
+  return job;
+}
 
-std::optional<store::Id> submit_change(store::Database& database, const store::Job& job) {
-  std::optional<store::Id> id;
-  database.write([&] {
-    if (const auto latest = store::latest_job_like(database, job)) {
-      if (is_stale(job, *latest) ||
-          (latest->is_active() && latest->head == job.head && latest->base == job.base))
-        return;
-      store::end_job(database, latest->id, store::JobState::cancelled,
-                     "replaced by a job for " + short_commit(job.head));
+bool Queue::may_run(const PullRequest& pull_request) const {
+  return !pull_request.from_fork ||
+         store::find_decision(database_, repository_.id, pull_request, store::DecisionKind::approval);
+}
+
+std::optional<store::Id> Queue::notice(const PullRequest& pull_request, News news) {
+  std::optional<store::Id> batch;
+  database_.write([&] {
+    const auto known = store::find_pull_request(database_, repository_.id, pull_request.number);
+    const bool changed = !known || known->differs_from(pull_request);
+    const bool is_timed = known && pull_request.updated_at != 0;
+    if (is_timed && pull_request.updated_at < known->updated_at + (changed && news != News::fresh ? 1 : 0)) {
+      // Times are in whole seconds, so only the forge can say which of two states is the later.
+      if (changed && news != News::fresh)
+        store::add_errand(database_, repository_.id, store::ErrandKind::refresh, pull_request.number);
+      return;
     }
-    id = store::add_job(database, job);
+    if (changed || pull_request.updated_at > known->updated_at)
+      store::save_pull_request(database_, repository_.id, pull_request);
+    if (changed && (known || news != News::old))
+      batch = settle(pull_request, known && known->state == PullRequestState::closed);
+  });
+  return batch;
+}
+
+std::optional<store::Id> Queue::settle(const PullRequest& pull_request, bool reopened) {
+  Job job = job_for(pull_request);
+  if (pull_request.state == PullRequestState::closed) {
+    withdraw(job, "the pull request was closed");
+    return std::nullopt;
+  }
+  job.state = pull_request.state == PullRequestState::draft && !settings_.run_drafts ? JobState::draft
+              : may_run(pull_request)                                                ? JobState::queued
+                                                                                     : JobState::unapproved;
+  const auto serves = [&](const Job& old) {
+    return old.head == job.head && old.base == job.base &&
+           (old.state == job.state || (old.state == JobState::done && !reopened) ||
+            (old.state == JobState::running && job.state == JobState::queued));
+  };
+  const store::Batch latest = store::latest_batch(database_, job);
+  if (!latest.empty() && std::ranges::all_of(latest, serves)) return std::nullopt;
+  return submit(job);
+}
+
+std::optional<store::Id> Queue::notice_merge_group(const std::string& branch, const std::string& head,
+                                                   const std::string& previous) {
+  Job job = job_for(JobKind::merge_group, branch, head);
+  if (!previous.empty()) job.previous = previous;
+  std::optional<store::Id> batch;
+  database_.write([&] {
+    if (store::latest_batch(database_, job, {.head = head}).empty()) batch = submit(job);
+  });
+  return batch;
+}
+
+store::Id Queue::submit(const Job& job) {
+  store::Id batch = 0;
+  database_.write([&] {
+    // Every commit of the default branch is measured, so none replaces another.
+    for (const Job& old :
+         job.kind == JobKind::commit ? store::Batch{} : store::active_jobs_like(database_, job)) {
+      if (old.head != job.head || old.is_narrowed() == job.is_narrowed())
+        store::end_job(database_, old.id, JobState::cancelled,
+                       "replaced by a job for " + short_commit(job.head));
+    }
+    batch = store::add_batch(database_, job, settings_.testbeds);
+  });
+  return batch;
+}
+
+std::optional<store::Id> Queue::repeat(const Job& job) {
+  std::optional<store::Id> batch;
+  database_.write([&] {
+    const store::Batch latest =
+        store::latest_batch(database_, job, {job.is_narrowed(), job.kind == JobKind::commit ? job.head : ""});
+    if (job.kind == JobKind::scan || latest.front().batch != job.batch ||
+        std::ranges::any_of(latest, &Job::is_active))
+      return;
+    if (job.kind == JobKind::pull_request) {
+      const PullRequest now = store::find_pull_request(database_, repository_.id, job.pull_request).value();
+      if (now.state == PullRequestState::closed || now.head != job.head || !may_run(now)) return;
+    }
+    Job again = job;
+    again.state = JobState::queued;
+    batch = submit(again);
+  });
+  return batch;
+}
+
+bool Queue::withdraw(const Job& like, const std::string& reason) {
+  bool any = false;
+  database_.write([&] {
+    for (const Job& job : store::active_jobs_like(database_, like))
+      any |= store::end_job(database_, job.id, JobState::cancelled, reason);
+  });
+  return any;
+}
+
+store::Id Queue::submit_scan(const std::string& branch, const std::string& tip, const std::string& before) {
+  Job scan = job_for(JobKind::scan, branch, tip);
+  scan.previous = before;
+  store::Id id = 0;
+  database_.write([&] {
+    // One that has not started yet will see this push too.
+    const store::Batch latest = store::latest_batch(database_, scan);
+    id = !latest.empty() && latest.front().state == JobState::queued
+             ? latest.front().id
+             : store::add_batch(database_, scan, std::vector<std::string>{""});
   });
   return id;
-}
-
-void withdraw_change(store::Database& database, const store::Job& like, const std::string& reason) {
-  database.write([&] {
-    const auto latest = store::latest_job_like(database, like);
-    if (latest && !is_stale(like, *latest))
-      store::end_job(database, latest->id, store::JobState::cancelled, reason);
-  });
-}
-
-store::Id submit_scan(store::Database& database, store::Id repository, const std::string& branch,
-                      const std::string& tip, const std::string& before) {
-  return store::add_job(database, {.repository_id = repository,
-                                   .kind = store::JobKind::scan,
-                                   .branch = branch,
-                                   .head = tip,
-                                   .base = before});
 }
 
 }  // namespace benchgate

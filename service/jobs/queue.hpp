@@ -3,19 +3,60 @@
 #include <optional>
 #include <string>
 
+#include "model/pull_request.hpp"
+#include "settings/settings.hpp"
 #include "store/jobs.hpp"
+#include "store/repositories.hpp"
 
 namespace benchgate {
 
-/// Queues a job for a pull request or a branch, and cancels the one that it replaces. Nothing is queued when
-/// the same work is already under way, or the news is older than what is known.
-std::optional<store::Id> submit_change(store::Database& database, const store::Job& job);
+/// Where word of a pull request comes from.
+enum class News {
+  /// A webhook or a list, which may be late or repeated.
+  hearsay,
+  /// The same, for one that has been still since before the server first ran. It is noted, and not measured.
+  old,
+  /// Its own address in the API, just now.
+  fresh
+};
 
-/// Cancels the job, if any, for the same pull request or branch as `like`.
-void withdraw_change(store::Database& database, const store::Job& like, const std::string& reason);
+/// Decides which of one repository's jobs should exist. Each call is one transaction, and returns the batch
+/// that it added, if any.
+class Queue {
+ public:
+  Queue(store::Database& database, const RepositorySettings& settings);
 
-/// Asks for a look at the default branch. `before` is where it was before the push, if that is known.
-store::Id submit_scan(store::Database& database, store::Id repository, const std::string& branch,
-                      const std::string& tip, const std::string& before);
+  const store::Repository& repository() const { return repository_; }
+
+  /// A job of this repository with nothing but its subject and its commits.
+  store::Job job_for(const PullRequest& pull_request) const;
+  store::Job job_for(store::JobKind kind, const std::string& branch, const std::string& head) const;
+
+  std::optional<store::Id> notice(const PullRequest& pull_request, News news);
+  std::optional<store::Id> notice_merge_group(const std::string& branch, const std::string& head,
+                                              const std::string& previous);
+
+  /// Adds the job for each testbed, and cancels those that it replaces.
+  store::Id submit(const store::Job& job);
+
+  /// The same again, unless it is under way, was never allowed to run, or its subject has moved on.
+  std::optional<store::Id> repeat(const store::Job& job);
+
+  /// Cancels every job with the subject of `like`. False if there was none.
+  bool withdraw(const store::Job& like, const std::string& reason);
+
+  /// Asks for a look at the default branch. `before` is where it was before the push, if that is known.
+  store::Id submit_scan(const std::string& branch, const std::string& tip, const std::string& before);
+
+  /// Whether the code is the repository's own, or a maintainer has approved this very commit.
+  bool may_run(const PullRequest& pull_request) const;
+
+ private:
+  std::optional<store::Id> settle(const PullRequest& pull_request, bool reopened);
+
+  store::Database& database_;
+  const RepositorySettings& settings_;
+  store::Repository repository_;
+};
 
 }  // namespace benchgate

@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <ctime>
 
-#include "jobs/queue.hpp"
-#include "store/repositories.hpp"
-
 namespace benchgate {
 namespace {
 
@@ -16,23 +13,20 @@ constexpr std::chrono::seconds recent = std::chrono::days(14);
 
 Watcher::Watcher(const Settings& settings)
     : database_(settings.database, store::Database::Open::existing),
-      repository_(store::ensure_repository(database_, settings.repositories.front().name).id),
+      queue_(database_, settings.repositories.front()),
       source_(settings.repositories.front().clone_url) {}
 
-store::Job Watcher::job_for(const std::string& branch) const {
-  return {.repository_id = repository_, .kind = store::JobKind::branch, .branch = branch};
-}
-
 void Watcher::notice_branch(const Branch& branch, const Branch& trunk) {
-  store::Job job = job_for(branch.name);
-  job.head = branch.commit;
+  store::Job job = queue_.job_for(store::JobKind::branch, branch.name, branch.commit);
   job.base = trunk.name;
   if (source_.merge_base(trunk.commit, branch.commit) == branch.commit) {
-    return withdraw_change(database_, job, "the branch has nothing that " + trunk.name + " lacks");
+    queue_.withdraw(job, "the branch has nothing that " + trunk.name + " lacks");
+    return;
   }
-  const auto latest = store::latest_job_like(database_, job);
-  if (!latest || latest->head != job.head || (seen_ && latest->state == store::JobState::cancelled))
-    submit_change(database_, job);
+  const store::Batch latest = store::latest_batch(database_, job);
+  if (latest.empty() || latest.front().head != job.head ||
+      (seen_ && latest.front().state == store::JobState::cancelled))
+    queue_.submit(job);
 }
 
 void Watcher::look() {
@@ -47,17 +41,17 @@ void Watcher::look() {
     throw std::runtime_error("there is no local branch " + default_branch +
                              " to compare the others with; check it out once");
   }
+  const auto has_moved = [&](const Branch& branch) {
+    return seen_ && (!seen_->contains(branch.name) || seen_->at(branch.name) != branch.commit);
+  };
   for (const Branch& branch : branches) {
-    const bool moved = seen_ && (!seen_->contains(branch.name) || seen_->at(branch.name) != branch.commit);
-    if (branch.name == trunk->name) {
-      if (moved || !seen_) submit_scan(database_, repository_, branch.name, branch.commit, "");
-    } else if (moved || (!seen_ && std::time(nullptr) - branch.committed_at < recent.count())) {
-      notice_branch(branch, *trunk);
-    }
+    const bool is_recent = !seen_ && std::time(nullptr) - branch.committed_at < recent.count();
+    if (branch.name != trunk->name && (has_moved(branch) || is_recent)) notice_branch(branch, *trunk);
   }
-  for (const store::Job& job : store::active_jobs(database_, repository_)) {
-    if (job.kind == store::JobKind::branch && !now.contains(job.branch))
-      withdraw_change(database_, job, "the branch was deleted");
+  if (!seen_ || has_moved(*trunk)) queue_.submit_scan(trunk->name, trunk->commit, "");
+  for (const store::Job& job :
+       store::active_jobs(database_, queue_.repository().id, store::JobKind::branch)) {
+    if (!now.contains(job.branch)) queue_.withdraw(job, "the branch was deleted");
   }
   seen_ = now;
 }

@@ -4,8 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "settings/settings.hpp"
-#include "store/jobs.hpp"
+#include "jobs/queue.hpp"
 #include "system/git.hpp"
 
 namespace benchgate {
@@ -19,11 +18,10 @@ class Watcher {
   void look();
 
  private:
-  store::Job job_for(const std::string& branch) const;
   void notice_branch(const Branch& branch, const Branch& trunk);
 
   store::Database database_;
-  store::Id repository_;
+  Queue queue_;
   Git source_;
   /// The commit of each branch at the last look; nothing before the first.
   std::optional<std::map<std::string, std::string>> seen_;

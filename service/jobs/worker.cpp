@@ -1,98 +1,148 @@
 #include "jobs/worker.hpp"
 
+#include <fstream>
+
 #include <spdlog/spdlog.h>
 
 #include "jobs/job_spec.hpp"
-#include "jobs/mainline.hpp"
+#include "jobs/slurm.hpp"
 #include "judge/conclusion.hpp"
-#include "model/error.hpp"
 #include "model/limits.hpp"
 #include "model/report_json.hpp"
 #include "model/text.hpp"
 #include "render/report_wording.hpp"
+#include "store/errands.hpp"
 #include "store/results.hpp"
 #include "store/runs.hpp"
 #include "system/interrupt.hpp"
-#include "system/process.hpp"
 
 namespace benchgate {
 namespace {
 
 class JobCancelled : public std::exception {};
 
-fs::path find_benchgate() {
-  const fs::path beside = fs::read_symlink("/proc/self/exe").parent_path();
-  const auto found =
-      find_on_path("benchgate", beside.string() + ':' + environment_variable("PATH").value_or(""));
-  if (!found) throw InputError("cannot find the benchgate command beside benchgate-server or on PATH");
-  return *found;
+// How often a job is put off before the reason becomes its report. With the usual back-off, the first is
+// about an hour.
+constexpr int most_outages = 15;
+constexpr int most_mishaps = 4;
+
+Report failure_of(const store::Job& job, Problem problem) {
+  return error_report({.current = {job.head}}, job.testbed, std::move(problem));
+}
+
+std::optional<Report> report_in(const fs::path& folder, const store::Job& job) {
+  if (!fs::exists(folder / job_files::report)) return std::nullopt;
+  const std::string text = read_file(folder / job_files::report, limits::result_file_bytes);
+  // A power cut can leave it empty, and a restored backup gives an old folder's id to a new job.
+  if (text.empty()) return std::nullopt;
+  Report report = report_from_json(text);
+  return report.revision.current.commit == job.head ? std::optional(std::move(report)) : std::nullopt;
 }
 
 }  // namespace
 
-Worker::Worker(const Settings& settings)
+Worker::Worker(const Settings& settings, Slot slot, GitHub* github, Janitor& janitor)
     : settings_(settings),
+      slot_(std::move(slot)),
+      github_(github),
+      janitor_(janitor),
       database_(settings.database, store::Database::Open::existing),
-      benchgate_(find_benchgate()) {}
+      launcher_(slot_.testbed->slurm ? slurm_launcher(settings, *slot_.testbed->slurm, database_)
+                                     : local_launcher(settings)) {}
 
 bool Worker::work() {
-  // There is one worker, so a job that is still marked running was cut off by a stop or a failure.
-  store::requeue_running_jobs(database_);
-  const auto job = store::claim_job(database_);
+  if (disk_is_full(settings_)) make_room();
+  const auto job = store::claim_job(database_, slot_.testbed->name, slot_.name);
   if (!job) return false;
-  const RepositorySettings* repository = settings_.find_repository(job->repository);
-  if (repository == nullptr) {
+  if (settings_.find_repository(job->repository) == nullptr) {
     store::end_job(database_, job->id, store::JobState::cancelled,
                    "the server no longer lists this repository");
-    return true;
-  }
-
-  try {
-    if (job->kind == store::JobKind::scan) {
-      scan_mainline(database_, Mirror(settings_, *repository), *job);
-    } else {
-      spdlog::info("job {}: measuring {}", job->id, describe(*job));
-      store_report(*job, measure(*job, *repository));
-    }
-  } catch (const JobCancelled&) {
-    spdlog::info("job {}: cancelled", job->id);
-  } catch (const Interrupted&) {
-    throw;
-  } catch (const std::exception& error) {
-    // Whatever it was, the job ends here, so that it cannot hold up the queue.
-    spdlog::error("job {}: {}", job->id, error.what());
-    if (job->kind == store::JobKind::scan) {
-      store::end_job(database_, job->id, store::JobState::failed, error.what());
-    } else {
-      store_report(*job,
-                   error_report({.current = {job->head}}, settings_.testbed.name, {.message = error.what()}));
-    }
+  } else if (job->starts % store::suspicious_starts == 0 && !slot_.testbed->slurm) {
+    store::requeue_job(database_, job->id);
+  } else {
+    attempt(*job);
+    janitor_.sweep(database_);
   }
   return true;
 }
 
-Report Worker::measure(const store::Job& job, const RepositorySettings& repository) {
-  const PreparedJob prepared = prepare_job(database_, settings_, Mirror(settings_, repository), job);
-  const fs::path folder = job_folder(settings_, job.id);
+void Worker::attempt(const store::Job& job) {
+  spdlog::info("job {}: measuring {} on {}", job.id, describe(job), slot_.name);
+  std::optional<Report> report;
+  try {
+    report = measure(job);
+  } catch (const JobCancelled&) {
+    return spdlog::info("job {}: cancelled", job.id);
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const FetchFailure& failure) {
+    if (!disk_is_full(settings_))
+      return put_off(job, failure.what(), failure.is_absent ? most_mishaps : most_outages);
+  } catch (const LaunchFailure& failure) {
+    return put_off(job, failure.what(), most_mishaps);
+  } catch (const DiskFull&) {
+    report.reset();
+  } catch (const std::exception& error) {
+    // Whatever it was, the job ends here, so that it cannot hold up the queue.
+    spdlog::error("job {}: {}", job.id, error.what());
+    report = failure_of(job, {.message = error.what()});
+  }
+  if (report && (report->problems.empty() || !disk_is_full(settings_))) return store_report(job, *report);
+  remove_tree(settings_.job_folder(job.id));
+  // If this fails, something else has filled the disk, and the job waits without blame.
+  make_room();
+  put_off(job, "the server's disk filled up during this job", most_mishaps);
+}
+
+Report Worker::measure(const store::Job& job) {
+  const fs::path folder = settings_.job_folder(job.id);
+  const bool is_resumed = job.starts > 1 || job.failures > 0;
+  if (!is_resumed || !launcher_->is_under_way(job)) {
+    if (auto report = is_resumed ? report_in(folder, job) : std::nullopt) return *report;
+    write_job_folder(job);
+  }
+  told_progress_.clear();
+  told_at_ = std::chrono::steady_clock::now();
+  Problem ending = launcher_->run(job, [&] { watch(job); });
+  // A service manager stops the job together with the server.
+  if (interrupt_signal() != 0) throw Interrupted();
+  auto report = report_in(folder, job);
+  return report ? std::move(*report) : failure_of(job, std::move(ending));
+}
+
+void Worker::write_job_folder(const store::Job& job) {
+  const Mirror mirror(settings_, *settings_.find_repository(job.repository), github_);
+  const JobSpec spec = prepare_job(database_, settings_, slot_, mirror, job);
+  const fs::path folder = settings_.job_folder(job.id);
   remove_tree(folder);
   fs::create_directories(folder);
-  write_file_atomically(folder / job_files::spec, job_to_json(prepared.spec));
+  write_file_atomically(folder / job_files::spec, job_to_json(spec));
+}
 
-  const auto stop_if_cancelled = [&] {
-    if (!store::find_job(database_, job.id).value().is_active()) throw JobCancelled();
-  };
-  const Completion completion = run_process({.arguments = {benchgate_, "run", "--job", folder},
-                                             .folder = folder,
-                                             .grace = std::chrono::seconds(10),
-                                             .on_tick = stop_if_cancelled});
-  if (!fs::exists(folder / job_files::report)) {
-    return error_report(
-        prepared.spec.revision, prepared.spec.testbed,
-        {.message = "benchgate run " + completion.describe(), .log = log_tail(completion.log)});
-  }
-  Report report = report_from_json(read_file(folder / job_files::report, limits::result_file_bytes));
-  report.notes.insert(report.notes.end(), prepared.notes.begin(), prepared.notes.end());
-  return report;
+void Worker::watch(const store::Job& job) {
+  if (!store::find_job(database_, job.id).value().is_active()) throw JobCancelled();
+  if (disk_is_full(settings_)) make_room();
+  // Only a check run can show progress, and that may take a thirtieth of the writes.
+  const auto now = std::chrono::steady_clock::now();
+  if (github_ == nullptr || !settings_.forge->access.is_app() || job.kind == store::JobKind::commit ||
+      now - told_at_ < 30 * settings_.forge->access.write_interval)
+    return;
+  told_at_ = now;
+  const std::string progress = latest_progress(settings_, job);
+  if (std::exchange(told_progress_, progress) != progress)
+    store::add_errand(database_, job.repository_id, store::ErrandKind::publish, job.batch, false);
+}
+
+void Worker::make_room() {
+  janitor_.sweep(database_);
+  if (disk_is_full(settings_)) throw DiskFull(settings_);
+}
+
+void Worker::put_off(const store::Job& job, const std::string& reason, int most_failures) {
+  if (job.failures >= most_failures) return store_report(job, failure_of(job, {.message = reason}));
+  const Seconds delay = settings_.back_off(job.failures);
+  spdlog::warn("job {}: will try again in {}: {}", job.id, format_duration(delay), reason);
+  store::requeue_job(database_, job.id, delay, reason);
 }
 
 void Worker::store_report(const store::Job& job, const Report& report) {
@@ -101,12 +151,16 @@ void Worker::store_report(const store::Job& job, const Report& report) {
     if (!store::end_job(database_, job.id, store::JobState::done)) return;
     const store::Id run = store::add_run(database_, job.repository_id, job.id, report, job.pull_request);
     if (job.kind == store::JobKind::commit) store::add_to_history(database_, job.repository_id, run, report);
-    spdlog::info("job {}: {}", job.id, headline(report));
   });
+  spdlog::info("job {}: {}", job.id, headline(report));
 }
 
-fs::path job_folder(const Settings& settings, store::Id job) {
-  return settings.data_folder / "jobs" / std::to_string(job);
+std::string latest_progress(const Settings& settings, const store::Job& job) {
+  if (job.state != store::JobState::running || settings.data_folder.empty()) return {};
+  std::ifstream lines(settings.job_folder(job.id) / job_files::progress);
+  std::string latest;
+  for (std::string line; std::getline(lines, line);) latest = line;
+  return latest;
 }
 
 std::string describe(const store::Job& job) {

@@ -1,29 +1,42 @@
 #pragma once
 
-#include "settings/settings.hpp"
-#include "store/jobs.hpp"
+#include "forge/github.hpp"
+#include "jobs/disk.hpp"
+#include "jobs/launcher.hpp"
 
 namespace benchgate {
 
-/// Takes jobs from the queue, one at a time. It never measures: `benchgate run` does, from a job folder.
+/// Takes one slot's jobs from the queue, one at a time. It never measures: `benchgate run` does, from a job
+/// folder.
 class Worker {
  public:
-  /// Throws InputError if the benchgate command is nowhere to be found.
-  explicit Worker(const Settings& settings);
+  /// Throws InputError if a program that it needs is missing.
+  Worker(const Settings& settings, Slot slot, GitHub* github, Janitor& janitor);
 
-  /// False if the queue was empty. An interrupted job stays running, to be requeued at the next start.
+  /// False if the queue was empty. A job that an exception cuts off stays running, and is taken up again.
   bool work();
 
  private:
-  Report measure(const store::Job& job, const RepositorySettings& repository);
+  void attempt(const store::Job& job);
+  Report measure(const store::Job& job);
+  void write_job_folder(const store::Job& job);
+  void watch(const store::Job& job);
+  void make_room();
+  void put_off(const store::Job& job, const std::string& reason, int most_failures);
   void store_report(const store::Job& job, const Report& report);
 
   const Settings& settings_;
+  Slot slot_;
+  GitHub* github_;
+  Janitor& janitor_;
   store::Database database_;
-  fs::path benchgate_;
+  std::unique_ptr<Launcher> launcher_;
+  std::string told_progress_;
+  std::chrono::steady_clock::time_point told_at_;
 };
 
-fs::path job_folder(const Settings& settings, store::Id job);
+/// The last line that a running job wrote.
+std::string latest_progress(const Settings& settings, const store::Job& job);
 
 /// "acme/kernels#12 at ab12cd3", for logs.
 std::string describe(const store::Job& job);

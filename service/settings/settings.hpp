@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "forge/connection.hpp"
 #include "http/address.hpp"
 #include "model/job.hpp"
 #include "system/files.hpp"
@@ -11,23 +12,45 @@
 namespace benchgate {
 
 struct ForgeSettings {
-  std::string api_url;
+  ForgeAccess access;
   /// Where the forge serves repositories; only clone URLs there get the token.
   std::string web_url;
-  std::string token;
+  /// Empty when the server only polls.
   std::string webhook_secret;
+  Seconds poll_interval{};
 };
 
 struct RepositorySettings {
   std::string name;
   std::string clone_url;
   bool is_public = false;
+  bool run_drafts = false;
+  /// Patterns for submodules outside its own forge and owner.
+  std::vector<std::string> submodule_urls;
+  std::vector<std::string> testbeds;
+};
+
+struct SlurmSettings {
+  std::string partition;
+  std::string gres;
+  std::vector<std::string> options;
+  int max_jobs = 4;
 };
 
 struct TestbedSettings {
   std::string name;
-  std::optional<int> gpu;
+  std::vector<int> gpus;
+  std::optional<Vendor> vendor;
   Environment environment;
+  std::vector<std::string> mounts;
+  std::optional<SlurmSettings> slurm;
+};
+
+/// A place for one job at a time: a GPU, or one of a cluster's allocations.
+struct Slot {
+  std::string name;
+  const TestbedSettings* testbed = nullptr;
+  std::optional<int> gpu;
 };
 
 /// How the server was started: from a server.toml, or with --repo or --database.
@@ -39,15 +62,29 @@ struct Settings {
   /// Without a forge, reading needs no token, and only this machine may connect.
   std::optional<ForgeSettings> forge;
   std::vector<RepositorySettings> repositories;
-  TestbedSettings testbed;
+  std::vector<TestbedSettings> testbeds;
   Seconds job_timeout = JobSpec{}.timeout;
+  std::uint64_t disk_budget = 50'000'000'000;
+  /// For the repositories' own code; a fork's always needs the sandbox.
+  SandboxMode sandbox = SandboxMode::off;
+  bool fork_network = true;
+  /// What no sandbox may show.
+  std::vector<std::string> secret_paths;
 
   const RepositorySettings* find_repository(const std::string& name) const;
+  std::vector<Slot> slots() const;
+
+  /// How long to wait after so many failures.
+  Seconds back_off(int failures) const { return (forge ? forge->access : ForgeAccess{}).back_off(failures); }
+
+  fs::path job_folder(std::int64_t job) const { return data_folder / "jobs" / std::to_string(job); }
 };
 
 // All throw InputError.
 Settings settings_from_file(const fs::path& file);
 Settings settings_for_repository(const fs::path& path, const fs::path& data_folder);
 Settings settings_for_database(const fs::path& file);
+
+inline constexpr const char* database_name = "benchgate.db";
 
 }  // namespace benchgate

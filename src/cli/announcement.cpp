@@ -73,8 +73,8 @@ void Announcement::make(const Report& report, const CommentThread& thread) const
   const std::string mentions =
       alerts && !mentions_.empty() ? fmt::format("\nCC: {}\n", fmt::join(mentions_, " ")) : "";
   // An alert that no longer holds is still edited, so that it does not mislead.
-  GitHub(environment_variable("GITHUB_API_URL").value_or("https://api.github.com"),
-         *environment_variable("GITHUB_TOKEN"))
+  GitHub({environment_variable("GITHUB_API_URL").value_or("https://api.github.com"),
+          *environment_variable("GITHUB_TOKEN")})
       .put_comment(
           thread, fmt::format("<!-- benchgate record {} -->", sha256_hex(title_of(report)).substr(0, 16)),
           announced_text(report, largest_comment - std::min(mentions.size(), largest_comment / 2)) + mentions,

@@ -1,91 +1,139 @@
 #include "forge/github.hpp"
 
-#include <algorithm>
-#include <ctime>
-
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "model/json.hpp"
+#include "forge/payloads.hpp"
+#include "model/repository_name.hpp"
 #include "model/text.hpp"
+#include "model/timestamp.hpp"
 
 namespace benchgate {
 namespace {
 
 constexpr std::size_t longest_description = 140;
-constexpr int most_pages = 1000;
 
-std::optional<std::chrono::seconds> requested_pause(const HttpReply& reply) {
-  auto seconds = parse_number(reply.header("retry-after"));
-  if (!seconds && reply.header("x-ratelimit-remaining") == "0") {
-    seconds = parse_number(reply.header("x-ratelimit-reset")).value_or(0) - double(std::time(nullptr));
-  }
-  if (!seconds && reply.status == 429) seconds = 60;
-  if (!seconds) return std::nullopt;
-  return std::chrono::seconds(static_cast<std::int64_t>(std::clamp(*seconds, 1.0, 3600.0)));
+struct Spelling {
+  const char* status;
+  const char* check_status;
+  const char* conclusion;
+};
+
+/// In the order of CheckState. Statuses have no neutral state, so that is a success with its reason.
+constexpr auto spellings = std::to_array<Spelling>({{"success", "completed", "success"},
+                                                    {"success", "completed", "neutral"},
+                                                    {"error", "completed", "cancelled"},
+                                                    {"failure", "completed", "failure"},
+                                                    {"pending", "queued", nullptr},
+                                                    {"pending", "in_progress", nullptr},
+                                                    {"pending", "completed", "action_required"}});
+
+const Spelling& spelling_of(const Check& check) {
+  return spellings.at(static_cast<std::size_t>(check.state));
 }
 
-std::string next_page(const HttpReply& reply) {
-  const std::string links = reply.header("link");
-  const auto end = links.find(R"(>; rel="next")");
-  const auto start = links.rfind('<', end);
-  return end == std::string::npos || start == std::string::npos ? ""
-                                                                : links.substr(start + 1, end - start - 1);
+OrderedJson check_run_fields(const std::string& key, const Check& check) {
+  const Spelling& spelling = spelling_of(check);
+  OrderedJson fields{
+      {"name", check_name},
+      {"external_id", key},
+      {"status", spelling.check_status},
+      {"output", {{"title", abbreviate(check.title, longest_description)}, {"summary", check.summary}}}};
+  if (spelling.conclusion != nullptr) fields["conclusion"] = spelling.conclusion;
+  if (check.state <= CheckState::failure) {
+    fields["actions"] = {
+        {{"label", "Re-run"}, {"description", "Measure this commit again"}, {"identifier", rerun_button}}};
+  }
+  return fields;
 }
 
 }  // namespace
 
-ForgeError::ForgeError(const std::string& message, const HttpReply& reply)
-    : std::runtime_error(message), status(reply.status), retry_after(requested_pause(reply)) {}
-
-HttpReply GitHub::request(const std::string& method, const std::string& url, const std::string& body) const {
-  HttpReply reply = send_http({method,
-                               url,
-                               {"Authorization: Bearer " + token_, "Accept: application/vnd.github+json",
-                                "X-GitHub-Api-Version: 2022-11-28", "Content-Type: application/json"},
-                               body});
-  if (reply.status / 100 == 2) return reply;
-  throw ForgeError(
-      fmt::format("{} {} answered {}: {}", method, url, reply.status, printable(abbreviate(reply.body, 300))),
-      reply);
-}
-
-std::optional<std::int64_t> GitHub::find_comment(std::string url, const std::string& marker) const {
-  for (int page = 0; !url.empty(); ++page) {
-    if (origin_of(url) != origin_of(api_url_) || page == most_pages) {
-      throw std::runtime_error("the forge's list of comments continues at " + printable(url) +
-                               ", which is not followed");
-    }
-    const HttpReply reply = request("GET", url);
-    for (const Json& comment : parse_json(reply.body)) {
-      if (text_member(comment, "body").starts_with(marker)) return comment.at("id").get<std::int64_t>();
-    }
-    url = next_page(reply);
-  }
-  return std::nullopt;
-}
-
 void GitHub::put_comment(const CommentThread& thread, const std::string& marker, const std::string& text,
-                         bool may_add) const {
+                         bool may_add) {
   const bool on_commit = thread.pull_request == 0;
-  const std::string root =
-      fmt::format("{}/repos/{}{}", api_url_, thread.repository, on_commit ? "" : "/issues");
-  const std::string comments = on_commit ? fmt::format("{}/commits/{}/comments", root, thread.commit)
-                                         : fmt::format("{}/{}/comments", root, thread.pull_request);
-  const std::string body = dump_json({{"body", marker + '\n' + text}});
-  if (const auto id = find_comment(comments + "?per_page=100", marker)) {
-    request("PATCH", fmt::format("{}/comments/{}", root, *id), body);
-  } else if (may_add) {
-    request("POST", comments, body);
-  }
+  const std::string list = on_commit ? fmt::format("/commits/{}/comments", thread.commit)
+                                     : fmt::format("/issues/{}/comments", thread.pull_request);
+  const auto path_of = [&](const Comment& comment) {
+    return fmt::format("{}/comments/{}", on_commit ? "" : "/issues", comment.id);
+  };
+  std::vector<Comment> own;
+  connection_.for_each(thread.repository, list + "?per_page=100", [&](const Json& item) {
+    const Comment comment = read_comment(item);
+    if (comment.text.starts_with(marker) && (own.empty() || comment.author == own.front().author))
+      own.push_back(comment);
+  });
+  const std::string whole = marker + '\n' + text;
+  const std::string body = dump_json({{"body", whole}});
+  if (own.empty() && may_add) connection_.request("POST", thread.repository, list, body);
+  if (!own.empty() && trim(own.front().text) != trim(whole))
+    connection_.request("PATCH", thread.repository, path_of(own.front()), body);
+  // A post whose reply was lost may show up only after it has been repeated.
+  for (std::size_t i = 1; i < own.size(); ++i)
+    connection_.request("DELETE", thread.repository, path_of(own[i]));
 }
 
-void GitHub::set_status(const std::string& repository, const std::string& commit,
-                        const CommitStatus& status) const {
-  request("POST", fmt::format("{}/repos/{}/statuses/{}", api_url_, repository, commit),
-          dump_json({{"state", name_of(status.state)},
-                     {"context", "benchgate"},
-                     {"description", abbreviate(status.description, longest_description)}}));
+void GitHub::acknowledge_comment(const std::string& repository, std::int64_t comment) {
+  connection_.request("POST", repository, fmt::format("/issues/comments/{}/reactions", comment),
+                      dump_json({{"content", "+1"}}));
+}
+
+void GitHub::set_status(const std::string& repository, const std::string& commit, const Check& check) {
+  connection_.request("POST", repository, "/statuses/" + commit,
+                      dump_json({{"state", spelling_of(check).status},
+                                 {"context", check_name},
+                                 {"description", abbreviate(check.title, longest_description)}}));
+}
+
+void GitHub::put_check_run(const std::string& repository, const std::string& commit, const std::string& key,
+                           const Check& check, bool may_add) {
+  const std::string list =
+      fmt::format("/commits/{}/check-runs?check_name={}&filter=all&per_page=100", commit, check_name);
+  const Json existing = parse_json(connection_.request("GET", repository, list).body);
+  OrderedJson fields = check_run_fields(key, check);
+  for (const Json& run : member(existing, "check_runs")) {
+    if (text_member(run, "external_id") != key) continue;
+    connection_.request("PATCH", repository, fmt::format("/check-runs/{}", id_member(run, "id")),
+                        dump_json(fields));
+    may_add = false;
+  }
+  fields["head_sha"] = commit;
+  if (may_add) connection_.request("POST", repository, "/check-runs", dump_json(fields));
+}
+
+PullRequest GitHub::pull_request(const std::string& repository, std::int64_t number) {
+  return read_pull_request(
+      parse_json(connection_.request("GET", repository, fmt::format("/pulls/{}", number)).body), repository);
+}
+
+std::vector<PullRequest> GitHub::open_pull_requests(const std::string& repository) {
+  std::vector<PullRequest> found;
+  connection_.for_each(repository, "/pulls?state=open&per_page=100", [&](const Json& item) {
+    // Gitea lists one whose branch is gone without its commit.
+    if (is_commit_id(text_member(member(item, "head"), "sha")))
+      found.push_back(read_pull_request(item, repository));
+  });
+  return found;
+}
+
+std::vector<Comment> GitHub::comments_since(const std::string& repository, std::int64_t time) {
+  std::vector<Comment> found;
+  connection_.for_each(repository, "/issues/comments?per_page=100&since=" + timestamp(time),
+                       [&](const Json& item) { found.push_back(read_comment(item)); });
+  return found;
+}
+
+bool GitHub::can_write(const std::string& repository, const std::string& login) {
+  // This also rules out bots, whose names have brackets.
+  if (!is_repository_name("user/" + login)) return false;
+  try {
+    const HttpReply reply = connection_.request("GET", repository, "/collaborators/" + login + "/permission");
+    const std::string permission = text_member(parse_json(reply.body), "permission");
+    return permission == "write" || permission == "admin" || permission == "owner";
+  } catch (const ForgeError& error) {
+    if (error.status != 404) throw;
+    return false;
+  }
 }
 
 }  // namespace benchgate

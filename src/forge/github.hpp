@@ -1,36 +1,14 @@
 #pragma once
 
-#include <array>
-#include <chrono>
 #include <cstdint>
-#include <optional>
-#include <stdexcept>
 #include <string>
+#include <vector>
 
-#include "forge/http_client.hpp"
-#include "model/enum_names.hpp"
+#include "forge/check.hpp"
+#include "forge/connection.hpp"
+#include "model/pull_request.hpp"
 
 namespace benchgate {
-
-/// The forge refused a request.
-class ForgeError : public std::runtime_error {
- public:
-  ForgeError(const std::string& message, const HttpReply& reply);
-
-  long status;
-  /// How long the forge asked to be left alone.
-  std::optional<std::chrono::seconds> retry_after;
-};
-
-enum class StatusState { pending, success, failure, error };
-constexpr auto names_of(StatusState /*tag*/) {
-  return std::to_array<std::string_view>({"pending", "success", "failure", "error"});
-}
-
-struct CommitStatus {
-  StatusState state = StatusState::pending;
-  std::string description;
-};
 
 /// A pull request's conversation, or else a commit's.
 struct CommentThread {
@@ -39,24 +17,36 @@ struct CommentThread {
   std::string commit;
 };
 
-/// The part of GitHub's REST API that benchgate uses. Gitea speaks it too.
+/// The part of GitHub's REST API that benchgate uses. Gitea speaks it too, except for check runs.
+/// Repeating any call is safe, even after a reply was lost.
 class GitHub {
  public:
-  GitHub(std::string api_url, std::string token) : api_url_(std::move(api_url)), token_(std::move(token)) {}
+  explicit GitHub(ForgeAccess access) : connection_(std::move(access)) {}
 
-  /// Edits the thread's first comment that starts with `marker`, or else adds one if `may_add`. Repeating
-  /// the call is safe, even after a reply was lost.
+  ForgeConnection& connection() { return connection_; }
+
+  /// Edits the thread's first comment that starts with `marker`, or else adds one if `may_add`.
   void put_comment(const CommentThread& thread, const std::string& marker, const std::string& text,
-                   bool may_add = true) const;
+                   bool may_add = true);
 
-  void set_status(const std::string& repository, const std::string& commit, const CommitStatus& status) const;
+  void acknowledge_comment(const std::string& repository, std::int64_t comment);
+
+  void set_status(const std::string& repository, const std::string& commit, const Check& check);
+
+  /// Updates the commit's check run that has this `key`, or else adds one if `may_add`.
+  void put_check_run(const std::string& repository, const std::string& commit, const std::string& key,
+                     const Check& check, bool may_add);
+
+  PullRequest pull_request(const std::string& repository, std::int64_t number);
+  std::vector<PullRequest> open_pull_requests(const std::string& repository);
+
+  /// Those that were written or edited since then.
+  std::vector<Comment> comments_since(const std::string& repository, std::int64_t time);
+
+  bool can_write(const std::string& repository, const std::string& login);
 
  private:
-  HttpReply request(const std::string& method, const std::string& url, const std::string& body = "") const;
-  std::optional<std::int64_t> find_comment(std::string url, const std::string& marker) const;
-
-  std::string api_url_;
-  std::string token_;
+  ForgeConnection connection_;
 };
 
 /// GitHub takes 65,536 characters; counting bytes is safe, and leaves room for the marker.

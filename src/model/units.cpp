@@ -55,6 +55,16 @@ std::optional<double> scale_of(std::span<const Scale> scales, std::string_view w
   return std::nullopt;
 }
 
+/// A number above zero and its unit, scaled.
+std::optional<double> parse_scaled(std::string_view text, std::span<const Scale> scales, double most) {
+  text = trim(text);
+  const auto digits = std::min(text.find_first_not_of("0123456789."), text.size());
+  const auto number = parse_number(text.substr(0, digits));
+  const auto scale = scale_of(scales, trim(text.substr(digits)));
+  return number && scale && *number > 0 && *number * *scale <= most ? std::optional(*number * *scale)
+                                                                    : std::nullopt;
+}
+
 /// "MB/s" as {"mb", "s"}.
 struct UnitParts {
   std::string amount;
@@ -121,15 +131,20 @@ double parse_percentage(std::string_view text) {
 Seconds parse_duration(std::string_view text) {
   constexpr auto scales = std::to_array<Scale>({{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}});
   constexpr double longest = 365 * 24 * 3600.0;
-  text = trim(text);
-  const auto digits = std::min(text.find_first_not_of("0123456789."), text.size());
-  const auto number = parse_number(text.substr(0, digits));
-  const auto scale = scale_of(scales, trim(text.substr(digits)));
-  if (!number || !scale || *number <= 0 || *number * *scale > longest) {
+  const auto seconds = parse_scaled(text, scales, longest);
+  if (!seconds) {
     throw InputError(
         fmt::format(R"("{}" is not a duration; write it like "90s", "10m" or "1.5h")", printable(text)));
   }
-  return Seconds(*number * *scale);
+  return Seconds(*seconds);
+}
+
+std::uint64_t parse_size(std::string_view text) {
+  const auto bytes = parse_scaled(lower_case(text), size_scales, 1e18);
+  if (!bytes)
+    throw InputError(
+        fmt::format(R"("{}" is not a size; write it like "500 MB" or "50 GB")", printable(text)));
+  return static_cast<std::uint64_t>(*bytes);
 }
 
 std::string format_percentage(double fraction) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,6 +26,9 @@ double parse_percentage(std::string_view text);
 
 /// "90s", "10m" or "1.5h". Throws InputError.
 Seconds parse_duration(std::string_view text);
+
+/// "50 GB" or "512MiB", in bytes. Throws InputError.
+std::uint64_t parse_size(std::string_view text);
 
 /// 0.02 as "2%", 0.034 as "3.4%".
 std::string format_percentage(double fraction);

@@ -101,6 +101,12 @@ void set_mainline(Database& database, Id repository, const std::string& branch,
   });
 }
 
+bool is_on_mainline(const Database& database, Id repository, const std::string& id) {
+  return Query(database, "SELECT id FROM git_commit WHERE repository_id = ? AND sha = ? AND mainline",
+               repository, id)
+      .next();
+}
+
 void add_unplaced_commits(Database& database, Id repository, std::span<const UnplacedCommit> commits) {
   database.write([&] {
     Query insert(database, R"(

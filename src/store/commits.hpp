@@ -21,6 +21,8 @@ void add_commits(Database& database, Id repository, std::span<const Commit> comm
 /// removed leave the mainline, and keep their results.
 void set_mainline(Database& database, Id repository, const std::string& branch, std::span<const Commit> line);
 
+bool is_on_mainline(const Database& database, Id repository, const std::string& id);
+
 struct UnplacedCommit {
   Commit commit;
   /// When it was measured, in milliseconds since 1970.

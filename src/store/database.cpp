@@ -2,6 +2,7 @@
 
 #include <array>
 #include <fstream>
+#include <mutex>
 #include <thread>
 
 #include <fmt/core.h>
@@ -77,6 +78,9 @@ void Database::migrate() {
 
 void Database::write(const std::function<void()>& work) {
   if (writing_) return work();
+  // Threads queue here, because SQLite's own waiting is by ever longer sleeps.
+  static std::recursive_mutex turn;
+  const std::scoped_lock own_turn(turn);
   // Taking the lock first means waiting for other writers, where upgrading a read lock would fail.
   sqlite_->exec("BEGIN IMMEDIATE");
   writing_ = true;

@@ -1,131 +1,200 @@
 #include "store/jobs.hpp"
 
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "model/text.hpp"
+#include "model/timestamp.hpp"
+#include "store/errands.hpp"
 #include "store/query.hpp"
 
 namespace benchgate::store {
 namespace {
 
 const std::string select_job = R"(
-  SELECT job.id, job.repository_id, repository.name, kind, state, job.pull_request, branch, head, base, event_time,
-         detail, job.created_at, run.id, publish_attempts
+  SELECT job.id, job.repository_id, repository.name, batch, testbed, kind, state, job.pull_request, branch, head,
+         base, previous, from_fork, suites, filters, detail, job.created_at, starts, failures, run.id
   FROM job JOIN repository ON repository.id = job.repository_id LEFT JOIN run ON run.job_id = job.id )";
 
 const std::string same_subject =
-    "WHERE job.repository_id = ? AND kind = ? AND job.pull_request = ? AND branch = ? ";
+    "job.repository_id = ?1 AND kind = ?2 AND job.pull_request = ?3 AND branch = ?4 ";
+const std::string active_states = "state IN ('draft', 'unapproved', 'queued', 'running') ";
 
 Job read_job(Query& row) {
   return {.id = row.integer(0),
           .repository_id = row.integer(1),
           .repository = row.text(2),
-          .kind = row.word<JobKind>(3),
-          .state = row.word<JobState>(4),
-          .pull_request = row.integer(5),
-          .branch = row.text(6),
-          .head = row.text(7),
-          .base = row.text(8),
-          .event_time = row.text(9),
-          .detail = row.text(10),
-          .created_at = row.integer(11),
-          .run = row.is_null(12) ? std::nullopt : std::optional(row.integer(12)),
-          .publish_attempts = static_cast<int>(row.integer(13))};
+          .batch = row.integer(3),
+          .testbed = row.text(4),
+          .kind = row.word<JobKind>(5),
+          .state = row.word<JobState>(6),
+          .pull_request = row.integer(7),
+          .branch = row.text(8),
+          .head = row.text(9),
+          .base = row.text(10),
+          .previous = row.text(11),
+          .from_fork = row.integer(12) != 0,
+          .suites = split(row.text(13), '\n'),
+          .filters = split(row.text(14), '\n'),
+          .detail = row.text(15),
+          .created_at = row.integer(16),
+          .starts = static_cast<int>(row.integer(17)),
+          .failures = static_cast<int>(row.integer(18)),
+          .run = row.is_null(19) ? std::nullopt : std::optional(row.integer(19))};
+}
+
+std::string one_a_line(const std::vector<std::string>& patterns) {
+  return fmt::format("{}", fmt::join(patterns, "\n"));
+}
+
+void announce(Database& database, Id id) {
+  const Job job = find_job(database, id).value();
+  // A long backlog would spend the rate limit on saying "queued".
+  if (job.kind == JobKind::scan || (job.kind == JobKind::commit && job.state != JobState::done)) return;
+  add_errand(database, job.repository_id, ErrandKind::publish, job.batch, job.state == JobState::done);
 }
 
 }  // namespace
 
-bool record_delivery(Database& database, const std::string& guid) {
-  return Query(database, "INSERT OR IGNORE INTO delivery (guid) VALUES (?)", guid).execute() > 0;
-}
-
-Id add_job(Database& database, const Job& job) {
-  Query(database,
-        "INSERT INTO job (repository_id, kind, pull_request, branch, head, base, event_time) VALUES (?, ?, "
-        "?, ?, ?, ?, ?)",
-        job.repository_id, job.kind, job.pull_request, job.branch, job.head, job.base, job.event_time)
-      .execute();
-  return database.sqlite().getLastInsertRowid();
+Id add_batch(Database& database, const Job& job, std::span<const std::string> testbeds) {
+  Id batch = 0;
+  database.write([&] {
+    for (const std::string& testbed : testbeds) {
+      Query(database, R"(
+        INSERT INTO job (repository_id, batch, testbed, kind, state, pull_request, branch, head, base, previous,
+                         from_fork, suites, filters)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
+            job.repository_id, batch, testbed, job.kind, job.state, job.pull_request, job.branch, job.head,
+            job.base, job.previous, job.from_fork, one_a_line(job.suites), one_a_line(job.filters))
+          .execute();
+      if (batch == 0) batch = database.sqlite().getLastInsertRowid();
+    }
+    Query(database, "UPDATE job SET batch = id WHERE id = ?", batch).execute();
+    announce(database, batch);
+  });
+  return batch;
 }
 
 std::optional<Job> find_job(const Database& database, Id id) {
   return Query(database, select_job + "WHERE job.id = ?", id).first(read_job);
 }
 
-std::optional<Job> latest_job_like(const Database& database, const Job& like) {
-  return Query(database, select_job + same_subject + "ORDER BY job.id DESC LIMIT 1", like.repository_id,
-               like.kind, like.pull_request, like.branch)
-      .first(read_job);
+Batch find_batch(const Database& database, Id batch) {
+  return Query(database, select_job + "WHERE batch = ? ORDER BY job.id", batch).all(read_job);
 }
 
-bool has_newer_job_for_head(const Database& database, const Job& job) {
-  return Query(database,
-               "SELECT id FROM job INDEXED BY job_by_head " + same_subject + "AND head = ? AND id > ?",
-               job.repository_id, job.kind, job.pull_request, job.branch, job.head, job.id)
-      .next();
+Batch latest_batch(const Database& database, const Job& like, const BatchFilter& filter) {
+  const std::string index = filter.head.empty() ? "job_by_subject" : "job_by_head";
+  const auto batch = Query(database,
+                           "SELECT batch FROM job INDEXED BY " + index + " WHERE " + same_subject +
+                               (filter.head.empty() ? "" : "AND head = ?5 ") +
+                               "AND (suites != '' OR filters != '') = ?6 AND (NOT ?7 OR state = 'done') "
+                               "ORDER BY id DESC LIMIT 1",
+                           like.repository_id, like.kind, like.pull_request, like.branch, filter.head,
+                           filter.narrowed, filter.with_report)
+                         .first_id();
+  return batch ? find_batch(database, *batch) : Batch{};
+}
+
+std::vector<Job> jobs_for_head(const Database& database, Id repository, const std::string& head) {
+  return Query(
+             database,
+             select_job + "WHERE job.repository_id = ? AND head = ? AND kind != 'scan' ORDER BY job.id DESC",
+             repository, head)
+      .all(read_job);
 }
 
 std::vector<Job> list_jobs(const Database& database, Id repository, std::optional<Id> before,
                            std::size_t most) {
   return Query(database,
-               select_job + "WHERE job.repository_id = ? AND job.id < ? ORDER BY job.id DESC LIMIT ?",
+               select_job + "WHERE +job.repository_id = ? AND job.id < ? ORDER BY job.id DESC LIMIT ?",
                repository, before.value_or(INT64_MAX), most)
       .all(read_job);
 }
 
-std::vector<Job> active_jobs(const Database& database, Id repository) {
-  return Query(database, select_job + "WHERE state IN ('queued', 'running') AND job.repository_id = ?",
-               repository)
+std::vector<Job> active_jobs(const Database& database, Id repository, JobKind kind) {
+  return Query(database, select_job + "WHERE job.repository_id = ? AND kind = ? AND " + active_states,
+               repository, kind)
       .all(read_job);
 }
 
-std::optional<Job> claim_job(Database& database) {
+std::vector<Job> active_jobs_like(const Database& database, const Job& like) {
+  return Query(database, select_job + "WHERE " + same_subject + "AND +" + active_states, like.repository_id,
+               like.kind, like.pull_request, like.branch)
+      .all(read_job);
+}
+
+std::optional<Job> claim_job(Database& database, const std::string& testbed, const std::string& slot) {
   const auto most_urgent = [&] {
-    return Query(database, select_job + R"(
-      WHERE state = 'queued'
-      ORDER BY CASE WHEN kind = 'scan' THEN 0 WHEN kind != 'commit' THEN 1 WHEN head = tip THEN 2 ELSE 3 END,
+    return Query(database, R"(
+      SELECT job.id FROM job JOIN repository ON repository.id = repository_id
+      WHERE testbed = ?1 AND state IN ('queued', 'running') AND iif(state = 'running', slot = ?2, not_before <= ?3)
+      ORDER BY state = 'queued', starts >= ?4,
+               CASE WHEN kind = 'merge_group' THEN 0 WHEN kind != 'commit' THEN 1 WHEN head = tip THEN 2 ELSE 3 END,
                CASE WHEN kind = 'commit' THEN -job.id ELSE job.id END
-      LIMIT 1)")
-        .first(read_job);
+      LIMIT 1)",
+                 testbed, slot, milliseconds_now(), suspicious_starts)
+        .first_id();
   };
   // An idle server takes no write lock.
-  std::optional<Job> job = most_urgent();
-  if (!job) return job;
+  std::optional<Job> job;
+  if (!most_urgent()) return job;
   database.write([&] {
-    job = most_urgent();
-    if (!job) return;
-    job->state = JobState::running;
-    Query(database, "UPDATE job SET state = 'running' WHERE id = ?", job->id).execute();
+    const auto id = most_urgent();
+    if (!id) return;
+    Query(database,
+          "UPDATE job SET state = 'running', slot = ?, starts = starts + 1, detail = '' WHERE id = ?", slot,
+          *id)
+        .execute();
+    announce(database, *id);
+    job = find_job(database, *id);
   });
   return job;
 }
 
+void requeue_job(Database& database, Id id, Seconds delay, const std::string& reason) {
+  database.write([&] {
+    Query(database, R"(
+      UPDATE job SET state = 'queued', detail = ?1, failures = failures + (?1 != ''), starts = starts - (?1 != ''),
+                     not_before = ?2
+      WHERE id = ?3 AND state = 'running')",
+          reason, milliseconds_after(delay), id)
+        .execute();
+    announce(database, id);
+  });
+}
+
 bool end_job(Database& database, Id id, JobState state, const std::string& detail) {
-  return Query(database, R"(
-    UPDATE job SET state = ?, detail = ?, publish_attempts = 0 WHERE id = ? AND state IN ('queued', 'running'))",
-               state, detail, id)
-             .execute() > 0;
+  bool ended = false;
+  database.write([&] {
+    ended = Query(database, "UPDATE job SET state = ?, detail = ? WHERE id = ? AND " + active_states, state,
+                  detail, id)
+                .execute() > 0;
+    if (ended) announce(database, id);
+  });
+  return ended;
 }
 
-void requeue_running_jobs(Database& database) {
-  if (!Query(database, "SELECT id FROM job WHERE state = 'running'").first_id()) return;
-  Query(database, "UPDATE job SET state = 'queued' WHERE state = 'running'").execute();
+void settle_orphaned_jobs(Database& database, std::span<const std::string> testbeds,
+                          std::span<const std::string> slots) {
+  const auto read = [](Query& row) { return std::tuple(row.integer(0), row.text(1), row.text(2)); };
+  for (const auto& [id, testbed, slot] : Query(database, R"(
+         SELECT id, testbed, iif(state = 'running', slot, '') FROM job
+         WHERE state IN ('queued', 'running') AND kind != 'scan')")
+                                             .all(read)) {
+    if (std::ranges::count(testbeds, testbed) == 0) {
+      end_job(database, id, JobState::cancelled, "the server no longer has the testbed " + testbed);
+    } else if (!slot.empty() && std::ranges::count(slots, slot) == 0) {
+      requeue_job(database, id);
+    }
+  }
 }
 
-std::optional<Job> next_unpublished_job(const Database& database) {
-  return Query(database, select_job + R"(
-    WHERE published_state != state AND publish_after <= CAST(strftime('%s') AS INTEGER) ORDER BY job.id LIMIT 1)")
-      .first(read_job);
-}
-
-void mark_published(Database& database, const Job& job) {
-  Query(database, "UPDATE job SET published_state = ?, publish_attempts = 0 WHERE id = ?", job.state, job.id)
-      .execute();
-}
-
-void postpone_publishing(Database& database, const Job& job, std::chrono::seconds delay) {
-  Query(database,
-        "UPDATE job SET publish_attempts = publish_attempts + 1, publish_after = strftime('%s') + ? WHERE id "
-        "= ?",
-        delay.count(), job.id)
-      .execute();
+std::vector<JobCount> count_jobs(const Database& database) {
+  return Query(database,
+               "SELECT testbed, state, count(*) FROM job WHERE testbed != '' GROUP BY state, testbed")
+      .all([](Query& row) { return JobCount{row.text(0), row.word<JobState>(1), row.integer(2)}; });
 }
 
 }  // namespace benchgate::store

@@ -1,85 +1,120 @@
 #pragma once
 
 #include <array>
-#include <chrono>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "model/enum_names.hpp"
+#include "model/units.hpp"
 #include "store/database.hpp"
+
+// Every change of a job's state also leaves an errand to publish it, in the same transaction.
 
 namespace benchgate::store {
 
 /// A `branch` is a pull request in a repository that has no forge. A `scan` looks for new commits on the
 /// default branch, and queues a `commit` job for each.
-enum class JobKind { pull_request, branch, commit, scan };
+enum class JobKind { pull_request, branch, merge_group, commit, scan };
 constexpr auto names_of(JobKind /*tag*/) {
-  return std::to_array<std::string_view>({"pull_request", "branch", "commit", "scan"});
+  return std::to_array<std::string_view>({"pull_request", "branch", "merge_group", "commit", "scan"});
 }
 
-/// A job that made a report is `done`, whatever its verdict.
-enum class JobState { queued, running, done, cancelled, failed };
+/// A `draft` or `unapproved` job never runs; a queued one replaces it. A job that made a report is `done`,
+/// whatever its verdict.
+enum class JobState { draft, unapproved, queued, running, done, cancelled, failed };
 constexpr auto names_of(JobState /*tag*/) {
-  return std::to_array<std::string_view>({"queued", "running", "done", "cancelled", "failed"});
+  return std::to_array<std::string_view>(
+      {"draft", "unapproved", "queued", "running", "done", "cancelled", "failed"});
 }
 
+/// Its subject is its repository, kind, pull request and branch.
 struct Job {
   Id id = 0;
   Id repository_id = 0;
   std::string repository;
+  /// Shared by the jobs that do the same on each testbed.
+  Id batch = 0;
+  /// Empty for a scan.
+  std::string testbed;
   JobKind kind = JobKind::commit;
   JobState state = JobState::queued;
   std::int64_t pull_request = 0;
   /// Empty for a pull request, which goes by its number.
   std::string branch;
   std::string head;
-  /// The target branch; for a scan, the commit that the push started from.
+  /// The target branch.
   std::string base;
-  /// When the forge says that the pull request changed, in a form that sorts.
-  std::string event_time;
-  /// Why it was cancelled or failed.
+  /// The commit that a merge group or a push was built on, if the forge said.
+  std::string previous;
+  bool from_fork = false;
+  std::vector<std::string> suites;
+  std::vector<std::string> filters;
+  /// Why it was cancelled, failed or is put off.
   std::string detail;
   std::int64_t created_at = 0;
+  /// How often a worker has taken it up, and how often it had to be put off.
+  int starts = 0;
+  int failures = 0;
   std::optional<Id> run;
-  int publish_attempts = 0;
 
-  bool is_active() const { return state == JobState::queued || state == JobState::running; }
+  bool is_active() const { return state < JobState::done; }
+  bool is_held() const { return state < JobState::queued; }
+  bool is_narrowed() const { return !suites.empty() || !filters.empty(); }
 };
 
-/// False if the delivery was seen before.
-bool record_delivery(Database& database, const std::string& guid);
+using Batch = std::vector<Job>;
 
-Id add_job(Database& database, const Job& job);
+/// Adds the job for each testbed, and returns the id of the first, which is the batch's.
+Id add_batch(Database& database, const Job& job, std::span<const std::string> testbeds);
 
 std::optional<Job> find_job(const Database& database, Id id);
+Batch find_batch(const Database& database, Id batch);
 
-/// The newest job for the same pull request or branch as `like`.
-std::optional<Job> latest_job_like(const Database& database, const Job& like);
+struct BatchFilter {
+  bool narrowed = false;
+  /// Empty for any.
+  std::string head;
+  bool with_report = false;
+};
 
-/// Whether the same commit has a job of the same kind and subject that is newer than `job`, which may be
-/// unsaved.
-bool has_newer_job_for_head(const Database& database, const Job& job);
+/// The newest with the same subject as `like`; empty if there is none.
+Batch latest_batch(const Database& database, const Job& like, const BatchFilter& filter = {});
+
+/// Of any subject, newest first.
+std::vector<Job> jobs_for_head(const Database& database, Id repository, const std::string& head);
 
 /// Newest first, starting below `before`.
 std::vector<Job> list_jobs(const Database& database, Id repository, std::optional<Id> before,
                            std::size_t most);
 
-std::vector<Job> active_jobs(const Database& database, Id repository);
+std::vector<Job> active_jobs(const Database& database, Id repository, JobKind kind);
+std::vector<Job> active_jobs_like(const Database& database, const Job& like);
 
-/// Marks the most urgent queued job running: scans, then pull requests in order of arrival, then each
-/// default branch from its tip backwards.
-std::optional<Job> claim_job(Database& database);
+/// The job that was running in this slot when it was cut off. Otherwise the testbed's most urgent one: merge
+/// groups, then pull requests in order of arrival, then each default branch from its tip backwards.
+std::optional<Job> claim_job(Database& database, const std::string& testbed, const std::string& slot);
 
-/// Ends a job that is queued or running. False if it had already ended.
+/// A job that has been cut off this often may be what brings the machine down, so it goes last.
+inline constexpr int suspicious_starts = 4;
+
+/// Puts a running job back in the queue. With a reason, that counts as a failure.
+void requeue_job(Database& database, Id id, Seconds delay = {}, const std::string& reason = "");
+
+/// False if it had already ended.
 bool end_job(Database& database, Id id, JobState state, const std::string& detail = "");
 
-/// For when nothing can be running.
-void requeue_running_jobs(Database& database);
+/// Requeues running jobs whose slot is gone, and cancels those whose testbed is.
+void settle_orphaned_jobs(Database& database, std::span<const std::string> testbeds,
+                          std::span<const std::string> slots);
 
-/// The oldest job whose state the forge has yet to hear, and that is not waiting to be retried.
-std::optional<Job> next_unpublished_job(const Database& database);
-void mark_published(Database& database, const Job& job);
-void postpone_publishing(Database& database, const Job& job, std::chrono::seconds delay);
+struct JobCount {
+  std::string testbed;
+  JobState state = JobState::queued;
+  std::int64_t jobs = 0;
+};
+
+std::vector<JobCount> count_jobs(const Database& database);
 
 }  // namespace benchgate::store

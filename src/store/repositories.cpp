@@ -15,6 +15,7 @@ Repository read_repository(Query& row) {
 }  // namespace
 
 Repository ensure_repository(Database& database, const std::string& name) {
+  if (const auto known = find_repository(database, name)) return *known;
   Query(database, "INSERT OR IGNORE INTO repository (name) VALUES (?)", name).execute();
   return find_repository(database, name).value();
 }

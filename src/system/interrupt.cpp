@@ -1,5 +1,6 @@
 #include "system/interrupt.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <thread>
@@ -21,7 +22,8 @@ void catch_interrupts() {
 
 void sleep_unless_interrupted(std::chrono::milliseconds duration) {
   constexpr std::chrono::milliseconds step(50);
-  for (; duration.count() > 0 && received_signal == 0; duration -= step) std::this_thread::sleep_for(step);
+  for (; duration.count() > 0 && received_signal == 0; duration -= step)
+    std::this_thread::sleep_for(std::min(step, duration));
   if (received_signal != 0) throw Interrupted();
 }
 

@@ -1,9 +1,12 @@
+import contextlib
 import os
 
 import pytest
 from support.github import TOKEN, GitHub
+from support.github_description import DESCRIPTION, check_request
+from support.sandbox import SUITE, need_sandbox
 from support.server import Server, write_config
-from support.tools import Project
+from support.tools import Project, wait_for
 
 
 @pytest.fixture(autouse=True)
@@ -50,10 +53,35 @@ def broken_sandbox(tmp_path, monkeypatch):
 def github():
     with GitHub() as stand_in:
         yield stand_in
+    for request in stand_in.requests if DESCRIPTION.exists() else ():
+        check_request(*request)
 
 
 @pytest.fixture
-def server(tmp_path, project, github):
-    config = write_config(tmp_path, github.url, TOKEN, f'clone_url = "{project.folder}"\npublic = true')
-    with Server(tmp_path / "server.log", "--config", config) as running:
-        yield running
+def serve(tmp_path, project, github):
+    """Starts a server for the project; the arguments are write_config's."""
+    with contextlib.ExitStack() as running:
+
+        def start(keys="", clone_url=project.folder, wrapper=(), **parts):
+            keys += "\npublic = true\n" + (f'clone_url = "{clone_url}"' if clone_url else "")
+            config = write_config(tmp_path, github.url, TOKEN, keys, **parts)
+            server = running.enter_context(
+                Server(tmp_path / "server.log", "--config", config, github=github, wrapper=wrapper)
+            )
+            # Its first poll settles what counts as the past.
+            wait_for(lambda: any(path.endswith("/issues/comments") for _, path, _, _ in github.requests))
+            return server
+
+        yield start
+
+
+@pytest.fixture
+def server(serve):
+    return serve()
+
+
+@pytest.fixture
+def sandboxed_project(project):
+    need_sandbox()
+    project.base = project.commit({"benchgate.toml": SUITE, "prepare.sh": ""})
+    return project

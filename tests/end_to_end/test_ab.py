@@ -177,4 +177,4 @@ def test_a_filter_that_matches_nothing_is_bad_usage():
 def test_a_change_that_only_lacks_rounds_is_shown():
     steady = dict.fromkeys("bcdefgh", 1000)
     done = benchgate("ab", *programs(script(a=1000, **steady), script(a=1300, **steady)), "--max-rounds", "3")
-    assert done.stdout.startswith("benchgate: incomplete, 1 possibly changed in 8")
+    assert done.stdout.startswith("benchgate: incomplete") and done.stdout.count("looks changed") == 1

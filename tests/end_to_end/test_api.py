@@ -5,7 +5,7 @@ import socket
 
 import pytest
 from support.github import TOKEN
-from support.server import Server, pull_request_event, server_command, write_config
+from support.server import Server, server_command, write_config
 
 
 @pytest.fixture
@@ -13,7 +13,7 @@ def private(tmp_path, project, github):
     """A server with one finished run in a private repository, and a second repository."""
     keys = f'clone_url = "{project.folder}"\n[[repository]]\nname = "acme/other"'
     with Server(tmp_path / "log", "--config", write_config(tmp_path, github.url, TOKEN, keys)) as server:
-        server.deliver("pull_request", pull_request_event(project.base))
+        server.pull(1, project.base)
         github.final_status(project.base)
         yield server
 
@@ -45,7 +45,7 @@ def test_a_revoked_token_stops_working_at_once(private):
 
 
 def test_writing_needs_a_write_token_even_on_a_public_repository(server, project, github):
-    server.deliver("pull_request", pull_request_event(project.base))
+    server.pull(1, project.base)
     github.final_status(project.base)
     tokens = None, create_token(server), create_token(server, "--scope", "write")
     assert [server.request(server.api + "/jobs/1/retry", "POST", token=token)[0] for token in tokens] == [

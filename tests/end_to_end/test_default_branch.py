@@ -2,7 +2,7 @@
 
 import urllib.parse
 
-from support.server import Server, pull_request_event, server_command
+from support.server import Server, server_command
 from support.tools import SUFFIX, output_of, rows, script, wait_for
 
 REVERSE = "/history?name=" + urllib.parse.quote("reverse" + SUFFIX)
@@ -47,7 +47,7 @@ def test_a_stored_history_judges_single_passes_and_shows_its_steps(
 
     launched = len(launches())
     head = project.commit({"times": script(copy=1000, reverse=2350)}, branch="topic")
-    server.deliver("pull_request", pull_request_event(head))
+    server.pull(1, head)
     assert github.final_status(head)["state"] == "failure" and "judged by its history" in github.reports()[0]
     assert len(launches()) == launched + 1
 
@@ -97,5 +97,5 @@ def test_a_new_driver_is_not_blamed_on_a_pull_request(server, project, github, t
     server.runs(7)
     results.write_text(measured % (580, 1501))
     head = project.commit({"README": "words"}, branch="topic")
-    server.deliver("pull_request", pull_request_event(head))
+    server.pull(1, head)
     assert github.final_status(head)["state"] == "success" and "testbed has changed" in github.reports()[0]

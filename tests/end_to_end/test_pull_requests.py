@@ -1,34 +1,28 @@
 """From a webhook to a comment, against the stand-in for GitHub."""
 
-import json
-import urllib.parse
-
 import pytest
-from support.server import pull_request_event
-from support.tools import is_running, rows, script, validated, wait_for
-
-SLOWER = {"times": script(copy=1000, reverse=2200)}
+from support.tools import (
+    SLOWER,
+    is_running,
+    rows,
+    script,
+    stalled_build,
+    stalled_process,
+    validated,
+    wait_for,
+)
 
 
 def open_pull_request(server, project, files, number=1, action="opened"):
     head = project.commit(files, branch=f"topic{number}")
-    assert server.deliver("pull_request", pull_request_event(head, number, action)) == 202
+    assert server.pull(number, head, action) == 202
     return head
-
-
-def stalled_build(tmp_path):
-    """A build that tells its process id, and then waits for the file `go`."""
-    return {"build.sh": f"echo $$ > {tmp_path}/pid; until [ -e {tmp_path}/go ]; do sleep 0.05; done"}
-
-
-def stalled_process(tmp_path):
-    return int(wait_for(lambda: (tmp_path / "pid").exists() and (tmp_path / "pid").read_text()))
 
 
 def test_a_pull_request_gets_one_comment_a_status_and_a_stored_report(server, project, github):
     head = project.commit(SLOWER, branch="topic")
     project.commit({"times": script(copy=500, reverse=2000)})
-    assert server.deliver("pull_request", pull_request_event(head)) == 202
+    assert server.pull(1, head) == 202
     status = github.final_status(head)
     assert (status["state"], status["description"]) == ("failure", "1 regression in 2 benchmarks")
     (comment,) = github.reports()
@@ -102,46 +96,16 @@ def test_whatever_breaks_is_reported_and_never_passes(server, project, github, f
 
 
 def test_a_commit_that_cannot_be_fetched_is_reported(server, github):
-    server.deliver("pull_request", pull_request_event("f" * 40))
+    server.pull(1, "f" * 40)
     assert (
         github.final_status("f" * 40)["state"] == "failure" and "nothing was measured" in github.reports()[0]
     )
 
 
 def test_a_flaky_forge_still_gets_exactly_one_comment(server, project, github):
-    github.faults = [429, "drop", 500]
+    github.faults = [429, 500, "drop"]
     assert github.final_status(open_pull_request(server, project, SLOWER))["state"] == "failure"
     assert len(github.reports()) == 1 and not github.faults
-
-
-def test_only_signed_deliveries_for_listed_repositories_own_branches_run(server, project):
-    event = pull_request_event(project.base)
-    assert server.deliver("pull_request", event, secret=None) == 401
-    assert server.deliver("pull_request", event, secret="wrong") == 401
-    assert server.deliver("pull_request", pull_request_event(project.base, repository="acme/other")) == 200
-    assert (
-        server.deliver("pull_request", pull_request_event(project.base, head_repository="fork/kernels"))
-        == 200
-    )
-    assert server.deliver("pull_request", pull_request_event(project.base, action="labeled")) == 200
-    assert server.deliver("ping", {}) == 200
-    assert server.get("/jobs")["jobs"] == []
-
-
-def test_malformed_deliveries_are_refused(server):
-    for body in (b"{", b"[]", b"[" * 100_000, b"payload=%zz", pull_request_event("--upload-pack=x")):
-        assert server.deliver("pull_request", body) == 400
-    assert server.request("/webhook", "POST", headers={"Content-Length": "25000001"})[0] == 413
-    assert server.request("/webhook")[0] == 405
-    assert server.get("/jobs")["jobs"] == []
-
-
-def test_a_repeated_delivery_makes_one_job(server, project, github):
-    form = urllib.parse.urlencode({"payload": json.dumps(pull_request_event(project.base))}).encode()
-    assert server.deliver("pull_request", form, guid="same") == 202
-    github.final_status(project.base)
-    assert server.deliver("pull_request", form, guid="same") == 200
-    assert len(server.get("/jobs")["jobs"]) == 1
 
 
 def test_a_pull_request_can_mend_a_broken_file(server, project, github):
@@ -160,7 +124,75 @@ def test_a_change_to_a_suites_commands_is_covered_whatever_its_paths(server, pro
 def test_a_fetch_is_tried_again(server, project, github):
     head = project.commit(SLOWER, branch="topic")
     away = project.folder.rename(project.folder.with_name("away"))
-    server.deliver("pull_request", pull_request_event(head))
-    wait_for(lambda: github.statuses.get(head, [{}])[-1].get("description") == "measuring")
+    server.pull(1, head)
+    wait_for(lambda: "will try again" in server.log.read_text())
     away.rename(project.folder)
     assert "1 regression" in github.final_status(head)["description"]
+
+
+def test_closing_cancels_and_reopening_measures(server, project, github, tmp_path):
+    head = open_pull_request(server, project, stalled_build(tmp_path))
+    build = stalled_process(tmp_path)
+    server.pull(1, action="closed", state="closed")
+    assert "was closed" in github.final_status(head)["description"] and not github.said()
+    wait_for(lambda: not is_running(build))
+    (tmp_path / "go").touch()
+    server.pull(1, action="reopened", state="open")
+    server.wait_until_idle()
+    assert github.status(head)["state"] == "success"
+
+
+def test_a_draft_waits_until_it_is_ready(server, project, github):
+    head = project.commit(SLOWER, branch="topic")
+    server.pull(1, head, "opened", draft=True)
+    server.wait_until_idle()
+    assert (
+        "ready for review" in github.status(head)["description"]
+        and not project.builds()
+        and not github.said()
+    )
+    server.pull(1, action="ready_for_review", draft=False)
+    assert github.final_status(head)["state"] == "failure"
+    for action, draft in (("converted_to_draft", True), ("ready_for_review", False), ("edited", False)):
+        assert server.pull(1, action=action, draft=draft) == 200
+    assert server.states() == ["cancelled", "done"]
+
+
+def test_a_new_target_is_a_new_comparison(server, project, github):
+    release = project.commit(SLOWER, branch="release")
+    project.git("branch", "topic1", "release")
+    head = open_pull_request(server, project, {"README": "words"})
+    assert github.final_status(head)["state"] == "failure"
+    server.pull(1, action="edited", base="release")
+    server.wait_until_idle()
+    assert github.status(head)["state"] == "success" and release[:7] in github.reports()[0]
+
+
+def test_a_head_on_no_branch_is_measured(server, project, github):
+    head = project.commit(SLOWER, branch="topic")
+    project.git("update-ref", "refs/pull/1/head", head)
+    project.git("branch", "--delete", "--force", "topic")
+    server.pull(1, head)
+    assert "1 regression" in github.final_status(head)["description"]
+
+
+def test_a_change_that_no_suite_covers_passes_without_a_comment(server, project, github):
+    project.commit({"benchgate.toml": project.config('paths = ["src/**"]')})
+    status = github.final_status(open_pull_request(server, project, {"README": "words"}))
+    assert (status["state"], status["description"]) == ("success", "no suite covers this change")
+    assert not github.said() and not project.builds()
+
+
+def test_a_locked_pull_request_still_gets_its_status(server, project, github):
+    github.faults = [403] * 50
+    assert github.final_status(open_pull_request(server, project, SLOWER))["state"] == "failure"
+    wait_for(lambda: "given up" in server.log.read_text())
+
+
+def test_a_comment_that_was_posted_twice_is_tidied_up(server, project, github):
+    github.final_status(open_pull_request(server, project, SLOWER))
+    (text,) = github.said()
+    github.add_comment(1, text)
+    copy = github.add_comment(1, text, "reader")
+    github.final_status(open_pull_request(server, project, {"more": "work"}))
+    assert len(github.said()) == 1 and copy in github.comments and copy["body"] == text

@@ -4,15 +4,12 @@ import os
 import socket
 
 import pytest
-from support.sandbox import SUITE, need_sandbox, processes_named
+from support.sandbox import SUITE, processes_named
 from support.tools import BIN, SCRIPTED, benchgate, verdicts
 
 
 @pytest.fixture
-def sandboxed(project):
-    need_sandbox()
-    project.commit({"benchgate.toml": SUITE, "prepare.sh": ""})
-
+def sandboxed(sandboxed_project, project):
     def run(files):
         project.write(files)
         return project.run("--sandbox", "--mount", BIN)

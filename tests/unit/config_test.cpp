@@ -74,7 +74,7 @@ class ServerConfig : public ::testing::Test {
 TEST_F(ServerConfig, HasDefaultsAndResolvesPathsFromItsFolder) {
   const Settings settings = load("", "api_url = \"http://127.0.0.1:1/api/v3/\"\n" + repository);
   EXPECT_EQ(settings.data_folder, folder.path() / "data");
-  EXPECT_EQ(settings.forge->token, "secret");
+  EXPECT_EQ(settings.forge->access.token, "secret");
   EXPECT_EQ(settings.find_repository("Acme/Kernels")->clone_url, "http://127.0.0.1:1/acme/kernels.git");
   EXPECT_FALSE(settings.repositories.at(0).is_public);
   EXPECT_EQ(load("", repository + "clone_url = \"git@host:a/b\"").repositories.at(0).clone_url,

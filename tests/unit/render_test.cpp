@@ -1,6 +1,6 @@
 #include "render/render.hpp"
 
-#include "forge/report_status.hpp"
+#include "forge/github.hpp"
 #include "model/text.hpp"
 #include "render/figures.hpp"
 #include "render/report_wording.hpp"
@@ -68,12 +68,12 @@ TEST(Terminal, KeepsNamesWholeAndHarmlessOnANarrowScreen) {
 TEST(CommitStatus, IsNeverGreenWhileABenchmarkIsBroken) {
   Report report{
       .verdict = ReportVerdict::incomplete, .passed = true, .rows = {changed_row("a", Verdict::removed, 1)}};
-  EXPECT_EQ(status_for(report).state, StatusState::success);
-  EXPECT_THAT(status_for(report).description, HasSubstr("incomplete, 1 removed"));
+  EXPECT_EQ(check_state_of(report), CheckState::neutral);
+  EXPECT_THAT(headline(report), HasSubstr("incomplete, 1 removed"));
   report.rows[0].verdict = Verdict::failed;
-  EXPECT_EQ(status_for(report).state, StatusState::failure);
+  EXPECT_EQ(check_state_of(report), CheckState::failure);
   report.rows[0].gated = false;
-  EXPECT_EQ(status_for(report).state, StatusState::success);
+  EXPECT_EQ(check_state_of(report), CheckState::neutral);
 }
 
 }  // namespace

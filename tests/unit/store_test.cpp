@@ -1,4 +1,3 @@
-#include "jobs/queue.hpp"
 #include "samples.hpp"
 #include "store/commits.hpp"
 #include "store/history.hpp"
@@ -6,6 +5,7 @@
 #include "store/repositories.hpp"
 #include "store/results.hpp"
 #include "store/runs.hpp"
+#include "store/server_state.hpp"
 #include "system/files.hpp"
 
 namespace benchgate::test {
@@ -33,15 +33,6 @@ class Store : public ::testing::Test {
   History past_of(const std::string& commit) const {
     return store::load_history(database, {repository, "h100"}, commit, 100,
                                [](const BenchmarkId&) { return true; });
-  }
-
-  store::Job pull_request(const std::string& head, const std::string& time) const {
-    return {.repository_id = repository,
-            .kind = store::JobKind::pull_request,
-            .pull_request = 1,
-            .head = head,
-            .base = "main",
-            .event_time = time};
   }
 
   TemporaryFolder folder;
@@ -75,25 +66,6 @@ TEST_F(Store, AForcePushHidesCommitsAndLosesNothing) {
                                          store::list_benchmarks(database, repository).at(0).row, 10);
   ASSERT_EQ(points.size(), 2U);
   EXPECT_EQ(points[1].commit, "x");
-}
-
-TEST_F(Store, ALateDeliveryDoesNotCancelANewerJob) {
-  const auto first = submit_change(database, pull_request("1", "10:00"));
-  const auto third = submit_change(database, pull_request("3", "10:02"));
-  EXPECT_EQ(submit_change(database, pull_request("2", "10:01")), std::nullopt);
-  EXPECT_EQ(submit_change(database, pull_request("3", "10:03")), std::nullopt);
-  EXPECT_EQ(store::find_job(database, *first)->state, store::JobState::cancelled);
-  EXPECT_EQ(store::find_job(database, *third)->state, store::JobState::queued);
-}
-
-TEST_F(Store, PullRequestsGoFirstAndThenTheTip) {
-  push({"a", "b", "c"});
-  for (const char* commit : {"a", "c", "b"})
-    store::add_job(database, {.repository_id = repository, .head = commit});
-  submit_change(database, pull_request("p", ""));
-  std::string order;
-  while (const auto job = store::claim_job(database)) order += job->head;
-  EXPECT_EQ(order, "pcba");
 }
 
 TEST_F(Store, AFailedWriteLeavesNothing) {

@@ -8,25 +8,32 @@ import re
 import subprocess
 import uuid
 
+from .github import REPOSITORY
 from .tools import BIN, wait_for
 
 SECRET = "webhook secret"
-REPOSITORY = "acme/kernels"
+# Most tests' builds leave traces outside their checkouts.
+UNSANDBOXED = '[sandbox]\nmode = "off"\n'
+SANDBOXED = f'[[testbed]]\nname = "here"\nmounts = ["{BIN}"]\n'
+WITH_TOKEN = 'token_file = "token"\nwebhook_secret_file = "secret"\n'
 
 
-def write_config(folder, api_url, token, repository_keys=""):
+def write_config(folder, api_url, token, repository_keys="", tables=UNSANDBOXED, github=WITH_TOKEN, top=""):
     (folder / "token").write_text(token + "\n")
     (folder / "secret").write_text(SECRET + "\n")
     (folder / "server.toml").write_text(
         f"""listen = "127.0.0.1:0"
 data_dir = "data"
+{top}
 [github]
 api_url = "{api_url}"
-token_file = "token"
-webhook_secret_file = "secret"
+write_interval = "1ms"
+retry_delay = "20ms"
+{github}
 [[repository]]
 name = "{REPOSITORY}"
 {repository_keys}
+{tables}
 """
     )
     return folder / "server.toml"
@@ -38,21 +45,16 @@ def server_command(*args):
     )
 
 
-def pull_request_event(head, number=1, action="opened", repository=REPOSITORY, head_repository=None):
-    return {
-        "action": action,
-        "number": number,
-        "repository": {"full_name": repository},
-        "pull_request": {
-            "number": number,
-            "head": {"sha": head, "repo": {"full_name": head_repository or repository}},
-            "base": {"ref": "main"},
-        },
-    }
+def pull_request_event(head, number=1):
+    home = {"full_name": REPOSITORY}
+    pull = {"number": number, "head": {"sha": head, "repo": home}, "base": {"ref": "main"}}
+    return {"action": "opened", "repository": home, "pull_request": pull}
 
 
 class Server:
-    def __init__(self, log, *args, repository=REPOSITORY):
+    def __init__(self, log, *args, repository=REPOSITORY, github=None, wrapper=()):
+        self.github = github
+        self.wrapper = wrapper
         self.args = args
         self.log = log
         self.api = f"/api/v1/repositories/{repository}"
@@ -67,7 +69,7 @@ class Server:
     def start(self):
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [BIN / "benchgate-server", *map(str, self.args)], stdout=log, stderr=log
+                [*self.wrapper, BIN / "benchgate-server", *map(str, self.args)], stdout=log, stderr=log
             )
 
         def port():
@@ -81,6 +83,10 @@ class Server:
         code = self.process.wait(30)
         print(self.log.read_text())
         assert code == 0
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
 
     def request(self, path, method="GET", body=None, token=None, headers=()):
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)
@@ -104,6 +110,34 @@ class Server:
                 "sha256=" + hmac.new(secret.encode(), body, hashlib.sha256).hexdigest()
             )
         return self.request("/webhook", "POST", body, headers=headers)[0]
+
+    def pull(self, number, head=None, action="synchronize", **changes):
+        """Changes a pull request on the stand-in, and delivers the event."""
+        return self.deliver("pull_request", self.github.set_pull(number, head, action, **changes))
+
+    def comment(self, text, number=1, author="maintainer", action="created"):
+        comment = self.github.add_comment(number, text, author)
+        issue = {"number": number, "pull_request": {}}
+        event = {
+            "action": action,
+            "issue": issue,
+            "comment": comment,
+            "repository": {"full_name": REPOSITORY},
+        }
+        assert self.deliver("issue_comment", event) == 200
+        self.wait_until_told()
+        return self.github.reactions.get(comment["id"]) == "+1"
+
+    def wait_until_told(self):
+        wait_for(lambda: "benchgate_outbox_errands 0\n" in self.request("/metrics")[1])
+
+    def wait_until_idle(self, seconds=90):
+        wait_for(lambda: not {"queued", "running"} & set(self.states()), seconds)
+        self.wait_until_told()
+
+    def states(self):
+        """Of the jobs that measure, oldest first."""
+        return [job["state"] for job in self.get("/jobs?limit=500")["jobs"][::-1] if job["kind"] != "scan"]
 
     def push(self, before, after):
         repository = {"full_name": REPOSITORY, "default_branch": "main"}

@@ -63,6 +63,18 @@ def script(**behaviours):
     return "".join(f"{behaviour} {name}\n" for name, behaviour in behaviours.items())
 
 
+SLOWER = {"times": script(copy=1000, reverse=2200)}
+
+
+def stalled_build(folder):
+    """A build that tells its process id, and then waits for the file `go`."""
+    return {"build.sh": f"echo $$ > {folder}/pid; until [ -e {folder}/go ]; do sleep 0.05; done"}
+
+
+def stalled_process(folder):
+    return int(wait_for(lambda: (folder / "pid").exists() and (folder / "pid").read_text()))
+
+
 def wait_for(condition, seconds=90):
     deadline = time.monotonic() + seconds
     while not (value := condition()):

@@ -1,8 +1,6 @@
-#include "forge/report_status.hpp"
+#include "forge/check.hpp"
 
 #include <algorithm>
-
-#include "render/report_wording.hpp"
 
 namespace benchgate {
 namespace {
@@ -16,9 +14,9 @@ bool something_is_broken(const Report& report) {
 
 }  // namespace
 
-CommitStatus status_for(const Report& report) {
-  return {report.passed && !something_is_broken(report) ? StatusState::success : StatusState::failure,
-          headline(report)};
+CheckState check_state_of(const Report& report) {
+  if (!report.passed || something_is_broken(report)) return CheckState::failure;
+  return report.verdict == ReportVerdict::incomplete ? CheckState::neutral : CheckState::success;
 }
 
 }  // namespace benchgate

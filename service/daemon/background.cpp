@@ -1,0 +1,110 @@
+#include "daemon/background.hpp"
+
+#include <algorithm>
+#include <list>
+#include <thread>
+
+#include <spdlog/spdlog.h>
+
+#include "jobs/mainline.hpp"
+#include "jobs/slurm.hpp"
+#include "jobs/watcher.hpp"
+#include "jobs/worker.hpp"
+#include "liaison/outbox.hpp"
+#include "liaison/poller.hpp"
+#include "store/server_state.hpp"
+#include "system/interrupt.hpp"
+#include "system/sandbox.hpp"
+
+namespace benchgate {
+namespace {
+
+using namespace std::chrono_literals;
+
+class Crew {
+ public:
+  Crew(const Settings& settings, Counters& counters) : settings_(settings), counters_(counters) {}
+
+  /// Repeats a task, at once if it says that it found work, and after `pause` if not.
+  void keep_doing(std::string name, Seconds pause, std::function<bool()> task) {
+    threads_.emplace_back([this, name = std::move(name), pause, task = std::move(task)] {
+      try {
+        while (true)
+          sleep_unless_interrupted(std::chrono::ceil<std::chrono::milliseconds>(attempt(name, pause, task)));
+      } catch (const Interrupted&) {
+        return;
+      }
+    });
+  }
+
+  /// The same, for a task that needs only a connection of its own.
+  void keep_doing(std::string name, Seconds pause, std::function<bool(store::Database&)> task) {
+    const auto database =
+        std::make_shared<store::Database>(settings_.database, store::Database::Open::existing);
+    keep_doing(std::move(name), pause, [database, task = std::move(task)] { return task(*database); });
+  }
+
+ private:
+  Seconds attempt(const std::string& name, Seconds pause, const std::function<bool()>& task) {
+    try {
+      return task() ? 0s : pause;
+    } catch (const Interrupted&) {
+      throw;
+    } catch (const std::exception& error) {
+      ++counters_.task_failures;
+      spdlog::error("{} failed, and will try again: {}", name, error.what());
+      return std::max<Seconds>(settings_.back_off(4), 500ms);
+    }
+  }
+
+  const Settings& settings_;
+  Counters& counters_;
+  std::vector<std::jthread> threads_;
+};
+
+void settle_orphans(const Settings& settings) {
+  std::vector<std::string> testbeds;
+  std::vector<std::string> slots;
+  for (const Slot& slot : settings.slots()) {
+    testbeds.push_back(slot.testbed->name);
+    slots.push_back(slot.name);
+  }
+  store::Database database(settings.database, store::Database::Open::existing);
+  store::settle_orphaned_jobs(database, testbeds, slots);
+}
+
+}  // namespace
+
+void work_until_stopped(const Settings& settings, Counters& counters) {
+  const auto on_cluster = [](const TestbedSettings& testbed) { return testbed.slurm.has_value(); };
+  if (settings.forge && !std::ranges::all_of(settings.testbeds, on_cluster)) {
+    if (const auto problem = sandbox_problem())
+      spdlog::warn("there is no sandbox, so code from forks will be refused: {}", *problem);
+  }
+  settle_orphans(settings);
+  const auto github = settings.forge ? std::make_unique<GitHub>(settings.forge->access) : nullptr;
+  Janitor janitor(settings);
+  std::list<Worker> workers;
+  for (const Slot& slot : settings.slots()) workers.emplace_back(settings, slot, github.get(), janitor);
+  Outbox outbox(settings, github.get());
+  const auto watcher = github ? nullptr : std::make_unique<Watcher>(settings);
+
+  // Its destructor waits for the threads.
+  Crew crew(settings, counters);
+  for (Worker& worker : workers) crew.keep_doing("a worker", 200ms, [&] { return worker.work(); });
+  crew.keep_doing("the outbox", 200ms, [&] { return outbox.run_next(); });
+  crew.keep_doing("the scan", 200ms,
+                  [&](store::Database& database) { return scan_mainline(database, settings, github.get()); });
+  crew.keep_doing("the upkeep", 1h, [&](store::Database& database) {
+    janitor.sweep(database);
+    store::forget_old_deliveries(database);
+    if (std::ranges::any_of(settings.testbeds, on_cluster)) cancel_abandoned_allocations(database);
+    return false;
+  });
+  crew.keep_doing("polling", github ? settings.forge->poll_interval : 1s, [&](store::Database& database) {
+    github ? poll_forge(database, settings, *github) : watcher->look();
+    return false;
+  });
+}
+
+}  // namespace benchgate

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <stdexcept>
+#include <vector>
+
+#include "settings/settings.hpp"
+#include "store/database.hpp"
+
+namespace benchgate {
+
+class DiskFull : public std::runtime_error {
+ public:
+  explicit DiskFull(const Settings& settings)
+      : std::runtime_error("the disk that holds " + settings.data_folder.string() +
+                           " is full; jobs wait until it has room") {}
+};
+
+std::uint64_t free_bytes(const Settings& settings);
+
+/// Jobs stop short of the last bytes, which are for the database.
+bool disk_is_full(const Settings& settings);
+
+/// Keeps builds, downloads and logs within the disk budget, by removing those that were used longest ago.
+/// Threads may share it.
+class Janitor {
+ public:
+  explicit Janitor(const Settings& settings) : settings_(settings) {}
+
+  void sweep(const store::Database& database);
+
+ private:
+  struct Item {
+    fs::path path;
+    fs::file_time_type used;
+    std::uint64_t bytes = 0;
+  };
+
+  std::vector<Item> weigh(const std::vector<fs::path>& folders);
+  std::uint64_t trim_logs(const store::Database& database, std::uint64_t budget);
+  void trim_builds(std::uint64_t budget);
+
+  const Settings& settings_;
+  std::mutex turn_;
+  /// Walking a build takes long, so it is weighed again only after it was used.
+  std::map<fs::path, Item> weighed_;
+};
+
+}  // namespace benchgate

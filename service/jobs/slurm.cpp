@@ -1,0 +1,177 @@
+#include "jobs/slurm.hpp"
+
+#include <algorithm>
+
+#include <spdlog/spdlog.h>
+
+#include "measure/toolchain.hpp"
+#include "model/error.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
+#include "store/server_state.hpp"
+#include "system/crypto.hpp"
+#include "system/interrupt.hpp"
+#include "system/process.hpp"
+
+namespace benchgate {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr const char* slurm_log = "slurm.log";
+
+struct Allocation {
+  std::string id;
+  std::string name;
+  std::string state;
+
+  bool is_one_of(std::initializer_list<std::string_view> states) const {
+    return std::ranges::count(states, state) > 0;
+  }
+  bool was_lost() const { return is_one_of({"NODE_FAIL", "BOOT_FAIL", "PREEMPTED"}); }
+  bool has_ended() const {
+    return was_lost() ||
+           is_one_of({"COMPLETED", "FAILED", "CANCELLED", "TIMEOUT", "DEADLINE", "OUT_OF_MEMORY"});
+  }
+};
+
+/// A job inherits the environment of sbatch, so that gets only what a job needs.
+std::string run_slurm(std::vector<std::string> arguments) {
+  Command command{.arguments = std::move(arguments),
+                  .environment = toolchain_environment(),
+                  .timeout = 2min,
+                  .inherits_environment = false};
+  for (const char* name : {"HOME", "SLURM_CONF", "SLURM_CONF_SERVER", "BENCHGATE_LOCK_DIR"}) {
+    if (const auto value = environment_variable(name)) command.environment[name] = *value;
+  }
+  const Completion completion = run_process(command);
+  if (completion.succeeded()) return completion.output;
+  throw LaunchFailure(
+      fmt::format("{} {}: {}", command.arguments[0], completion.describe(), trim(log_tail(completion.log))));
+}
+
+std::string name_prefix(const store::Database& database) {
+  return "benchgate-" + hmac_sha256_hex(store::server_key(database), "slurm").substr(0, 8) + '-';
+}
+
+/// Oldest first. Slurm remembers one for some minutes after its end.
+std::vector<Allocation> list_allocations(const std::string& name = "") {
+  std::vector<std::string> arguments{
+      "squeue", "--me", "--all", "--noheader", "--states=all", "--sort=i", "--format=%i %T %j"};
+  if (!name.empty()) arguments.push_back("--name=" + name);
+  std::vector<Allocation> allocations;
+  for (const std::string& line : split(run_slurm(arguments), '\n')) {
+    if (const auto fields = split(line, ' '); fields.size() == 3)
+      allocations.push_back({fields[0], fields[2], fields[1]});
+  }
+  return allocations;
+}
+
+class SlurmLauncher : public Launcher {
+ public:
+  SlurmLauncher(const Settings& settings, const SlurmSettings& slurm, std::string prefix)
+      : settings_(settings), slurm_(slurm), prefix_(std::move(prefix)) {}
+
+  bool is_under_way(const store::Job& job) override {
+    const auto known = latest(job, [] {});
+    return known && !known->has_ended();
+  }
+
+  Problem run(const store::Job& job, const std::function<void()>& on_tick) override {
+    const fs::path report = settings_.job_folder(job.id) / job_files::report;
+    if (!is_under_way(job) && !fs::exists(report)) submit(job);
+    const auto ended = wait(job, on_tick);
+    // A shared file system may show the report a little late.
+    for (int i = 0; i < 60 && ended && ended->state == "COMPLETED" && !fs::exists(report); ++i)
+      sleep_unless_interrupted(1s);
+    if (fs::exists(report)) return {};
+    if (!ended || ended->was_lost()) throw LaunchFailure("Slurm lost the job's node");
+    const fs::path log = settings_.job_folder(job.id) / slurm_log;
+    return {.message = fmt::format("Slurm job {} ended as {}", ended->id, ended->state),
+            .log = fs::exists(log) ? log_tail(read_file(log, limits::result_file_bytes)) : ""};
+  }
+
+ private:
+  std::string name_of(const store::Job& job) const { return prefix_ + std::to_string(job.id); }
+
+  static void rest(Seconds duration, const std::function<void()>& on_tick) {
+    for (; duration > 0s; duration -= 200ms) {
+      sleep_unless_interrupted(200ms);
+      on_tick();
+    }
+  }
+
+  /// Jobs go on while the controller is away, so this waits for it.
+  std::optional<Allocation> latest(const store::Job& job, const std::function<void()>& on_tick) const {
+    for (int failures = 0;; ++failures) {
+      try {
+        const auto allocations = list_allocations(name_of(job));
+        return allocations.empty() ? std::nullopt : std::optional(allocations.back());
+      } catch (const LaunchFailure& failure) {
+        spdlog::warn("job {}: {}", job.id, failure.what());
+      }
+      rest(settings_.back_off(std::min(failures, 6)), on_tick);
+    }
+  }
+
+  void submit(const store::Job& job) const {
+    const fs::path folder = settings_.job_folder(job.id);
+    // Beyond the job's own limit, which does not count waiting for a lock.
+    const auto minutes = std::chrono::ceil<std::chrono::minutes>(settings_.job_timeout + 30min).count();
+    std::vector<std::string> arguments{"sbatch", "--parsable", "--requeue",
+                                       fmt::format("--time={}", minutes)};
+    if (!slurm_.partition.empty()) arguments.push_back("--partition=" + slurm_.partition);
+    if (!slurm_.gres.empty()) arguments.push_back("--gres=" + slurm_.gres);
+    arguments.insert(arguments.end(), slurm_.options.begin(), slurm_.options.end());
+    // A verdict's exit code is no failure to Slurm.
+    const std::string script =
+        fmt::format("{} run --job .; test -e {}", shell_quote(benchgate_.string()), job_files::report);
+    arguments.insert(arguments.end(),
+                     {"--nodes=1", "--export=ALL", "--job-name=" + name_of(job), "--chdir=" + folder.string(),
+                      fmt::format("--output={}", slurm_log), "--wrap=" + script});
+    spdlog::info("job {}: submitted as Slurm job {}", job.id, trim(run_slurm(arguments)));
+  }
+
+  std::optional<Allocation> wait(const store::Job& job, const std::function<void()>& on_tick) const {
+    try {
+      for (int looks = 0;; ++looks) {
+        auto allocation = latest(job, on_tick);
+        if (!allocation || allocation->has_ended()) return allocation;
+        // Asking often would burden the controller.
+        rest(settings_.back_off(std::min(looks / 4, 4)), on_tick);
+      }
+    } catch (const Interrupted&) {
+      throw;
+    } catch (...) {
+      run_slurm({"scancel", "--name=" + name_of(job)});
+      throw;
+    }
+  }
+
+  const Settings& settings_;
+  const SlurmSettings& slurm_;
+  std::string prefix_;
+  fs::path benchgate_ = find_benchgate();
+};
+
+}  // namespace
+
+std::unique_ptr<Launcher> slurm_launcher(const Settings& settings, const SlurmSettings& slurm,
+                                         const store::Database& database) {
+  for (const char* program : {"sbatch", "squeue", "scancel"}) {
+    if (!find_on_path(program, environment_variable("PATH").value_or("")))
+      throw InputError(fmt::format("a testbed uses Slurm, but {} is not on PATH", program));
+  }
+  return std::make_unique<SlurmLauncher>(settings, slurm, name_prefix(database));
+}
+
+void cancel_abandoned_allocations(const store::Database& database) {
+  const std::string prefix = name_prefix(database);
+  for (const Allocation& allocation : list_allocations()) {
+    if (allocation.has_ended() || !allocation.name.starts_with(prefix)) continue;
+    const auto job = store::find_job(database, std::atoll(allocation.name.substr(prefix.size()).c_str()));
+    if (!job || !job->is_active()) run_slurm({"scancel", allocation.id});
+  }
+}
+
+}  // namespace benchgate

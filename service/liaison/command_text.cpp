@@ -1,0 +1,88 @@
+#include "liaison/command_text.hpp"
+
+#include <algorithm>
+
+#include "model/error.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
+
+namespace benchgate {
+namespace {
+
+constexpr std::string_view command_word = "/benchgate";
+
+/// Takes the next word off `rest`. Quotes group, as in a shell, and nothing else is special.
+std::optional<std::string> take_word(std::string_view& rest) {
+  rest = trim(rest);
+  if (rest.empty()) return std::nullopt;
+  std::string word;
+  char quote = 0;
+  for (; !rest.empty() && (quote != 0 || rest.front() != ' '); rest.remove_prefix(1)) {
+    const char c = rest.front();
+    if (quote != 0 ? c == quote : c == '"' || c == '\'' || c == '`') {
+      quote = quote != 0 ? '\0' : c;
+    } else {
+      word += c;
+    }
+  }
+  if (quote != 0) throw InputError("A quote is not closed.");
+  return word;
+}
+
+std::string commit_named(const std::string& word) {
+  std::string commit = lower_case(word);
+  if (commit.size() < 7 || commit.find_first_not_of("0123456789abcdef") != std::string::npos)
+    throw InputError('"' + abbreviate(word, 100) + "\" is not a commit id of seven digits or more.");
+  return commit;
+}
+
+void read_run(std::string_view rest, CommentCommand& command) {
+  while (const auto word = take_word(rest)) {
+    if (!word->starts_with('-') && command.commit.empty()) {
+      command.commit = commit_named(*word);
+      continue;
+    }
+    const std::string option = word->substr(0, word->find('='));
+    if (option != "--suite" && option != "--filter")
+      throw InputError('"' + abbreviate(option, 100) + "\" is not an option.");
+    const std::string value =
+        option == *word ? take_word(rest).value_or("") : word->substr(option.size() + 1);
+    if (value.empty()) throw InputError(option + " needs a value.");
+    (option == "--suite" ? command.suites : command.filters).push_back(value);
+  }
+}
+
+}  // namespace
+
+std::optional<Comment> command_in(Comment comment) {
+  const std::string_view text = trim(comment.text);
+  std::string line(text.substr(0, std::min(text.find_first_of("\r\n"), limits::name_bytes)));
+  std::ranges::replace(line, '\t', ' ');
+  if (comment.pull_request == 0 || comment.edited || line.substr(0, line.find(' ')) != command_word)
+    return std::nullopt;
+  comment.text = printable(line);
+  return comment;
+}
+
+CommentCommand parse_command(const std::string& line) {
+  std::string_view rest = std::string_view(line).substr(command_word.size());
+  const std::string verb = take_word(rest).value_or("");
+  CommentCommand command;
+  if (verb == "run") {
+    read_run(rest, command);
+  } else if (verb == "cancel") {
+    command.verb = CommentCommand::Verb::cancel;
+    if (take_word(rest)) throw InputError("cancel takes nothing after it.");
+  } else if (verb == "accept") {
+    command.verb = CommentCommand::Verb::accept;
+    const auto commit = take_word(rest);
+    command.reason = trim(rest);
+    if (!commit || command.reason.empty()) throw InputError("accept needs the commit id, and then a reason.");
+    command.commit = commit_named(*commit);
+  } else {
+    throw InputError("That is not a command.");
+  }
+  return command;
+}
+
+}  // namespace benchgate

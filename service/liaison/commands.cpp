@@ -1,0 +1,128 @@
+#include "liaison/commands.hpp"
+
+#include <algorithm>
+
+#include <spdlog/spdlog.h>
+
+#include "liaison/command_text.hpp"
+#include "liaison/notices.hpp"
+#include "model/error.hpp"
+#include "model/text.hpp"
+#include "render/markdown_text.hpp"
+#include "store/errands.hpp"
+#include "store/pull_requests.hpp"
+
+namespace benchgate {
+namespace {
+
+constexpr const char* not_a_writer = "Only people with write permission can give benchgate commands.";
+
+constexpr const char* usage =
+    "/benchgate run [SHA] [--suite S] [--filter GLOB]\n/benchgate cancel\n/benchgate accept SHA REASON";
+
+/// One command about a pull request's present head. A refusal is an InputError, thrown before any change.
+class Order {
+ public:
+  Order(store::Database& database, Queue& queue, const Comment& comment)
+      : database_(database),
+        queue_(queue),
+        author_(comment.author),
+        command_(parse_command(comment.text)),
+        pull_request_(
+            store::find_pull_request(database, queue.repository().id, comment.pull_request).value()),
+        job_(queue.job_for(pull_request_)) {}
+
+  void carry_out() {
+    if (pull_request_.state == PullRequestState::closed) throw InputError("This pull request is closed.");
+    if (!pull_request_.head.starts_with(command_.commit))
+      throw InputError("That is not this pull request's latest commit, which is " + pull_request_.head + '.');
+    switch (command_.verb) {
+      case CommentCommand::Verb::run:
+        return run();
+      case CommentCommand::Verb::cancel:
+        return cancel();
+      case CommentCommand::Verb::accept:
+        return accept();
+    }
+  }
+
+ private:
+  /// A fork's author could push another commit that starts with the same few digits.
+  void require_whole_id() const {
+    if (pull_request_.from_fork && command_.commit != pull_request_.head)
+      throw InputError("A fork's commit must be named by its full id. The latest is " + pull_request_.head +
+                       '.');
+  }
+
+  void run() {
+    if (!queue_.may_run(pull_request_)) {
+      require_whole_id();
+      store::add_decision(database_, job_.repository_id, pull_request_,
+                          {store::DecisionKind::approval, author_});
+    }
+    job_.suites = command_.suites;
+    job_.filters = command_.filters;
+    queue_.submit(job_);
+  }
+
+  void cancel() {
+    auto jobs = store::active_jobs_like(database_, job_);
+    std::erase_if(jobs, [](const store::Job& job) { return job.is_held(); });
+    if (jobs.empty()) throw InputError("Nothing is queued or running for this pull request.");
+    for (const store::Job& job : jobs)
+      store::end_job(database_, job.id, store::JobState::cancelled, "by " + author_);
+  }
+
+  void accept() {
+    require_whole_id();
+    const store::Batch batch = store::latest_batch(database_, job_, {.head = job_.head});
+    if (batch.empty()) throw InputError("This commit has no check yet; start one with /benchgate run.");
+    store::add_decision(database_, job_.repository_id, pull_request_,
+                        {store::DecisionKind::acceptance, author_, command_.reason});
+    store::add_errand(database_, job_.repository_id, store::ErrandKind::publish, batch.front().batch);
+  }
+
+  store::Database& database_;
+  Queue& queue_;
+  std::string author_;
+  CommentCommand command_;
+  PullRequest pull_request_;
+  store::Job job_;
+};
+
+void deal_with(const Comment& comment, store::Database& database, GitHub& github, Queue& queue) {
+  const store::Repository& repository = queue.repository();
+  const bool is_allowed = github.can_write(repository.name, comment.author);
+  if (is_allowed) queue.notice(github.pull_request(repository.name, comment.pull_request), News::fresh);
+  std::string refusal = is_allowed ? "" : not_a_writer;
+  database.write([&] {
+    try {
+      if (is_allowed) Order(database, queue, comment).carry_out();
+    } catch (const InputError& error) {
+      refusal = error.what();
+    }
+    store::end_command(database, repository.id, comment.id, refusal);
+  });
+  spdlog::info("{}#{}: {} wrote {}: {}", repository.name, comment.pull_request, printable(comment.author),
+               abbreviate(comment.text, 200), refusal.empty() ? "done" : refusal);
+}
+
+}  // namespace
+
+void obey_command(store::Database& database, GitHub& github, Queue& queue, std::int64_t comment) {
+  const store::Repository& repository = queue.repository();
+  const auto stored = [&] { return store::find_command(database, repository.id, comment); };
+  if (!stored().refusal) deal_with(stored().comment, database, github, queue);
+  const auto [command, refusal] = stored();
+  if (refusal->empty()) return github.acknowledge_comment(repository.name, comment);
+  // Strangers share one answer, so that they cannot make the server flood a pull request.
+  const bool is_stranger = *refusal == not_a_writer;
+  github.put_comment({repository.name, command.pull_request},
+                     comment_marker(database, fmt::format("answer on {}#{} to {}", repository.id,
+                                                          command.pull_request, is_stranger ? 0 : comment)),
+                     is_stranger ? *refusal
+                                 : fmt::format("> {}\n\n{}\n\n{}", code_span(abbreviate(command.text, 200)),
+                                               inert_text(*refusal), code_block(usage)));
+}
+
+}  // namespace benchgate

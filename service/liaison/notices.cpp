@@ -1,0 +1,191 @@
+#include "liaison/notices.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "forge/github.hpp"
+#include "jobs/worker.hpp"
+#include "model/text.hpp"
+#include "render/markdown_text.hpp"
+#include "render/render.hpp"
+#include "render/report_wording.hpp"
+#include "store/runs.hpp"
+#include "store/server_state.hpp"
+#include "system/crypto.hpp"
+
+namespace benchgate {
+namespace {
+
+/// What the sentences around the reports can add up to.
+constexpr std::size_t framing_bytes = 5000;
+constexpr std::size_t room_for_reports = largest_comment - framing_bytes;
+
+/// One testbed's part.
+struct Section {
+  store::Job job;
+  std::optional<Report> report;
+
+  Check check() const {
+    switch (job.state) {
+      case store::JobState::draft:
+        return {CheckState::queued, "waiting until the pull request is ready for review"};
+      case store::JobState::unapproved:
+        return {CheckState::needs_approval, "waiting for a maintainer's approval"};
+      case store::JobState::queued:
+        return {CheckState::queued, "queued"};
+      case store::JobState::running:
+        return {CheckState::running, "measuring"};
+      default:
+        break;
+    }
+    return report ? Check{check_state_of(*report), headline(*report)}
+                  : Check{CheckState::cancelled, "cancelled: " + job.detail};
+  }
+
+  std::string markdown(std::size_t most_bytes) const {
+    return render_report(*report, {.format = Format::markdown,
+                                   .most_bytes = most_bytes,
+                                   .stored_at = fmt::format("/api/v1/repositories/{}/runs/{}/report",
+                                                            job.repository, *job.run)});
+  }
+};
+
+class BatchText {
+ public:
+  BatchText(const store::Database& database, const store::Batch& batch) {
+    for (const store::Job& job : batch)
+      sections_.push_back(
+          {job, job.run ? store::load_report(database, job.repository_id, *job.run) : std::nullopt});
+  }
+
+  template <typename Test>
+  bool any_report(Test test) const {
+    return std::ranges::any_of(
+        sections_, [&](const Section& section) { return section.report && test(*section.report); });
+  }
+
+  bool has_report() const {
+    return any_report([](const Report& /*report*/) { return true; });
+  }
+
+  Check check() const {
+    Check overall = sections_.front().check();
+    std::vector<std::string> titles;
+    bool all_agree = true;
+    for (const Section& section : sections_) {
+      const Check own = section.check();
+      overall.state = std::max(overall.state, own.state);
+      all_agree &= own.title == overall.title;
+      titles.push_back(section.job.testbed + ": " + own.title);
+    }
+    if (!all_agree) overall.title = fmt::format("{}", fmt::join(titles, "; "));
+    return overall;
+  }
+
+  std::string markdown(std::size_t most_bytes) const {
+    if (sections_.size() == 1 && has_report()) return sections_.front().markdown(most_bytes);
+    std::string text = fmt::format("## benchgate: {}\n", inert_text(abbreviate(check().title, 1000)));
+    if (!has_report()) return text + without_report(sections_.front().job);
+    const std::size_t share = (most_bytes - text.size()) / sections_.size();
+    for (const Section& section : sections_) {
+      const std::string label =
+          fmt::format("\n---\n**{}**\n\n", inert_text(abbreviate(section.job.testbed, 100)));
+      text += label + (section.report ? section.markdown(share - label.size())
+                                      : inert_text(section.check().title) + '\n');
+    }
+    return text;
+  }
+
+ private:
+  static std::string without_report(const store::Job& job) {
+    if (job.state != store::JobState::unapproved)
+      return fmt::format("Current {}\n", code_span(short_commit(job.head)));
+    return "This comes from a fork, and benchmarks run its code on the project's machines. After reading it, "
+           "someone "
+           "with write permission can approve this one commit by commenting:\n\n" +
+           code_block("/benchgate run " + job.head);
+  }
+
+  std::vector<Section> sections_;
+};
+
+std::string acceptance_line(const std::optional<store::Decision>& acceptance, const store::Job& job) {
+  if (!acceptance) return {};
+  return fmt::format("✅ {} accepted {}: {}\n\n", code_span(acceptance->author),
+                     code_span(short_commit(job.head)), inert_text(abbreviate(acceptance->reason, 500)));
+}
+
+std::string narrowing_of(const store::Job& job) {
+  std::string options;
+  for (const std::string& suite : job.suites) options += " --suite " + shell_quote(suite);
+  for (const std::string& filter : job.filters) options += " --filter " + shell_quote(filter);
+  return abbreviate(trim(options), 500);
+}
+
+}  // namespace
+
+std::string comment_marker(const store::Database& database, const std::string& subject) {
+  return fmt::format("<!-- benchgate {} -->",
+                     hmac_sha256_hex(store::server_key(database), subject).substr(0, 16));
+}
+
+std::optional<store::Decision> acceptance_of(const store::Database& database, const store::Job& job) {
+  const auto accepted = job.kind == store::JobKind::merge_group
+                            ? store::find_pull_request(database, job.repository_id, job.pull_request)
+                            : PullRequest{job.pull_request, job.head};
+  return accepted
+             ? store::find_decision(database, job.repository_id, *accepted, store::DecisionKind::acceptance)
+             : std::nullopt;
+}
+
+Check check_for(const store::Database& database, const Settings& settings, const store::Batch& batch) {
+  const BatchText text(database, batch);
+  const auto acceptance = acceptance_of(database, batch.front());
+  Check check = acceptance ? Check{CheckState::success,
+                                   fmt::format("accepted by {}: {}", acceptance->author, acceptance->reason)}
+                           : text.check();
+  if (!settings.forge->access.is_app()) return check;
+  check.summary = acceptance_line(acceptance, batch.front()) + text.markdown(room_for_reports);
+  for (const store::Job& job : batch) {
+    const std::string progress = latest_progress(settings, job);
+    if (!progress.empty() && check.summary.size() < largest_comment - 1000)
+      check.summary += '\n' + inert_text(abbreviate(job.testbed + ": " + progress, 200)) + '\n';
+  }
+  return check;
+}
+
+Notice pull_request_notice(const store::Database& database, const store::Job& job) {
+  store::Batch whole = store::latest_batch(database, job);
+  store::Batch narrowed = store::latest_batch(database, job, {.narrowed = true});
+  if (!whole.empty() && !narrowed.empty() && narrowed.front().head != whole.front().head) narrowed.clear();
+  const std::size_t room = room_for_reports / (whole.empty() || narrowed.empty() ? 1 : 2);
+  Notice notice;
+  if (!whole.empty()) {
+    const BatchText text(database, whole);
+    const auto acceptance = acceptance_of(database, whole.front());
+    notice = {acceptance_line(acceptance, whole.front()) + text.markdown(room),
+              acceptance || whole.front().state == store::JobState::unapproved ||
+                  text.any_report(
+                      [](const Report& report) { return !report.rows.empty() || !report.problems.empty(); })};
+    const store::Batch earlier =
+        text.has_report() ? store::Batch{} : store::latest_batch(database, job, {.with_report = true});
+    if (!earlier.empty())
+      notice.text += "\n---\n**Earlier results**\n\n" + BatchText(database, earlier).markdown(room);
+  }
+  if (!narrowed.empty()) {
+    const BatchText text(database, narrowed);
+    notice.text += fmt::format("\n---\n**A narrowed run, which does not decide the check:** {}\n\n{}",
+                               code_span(narrowing_of(narrowed.front())), text.markdown(room));
+    notice.is_worth_a_comment |= text.has_report();
+  }
+  return notice;
+}
+
+Notice commit_notice(const store::Database& database, const store::Batch& batch) {
+  const BatchText text(database, batch);
+  return {text.markdown(room_for_reports),
+          text.any_report([](const Report& report) { return report.verdict == ReportVerdict::regressed; })};
+}
+
+}  // namespace benchgate

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "forge/check.hpp"
+#include "settings/settings.hpp"
+#include "store/jobs.hpp"
+#include "store/pull_requests.hpp"
+
+// What the forge is told about jobs, from what is stored now.
+
+namespace benchgate {
+
+/// Nobody else can work it out in advance, so the first comment that starts with it is the server's own.
+std::string comment_marker(const store::Database& database, const std::string& subject);
+
+/// A merge group has that of its pull request's head.
+std::optional<store::Decision> acceptance_of(const store::Database& database, const store::Job& job);
+
+/// One check for all of a batch's testbeds.
+Check check_for(const store::Database& database, const Settings& settings, const store::Batch& batch);
+
+struct Notice {
+  std::string text;
+  /// Otherwise it only replaces a comment that is there already.
+  bool is_worth_a_comment = false;
+};
+
+/// `job` is any of the pull request's.
+Notice pull_request_notice(const store::Database& database, const store::Job& job);
+
+/// For a commit of the default branch; worth a comment if it regressed.
+Notice commit_notice(const store::Database& database, const store::Batch& batch);
+
+}  // namespace benchgate

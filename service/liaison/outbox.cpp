@@ -1,0 +1,137 @@
+#include "liaison/outbox.hpp"
+
+#include <algorithm>
+
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include "jobs/queue.hpp"
+#include "jobs/worker.hpp"
+#include "liaison/commands.hpp"
+#include "liaison/notices.hpp"
+#include "render/render.hpp"
+#include "store/runs.hpp"
+#include "system/interrupt.hpp"
+#include "system/program_main.hpp"
+#include "system/terminal.hpp"
+
+namespace benchgate {
+namespace {
+
+/// A refusal that looks final may be the forge catching up with itself. Anything else is retried for ever.
+constexpr int attempts_at_the_hopeless = 5;
+
+}  // namespace
+
+Outbox::Outbox(const Settings& settings, GitHub* github)
+    : settings_(settings), github_(github), database_(settings.database, store::Database::Open::existing) {}
+
+bool Outbox::run_next() {
+  const auto errand = store::next_errand(database_);
+  if (!errand) return false;
+  try {
+    run(*errand);
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::exception& error) {
+    if (retry_later(*errand, error)) return true;
+  }
+  database_.write([&] {
+    if (errand->kind == store::ErrandKind::command)
+      store::end_command(database_, errand->repository_id, errand->subject, "It was given up.");
+    store::finish_errand(database_, *errand);
+  });
+  return true;
+}
+
+bool Outbox::retry_later(const store::Errand& errand, const std::exception& error) {
+  const std::string title = fmt::format("{}: {} {}", errand.repository, name_of(errand.kind), errand.subject);
+  const auto* refusal = dynamic_cast<const ForgeError*>(&error);
+  if (refusal != nullptr && refusal->retry_after) {
+    spdlog::warn("{}: the forge asks for a pause of {}", title, format_duration(*refusal->retry_after));
+    store::postpone_all_errands(database_, *refusal->retry_after);
+    return true;
+  }
+  if (refusal != nullptr && refusal->is_hopeless() && errand.attempts >= attempts_at_the_hopeless) {
+    spdlog::error("{}: given up: {}", title, error.what());
+    return false;
+  }
+  const Seconds delay = settings_.back_off(errand.attempts);
+  spdlog::warn("{}: will try again in {}: {}", title, format_duration(delay), error.what());
+  store::postpone_errand(database_, errand, delay);
+  return true;
+}
+
+void Outbox::run(const store::Errand& errand) {
+  const RepositorySettings* repository = settings_.find_repository(errand.repository);
+  if (repository == nullptr) return;
+  if (errand.kind == store::ErrandKind::publish) {
+    const store::Batch batch = store::find_batch(database_, errand.subject);
+    return github_ != nullptr ? publish(batch, errand.attempts) : print(batch.front());
+  }
+  if (github_ == nullptr) return;
+  Queue queue(database_, *repository);
+  if (errand.kind == store::ErrandKind::command)
+    return obey_command(database_, *github_, queue, errand.subject);
+  queue.notice(github_->pull_request(errand.repository, errand.subject), News::fresh);
+}
+
+void Outbox::publish(const store::Batch& batch, int attempts) {
+  try {
+    publish_comment(batch);
+  } catch (const std::runtime_error& error) {
+    const auto* refusal = dynamic_cast<const ForgeError*>(&error);
+    const bool is_hopeless = refusal != nullptr && refusal->is_hopeless();
+    // The comment goes first, so that a finished check has its explanation, but it may not hold the check up.
+    // Gitea has no comments on commits.
+    if (is_hopeless && batch.front().kind == store::JobKind::commit) return publish_check(batch);
+    if (attempts >= attempts_at_the_hopeless - 2) publish_check(batch);
+    throw;
+  }
+  publish_check(batch);
+}
+
+void Outbox::publish_comment(const store::Batch& batch) {
+  const store::Job& job = batch.front();
+  const bool on_commit = job.kind == store::JobKind::commit;
+  if (job.kind == store::JobKind::merge_group) return;
+  const Notice notice = on_commit ? commit_notice(database_, batch) : pull_request_notice(database_, job);
+  const bool is_first_word_on_commit =
+      on_commit && store::jobs_for_head(database_, job.repository_id, job.head).size() == batch.size();
+  if (is_first_word_on_commit && !notice.is_worth_a_comment) return;
+  const std::string subject = fmt::format("comment on {}#{}", job.repository_id,
+                                          on_commit ? job.head : std::to_string(job.pull_request));
+  github_->put_comment({job.repository, job.pull_request, job.head}, comment_marker(database_, subject),
+                       notice.text, notice.is_worth_a_comment);
+}
+
+void Outbox::publish_check(const store::Batch& batch) {
+  const store::Job& job = batch.front();
+  if (job.is_narrowed()) return;
+  const bool is_latest = store::latest_batch(database_, job, {.head = job.head}).front().batch == job.batch;
+  // Anybody can open a pull request for a commit that has its check already, and must not disturb that.
+  const bool is_bystander = job.starts == 0 && job.state != store::JobState::queued &&
+                            std::ranges::any_of(store::jobs_for_head(database_, job.repository_id, job.head),
+                                                [&](const store::Job& other) {
+                                                  return other.pull_request != job.pull_request &&
+                                                         !other.is_held() &&
+                                                         other.state != store::JobState::cancelled;
+                                                });
+  const bool decides = is_latest && !is_bystander;
+  if (settings_.forge->access.is_app()) {
+    github_->put_check_run(job.repository, job.head, fmt::format("job {}", job.batch),
+                           check_for(database_, settings_, batch), decides);
+  } else if (decides) {
+    github_->set_status(job.repository, job.head, check_for(database_, settings_, batch));
+  }
+}
+
+void Outbox::print(const store::Job& job) const {
+  if (!job.run) return;
+  const TerminalStyle style{wants_colour(STDOUT_FILENO), terminal_width(STDOUT_FILENO)};
+  const Report report = store::load_report(database_, job.repository_id, *job.run).value();
+  print_result(fmt::format("\n{}\n{}", style.paint(Tone::strong, describe(job)),
+                           render_report(report, {.style = style})));
+}
+
+}  // namespace benchgate

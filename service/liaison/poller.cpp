@@ -1,0 +1,128 @@
+#include "liaison/poller.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <spdlog/spdlog.h>
+
+#include "forge/payloads.hpp"
+#include "jobs/mirror.hpp"
+#include "jobs/queue.hpp"
+#include "liaison/command_text.hpp"
+#include "model/text.hpp"
+#include "store/errands.hpp"
+#include "store/pull_requests.hpp"
+#include "store/server_state.hpp"
+#include "system/interrupt.hpp"
+
+namespace benchgate {
+namespace {
+
+/// A comment can show up in the list after a later one has.
+constexpr std::int64_t overlap_seconds = 120;
+
+struct RemoteBranches {
+  std::string default_branch;
+  std::string tip;
+  std::map<std::string, std::string> merge_queue;
+};
+
+/// From git, which costs none of the API's allowance.
+RemoteBranches list_branches(const Mirror& mirror) {
+  constexpr std::string_view heads = "refs/heads/";
+  constexpr std::string_view symbolic = "ref: refs/heads/";
+  RemoteBranches branches;
+  for (const std::string& line :
+       split(mirror.list_remote(fmt::format("{}{}*", heads, queue_branch_prefix)), '\n')) {
+    const auto fields = split(line, '\t');
+    if (fields.size() != 2) continue;
+    if (fields[1] == "HEAD" && fields[0].starts_with(symbolic))
+      branches.default_branch = fields[0].substr(symbolic.size());
+    if (!is_commit_id(fields[0])) continue;
+    if (fields[1] == "HEAD") branches.tip = fields[0];
+    if (fields[1].starts_with(heads) && read_queue_branch(fields[1].substr(heads.size())))
+      branches.merge_queue[fields[1].substr(heads.size())] = fields[0];
+  }
+  return branches;
+}
+
+class Poll {
+ public:
+  Poll(store::Database& database, const Settings& settings, const RepositorySettings& repository,
+       GitHub& github)
+      : database_(database),
+        github_(github),
+        mirror_(settings, repository, &github),
+        queue_(database, repository),
+        repository_(queue_.repository()),
+        cursor_(store::poll_cursor(database, repository_.id)) {}
+
+  void pull_requests() {
+    std::vector<std::int64_t> unlisted = store::open_pull_requests(database_, repository_.id);
+    for (const PullRequest& pull_request : github_.open_pull_requests(repository_.name)) {
+      queue_.notice(pull_request,
+                    pull_request.updated_at < cursor_.followed_since ? News::old : News::hearsay);
+      std::erase(unlisted, pull_request.number);
+    }
+    // Closed, most likely; but a list can also skip one when its pages shift.
+    for (const std::int64_t number : unlisted)
+      store::add_errand(database_, repository_.id, store::ErrandKind::refresh, number, false);
+  }
+
+  void commands() {
+    const std::int64_t since = std::max(cursor_.followed_since, cursor_.comments_since - overlap_seconds);
+    for (const Comment& comment : github_.comments_since(repository_.name, since)) {
+      if (const auto command = command_in(comment)) store::add_command(database_, repository_.id, *command);
+      cursor_.comments_since = std::max(cursor_.comments_since, comment.updated_at);
+    }
+    store::save_poll_cursor(database_, repository_.id, cursor_);
+  }
+
+  void branches() {
+    const auto groups = store::active_jobs(database_, repository_.id, store::JobKind::merge_group);
+    const RemoteBranches remote = list_branches(mirror_);
+    for (const store::Job& job : groups) {
+      if (!remote.merge_queue.contains(job.branch)) queue_.withdraw(job, "it left the merge queue");
+    }
+    for (const auto& [branch, head] : remote.merge_queue) queue_.notice_merge_group(branch, head, "");
+
+    if (remote.default_branch.empty() || remote.tip.empty()) return;
+    if (cursor_.first_tip.empty()) {
+      cursor_.first_tip = remote.tip;
+      store::save_poll_cursor(database_, repository_.id, cursor_);
+    }
+    const store::Job job = queue_.job_for(store::JobKind::commit, remote.default_branch, remote.tip);
+    const bool is_known = store::latest_batch(database_, job).empty()
+                              ? remote.tip == cursor_.first_tip
+                              : remote.tip == repository_.tip &&
+                                    !store::latest_batch(database_, job, {.head = remote.tip}).empty();
+    if (!is_known) queue_.submit_scan(remote.default_branch, remote.tip, cursor_.first_tip);
+  }
+
+ private:
+  store::Database& database_;
+  GitHub& github_;
+  Mirror mirror_;
+  Queue queue_;
+  const store::Repository& repository_;
+  store::PollCursor cursor_;
+};
+
+}  // namespace
+
+void poll_forge(store::Database& database, const Settings& settings, GitHub& github) {
+  for (const RepositorySettings& repository : settings.repositories) {
+    Poll poll(database, settings, repository, github);
+    for (const auto step : {&Poll::branches, &Poll::pull_requests, &Poll::commands}) {
+      try {
+        (poll.*step)();
+      } catch (const Interrupted&) {
+        throw;
+      } catch (const std::exception& error) {
+        spdlog::warn("{}: polling failed: {}", repository.name, error.what());
+      }
+    }
+  }
+}
+
+}  // namespace benchgate

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "model/report.hpp"
+
+namespace benchgate {
+
+/// The later in this list, the more it counts when several testbeds share one check.
+enum class CheckState { success, neutral, cancelled, failure, queued, running, needs_approval };
+
+/// What a commit is shown with: a check run for an App, and a commit status otherwise.
+struct Check {
+  CheckState state = CheckState::queued;
+  std::string title;
+  /// Markdown; a status has no room for it.
+  std::string summary;
+};
+
+inline constexpr const char* check_name = "benchgate";
+inline constexpr const char* rerun_button = "rerun";
+
+/// An incomplete report is neutral, unless something in it is broken.
+CheckState check_state_of(const Report& report);
+
+}  // namespace benchgate

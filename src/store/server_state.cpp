@@ -1,0 +1,65 @@
+#include "store/server_state.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "model/error.hpp"
+#include "store/query.hpp"
+#include "system/descriptor.hpp"
+#include "system/files.hpp"
+
+namespace benchgate::store {
+
+std::string server_key(const Database& database) {
+  return database.sqlite().execAndGet("SELECT key FROM server").getString();
+}
+
+bool record_delivery(Database& database, const std::string& guid) {
+  return Query(database, "INSERT OR IGNORE INTO delivery (guid) VALUES (?)", guid).execute() > 0;
+}
+
+void forget_old_deliveries(Database& database) {
+  database.write([&] {
+    Query(database,
+          "DELETE FROM delivery WHERE received_at < CAST(strftime('%s', 'now', '-30 days') AS INTEGER)")
+        .execute();
+  });
+}
+
+PollCursor poll_cursor(Database& database, Id repository) {
+  database.write([&] {
+    Query(database, "INSERT OR IGNORE INTO poll VALUES (?, strftime('%s'), strftime('%s'), '')", repository)
+        .execute();
+  });
+  return Query(database, "SELECT followed_since, comments_since, first_tip FROM poll WHERE repository_id = ?",
+               repository)
+      .first([](Query& row) { return PollCursor{row.integer(0), row.integer(1), row.text(2)}; })
+      .value();
+}
+
+void save_poll_cursor(Database& database, Id repository, const PollCursor& cursor) {
+  database.write([&] {
+    Query(database, "UPDATE poll SET comments_since = ?, first_tip = ? WHERE repository_id = ?",
+          cursor.comments_since, cursor.first_tip, repository)
+        .execute();
+  });
+}
+
+void back_up(const Database& database, const fs::path& file) {
+  if (fs::exists(fs::symlink_status(file)))
+    throw InputError(file.string() + " exists; give the backup a new name");
+  const fs::path draft = fs::absolute(file) += fmt::format(".{}.tmp", ::getpid());
+  try {
+    // Made here, so that only its owner can read it.
+    const Descriptor copy(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600));
+    if (!copy) throw_errno("cannot create it");
+    Query(database, "VACUUM INTO ?", draft.string()).execute();
+    if (::fsync(copy.get()) != 0) throw_errno("cannot write it");
+    fs::rename(draft, file);
+  } catch (const std::exception& error) {
+    ::unlink(draft.c_str());
+    throw InputError(fmt::format("{}: {}", file.string(), error.what()));
+  }
+}
+
+}  // namespace benchgate::store

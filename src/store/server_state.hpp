@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "store/database.hpp"
+
+namespace benchgate::store {
+
+/// Random, and made with the database.
+std::string server_key(const Database& database);
+
+/// False if the delivery was seen before.
+bool record_delivery(Database& database, const std::string& guid);
+
+/// Forgets those that are too old for the forge to send again.
+void forget_old_deliveries(Database& database);
+
+/// How far polling has got. What happened before the first poll is left alone.
+struct PollCursor {
+  std::int64_t followed_since = 0;
+  std::int64_t comments_since = 0;
+  std::string first_tip;
+};
+
+/// A repository that has none starts now.
+PollCursor poll_cursor(Database& database, Id repository);
+void save_poll_cursor(Database& database, Id repository, const PollCursor& cursor);
+
+/// A consistent copy, made while others read and write. `file` appears whole or not at all.
+void back_up(const Database& database, const std::filesystem::path& file);
+
+}  // namespace benchgate::store

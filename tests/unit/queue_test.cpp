@@ -1,0 +1,106 @@
+#include "jobs/queue.hpp"
+
+#include <algorithm>
+
+#include <gmock/gmock.h>
+
+#include "store/commits.hpp"
+#include "store/errands.hpp"
+#include "store/pull_requests.hpp"
+
+namespace benchgate::test {
+namespace {
+
+class Queueing : public testing::Test {
+ public:
+  static PullRequest at(const std::string& head, std::int64_t time,
+                        PullRequestState state = PullRequestState::open) {
+    return {1, head, "main", state, false, time};
+  }
+
+  std::string active_heads() const {
+    std::string heads;
+    for (const store::Job& job :
+         store::active_jobs(database, queue.repository().id, store::JobKind::pull_request))
+      heads += job.head;
+    return heads;
+  }
+
+  std::vector<store::ErrandKind> drain_errands() {
+    std::vector<store::ErrandKind> kinds;
+    while (const auto errand = store::next_errand(database)) {
+      kinds.push_back(errand->kind);
+      store::finish_errand(database, *errand);
+    }
+    return kinds;
+  }
+
+  TemporaryFolder folder;
+  store::Database database{folder.path() / "test.db", store::Database::Open::create};
+  RepositorySettings settings{.name = "acme/kernels", .testbeds = {"h100"}};
+  Queue queue{database, settings};
+};
+
+TEST_F(Queueing, EveryOrderOfDeliveryEndsTheSame) {
+  const std::vector<PullRequest> events{at("1", 1), at("2", 2), at("2", 3, PullRequestState::closed),
+                                        at("3", 4)};
+  std::vector<std::size_t> order{0, 1, 2, 3};
+  std::int64_t number = 0;
+  do {
+    ++number;
+    for (const std::size_t i : order) {
+      PullRequest event = events[i];
+      event.number = number;
+      queue.notice(event, News::hearsay);
+    }
+  } while (std::ranges::next_permutation(order).found);
+  EXPECT_EQ(active_heads(), std::string(24, '3'));
+}
+
+TEST_F(Queueing, OnlyTheForgeSettlesTwoStatesOfOneSecond) {
+  queue.notice(at("2", 5), News::hearsay);
+  EXPECT_EQ(queue.notice(at("1", 5), News::hearsay), std::nullopt);
+  EXPECT_THAT(drain_errands(), testing::Contains(store::ErrandKind::refresh));
+  EXPECT_EQ(active_heads(), "2");
+  queue.notice(at("3", 5), News::fresh);
+  EXPECT_EQ(active_heads(), "3");
+}
+
+TEST_F(Queueing, PullRequestsGoFirstAndThenTheTip) {
+  store::set_mainline(database, queue.repository().id, "main", std::vector<Commit>{{"c"}});
+  for (const char* commit : {"a", "c", "b"})
+    queue.submit(queue.job_for(store::JobKind::commit, "main", commit));
+  queue.notice(at("p", 1), News::hearsay);
+  queue.notice_merge_group("gh-readonly-queue/main/pr-2-x", "m", "");
+  std::string order;
+  while (const auto job = store::claim_job(database, "h100", "slot " + order)) order += job->head;
+  EXPECT_EQ(order, "mpcba");
+}
+
+TEST_F(Queueing, ASlotTakesUpItsOwnJobAgain) {
+  queue.notice(at("1", 1), News::hearsay);
+  EXPECT_EQ(store::claim_job(database, "mi210", "other"), std::nullopt);
+  EXPECT_EQ(store::claim_job(database, "h100", "first")->starts, 1);
+  EXPECT_EQ(store::claim_job(database, "h100", "second"), std::nullopt);
+  EXPECT_EQ(store::claim_job(database, "h100", "first")->starts, 2);
+  store::settle_orphaned_jobs(database, settings.testbeds, std::vector<std::string>{"second"});
+  EXPECT_EQ(store::claim_job(database, "h100", "second")->head, "1");
+}
+
+TEST_F(Queueing, NewsDuringAnErrandIsNotLost) {
+  const store::Id batch = queue.notice(at("1", 1), News::hearsay).value();
+  const store::Errand errand = store::next_errand(database).value();
+  store::end_job(database, batch, store::JobState::done);
+  store::finish_errand(database, errand);
+  EXPECT_THAT(drain_errands(), testing::ElementsAre(store::ErrandKind::publish));
+}
+
+TEST_F(Queueing, APullRequestsCommandsKeepTheirOrder) {
+  for (const auto& [id, number] : {std::pair(10, 1), {11, 1}, {12, 2}})
+    store::add_command(database, queue.repository().id, {id, number});
+  store::postpone_errand(database, store::next_errand(database).value(), std::chrono::hours(1));
+  EXPECT_EQ(store::next_errand(database)->subject, 12);
+}
+
+}  // namespace
+}  // namespace benchgate::test

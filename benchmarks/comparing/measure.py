@@ -3,7 +3,8 @@
 
 usage: measure.py BENCHGATE [PREVIOUS CURRENT]
 
-The files are a pair from nvbench; by default, a generated sweep of 480 rows. Exits with 1 if a target is missed.
+The files are a pair from nvbench; by default, a generated sweep of 480 rows.
+Exits with 1 if a target is missed.
 """
 
 import json

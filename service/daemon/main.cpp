@@ -4,6 +4,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include "daemon/doctor.hpp"
 #include "daemon/serve.hpp"
 #include "daemon/tokens.hpp"
 #include "model/error.hpp"
@@ -83,6 +84,9 @@ int run_server(int argc, char** argv) {
   Arguments arguments;
   define_server_options(app, arguments);
   const CLI::App* token = define_token_commands(app, arguments);
+  app.add_subcommand("doctor", "Check git, the sandbox, the testbeds and the forge")
+      ->footer("Example:\n  benchgate-server --config server.toml doctor")
+      ->fallthrough();
   app.add_subcommand("backup", "Copy the database, even while a server uses it")
       ->fallthrough()
       ->footer("Example:\n  benchgate-server --config server.toml backup /backups/benchgate-$(date +%F).db")
@@ -97,6 +101,7 @@ int run_server(int argc, char** argv) {
   spdlog::set_pattern("%Y-%m-%d %H:%M:%S %l: %v");
 
   const Settings settings = settings_for(arguments);
+  if (app.got_subcommand("doctor")) return examine_server(settings);
   if (token->got_subcommand("create")) {
     print_new_token(settings, arguments.token_repository, *enum_named<store::Scope>(arguments.token_scope),
                     arguments.token_label);

@@ -116,13 +116,7 @@ class SlurmLauncher : public Launcher {
 
   void submit(const store::Job& job) const {
     const fs::path folder = settings_.job_folder(job.id);
-    // Beyond the job's own limit, which does not count waiting for a lock.
-    const auto minutes = std::chrono::ceil<std::chrono::minutes>(settings_.job_timeout + 30min).count();
-    std::vector<std::string> arguments{"sbatch", "--parsable", "--requeue",
-                                       fmt::format("--time={}", minutes)};
-    if (!slurm_.partition.empty()) arguments.push_back("--partition=" + slurm_.partition);
-    if (!slurm_.gres.empty()) arguments.push_back("--gres=" + slurm_.gres);
-    arguments.insert(arguments.end(), slurm_.options.begin(), slurm_.options.end());
+    std::vector<std::string> arguments = sbatch_command(settings_, slurm_);
     // A verdict's exit code is no failure to Slurm.
     const std::string script =
         fmt::format("{} run --job .; test -e {}", shell_quote(benchgate_.string()), job_files::report);
@@ -155,6 +149,16 @@ class SlurmLauncher : public Launcher {
 };
 
 }  // namespace
+
+std::vector<std::string> sbatch_command(const Settings& settings, const SlurmSettings& slurm) {
+  // Beyond the job's own limit, which does not count waiting for a lock.
+  const auto minutes = std::chrono::ceil<std::chrono::minutes>(settings.job_timeout + 30min).count();
+  std::vector<std::string> arguments{"sbatch", "--parsable", "--requeue", fmt::format("--time={}", minutes)};
+  if (!slurm.partition.empty()) arguments.push_back("--partition=" + slurm.partition);
+  if (!slurm.gres.empty()) arguments.push_back("--gres=" + slurm.gres);
+  arguments.insert(arguments.end(), slurm.options.begin(), slurm.options.end());
+  return arguments;
+}
 
 std::unique_ptr<Launcher> slurm_launcher(const Settings& settings, const SlurmSettings& slurm,
                                          const store::Database& database) {

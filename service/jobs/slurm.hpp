@@ -7,6 +7,9 @@
 
 namespace benchgate {
 
+/// With the options that all of a testbed's jobs share.
+std::vector<std::string> sbatch_command(const Settings& settings, const SlurmSettings& slurm);
+
 /// Throws InputError if Slurm's commands are missing.
 std::unique_ptr<Launcher> slurm_launcher(const Settings& settings, const SlurmSettings& slurm,
                                          const store::Database& database);

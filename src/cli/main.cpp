@@ -20,6 +20,7 @@ constexpr auto subcommands = std::to_array<Subcommand>({
     {"ab", "Measure two programs that are already built", define_ab},
     {"compare", "Judge result files that were measured elsewhere", define_compare},
     {"convert", "Print a result file as benchgate's JSON", define_convert},
+    {"doctor", "Check git, the sandbox, the GPU and benchgate.toml", define_doctor},
     {"record", "Store and judge results that were measured elsewhere", define_record},
     {"import", "Add a data.js to a database", define_import},
     {"export", "Print a database's history as a data.js or as CSV", define_export},

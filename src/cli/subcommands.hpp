@@ -23,6 +23,7 @@ Action define_run(CLI::App& command);
 Action define_ab(CLI::App& command);
 Action define_compare(CLI::App& command);
 Action define_convert(CLI::App& command);
+Action define_doctor(CLI::App& command);
 Action define_record(CLI::App& command);
 Action define_import(CLI::App& command);
 Action define_export(CLI::App& command);

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "forge/payloads.hpp"
 #include "model/text.hpp"
 #include "system/crypto.hpp"
 #include "system/interrupt.hpp"
@@ -77,19 +78,24 @@ std::string ForgeConnection::app_token() const {
   return claims + '.' + base64_for_url(rsa_sha256_signature(access_.private_key, claims));
 }
 
+Json ForgeConnection::installation(const std::string& repository) {
+  const std::scoped_lock own_turn(turn_);
+  return parse_json(
+      send({.url = fmt::format("{}/repos/{}/installation", access_.api_url, repository)}, app_token()).body);
+}
+
 std::string ForgeConnection::token_for(const std::string& repository) {
   if (!access_.is_app()) return access_.token;
   const std::scoped_lock own_turn(turn_);
   InstallationToken& held = tokens_[repository];
   if (Clock::now() < held.renew_at) return held.token;
-  const std::string key = app_token();
-  const Json installation = parse_json(
-      send({.url = fmt::format("{}/repos/{}/installation", access_.api_url, repository)}, key).body);
+
   const std::string url = fmt::format("{}/app/installations/{}/access_tokens", access_.api_url,
-                                      installation.at("id").get<std::int64_t>());
+                                      id_member(installation(repository), "id"));
   // It lasts an hour, and a fetch that starts with it may take half of one.
-  held = {parse_json(send({.method = "POST", .url = url, .body = "{}"}, key).body).at("token"),
-          Clock::now() + std::chrono::minutes(25)};
+  held = {
+      text_member(parse_json(send({.method = "POST", .url = url, .body = "{}"}, app_token()).body), "token"),
+      Clock::now() + std::chrono::minutes(25)};
   return held.token;
 }
 

@@ -60,6 +60,9 @@ class ForgeConnection {
   void for_each(const std::string& repository, const std::string& path,
                 const std::function<void(const Json&)>& visit);
 
+  /// The App's installation on that repository.
+  Json installation(const std::string& repository);
+
   /// Good for some minutes, and for git too.
   std::string token_for(const std::string& repository);
 

@@ -123,6 +123,22 @@ std::vector<Comment> GitHub::comments_since(const std::string& repository, std::
   return found;
 }
 
+std::vector<std::string> GitHub::missing_permissions(const std::string& repository) {
+  std::vector<std::string> missing;
+  if (!connection_.access().is_app()) {
+    const Json facts = parse_json(connection_.request("GET", repository, "").body);
+    if (member(member(facts, "permissions"), "push") == false) missing.emplace_back("write access");
+    return missing;
+  }
+  const Json granted = member(connection_.installation(repository), "permissions");
+  for (const auto& [name, level] :
+       {std::pair("contents", "read"), {"issues", "read"}, {"pull_requests", "write"}, {"checks", "write"}}) {
+    if (member(granted, name) != level && member(granted, name) != "write")
+      missing.push_back(fmt::format("{} ({})", name, level));
+  }
+  return missing;
+}
+
 bool GitHub::can_write(const std::string& repository, const std::string& login) {
   // This also rules out bots, whose names have brackets.
   if (!is_repository_name("user/" + login)) return false;

@@ -45,6 +45,9 @@ class GitHub {
 
   bool can_write(const std::string& repository, const std::string& login);
 
+  /// As far as the forge tells: for a token, it says only what the token's user may do.
+  std::vector<std::string> missing_permissions(const std::string& repository);
+
  private:
   ForgeConnection connection_;
 };

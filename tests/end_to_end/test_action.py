@@ -123,8 +123,9 @@ def test_an_old_workflow_keeps_its_history_and_its_alerts(runner, remote, github
 def test_two_runs_that_push_at_once_both_arrive(runner, remote, github, tmp_path):
     # Holds each push until both have read the same tip.
     hook = remote / "hooks/pre-receive"
+    pushes = tmp_path / "pushes"
     hook.write_text(
-        f'#!/bin/sh\necho >> {tmp_path}/pushes\nuntil [ "$(wc -l < {tmp_path}/pushes)" -ge 2 ]; do sleep 0.05; done\n'
+        f'#!/bin/sh\necho >> {pushes}\nuntil [ "$(wc -l < {pushes})" -ge 2 ]; do sleep 0.05; done\n'
     )
     hook.chmod(0o755)
     other = Runner(tmp_path / "other", remote, github)

@@ -12,7 +12,9 @@ from support.server import Server, server_command, write_config
 def private(tmp_path, project, github):
     """A server with one finished run in a private repository, and a second repository."""
     keys = f'clone_url = "{project.folder}"\n[[repository]]\nname = "acme/other"'
-    with Server(tmp_path / "log", "--config", write_config(tmp_path, github.url, TOKEN, keys)) as server:
+    with Server(
+        tmp_path / "log", "--config", write_config(tmp_path, github.url, TOKEN, keys), github=github
+    ) as server:
         server.pull(1, project.base)
         github.final_status(project.base)
         yield server

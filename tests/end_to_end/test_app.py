@@ -6,6 +6,7 @@ import jsonschema
 import pytest
 from support.github import APP_ID, REPOSITORY
 from support.github_description import DESCRIPTION, check_request
+from support.server import server_command
 from support.tools import SLOWER, need, script, stalled_build, wait_for
 
 HERE = {"repository": {"full_name": REPOSITORY}}
@@ -48,6 +49,13 @@ def test_an_incomplete_report_is_neutral_and_a_revoked_token_is_replaced(app, pr
     app.pull(1, project.commit({"times": script(copy=1000)}, branch="topic"))
     app.wait_until_idle()
     assert conclusions(github) == ["neutral"]
+
+
+def test_doctor_names_a_missing_permission(app, tmp_path):
+    assert (
+        "grant the App: checks (write)\n"
+        in server_command("--config", tmp_path / "server.toml", "doctor").stdout
+    )
 
 
 def test_the_button_does_not_approve_a_fork(app, project, github):

@@ -3,7 +3,7 @@
 import urllib.parse
 
 from support.server import Server, server_command
-from support.tools import SUFFIX, output_of, rows, script, wait_for
+from support.tools import SUFFIX, output_of, rows, script, stalled_build, stalled_process, wait_for
 
 REVERSE = "/history?name=" + urllib.parse.quote("reverse" + SUFFIX)
 
@@ -86,16 +86,22 @@ def test_a_plain_repository_needs_no_forge(project, tmp_path, monkeypatch):
 
 def test_a_new_driver_is_not_blamed_on_a_pull_request(server, project, github, tmp_path):
     results = tmp_path / "results.json"
-    measured = '{"context": {"device": "H100", "device_driver": "%s"}, "benchmarks": [{"name": "a", "real_time": %s}]}'
+    context = '"context": {"device": "H100", "device_driver": "%s"}'
+    measured = "{" + context + ', "benchmarks": [{"name": "a", "real_time": %s}]}'
     results.write_text(measured % (550, 1001))
-    project.commit(
-        {
-            "benchgate.toml": f'[[suite]]\nname = "k"\nmode = "single"\ntool = "googlecpp"\nrun = "cat {results} #"'
-        }
-    )
+    suite = '[[suite]]\nname = "k"\nmode = "single"\ntool = "googlecpp"\n'
+    project.commit({"benchgate.toml": suite + f'run = "cat {results} #"'})
     server.push(project.base, advance(project, *range(6))[-1])
     server.runs(7)
     results.write_text(measured % (580, 1501))
     head = project.commit({"README": "words"}, branch="topic")
     server.pull(1, head)
     assert github.final_status(head)["state"] == "success" and "testbed has changed" in github.reports()[0]
+
+
+def test_a_force_push_cancels_the_commits_that_it_removed(server, project, github, tmp_path):
+    server.push(project.base, removed := project.commit(stalled_build(tmp_path)))
+    stalled_process(tmp_path)
+    project.git("reset", "--hard", project.base)
+    server.push(removed, tip := project.commit({"README": "instead"}))
+    assert github.final_status(tip)["state"] == "success" and server.states() == ["cancelled", "done"]

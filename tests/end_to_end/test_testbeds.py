@@ -8,9 +8,8 @@ from support.tools import script
 
 def test_each_testbed_has_a_section_in_the_one_comment(serve, project, github):
     project.commit({"build.sh": "cp $CARD times", "h100": script(copy=1000), "mi210": script(copy=3000)})
-    testbeds = "".join(
-        f'[[testbed]]\nname = "{name}"\nenv = {{ CARD = "{name}" }}\n' for name in ("h100", "mi210", "spare")
-    )
+    table = '[[testbed]]\nname = "{0}"\nenv = {{ CARD = "{0}" }}\n'
+    testbeds = "".join(map(table.format, ("h100", "mi210", "spare")))
     server = serve('testbeds = ["h100", "mi210"]', tables=UNSANDBOXED + testbeds)
     head = project.commit({"mi210": script(copy=3300)}, branch="topic")
     server.pull(1, head)

@@ -51,7 +51,7 @@ LEVEL = Warn
     def __enter__(self):
         self.finish("migrate")
         self.finish(
-            *"admin user create --username acme --password a-test-password --email acme@example.com".split()
+            *"admin user create --admin --username acme --random-password --email acme@example.com".split()
         )
         self.token = self.finish(
             *"admin user generate-access-token --username acme --scopes all --raw".split()
@@ -88,8 +88,8 @@ LEVEL = Warn
         except OSError:
             return False
 
-    def api(self, path, body=None):
-        headers = {"Authorization": f"token {self.token}", "Content-Type": "application/json"}
+    def api(self, path, body=None, user="acme"):
+        headers = {"Authorization": f"token {self.token}", "Content-Type": "application/json", "Sudo": user}
         request = urllib.request.Request(
             f"{self.url}/api/v1{path}", body and json.dumps(body).encode(), headers
         )

@@ -164,7 +164,12 @@ class GitHub:
 
     def answer(self, route, query, body):
         if route == "GET /installation":
-            return 200, {"id": 7}
+            return 200, {
+                "id": 7,
+                "permissions": {"contents": "read", "issues": "read", "pull_requests": "write"},
+            }
+        if route == "GET ":
+            return 200, {"permissions": {"push": True}}
         if route == "POST /app/installations/7/access_tokens":
             self.tokens.append(f"installation-token-{len(self.requests)}")
             return 201, {"token": self.tokens[-1]}

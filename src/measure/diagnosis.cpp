@@ -1,0 +1,65 @@
+#include "measure/diagnosis.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "measure/session.hpp"
+#include "model/text.hpp"
+#include "system/program_main.hpp"
+
+namespace benchgate {
+
+Finding finding_of(std::string subject, const std::function<std::string()>& check) {
+  try {
+    return {subject, Finding::Level::ok, check()};
+  } catch (const std::runtime_error& error) {
+    return {std::move(subject), Finding::Level::failed, error.what()};
+  }
+}
+
+Finding examine_git() {
+  return finding_of("git", [] {
+    std::string version(trim(run_tool({"git", "--version"})));
+    const auto numbers = split(version.substr(version.find_first_of("0123456789")), '.');
+    // That is where git learnt to take its configuration, and so a token, from the environment.
+    if (std::pair(std::stoi(numbers.at(0)), std::stoi(numbers.at(1))) < std::pair(2, 31))
+      throw std::runtime_error(version + " is too old; install 2.31 or later");
+    return version;
+  });
+}
+
+Finding examine_sandbox(bool needed) {
+  const auto problem = sandbox_problem();
+  if (!problem) return {"sandbox", Finding::Level::ok, "bubblewrap works"};
+  return {"sandbox", needed ? Finding::Level::failed : Finding::Level::warning,
+          "code from forks cannot run: " + *problem};
+}
+
+Finding examine_gpu(std::string subject, const JobSpec& job) {
+  const Session session({.environment = job.environment, .gpu = job.gpu, .sandbox = job.sandbox},
+                        [](const std::string& /*text*/) {});
+  const Completion listing = session.run(
+      "nvidia-smi --query-gpu=name,driver_version --format=csv,noheader || rocminfo | grep -m 1 -o "
+      "'gfx[0-9a-f]*'",
+      {}, std::chrono::minutes(1), "gpu");
+  if (listing.succeeded())
+    return {std::move(subject), Finding::Level::ok,
+            replace_all(std::string(trim(listing.output)), "\n", "; ")};
+  return {std::move(subject), job.gpu ? Finding::Level::failed : Finding::Level::warning,
+          fmt::format(
+              "neither nvidia-smi nor rocminfo finds one{}; check the driver, and that this user may open "
+              "/dev/nvidia* or /dev/kfd",
+              session.is_sandboxed() ? " in the sandbox" : "")};
+}
+
+int print_findings(std::span<const Finding> findings) {
+  constexpr std::array labels{"ok", "warning", "FAILED"};
+  for (const Finding& finding : findings)
+    print_result(fmt::format("{:8} {}: {}\n", labels.at(std::size_t(finding.level)),
+                             printable(finding.subject), printable(finding.text)));
+  return std::ranges::count(findings, Finding::Level::failed, &Finding::level) > 0 ? 1 : 0;
+}
+
+}  // namespace benchgate

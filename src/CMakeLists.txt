@@ -8,13 +8,19 @@ add_module(formats USES benchgate_model benchgate_stats PkgConfig::re2 pugixml::
 add_module(judge USES benchgate_model benchgate_stats)
 add_module(render USES benchgate_model)
 add_module(store USES benchgate_system SQLiteCpp)
-add_module(measure USES benchgate_config benchgate_formats benchgate_judge benchgate_system)
+add_module(machine_code USES benchgate_system)
+add_module(measure USES benchgate_config benchgate_formats benchgate_judge benchgate_machine_code ${CMAKE_DL_LIBS})
 add_module(forge USES benchgate_render benchgate_system CURL::libcurl)
 add_module(archive USES benchgate_forge benchgate_formats benchgate_store)
 
 file(GLOB migrations CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/migrations/*.sql")
 embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/migrations.inc" ${migrations})
 target_include_directories(benchgate_store PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+
+foreach(script disassemble locate)
+  embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/${script}.inc" "${CMAKE_CURRENT_SOURCE_DIR}/machine_code/${script}.sh")
+endforeach()
+target_include_directories(benchgate_machine_code PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(benchgate ${cli_sources})

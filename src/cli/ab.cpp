@@ -19,6 +19,8 @@ class AbCommand {
     add_parsed(command, "--run-timeout", suite_.run_timeout, parse_duration,
                "When one process counts as hung; 30m by default")
         ->type_name("TIME");
+    command.add_flag("--keep-disturbed", suite_.keep_disturbed,
+                     "Use every round, even on a busy or throttled GPU");
     command.footer("Example:\n  benchgate ab old/bench 'new/bench --size 1024'");
   }
 

@@ -20,12 +20,19 @@ class ChangesCommand {
   int operator()() const {
     const Policy policy = policy_.load();
     std::vector<Change> changes;
+    std::vector<TestbedChange> testbed_changes;
     for (auto& [suite, history] : read_history(history_)) {
       std::erase_if(history.series,
                     [&](const Series& series) { return !name_selected(filters_, series.id.name); });
       std::ranges::move(find_changes(history, policy), std::back_inserter(changes));
+      for (const std::size_t start : history.epoch_starts) {
+        if (start == 0 || start >= history.commits.size()) continue;
+        const TestbedChange mark{{history.commits[start - 1], history.commits[start]}};
+        if (std::ranges::find(testbed_changes, mark) == testbed_changes.end())
+          testbed_changes.push_back(mark);
+      }
     }
-    print_result(render_changes(changes, output_.render_options()));
+    print_result(render_changes(changes, testbed_changes, output_.render_options()));
     return 0;
   }
 

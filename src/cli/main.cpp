@@ -19,6 +19,8 @@ constexpr auto subcommands = std::to_array<Subcommand>({
     {"run", "Build and measure two git revisions", define_run},
     {"ab", "Measure two programs that are already built", define_ab},
     {"compare", "Judge result files that were measured elsewhere", define_compare},
+    {"code-diff", "Compare the GPU code of two binaries", define_code_diff},
+    {"bisect", "Find the commit that made benchmarks slower", define_bisect},
     {"convert", "Print a result file as benchgate's JSON", define_convert},
     {"doctor", "Check git, the sandbox, the GPU and benchgate.toml", define_doctor},
     {"record", "Store and judge results that were measured elsewhere", define_record},

@@ -22,6 +22,8 @@ Action action_of(CLI::App& command) {
 Action define_run(CLI::App& command);
 Action define_ab(CLI::App& command);
 Action define_compare(CLI::App& command);
+Action define_code_diff(CLI::App& command);
+Action define_bisect(CLI::App& command);
 Action define_convert(CLI::App& command);
 Action define_doctor(CLI::App& command);
 Action define_record(CLI::App& command);

@@ -15,7 +15,8 @@ constexpr std::string_view target_placeholder = "{target}";
 
 Suite read_suite(const TomlTable& table) {
   table.allow_keys({"name", "prepare", "build", "run", "tool", "metrics", "each", "paths", "when", "mode",
-                    "budget", "max_rounds", "build_timeout", "run_timeout", "definition"});
+                    "budget", "max_rounds", "build_timeout", "run_timeout", "definition", "binaries",
+                    "keep_disturbed"});
   Suite suite{
       .name = table.required_text("name", "kernels"),
       .prepare = table.text("prepare").value_or(""),
@@ -23,11 +24,13 @@ Suite read_suite(const TomlTable& table) {
       .run = std::string(trim(table.required_text("run", "build/benchmarks"))),
       .reading = {table.choice<Tool>("tool"), table.texts("metrics").value_or(std::vector<std::string>{})},
       .paths = table.texts("paths").value_or(std::vector<std::string>{}),
-      .definition = table.texts("definition").value_or(std::vector<std::string>{})};
+      .definition = table.texts("definition").value_or(std::vector<std::string>{}),
+      .binaries = table.texts("binaries").value_or(std::vector<std::string>{})};
   suite.when = table.choice<When>("when").value_or(suite.when);
   suite.mode = table.choice<Mode>("mode").value_or(suite.mode);
   suite.budget = table.duration("budget").value_or(suite.budget);
   suite.max_rounds = table.integer("max_rounds", 2, most_rounds).value_or(suite.max_rounds);
+  suite.keep_disturbed = table.flag("keep_disturbed").value_or(suite.keep_disturbed);
   suite.build_timeout = table.duration("build_timeout").value_or(suite.build_timeout);
   suite.run_timeout = table.duration("run_timeout").value_or(suite.run_timeout);
   return suite;
@@ -39,7 +42,7 @@ Suite for_target(Suite suite, const std::string& target) {
   for (std::string* command : {&suite.prepare, &suite.build, &suite.run}) {
     *command = replace_all(*command, target_placeholder, shell_quote(target));
   }
-  for (auto* patterns : {&suite.paths, &suite.definition}) {
+  for (auto* patterns : {&suite.paths, &suite.definition, &suite.binaries}) {
     for (std::string& pattern : *patterns) pattern = replace_all(pattern, target_placeholder, target);
   }
   return suite;

@@ -1,6 +1,7 @@
 #include "measure/built_programs.hpp"
 
 #include "judge/conclusion.hpp"
+#include "measure/code_comparison.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 
@@ -23,6 +24,10 @@ Report compare_programs(const Sides<std::string>& commands, const JobSpec& job, 
   }
   measure_suite(session, {&*programs.previous, &*programs.current}, plan, {}, report);
   check_filters_matched(report, job.filters);
+  if (plan.retire) {
+    const SuiteBinaries binaries{.searches = {{commands.previous}, {commands.current}}};
+    report.machine_code = compare_machine_code(session, {}, machine_code::Scope::anywhere, {binaries});
+  }
   conclude(report, plan.policy);
   return report;
 }

@@ -6,18 +6,25 @@
 
 #include "judge/conclusion.hpp"
 #include "measure/build_cache.hpp"
+#include "measure/code_comparison.hpp"
 #include "measure/plan.hpp"
 #include "measure/rounds.hpp"
 
 namespace benchgate {
 namespace {
 
+struct JobManner {
+  bool against_itself = false;
+  bool always_paired = false;
+  bool compares_code = true;
+};
+
 class JobRun {
  public:
-  JobRun(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress, bool against_itself)
+  JobRun(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress, JobManner manner)
       : job_(job),
         plan_(plan_job(job)),
-        against_itself_(against_itself),
+        manner_(manner),
         session_({log_folder, job.environment, job.gpu, job.timeout, job.sandbox}, progress),
         cache_(session_, job, plan_),
         report_{.testbed = {job.testbed}, .revision = job.revision, .notes = plan_.notes} {
@@ -33,6 +40,11 @@ class JobRun {
     if (report_.problems.empty()) cache_.keep_downloads();
     for (std::size_t i = 0; i < built.size(); ++i) measure(plan_.suites[i], built[i], job_.history);
     if (!plan_.nothing_to_run) check_filters_matched(report_, job_.filters);
+    // Last, so that it takes no time from the measurements.
+    const Sides<fs::path> folders{cache_.source_folder(Side::previous), cache_.source_folder(Side::current)};
+    if (manner_.compares_code)
+      report_.machine_code =
+          compare_machine_code(session_, folders, machine_code::Scope::checkout, binaries_);
     conclude(report_, plan_.policy, excuse());
     return std::move(report_);
   }
@@ -48,7 +60,7 @@ class JobRun {
   Sides<const Suite*> build(const Suite& suite) {
     Sides<const Suite*> ready{definition(Side::previous, suite), definition(Side::current, suite)};
     if (ready.current != nullptr && !build_side(Side::current, *ready.current, suite)) return {};
-    if (against_itself_) return {ready.current, ready.current};
+    if (manner_.against_itself) return {ready.current, ready.current};
     const bool recorded = suite.mode == Mode::single && ready.current != nullptr &&
                           history_has_previous(job_.history, suite.name, job_.revision.previous);
     if (recorded || (ready.previous != nullptr && !build_side(Side::previous, *ready.previous, suite))) {
@@ -71,20 +83,30 @@ class JobRun {
     for (const Side side : both_sides) {
       if (definitions[side] == nullptr) continue;
       Suite own = *definitions[side];
-      const Side built = against_itself_ ? Side::current : side;
+      const Side built = manner_.against_itself ? Side::current : side;
       own.run = cache_.with_cache_folder(built, own.run);
       own.run_timeout = suite.run_timeout;
       own.reading.metrics = suite.reading.metrics;
       runnable[side] = &programs[side].emplace(session_, own, side, cache_.source_folder(built));
     }
-    RoundPlan rounds{suite, plan_.policy, job_.filters, 1 / double(plan_.suites.size()), !against_itself_};
-    if (against_itself_) rounds.suite.mode = Mode::paired;
-    if (measure_suite(session_, runnable, rounds, history, report_)) return;
+    RoundPlan rounds{suite, plan_.policy, job_.filters, 1 / double(plan_.suites.size()),
+                     !manner_.against_itself};
+    if (manner_.always_paired) rounds.suite.mode = Mode::paired;
+    if (measure_suite(session_, runnable, rounds, history, report_)) return note_binaries(definitions);
     report_.notes.push_back(
         fmt::format("The testbed has changed, so the history of {} was not used.", suite.name));
     const Suite* previous = definition(Side::previous, suite);
     if (previous != nullptr && build_side(Side::previous, *previous, suite)) definitions.previous = previous;
     measure(suite, definitions, {});
+  }
+
+  void note_binaries(Sides<const Suite*> definitions) {
+    const auto& [previous, current] = definitions;
+    if (previous == nullptr || current == nullptr) return;
+    // Both sides get both lists, or else adding a pattern would seem to add kernels.
+    std::vector<std::string> patterns = previous->binaries;
+    patterns.insert(patterns.end(), current->binaries.begin(), current->binaries.end());
+    binaries_.push_back({current->name, {{previous->run, patterns}, {current->run, patterns}}});
   }
 
   Excuse excuse() {
@@ -109,22 +131,30 @@ class JobRun {
 
   const JobSpec& job_;
   JobPlan plan_;
-  bool against_itself_;
+  JobManner manner_;
   Session session_;
   BuildCache cache_;
   Report report_;
+  std::vector<SuiteBinaries> binaries_;
 };
 
 }  // namespace
 
 Report run_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress) {
-  return JobRun(job, log_folder, progress, false).run();
+  return JobRun(job, log_folder, progress, {}).run();
+}
+
+Report run_paired_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress,
+                      bool compare_code) {
+  return JobRun(job, log_folder, progress, {.always_paired = true, .compares_code = compare_code}).run();
 }
 
 Report run_self_comparison(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress) {
   JobSpec alone = job;
   alone.revision.previous = {};
-  return JobRun(alone, log_folder, progress, true).run();
+  return JobRun(alone, log_folder, progress,
+                {.against_itself = true, .always_paired = true, .compares_code = false})
+      .run();
 }
 
 }  // namespace benchgate

@@ -9,6 +9,10 @@ namespace benchgate {
 /// Throws InputError if the job cannot start.
 Report run_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress);
 
+/// Measures every suite in pairs, whatever its mode. The machine code is compared only if asked.
+Report run_paired_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress,
+                      bool compare_code);
+
 /// Builds only the current side, and compares it with itself for every round that its suites allow.
 Report run_self_comparison(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress);
 

@@ -7,6 +7,7 @@
 
 #include "judge/paired.hpp"
 #include "judge/unpaired.hpp"
+#include "measure/gpu_watch.hpp"
 #include "model/error.hpp"
 #include "model/glob.hpp"
 #include "model/text.hpp"
@@ -28,17 +29,46 @@ class RoundOrder {
   bool current_first_ = false;
 };
 
+/// The rows of a round that cannot be trusted: they tell which benchmarks there are, and no more.
+std::vector<Row> without_verdicts(std::vector<Row> rows) {
+  for (Row& row : rows) {
+    if (!row.ratio && row.verdict != Verdict::failed) continue;
+    row = {.id = row.id,
+           .previous_name = row.previous_name,
+           .unit = row.unit,
+           .better = row.better,
+           .status = row.status,
+           .threshold = row.threshold,
+           .gated = row.gated,
+           .note = "the GPU was never undisturbed",
+           .axes = row.axes};
+  }
+  return rows;
+}
+
 class SuiteMeasurement {
  public:
   SuiteMeasurement(Session& session, Sides<Program*> programs, const RoundPlan& plan, Report& report)
-      : session_(session), programs_(programs), plan_(plan), report_(report) {}
+      : session_(session),
+        programs_(programs),
+        plan_(plan),
+        report_(report),
+        watch_(session, plan.suite.name),
+        // The rest of the job's time is left for reporting and for later suites to show what they can.
+        budget_(std::min(plan.suite.budget, 0.8 * session.remaining())),
+        deadline_(session.elapsed() + budget_) {}
 
   std::optional<std::vector<Row>> single_pass(const History& history) {
-    session_.report_progress(title() + ": one pass");
     const Selection selection = filtered_selection();
     Sides<ResultSet> results;
-    for (const Side side : RoundOrder().next()) results[side] = run_side(side, selection);
+    do {
+      session_.report_progress(title() + ": one pass");
+      results = run_round(selection);
+    } while (met_competition() && prepare_repeat());
     if (out_of_time_) return std::vector<Row>{};
+    const bool disturbed = met_competition();
+    if (!disturbed) watch_.screen().mark_kept(latest_round());
+    watch_.complete(results.current.testbed);
     const bool new_epoch = results.current.testbed.starts_epoch_after(history.testbed);
     if (programs_.previous == nullptr &&
         history_has_previous(history, plan_.suite.name, report_.revision.previous)) {
@@ -52,37 +82,56 @@ class SuiteMeasurement {
       for (const Result& result : results.previous.benchmarks)
         sides.current.mark_failed(result.id, *failure_.current);
     }
-    return judge_unpaired(sides, new_epoch ? History{} : history, plan_.policy, plan_.share);
+    std::vector<Row> rows = judge_unpaired(sides, new_epoch ? History{} : history, plan_.policy, plan_.share);
+    return disturbed ? without_verdicts(std::move(rows)) : rows;
   }
 
   std::vector<Row> paired_rounds() {
     PairedTrial trial(plan_.policy, plan_.share, plan_.suite.max_rounds, plan_.retire);
-    RoundOrder order;
-    const Seconds started = session_.elapsed();
-    // The rest of the job's time is left for reporting and for later suites to show what they can.
-    const Seconds budget = std::min(plan_.suite.budget, 0.8 * session_.remaining());
     Selection selection = filtered_selection();
     while (true) {
       report_round(trial);
-      const Seconds round_started = session_.elapsed();
       const std::size_t undecided_before = trial.undecided();
-      if (!run_round(trial, order, selection)) break;
-      if (trial.undecided() == 0 || trial.rounds() == plan_.suite.max_rounds) break;
+      Sides<ResultSet> results = run_round(selection);
+      if (out_of_time_) break;
+      if (failure_.previous || failure_.current) {
+        // Other work may have taken the memory that the process needed.
+        if (!met_competition()) return conclude_failed(trial, results);
+        if (prepare_repeat()) continue;
+        break;
+      }
+      held_.emplace(latest_round(), std::move(results));
+      admit_rounds(trial);
+      if (is_finished(trial)) break;
 
-      Seconds next_round = session_.elapsed() - round_started;
       // Both sides always run the same set, since what runs before a benchmark affects it.
       if (!programs_.previous->can_narrow() || !programs_.current->can_narrow()) {
         selection.reset();
-      } else if (trial.has_retired_any() || !plan_.filters.empty()) {
+      } else if (trial.rounds() > 0 && (trial.has_retired_any() || !plan_.filters.empty())) {
         selection = trial.undecided_names();
-        next_round *= std::clamp(double(trial.undecided()) / double(undecided_before), 0.25, 1.0);
+        round_time_ *= std::clamp(double(trial.undecided()) / double(undecided_before), 0.25, 1.0);
       }
-      if (session_.elapsed() - started + next_round > budget) {
-        note_budget(trial, budget);
+      if (!await_next_round()) {
+        watch_.screen().close();
+        admit_rounds(trial);
+        note_budget(trial);
         break;
       }
     }
-    return trial.conclude();
+    if (trial.rounds() > 0 || held_.empty()) return trial.conclude();
+    trial.add_round(held_.begin()->second);
+    return without_verdicts(trial.conclude());
+  }
+
+  void report_conditions() {
+    watch_.complete(report_.testbed);
+    std::ranges::move(watch_.screen().records(), std::back_inserter(report_.gpu_rounds));
+    std::ranges::move(watch_.screen().notes(), std::back_inserter(report_.notes));
+    if (!stayed_busy_) return;
+    report_.notes.push_back(fmt::format(
+        "Other work kept the GPU busy until the budget of {}{} ended. Run again when it is free, or set "
+        "keep_disturbed.",
+        format_duration(budget_), for_suite()));
   }
 
  private:
@@ -99,28 +148,82 @@ class SuiteMeasurement {
                                          plan_.suite.max_rounds, state));
   }
 
-  void note_budget(const PairedTrial& trial, Seconds budget) {
+  std::string for_suite() const { return plan_.suite.name.empty() ? "" : " for " + plan_.suite.name; }
+
+  void note_budget(const PairedTrial& trial) {
+    if (stayed_busy_) return;
     report_.notes.push_back(fmt::format(
-        "The budget of {}{} ended after {}.{}", format_duration(budget),
-        plan_.suite.name.empty() ? "" : " for " + plan_.suite.name,
+        "The budget of {}{} ended after {}.{}", format_duration(budget_), for_suite(),
         counted(std::size_t(trial.rounds()), "round"),
         trial.rounds() < stats::LookSchedule::fewest_for_a_change
             ? R"( That shows only large changes: raise the budget, or set mode = "single" to judge by history.)"
             : ""));
   }
 
-  /// False when a process failed, which ends the measurement.
-  bool run_round(PairedTrial& trial, RoundOrder& order, const Selection& selection) {
-    Sides<ResultSet> round;
-    for (const Side side : order.next()) round[side] = run_side(side, selection);
-    if (out_of_time_) return false;
-    const bool failed = failure_.previous || failure_.current;
+  Sides<ResultSet> run_round(const Selection& selection) {
+    round_time_ = {};
+    problems_before_round_ = report_.problems.size();
+    Sides<ResultSet> results;
+    watch_.watch_round(order_.next(), [&](Side side) {
+      const Seconds started = session_.elapsed();
+      results[side] = run_side(side, selection);
+      round_time_ += session_.elapsed() - started;
+    });
+    return results;
+  }
+
+  std::size_t latest_round() { return watch_.screen().rounds() - 1; }
+
+  bool met_competition() {
+    return !plan_.suite.keep_disturbed && !out_of_time_ && watch_.screen().had_competition(latest_round());
+  }
+
+  /// False if the budget does not hold another round, once the GPU is free.
+  bool await_next_round() {
+    stayed_busy_ = !plan_.suite.keep_disturbed && !watch_.wait_until_quiet(deadline_ - round_time_);
+    return !stayed_busy_ && session_.elapsed() + round_time_ <= deadline_;
+  }
+
+  /// Forgets what went wrong in the latest round, if it can be run again.
+  bool prepare_repeat() {
+    if (!await_next_round()) return false;
+    failure_ = {};
+    forget_round_problems();
+    return true;
+  }
+
+  void forget_round_problems() {
+    while (report_.problems.size() > problems_before_round_) {
+      if (report_.problems.back().step == Step::benchmark) errors_reported_ = false;
+      report_.problems.pop_back();
+    }
+  }
+
+  bool is_finished(const PairedTrial& trial) const {
+    return trial.rounds() > 0 && (trial.undecided() == 0 || trial.rounds() == plan_.suite.max_rounds);
+  }
+
+  /// Gives the trial those rounds that the GPU's conditions allow by now.
+  void admit_rounds(PairedTrial& trial) {
+    if (met_competition()) forget_round_problems();
+    for (auto round = held_.begin(); round != held_.end() && !is_finished(trial);) {
+      if (!plan_.suite.keep_disturbed && !watch_.screen().accepts(round->first)) {
+        ++round;
+        continue;
+      }
+      trial.add_round(round->second);
+      watch_.screen().mark_kept(round->first);
+      round = held_.erase(round);
+    }
+  }
+
+  std::vector<Row> conclude_failed(PairedTrial& trial, const Sides<ResultSet>& results) {
     // Half a round is no evidence, but the first one at least tells which benchmarks there are.
-    if (!failed || trial.rounds() == 0) trial.add_round(round);
+    if (trial.rounds() == 0) trial.add_round(results);
     for (const Side side : both_sides) {
       if (failure_[side]) trial.fail_undecided(side, *failure_[side]);
     }
-    return !failed;
+    return trial.conclude();
   }
 
   bool is_wanted(const std::string& name, Side side) const {
@@ -184,9 +287,20 @@ class SuiteMeasurement {
   Sides<Program*> programs_;
   const RoundPlan& plan_;
   Report& report_;
+  GpuWatch watch_;
+  Seconds budget_;
+  /// By the session's clock.
+  Seconds deadline_;
+  RoundOrder order_;
+  /// What the next round is expected to take.
+  Seconds round_time_{0};
+  /// The rounds that do not count, or not yet, by their number.
+  std::map<std::size_t, Sides<ResultSet>> held_;
+  std::size_t problems_before_round_ = 0;
   Sides<std::optional<std::string>> failure_;
   bool errors_reported_ = false;
   bool out_of_time_ = false;
+  bool stayed_busy_ = false;
 };
 
 }  // namespace
@@ -198,8 +312,10 @@ bool measure_suite(Session& session, Sides<Program*> programs, const RoundPlan& 
   const bool paired =
       plan.suite.mode == Mode::paired && programs.previous != nullptr && programs.current != nullptr;
   auto rows = paired ? measurement.paired_rounds() : measurement.single_pass(history);
-  if (rows) std::ranges::move(*rows, std::back_inserter(report.rows));
-  return rows.has_value();
+  if (!rows) return false;
+  std::ranges::move(*rows, std::back_inserter(report.rows));
+  measurement.report_conditions();
+  return true;
 }
 
 void check_filters_matched(const Report& report, const std::vector<std::string>& filters) {

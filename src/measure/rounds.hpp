@@ -10,7 +10,7 @@ namespace benchgate {
 
 /// How to measure and judge one suite.
 struct RoundPlan {
-  /// Of the suite, only `name`, `mode`, `budget` and `max_rounds` matter.
+  /// Of the suite, only `name`, `mode`, `budget`, `max_rounds` and `keep_disturbed` matter.
   Suite suite;
   Policy policy;
   std::vector<std::string> filters;

@@ -46,6 +46,10 @@ Seconds Session::elapsed() const {
   return Clock::now() - started_;
 }
 
+std::vector<std::string> Session::gpus() const {
+  return visible_gpus(settings_.environment);
+}
+
 Command Session::in_sandbox(Command command, const Allowance& allowance) const {
   const SandboxSpec& sandbox = settings_.sandbox;
   Confinement confinement{sandbox.mounts, sandbox.hidden, allowance.mounts,
@@ -69,7 +73,7 @@ Completion Session::run(const std::string& script, const fs::path& folder, Secon
   if (is_sandboxed()) command = in_sandbox(std::move(command), allowance);
   Completion completion =
       time_left > Seconds(0) ? run_process(command) : Completion{.timed_out_after = time_left};
-  if (!settings_.log_folder.empty()) {
+  if (!settings_.log_folder.empty() && !log_name.empty()) {
     const std::string file = abbreviate(replace_all(printable(log_name), "/", "_"), 200) + ".log";
     write_file_atomically(settings_.log_folder / file, "$ " + script + '\n' + completion.log);
   }

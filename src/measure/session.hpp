@@ -53,6 +53,8 @@ class Session {
   Seconds elapsed() const;
   Seconds remaining() const { return settings_.timeout - elapsed(); }
   const Environment& environment() const { return settings_.environment; }
+  /// Those that the commands can see, each as an index or a UUID.
+  std::vector<std::string> gpus() const;
 
   bool is_sandboxed() const { return settings_.sandbox.mode != SandboxMode::off && !sandbox_problem_; }
   /// Why there is no sandbox, although one was preferred.
@@ -62,6 +64,7 @@ class Session {
   void attach(const fs::path& folder, std::vector<Mount> mounts) { attached_[folder] = std::move(mounts); }
 
   /// Runs a script through sh. `log_name` names the log, which the next script of that name replaces.
+  /// With an empty one, no log is kept.
   Completion run(const std::string& script, const fs::path& folder, Seconds timeout,
                  const std::string& log_name, const Allowance& allowance = {}) const;
 

@@ -21,4 +21,11 @@ struct Change {
   Sides<double> level;
 };
 
+/// The device, its driver or the toolkit changed between two measured commits.
+struct TestbedChange {
+  Sides<std::string> commit;
+
+  bool operator==(const TestbedChange&) const = default;
+};
+
 }  // namespace benchgate

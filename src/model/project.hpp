@@ -69,10 +69,14 @@ struct Suite {
   ReadOptions reading;
   std::vector<std::string> paths;
   std::vector<std::string> definition;
+  /// Patterns for the files with GPU code that `run` does not show.
+  std::vector<std::string> binaries;
   When when = When::always;
   Mode mode = Mode::paired;
   Seconds budget = std::chrono::minutes(10);
   int max_rounds = 64;
+  /// Use every round, whatever else the GPU was doing.
+  bool keep_disturbed = false;
   Seconds build_timeout = std::chrono::minutes(60);
   Seconds run_timeout = std::chrono::minutes(30);
 };

@@ -5,7 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "model/code_diff.hpp"
+#include "model/gpu_round.hpp"
 #include "model/result.hpp"
+#include "model/sides.hpp"
 
 namespace benchgate {
 
@@ -26,22 +29,6 @@ enum class Basis { paired, processes, history, spread, threshold };
 constexpr auto names_of(Basis /*tag*/) {
   return std::to_array<std::string_view>({"paired", "processes", "history", "spread", "threshold"});
 }
-
-enum class Side { previous, current };
-constexpr auto names_of(Side /*tag*/) {
-  return std::to_array<std::string_view>({"previous", "current"});
-}
-inline constexpr std::array both_sides{Side::previous, Side::current};
-
-/// One of something for each side of a comparison.
-template <typename T>
-struct Sides {
-  T previous{};
-  T current{};
-
-  T& operator[](Side side) { return side == Side::previous ? previous : current; }
-  const T& operator[](Side side) const { return side == Side::previous ? previous : current; }
-};
 
 /// Bounds on a ratio.
 struct Interval {
@@ -123,6 +110,10 @@ struct Report {
   std::vector<Problem> problems;
   std::vector<std::string> notes;
   std::vector<Rename> suggested_renames;
+  /// One for each set of binaries that was measured in pairs.
+  std::vector<CodeDiff> machine_code;
+  /// Empty unless the benchmarks ran on a GPU that could be watched.
+  std::vector<GpuRound> gpu_rounds;
 };
 
 struct Summary {

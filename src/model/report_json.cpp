@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "model/code_diff_json.hpp"
 #include "model/json_fields.hpp"
 
 namespace benchgate {
@@ -89,6 +90,44 @@ Row read_row(const Json& object) {
   return row;
 }
 
+OrderedJson gpu_round_fields(const GpuRound& round) {
+  OrderedJson fields{{"suite", round.suite},
+                     {"kept", round.kept},
+                     {"competing_work", round.competing_work},
+                     {"other_processes", round.other_processes},
+                     {"rest_utilization_percent", round.rest_utilization}};
+  for (const Side side : both_sides) {
+    OrderedJson& own = fields[std::string(name_of(side))];
+    if (!round.state[side]) continue;
+    const GpuState& state = *round.state[side];
+    own = {{"sm_clock_mhz", state.sm_clock},
+           {"memory_clock_mhz", state.memory_clock},
+           {"temperature_celsius", state.temperature},
+           {"throttle_reasons", OrderedJson::array()}};
+    for (const Throttle reason : state.throttles) own["throttle_reasons"].push_back(name_of(reason));
+  }
+  return fields;
+}
+
+GpuRound read_gpu_round(const Json& object) {
+  GpuRound round{.suite = text_member(object, "suite"),
+                 .kept = member(object, "kept") == true,
+                 .competing_work = member(object, "competing_work") == true,
+                 .other_processes = object.value("other_processes", std::vector<unsigned>{}),
+                 .rest_utilization = object.value("rest_utilization_percent", 0U)};
+  for (const Side side : both_sides) {
+    const Json& own = member(object, std::string(name_of(side)).c_str());
+    if (!own.is_object()) continue;
+    GpuState state{own.value("sm_clock_mhz", 0U), own.value("memory_clock_mhz", 0U),
+                   own.value("temperature_celsius", 0U)};
+    for (const Json& name : member(own, "throttle_reasons")) {
+      if (const auto reason = enum_named<Throttle>(name.get<std::string>())) state.throttles.insert(*reason);
+    }
+    round.state[side] = state;
+  }
+  return round;
+}
+
 }  // namespace
 
 std::string report_to_json(const Report& report) {
@@ -112,6 +151,8 @@ std::string report_to_json(const Report& report) {
   for (const Rename& rename : report.suggested_renames) {
     document["suggested_renames"].push_back({{"from", rename.from}, {"to", rename.to}});
   }
+  for (const CodeDiff& diff : report.machine_code) document["machine_code"].push_back(code_diff_fields(diff));
+  for (const GpuRound& round : report.gpu_rounds) document["gpu_rounds"].push_back(gpu_round_fields(round));
   return dump_json(document, "benchmarks", report.rows.size(),
                    [&](std::size_t i) { return row_fields(report.rows[i]); });
 }
@@ -136,6 +177,9 @@ Report report_from_fields(const Json& document) {
   for (const Json& rename : member(document, "suggested_renames")) {
     report.suggested_renames.push_back({text_member(rename, "from"), text_member(rename, "to")});
   }
+  for (const Json& diff : member(document, "machine_code"))
+    report.machine_code.push_back(read_code_diff(diff));
+  for (const Json& round : member(document, "gpu_rounds")) report.gpu_rounds.push_back(read_gpu_round(round));
   for (const Json& row : member(document, "benchmarks")) report.rows.push_back(read_row(row));
   return report;
 }

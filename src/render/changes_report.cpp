@@ -6,6 +6,7 @@
 #include "model/json_fields.hpp"
 #include "model/text.hpp"
 #include "render/figures.hpp"
+#include "render/markdown_text.hpp"
 #include "render/render.hpp"
 
 namespace benchgate {
@@ -26,9 +27,21 @@ OrderedJson changes_fields(std::span<const Change> changes) {
   return list;
 }
 
-std::string render_changes(std::span<const Change> changes, const RenderOptions& options) {
+std::string render_changes(std::span<const Change> changes, std::span<const TestbedChange> testbed_changes,
+                           const RenderOptions& options) {
+  OrderedJson marks = OrderedJson::array();
+  std::string remarks;
+  for (const auto& [commit] : testbed_changes) {
+    marks.push_back({{"from_commit", commit.previous}, {"to_commit", commit.current}});
+    const std::string remark = fmt::format(
+        "The device, its driver or the toolkit changed in {}..{}, so no step there is put down to a commit.",
+        short_commit(commit.previous), short_commit(commit.current));
+    remarks += '\n' + (options.format == Format::markdown ? inert_text(remark) : printable(remark)) + '\n';
+  }
   if (options.format == Format::json) {
-    return dump_json({{"schema", "benchgate.changes/1"}, {"changes", changes_fields(changes)}});
+    return dump_json({{"schema", "benchgate.changes/1"},
+                      {"changes", changes_fields(changes)},
+                      {"testbed_changes", marks}});
   }
   using enum Column::Kind;
   Table table{{{"", text},
@@ -48,12 +61,13 @@ std::string render_changes(std::span<const Change> changes, const RenderOptions&
           format_ratio(change.level.current / change.level.previous), change.gradual ? "creep" : "step"},
          change.verdict == Verdict::regressed ? Tone::bad : Tone::good});
   }
-  if (changes.empty()) return "benchgate: no lasting change in this history\n";
+  if (changes.empty()) return "benchgate: no lasting change in this history\n" + remarks;
   const std::string title =
       fmt::format("benchgate: {}, newest first", counted(changes.size(), "lasting change"));
-  if (options.format == Format::markdown) return fmt::format("### {}\n\n{}", title, markdown_table(table));
-  return fmt::format("{}\n\n{}", options.style.paint(Tone::strong, title),
-                     terminal_table(table, options.style));
+  if (options.format == Format::markdown)
+    return fmt::format("### {}\n\n{}{}", title, markdown_table(table), remarks);
+  return fmt::format("{}\n\n{}{}", options.style.paint(Tone::strong, title),
+                     terminal_table(table, options.style), remarks);
 }
 
 }  // namespace benchgate

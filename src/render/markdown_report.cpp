@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "model/text.hpp"
+#include "render/code_wording.hpp"
 #include "render/markdown_text.hpp"
 #include "render/report_formats.hpp"
 #include "render/report_wording.hpp"
@@ -11,10 +12,6 @@
 
 namespace benchgate {
 namespace {
-
-std::string folded(const std::string& title, const std::string& body) {
-  return fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n", title, body);
-}
 
 std::string opening(const Report& report) {
   std::string text = fmt::format("### benchgate: {}\nCurrent {}, previous {}", headline(report),
@@ -58,6 +55,16 @@ std::string remark_section(const Report& report, std::size_t most_bytes) {
   return paragraphs_within(paragraphs, most_bytes, "note");
 }
 
+/// Why it got slower, as far as the report can tell, and how to find out more.
+std::string explanation(const Report& report, const RenderOptions& options) {
+  std::string text;
+  if (code_deserves_mention(report)) text += '\n' + code_paragraph(report, Prose::markdown) + '\n';
+  if (const std::string command = options.suggest_bisect ? bisect_command(report) : ""; !command.empty())
+    text +=
+        "\nSeveral commits lie between the two. To find the one that did it:\n\n" + code_block(command, "sh");
+  return text;
+}
+
 std::string closing(const Report& report, const RenderOptions& options) {
   const auto& [previous, current] = report.revision;
   if (previous.commit.empty() || current.commit.empty() || current.modified || !options.reproducible)
@@ -78,10 +85,10 @@ std::string closing_remarks(const Report& report) {
 
 std::string markdown_report(const Report& report, const RenderOptions& options) {
   std::string text = opening(report) + problem_section(report, options.most_bytes / 3);
-  const std::string remarks = remark_section(report, options.most_bytes / 8);
+  const std::string remarks = explanation(report, options) + remark_section(report, options.most_bytes / 8);
   const std::string ending = closing(report, options);
   // What the titles and sentences around the tables can add up to.
-  constexpr std::size_t framing_bytes = 2000;
+  constexpr std::size_t framing_bytes = 4000;
   const std::size_t reserved = remarks.size() + ending.size() + framing_bytes;
   const auto room = [&] { return options.most_bytes - std::min(options.most_bytes, text.size() + reserved); };
 
@@ -103,9 +110,16 @@ std::string markdown_report(const Report& report, const RenderOptions& options) 
   if (!undecided.rows.empty())
     text += folded(undecided_phrase(report), markdown_table(undecided, room() / 2));
 
+  if (const Table kernels = kernel_table(report.machine_code, false); !kernels.rows.empty()) {
+    constexpr std::size_t most_table_bytes = 16'000;
+    text += folded("Kernels that differ", markdown_table(kernels, std::min(room() / 4, most_table_bytes)));
+  }
+
   if (!report.rows.empty()) {
     std::vector<std::string> sentences = evidence_sentences(report);
     sentences.insert(sentences.begin(), summary_sentence(report));
+    if (!report.machine_code.empty() && !code_deserves_mention(report))
+      sentences.push_back(code_paragraph(report, Prose::markdown));
     const Table everything = row_table(report, [](const Row& /*row*/) { return true; });
     text += folded(report.rows.size() == 1 ? "Details" : fmt::format("All {} benchmarks", report.rows.size()),
                    fmt::format("{}\n\n{}", fmt::join(sentences, " "), markdown_table(everything, room())));

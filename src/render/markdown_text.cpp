@@ -51,4 +51,8 @@ std::string code_block(std::string_view text, std::string_view language) {
                      text.ends_with('\n') ? "" : "\n");
 }
 
+std::string folded(const std::string& title, const std::string& body) {
+  return fmt::format("\n<details><summary>{}</summary>\n\n{}\n</details>\n", title, body);
+}
+
 }  // namespace benchgate

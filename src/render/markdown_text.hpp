@@ -14,4 +14,7 @@ std::string inert_text(std::string_view text);
 
 std::string code_block(std::string_view text, std::string_view language = "text");
 
+/// A section that opens on a click. The title must be the project's own text.
+std::string folded(const std::string& title, const std::string& body);
+
 }  // namespace benchgate

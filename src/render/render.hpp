@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "model/bisection.hpp"
 #include "model/calibration.hpp"
 #include "model/change.hpp"
 #include "model/report.hpp"
@@ -27,10 +28,21 @@ struct RenderOptions {
   std::string stored_at;
   /// Whether `benchgate run` would repeat it.
   bool reproducible = true;
+  /// Several commits lie between the two sides, so a regression comes with the command that finds its own.
+  bool suggest_bisect = false;
 };
 
 std::string render_report(const Report& report, const RenderOptions& options);
 std::string render_calibration(const Calibration& calibration, const RenderOptions& options);
-std::string render_changes(std::span<const Change> changes, const RenderOptions& options);
+std::string render_changes(std::span<const Change> changes, std::span<const TestbedChange> testbed_changes,
+                           const RenderOptions& options);
+std::string render_bisection(const Bisection& bisection, const RenderOptions& options);
+
+/// `all_rows` adds the identical kernels, and `with_diffs` the instructions of the changed ones.
+std::string render_code_diff(const CodeDiff& diff, const RenderOptions& options, bool with_diffs);
+
+/// The line for sh that finds the commit behind a report's largest regressions. Empty if there are none, or
+/// if its sides are not two commits.
+std::string bisect_command(const Report& report);
 
 }  // namespace benchgate

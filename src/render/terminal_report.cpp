@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "model/text.hpp"
+#include "render/code_wording.hpp"
 #include "render/report_formats.hpp"
 #include "render/report_wording.hpp"
 #include "render/sweeps.hpp"
@@ -42,7 +43,12 @@ std::string terminal_report(const Report& report, const RenderOptions& options) 
   const Table table = row_table(report, [&](const Row& row) { return all_rows || needs_attention(row); });
   if (!table.rows.empty()) text += '\n' + terminal_table(table, style);
 
+  if (const Table kernels = kernel_table(report.machine_code, false);
+      options.all_rows && !kernels.rows.empty())
+    text += '\n' + terminal_table(kernels, style);
+
   std::vector<std::string> remarks = report.notes;
+  if (!report.machine_code.empty()) remarks.insert(remarks.begin(), code_paragraph(report, Prose::plain));
   for (const SweepSummary& sweep : summarise_sweeps(report)) remarks.push_back(sweep.sentence);
   if (!report.rows.empty()) remarks.push_back(summary_sentence(report));
   if (summarise(report)[Verdict::inconclusive] > 0) remarks.push_back(undecided_phrase(report) + '.');

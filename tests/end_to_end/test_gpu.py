@@ -1,12 +1,16 @@
-"""From a webhook to a comment, with real kernels on a real GPU. Run it with -s to see the comments."""
+"""Real kernels on a real GPU. Run it with -s to see the reports."""
 
+import json
 import shutil
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support.github import TOKEN
 from support.server import Server, pull_request_event, write_config
-from support.tools import PROJECT, rows
+from support.tools import PROJECT, rows, verdicts, wait_for
+
+TIMED = PROJECT / "tests/fixtures/kernels/timed.cu"
 
 
 def has_gpu():
@@ -14,7 +18,9 @@ def has_gpu():
     return bool(shutil.which("nvcc") and listing and listing.startswith(b"GPU"))
 
 
-@pytest.mark.skipif(not has_gpu(), reason="this machine has no NVIDIA GPU, or no nvcc")
+pytestmark = pytest.mark.skipif(not has_gpu(), reason="this machine has no NVIDIA GPU, or no nvcc")
+
+
 def test_only_the_slowed_kernels_benchmarks_are_flagged(tmp_path, github):
     repository = tmp_path / "kernels"
     subprocess.run([PROJECT / "ci/scratch-repository", repository], check=True)
@@ -34,3 +40,61 @@ def test_only_the_slowed_kernels_benchmarks_are_flagged(tmp_path, github):
             f"array/reverse/{shape}" for shape in ("1d", "1dL", "2d", "2dL")
         }
         assert changed_rows("comment-only", 2) == set()
+
+
+def commit_timed_kernels(project, launch_log):
+    config = f"""[[suite]]
+name = "kernels"
+build = "nvcc -arch=native timed.cu -o timed"
+run = "echo >> {launch_log}; ./timed"
+tool = "csv"
+max_rounds = 11
+budget = "45s"
+"""
+    return project.commit({"benchgate.toml": config, "timed.cu": TIMED.read_text()})
+
+
+def show(report):
+    for key in ("verdict", "testbed", "notes", "problems"):
+        print(key, json.dumps(report[key]))
+    for one in report.get("gpu_rounds", []) + report["benchmarks"]:
+        print(json.dumps(one))
+    for diff in report.get("machine_code", []):
+        print(diff["status"], diff["not_compared"], *({**kernel, "diff": None} for kernel in diff["kernels"]))
+
+
+def test_a_commit_that_spills_is_reported_with_its_registers_and_spills(project, tmp_path):
+    base = commit_timed_kernels(project, tmp_path / "launches")
+    project.commit({"timed.cu": TIMED.read_text().replace("(threads, 1)", "(threads, 12)")})
+    report = project.run(base, "HEAD")
+    show(report)
+    assert verdicts(report)["mix"] == "regressed" and verdicts(report)["iterate"] in (
+        "unchanged",
+        "inconclusive",
+    )
+    mix, iterate = report["machine_code"][0]["kernels"]
+    assert (mix["name"], mix["status"], iterate["status"]) == ("mix(float*, int)", "changed", "identical")
+    assert mix["previous"]["registers"] > mix["current"]["registers"]
+    assert mix["previous"]["spill_bytes"] == 0 < mix["current"]["spill_bytes"]
+    assert all(report["testbed"].values()) and report["gpu_rounds"][0]["current"]["sm_clock_mhz"] > 0
+    assert not any(one["competing_work"] for one in report["gpu_rounds"]), "its own work is no competition"
+
+
+def test_a_competing_process_is_noticed_and_causes_no_verdict(project, tmp_path):
+    launches, rival = tmp_path / "launches", tmp_path / "rival"
+    base = commit_timed_kernels(project, launches)
+    project.commit({"README": "only this changes\n"})
+    subprocess.run(["nvcc", "-arch=native", TIMED, "-o", rival], check=True)
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(project.run, base, "HEAD")
+        # Between the two sides of the second round, where it would do most harm.
+        wait_for(lambda: running.done() or (launches.exists() and len(launches.read_text()) >= 4))
+        subprocess.run([rival, "8"], check=True)
+    report = running.result()
+    show(report)
+    disturbed = [one for one in report["gpu_rounds"] if one["competing_work"]]
+    assert disturbed and not any(one["kept"] for one in disturbed)
+    assert "with other work on the GPU" in " ".join(report["notes"])
+    assert (
+        set(verdicts(report).values()) <= {"unchanged", "inconclusive"} and report["summary"]["rounds"] >= 4
+    )

@@ -1,0 +1,75 @@
+#include "machine_code/differ.hpp"
+
+#include <fmt/format.h>
+
+#include "machine_code/disassembly.hpp"
+#include "model/text.hpp"
+
+namespace benchgate::machine_code {
+namespace {
+
+std::string shown_path(const std::string& file) {
+  return abbreviate(printable(file), 300);
+}
+
+std::string lack_of_code(const std::set<std::string>& files) {
+  if (files.empty()) return "the command names no program that was built; list the files under binaries";
+  return "there is no GPU code in " +
+         (files.size() == 1 ? shown_path(*files.begin()) : counted(files.size(), "file"));
+}
+
+/// Says once what holds for both sides.
+void add_gaps(const Sides<std::set<std::string>>& reasons, std::vector<std::string>& gaps) {
+  constexpr std::size_t most_gaps = 20;
+  for (const Side side : both_sides) {
+    for (const std::string& reason : reasons[side]) {
+      const bool on_both = reasons.previous.contains(reason) && reasons.current.contains(reason);
+      if (gaps.size() >= most_gaps || (on_both && side == Side::current)) continue;
+      gaps.push_back(on_both ? reason : fmt::format("on the {} side, {}", name_of(side), reason));
+    }
+  }
+}
+
+void forget_unpaired(CodeDiff& diff) {
+  for (const KernelStatus status : {KernelStatus::added, KernelStatus::removed}) {
+    std::erase_if(diff.kernels, [&](const KernelChange& kernel) { return kernel.status == status; });
+    diff.counts[static_cast<std::size_t>(status)] = 0;
+  }
+}
+
+}  // namespace
+
+const Disassembly& Differ::disassembly_of(Side side, const std::string& file) {
+  // Outside checkouts, one path is one file.
+  auto& known = known_[scope_ == Scope::anywhere ? Side::current : side];
+  const auto found = known.find(file);
+  return found != known.end() ? found->second : known[file] = disassemble(run_[side], file);
+}
+
+CodeDiff Differ::compare(const Binaries& binaries) {
+  for (const Side side : both_sides)
+    std::erase_if(known_[side],
+                  [&](const auto& entry) { return !binaries.files[side].contains(entry.first); });
+  Sides<std::vector<const Kernel*>> kernels;
+  Sides<std::vector<std::string>> files;
+  Sides<std::set<std::string>> reasons;
+  for (const Side side : both_sides) {
+    for (const std::string& file : binaries.files[side]) {
+      const Disassembly& disassembly = disassembly_of(side, file);
+      for (const Kernel& kernel : disassembly.kernels) kernels[side].push_back(&kernel);
+      if (!disassembly.kernels.empty()) files[side].push_back(shown_path(file));
+      if (!disassembly.gap.empty()) reasons[side].insert(shown_path(file) + ": " + disassembly.gap);
+    }
+    if (kernels[side].empty() && reasons[side].empty())
+      reasons[side].insert(lack_of_code(binaries.files[side]));
+  }
+  CodeDiff diff = compare_kernels(kernels, room_);
+  diff.files = files;
+  add_gaps(reasons, diff.gaps);
+  if (!diff.gaps.empty()) forget_unpaired(diff);
+  for (const std::string& pattern : binaries.unmatched_patterns)
+    diff.gaps.push_back(fmt::format(R"(no file matches "{}" in binaries)", shown_path(pattern)));
+  return diff;
+}
+
+}  // namespace benchgate::machine_code

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "machine_code/binaries.hpp"
+#include "measure/session.hpp"
+
+namespace benchgate {
+
+struct SuiteBinaries {
+  std::string suite;
+  Sides<machine_code::BinarySearch> searches;
+};
+
+/// Compares the GPU code that each suite runs. Suites with the same binaries share an entry. The tools run
+/// as the project's own commands do, in `folders`, and never beside a measurement.
+std::vector<CodeDiff> compare_machine_code(Session& session, const Sides<fs::path>& folders,
+                                           machine_code::Scope scope,
+                                           const std::vector<SuiteBinaries>& suites);
+
+}  // namespace benchgate

@@ -7,6 +7,7 @@ It needs nvcc and cuobjdump, but no GPU. Exits with 1 if the target is missed.
 """
 
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -16,7 +17,7 @@ import time
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[2]
-ROUNDS = 5
+ROUNDS = 11
 TARGET = 1.5
 
 
@@ -34,11 +35,14 @@ def compile_sweep(output: Path, *flags: str) -> str:
     return str(output)
 
 
-def seconds_for(*commands: list[str]) -> float:
-    started = time.perf_counter()
+def cost_of(*commands: list[str]) -> tuple[float, float]:
+    """Seconds on the clock, and on all processors together."""
+    started, before = time.perf_counter(), os.times()
     for command in commands:
         subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-    return time.perf_counter() - started
+    after = os.times()
+    processor = after.children_user + after.children_system - before.children_user - before.children_system
+    return time.perf_counter() - started, processor
 
 
 def main(benchgate: str) -> int:
@@ -56,12 +60,11 @@ def main(benchgate: str) -> int:
             ours = [benchgate, "code-diff", previous, current, "--format", "json"]
             theirs = [["cuobjdump", "-sass", file] for file in (previous, current)]
             summary = json.loads(subprocess.check_output(ours))["summary"]
-            ratio = statistics.median(seconds_for(ours) / seconds_for(*theirs) for _ in range(ROUNDS))
-            missed = missed or ratio > TARGET
-            print(
-                f"{title}, {summary['changed']} of {summary['kernels']} kernels changed: {ratio:.2f} times "
-                f"the disassembler   target {TARGET}{', MISSED' if ratio > TARGET else ''}"
-            )
+            rounds = [[a / b for a, b in zip(cost_of(ours), cost_of(*theirs))] for _ in range(ROUNDS)]
+            for clock, ratio in zip(("wall", "CPU"), map(statistics.median, zip(*rounds))):
+                missed = missed or ratio > TARGET
+                case = f"{title} ({summary['changed']} of {summary['kernels']} kernels changed), {clock} time"
+                print(f"{case:52} {ratio:5.2f}   target {TARGET}{', MISSED' if ratio > TARGET else ''}")
     return missed
 
 

@@ -14,7 +14,8 @@ constexpr std::array locate_script{
 #include "locate.inc"
 };
 
-/// The words of a command, unquoted. Nothing is expanded.
+/// The words of a command, unquoted. Nothing is expanded, and a quoted star becomes a blank, since it is
+/// no pattern for files.
 std::vector<std::string> shell_words(std::string_view command) {
   std::vector<std::string> words(1);
   char quote = 0;
@@ -27,7 +28,7 @@ std::vector<std::string> shell_words(std::string_view command) {
     } else if (quote == 0 && std::string_view(" \t\n;&|()<>").find(c) != std::string_view::npos) {
       words.emplace_back();
     } else {
-      words.back() += c;
+      words.back() += c == '*' && quote != 0 ? ' ' : c;
     }
   }
   std::erase(words, "");

@@ -1,5 +1,7 @@
 #include "machine_code/differ.hpp"
 
+#include <future>
+
 #include <fmt/format.h>
 
 #include "machine_code/disassembly.hpp"
@@ -12,8 +14,11 @@ std::string shown_path(const std::string& file) {
   return abbreviate(printable(file), 300);
 }
 
-std::string lack_of_code(const std::set<std::string>& files) {
-  if (files.empty()) return "the command names no program that was built; list the files under binaries";
+std::string lack_of_code(const std::set<std::string>& files, Scope scope) {
+  if (files.empty())
+    return scope == Scope::checkout
+               ? "run names no program in the checkout; list the built files under binaries"
+               : "the command names no program by its path";
   return "there is no GPU code in " +
          (files.size() == 1 ? shown_path(*files.begin()) : counted(files.size(), "file"));
 }
@@ -39,29 +44,37 @@ void forget_unpaired(CodeDiff& diff) {
 
 }  // namespace
 
-const Disassembly& Differ::disassembly_of(Side side, const std::string& file) {
+Side Differ::reader_of(Side side, const std::string& file, const Binaries& binaries) const {
   // Outside checkouts, one path is one file.
-  auto& known = known_[scope_ == Scope::anywhere ? Side::current : side];
-  const auto found = known.find(file);
-  return found != known.end() ? found->second : known[file] = disassemble(run_[side], file);
+  return scope_ == Scope::anywhere && binaries.files.current.contains(file) ? Side::current : side;
+}
+
+void Differ::read_side(Side side, const Binaries& binaries) {
+  std::erase_if(known_[side], [&](const auto& entry) { return !binaries.files[side].contains(entry.first); });
+  for (const std::string& file : binaries.files[side]) {
+    if (reader_of(side, file, binaries) == side && !known_[side].contains(file))
+      known_[side].emplace(file, disassemble(run_[side], file));
+  }
 }
 
 CodeDiff Differ::compare(const Binaries& binaries) {
-  for (const Side side : both_sides)
-    std::erase_if(known_[side],
-                  [&](const auto& entry) { return !binaries.files[side].contains(entry.first); });
+  // The disassemblers take nearly all of the time, and use one core.
+  auto previous = std::async(std::launch::async, [&] { read_side(Side::previous, binaries); });
+  read_side(Side::current, binaries);
+  previous.get();
+
   Sides<std::vector<const Kernel*>> kernels;
   Sides<std::vector<std::string>> files;
   Sides<std::set<std::string>> reasons;
   for (const Side side : both_sides) {
     for (const std::string& file : binaries.files[side]) {
-      const Disassembly& disassembly = disassembly_of(side, file);
+      const Disassembly& disassembly = known_[reader_of(side, file, binaries)].at(file);
       for (const Kernel& kernel : disassembly.kernels) kernels[side].push_back(&kernel);
       if (!disassembly.kernels.empty()) files[side].push_back(shown_path(file));
       if (!disassembly.gap.empty()) reasons[side].insert(shown_path(file) + ": " + disassembly.gap);
     }
     if (kernels[side].empty() && reasons[side].empty())
-      reasons[side].insert(lack_of_code(binaries.files[side]));
+      reasons[side].insert(lack_of_code(binaries.files[side], scope_));
   }
   CodeDiff diff = compare_kernels(kernels, room_);
   diff.files = files;

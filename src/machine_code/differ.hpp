@@ -18,7 +18,8 @@ class Differ {
   CodeDiff compare(const Binaries& binaries);
 
  private:
-  const Disassembly& disassembly_of(Side side, const std::string& file);
+  Side reader_of(Side side, const std::string& file, const Binaries& binaries) const;
+  void read_side(Side side, const Binaries& binaries);
 
   Sides<RunScript> run_;
   Scope scope_;

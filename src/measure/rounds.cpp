@@ -66,6 +66,7 @@ class SuiteMeasurement {
       results = run_round(selection);
     } while (met_competition() && prepare_repeat());
     if (out_of_time_) return std::vector<Row>{};
+    watch_.screen().close();
     const bool disturbed = met_competition();
     if (!disturbed) watch_.screen().mark_kept(latest_round());
     watch_.complete(results.current.testbed);

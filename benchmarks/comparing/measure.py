@@ -38,9 +38,12 @@ def cost_of(command: list[str]) -> Cost:
 
 
 def race(commands: list[list[str]], rounds: int) -> list[Cost]:
-    """Each command's median, from runs in turn."""
+    """Each command's median time and peak memory, from runs in turn."""
     runs = zip(*([cost_of(command) for command in commands] for _ in range(rounds)))
-    return [Cost(*map(statistics.median, zip(*costs))) for costs in runs]
+    return [
+        Cost(statistics.median(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
+        for costs in runs
+    ]
 
 
 def nvbench_state(row: int, chance: random.Random) -> dict[str, Any]:

@@ -11,7 +11,6 @@ import contextlib
 import hmac
 import json
 import re
-import socket
 import sqlite3
 import statistics
 import subprocess
@@ -56,7 +55,7 @@ def delivery(number: int, head: str, draft: bool) -> bytes:
     ).encode() + body
 
 
-async def send_all(port: int, requests: list[bytes], connections: int) -> list[float]:
+async def send_all(port: int, requests: list[bytes], connections: int, idle: int = 0) -> list[float]:
     """The seconds that each acknowledged request took."""
     seconds: list[float] = []
 
@@ -71,7 +70,18 @@ async def send_all(port: int, requests: list[bytes], connections: int) -> list[f
                 seconds.append(time.perf_counter() - started)
         writer.close()
 
+    async def stay_idle(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        while True:
+            with contextlib.closing(writer):
+                await reader.read()
+            reader, writer = await asyncio.open_connection("127.0.0.1", port)
+
+    idlers = [
+        asyncio.create_task(stay_idle(*await asyncio.open_connection("127.0.0.1", port))) for _ in range(idle)
+    ]
     await asyncio.gather(*(keep_sending() for _ in range(connections)))
+    if any(idler.done() for idler in idlers):
+        sys.exit("an idle connection was lost")
     return seconds
 
 
@@ -118,20 +128,12 @@ def flood(program: str, forge_port: int, is_busy: bool) -> Outcome:
         folder = Path(name)
         head = make_repository(folder / "kernels")
         requests = [delivery(number, f"{number:040x}", True) for number in range(2, DELIVERIES + 2)]
-        with running(program, folder, forge_port) as (process, port), contextlib.ExitStack() as stack:
+        with running(program, folder, forge_port) as (process, port):
             if is_busy:
                 asyncio.run(send_all(port, [delivery(1, head, False)], 1))
                 wait_until(lambda: list(folder.glob("data/cache/*/*/builds/*/source/started")))
-            idle = [
-                stack.enter_context(socket.create_connection(("127.0.0.1", port)))
-                for _ in range(IDLE * is_busy)
-            ]
-            seconds = asyncio.run(send_all(port, requests, CONNECTIONS))
+            seconds = asyncio.run(send_all(port, requests, CONNECTIONS, IDLE * is_busy))
             peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process}/status").read_text())[0]
-            for connection in idle:
-                with contextlib.suppress(BlockingIOError):
-                    connection.recv(1, socket.MSG_DONTWAIT)
-                    sys.exit("the idle connections did not last for the whole flood")
         with contextlib.closing(sqlite3.connect(folder / "data/benchgate.db")) as database:
             (stored,) = database.execute("SELECT count(*) FROM job WHERE pull_request > 1").fetchone()
         return Outcome(

@@ -32,6 +32,15 @@ const Spelling& spelling_of(const Check& check) {
   return spellings.at(static_cast<std::size_t>(check.state));
 }
 
+/// GitHub refuses a status whose description has a character of four bytes, such as most emoji.
+std::string description_of(const Check& check) {
+  std::string text = abbreviate(printable(check.title), longest_description);
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (static_cast<unsigned char>(text[i]) >= 0xF0) text.replace(i, 4, "\uFFFD");
+  }
+  return text;
+}
+
 OrderedJson check_run_fields(const std::string& key, const Check& check) {
   const Spelling& spelling = spelling_of(check);
   OrderedJson fields{
@@ -82,7 +91,7 @@ void GitHub::set_status(const std::string& repository, const std::string& commit
   connection_.request("POST", repository, "/statuses/" + commit,
                       dump_json({{"state", spelling_of(check).status},
                                  {"context", check_name},
-                                 {"description", abbreviate(check.title, longest_description)}}));
+                                 {"description", description_of(check)}}));
 }
 
 void GitHub::put_check_run(const std::string& repository, const std::string& commit, const std::string& key,

@@ -25,11 +25,11 @@ def test_only_unedited_comments_of_writers_are_obeyed(server, project, github):
 
 def test_accepting_passes_that_commit_alone_and_is_recorded(server, project, github):
     head = failed_pull_request(server, project, github)
-    assert server.comment(f"/benchgate accept {head[:7]} fixes <b>a race</b> for @someone")
+    assert server.comment(f"/benchgate accept {head[:7]} fixes <b>a race</b> 🐛 for @someone")
     assert github.status(head)["state"] == "success" and "maintainer" in github.status(head)["description"]
     page = rendered(github.reports()[0])
     assert "1 regression" in page and "<b>" not in page and "<code>@someone</code>" in page
-    assert server.get("/jobs/1")["accepted"]["reason"] == "fixes <b>a race</b> for @someone"
+    assert server.get("/jobs/1")["accepted"]["reason"] == "fixes <b>a race</b> 🐛 for @someone"
 
     later = project.commit({"more": "work"}, branch="topic")
     server.pull(1, later)

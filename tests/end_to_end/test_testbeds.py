@@ -24,7 +24,7 @@ def test_each_testbed_has_a_section_in_the_one_comment(serve, project, github):
 
 
 def test_two_gpus_work_at_once(serve, project, github, tmp_path):
-    meet = f"touch {tmp_path}/on$CUDA_VISIBLE_DEVICES; until [ -e {tmp_path}/on2 -a -e {tmp_path}/on5 ]; do sleep 0.05; done"
+    meet = f"cd {tmp_path}; touch on$CUDA_VISIBLE_DEVICES; until [ -e on2 -a -e on5 ]; do sleep 0.05; done"
     server = serve(tables=UNSANDBOXED + '[[testbed]]\nname = "h100"\ngpus = [2, 5]')
     heads = [
         project.commit({"build.sh": meet, "own": str(number)}, branch=f"topic{number}") for number in (1, 2)

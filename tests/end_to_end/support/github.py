@@ -195,7 +195,7 @@ class GitHub:
 
     def answer_on_checks(self, route, body):
         if match := re.fullmatch(r"POST /statuses/(\w+)", route):
-            if len(body["description"]) > 140:
+            if len(body["description"]) > 140 or max(body["description"]) > "\uffff":
                 return 422, {}
             self.statuses.setdefault(match[1], []).append(body)
             return 201, body

@@ -22,8 +22,8 @@ std::string value_text(std::string_view bytes) {
 
 }  // namespace
 
-void MemoryMap::add_variable(Variable variable) {
-  if (variable.size > 0) variables_.try_emplace(variable.address, std::move(variable));
+void MemoryMap::add_variable(const Variable& variable) {
+  if (variable.size > 0) variables_.try_emplace(variable.address, variable);
 }
 
 void MemoryMap::add_bytes(std::uint64_t address, std::string_view bytes) {

@@ -17,7 +17,7 @@ class MemoryMap {
     std::uint64_t size = 0;
   };
 
-  void add_variable(Variable variable);
+  void add_variable(const Variable& variable);
   /// In ascending order of address.
   void add_bytes(std::uint64_t address, std::string_view bytes);
 

@@ -155,7 +155,8 @@ std::string code_sentences(std::span<const CodeDiff> diffs, Prose prose) {
     const auto example = std::ranges::find(overview.kernels, status, &KernelChange::status);
     const bool is_named = sum[status] == 1 && example != overview.kernels.end();
     sentences.push_back(fmt::format(
-        "{} {}.", what, is_named ? named(**example, overview, prose) : counted(sum[status], "kernel")));
+        "{} {}.", what,
+        is_named ? "the kernel " + named(**example, overview, prose) : counted(sum[status], "kernel")));
   }
   if (!sum.gaps.empty()) sentences.push_back(gaps_sentence(sum, prose));
   return fmt::format("{}", fmt::join(sentences, " "));

@@ -10,6 +10,7 @@
 #include "render/markdown_text.hpp"
 #include "render/render.hpp"
 #include "render/report_wording.hpp"
+#include "store/commits.hpp"
 #include "store/runs.hpp"
 #include "store/server_state.hpp"
 #include "system/crypto.hpp"
@@ -25,6 +26,7 @@ constexpr std::size_t room_for_reports = largest_comment - framing_bytes;
 struct Section {
   store::Job job;
   std::optional<Report> report;
+  bool spans_commits = false;
 
   Check check() const {
     switch (job.state) {
@@ -47,16 +49,18 @@ struct Section {
     return render_report(*report, {.format = Format::markdown,
                                    .most_bytes = most_bytes,
                                    .stored_at = fmt::format("/api/v1/repositories/{}/runs/{}/report",
-                                                            job.repository, *job.run)});
+                                                            job.repository, *job.run),
+                                   .suggest_bisect = spans_commits});
   }
 };
 
 class BatchText {
  public:
   BatchText(const store::Database& database, const store::Batch& batch) {
-    for (const store::Job& job : batch)
-      sections_.push_back(
-          {job, job.run ? store::load_report(database, job.repository_id, *job.run) : std::nullopt});
+    for (const store::Job& job : batch) {
+      const auto report = job.run ? store::load_report(database, job.repository_id, *job.run) : std::nullopt;
+      sections_.push_back({job, report, report && spans_commits(database, job, *report)});
+    }
   }
 
   template <typename Test>
@@ -128,6 +132,13 @@ std::string narrowing_of(const store::Job& job) {
 std::string comment_marker(const store::Database& database, const std::string& subject) {
   return fmt::format("<!-- benchgate {} -->",
                      hmac_sha256_hex(store::server_key(database), subject).substr(0, 16));
+}
+
+bool spans_commits(const store::Database& database, const store::Job& job, const Report& report) {
+  const auto commit = job.kind == store::JobKind::commit
+                          ? store::find_commit(database, job.repository_id, job.head)
+                          : std::nullopt;
+  return commit && !commit->parents.empty() && commit->parents.front() != report.revision.previous.commit;
 }
 
 std::optional<store::Decision> acceptance_of(const store::Database& database, const store::Job& job) {

@@ -15,6 +15,9 @@ namespace benchgate {
 /// Nobody else can work it out in advance, so the first comment that starts with it is the server's own.
 std::string comment_marker(const store::Database& database, const std::string& subject);
 
+/// Whether a commit of the default branch was compared with an older ancestor than its parent.
+bool spans_commits(const store::Database& database, const store::Job& job, const Report& report);
+
 /// A merge group has that of its pull request's head.
 std::optional<store::Decision> acceptance_of(const store::Database& database, const store::Job& job);
 

@@ -130,8 +130,9 @@ void Outbox::print(const store::Job& job) const {
   if (!job.run) return;
   const TerminalStyle style{wants_colour(STDOUT_FILENO), terminal_width(STDOUT_FILENO)};
   const Report report = store::load_report(database_, job.repository_id, *job.run).value();
-  print_result(fmt::format("\n{}\n{}", style.paint(Tone::strong, describe(job)),
-                           render_report(report, {.style = style})));
+  print_result(fmt::format(
+      "\n{}\n{}", style.paint(Tone::strong, describe(job)),
+      render_report(report, {.style = style, .suggest_bisect = spans_commits(database_, job, report)})));
 }
 
 }  // namespace benchgate

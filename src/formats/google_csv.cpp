@@ -7,6 +7,10 @@
 namespace benchgate {
 namespace {
 
+/// The rest are counters.
+constexpr auto own_columns =
+    std::to_array<std::string_view>({"name", "iterations", "real_time", "cpu_time", "time_unit", "label"});
+
 Results read_google_table(const Lines& lines, std::size_t header_line, char separator) {
   const std::vector<std::string> header = csv_cells(lines[header_line], separator);
   const auto column = [&](const char* name) {
@@ -34,8 +38,9 @@ Results read_google_table(const Lines& lines, std::size_t header_line, char sepa
       refuse_line(lines, record.line, "this row is cut short, or its real_time is not one clear number");
     } else {
       rows.push_back({google_time(name, time, numbers.read(cell("cpu_time")), cell("time_unit"))});
-      for (std::size_t i = column("time_unit") + 1; i < header.size(); ++i) {
-        const auto counter = header[i] == "label" ? std::nullopt : numbers.read(record.cell(i));
+      for (std::size_t i = 0; i < header.size(); ++i) {
+        const auto counter =
+            std::ranges::count(own_columns, header[i]) > 0 ? std::nullopt : numbers.read(record.cell(i));
         if (counter) rows.back().result.counters[header[i]] = *counter;
       }
     }

@@ -19,7 +19,7 @@ void add_julia_value(JsonView pair, const std::string& name, const std::string& 
     return;
   }
   if (type != "Trial" && type != "TrialEstimate") {
-    throw InputError(printable(name) +
+    throw InputError((name.empty() ? "its top level" : printable(name)) +
                      " is not a trial or an estimate; save median(results) or the results themselves");
   }
   std::vector<double> times = fields["times"].numbers();

@@ -119,7 +119,9 @@ ResultSet read_any(const std::string& text, const ReadOptions& options) {
   }
   if (!results.benchmarks.empty()) return results;
 
-  const Lines lines = lines_of(text);
+  // As in output that was copied from a web page.
+  const std::string spaced = replace_all(std::string(text), "\u00A0", " ");
+  const Lines lines = lines_of(spaced);
   results.benchmarks = read_text_formats(lines, options);
   // Last, because so much passes for a name and a number.
   std::string_view rest = text;

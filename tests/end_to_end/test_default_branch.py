@@ -29,6 +29,9 @@ def test_the_tip_goes_first_and_then_each_commit_meets_its_parent(server, projec
     assert pairs(server.runs(4)) == [(project.base, first), (first, tip), (slow, merge), (first, slow)]
     assert github.final_status(slow)["state"] == "failure" and side not in github.statuses
 
+    assert f"benchgate bisect {first} {tip} " in github.reports(tip)[0]
+    assert "bisect" not in github.reports(slow)[0] and not github.said(merge)
+
     points = server.get(REVERSE)["points"]
     assert [point["commit"] for point in points] == [project.base, first, slow, merge, tip]
     assert [round(point["value"], -2) for point in points] == [2000, 2000, 2400, 2400, 2400]

@@ -30,6 +30,18 @@ TEST(GoogleBenchmark, RepetitionsAreSamplesAndSummariesAreNotBenchmarks) {
   EXPECT_EQ(results[0].counters.at("bytes_per_second"), 4);
 }
 
+TEST(GoogleBenchmark, CsvColumnsMayMove) {
+  const Result result =
+      read_text("flops,time_unit,name,real_time,cpu_time,iterations\n7,us,a,2,3,100\n").at(0);
+  EXPECT_EQ(result.counters, (std::map<std::string, double>{{"cpu_time", 3000}, {"flops", 7}}));
+}
+
+TEST(ConsoleOutput, NoBreakSpacesHideNoRow) {
+  EXPECT_EQ(
+      read_text("test\u00A0a ... bench: 5 ns/iter (+/- 1)\ntest b ... bench: 6 ns/iter (+/- 1)\n").size(),
+      2U);
+}
+
 TEST(GoogleBenchmark, OldFilesMarkSummariesOnlyByName) {
   const auto results = read_rows(R"(
     {"name": "a_mean", "real_time": 5}, {"name": "a_median", "real_time": 4}, {"name": "a_stddev", "real_time": 1},

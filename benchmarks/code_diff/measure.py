@@ -61,7 +61,8 @@ def main(benchgate: str) -> int:
             theirs = [["cuobjdump", "-sass", file] for file in (previous, current)]
             summary = json.loads(subprocess.check_output(ours))["summary"]
             rounds = [[a / b for a, b in zip(cost_of(ours), cost_of(*theirs))] for _ in range(ROUNDS)]
-            for clock, ratio in zip(("wall", "CPU"), map(statistics.median, zip(*rounds))):
+            for column, clock in enumerate(("wall", "CPU")):
+                ratio = statistics.median(ratios[column] for ratios in rounds)
                 missed = missed or ratio > TARGET
                 case = f"{title} ({summary['changed']} of {summary['kernels']} kernels changed), {clock} time"
                 print(f"{case:52} {ratio:5.2f}   target {TARGET}{', MISSED' if ratio > TARGET else ''}")

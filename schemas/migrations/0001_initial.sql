@@ -5,6 +5,7 @@ CREATE TABLE repository (
   name TEXT NOT NULL UNIQUE COLLATE NOCASE,
   default_branch TEXT NOT NULL DEFAULT '',
   tip TEXT NOT NULL DEFAULT '',
+  forge_id INTEGER NOT NULL DEFAULT 0,  -- it survives a change of name
   -- From an imported data.js.
   web_url TEXT NOT NULL DEFAULT '',
   last_update INTEGER NOT NULL DEFAULT 0
@@ -83,6 +84,7 @@ CREATE TABLE command (
   pull_request INTEGER NOT NULL,
   author TEXT NOT NULL,
   text TEXT NOT NULL,
+  head TEXT NOT NULL,
   refusal TEXT,  -- null until it is dealt with, and empty if it was carried out
   PRIMARY KEY (repository_id, comment_id)
 ) WITHOUT ROWID;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <list>
+#include <set>
 #include <thread>
 
 #include <spdlog/spdlog.h>
@@ -70,7 +71,14 @@ void settle_orphans(const Settings& settings) {
     slots.push_back(slot.name);
   }
   store::Database database(settings.database, store::Database::Open::existing);
-  store::settle_orphaned_jobs(database, testbeds, slots);
+  database.write([&] {
+    std::set<store::Id> batches;
+    for (store::Job job : store::settle_orphaned_jobs(database, testbeds, slots)) {
+      const RepositorySettings* repository = settings.find_repository(job.repository);
+      job.state = store::JobState::queued;
+      if (repository != nullptr && batches.insert(job.batch).second) Queue(database, *repository).submit(job);
+    }
+  });
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "jobs/disk.hpp"
 #include "model/error.hpp"
 #include "model/limits.hpp"
+#include "model/text.hpp"
 #include "store/repositories.hpp"
 #include "system/interrupt.hpp"
 #include "system/locks.hpp"
@@ -22,8 +23,10 @@ http::Response take_delivery(const http::Request& request, const Settings& setti
     http::Response response = handle_webhook(request, settings, database);
     ++counters.deliveries_taken;
     return response;
-  } catch (...) {
-    ++counters.deliveries_refused;
+  } catch (const std::exception& error) {
+    // Anybody can send these, so after the first hundred only a sample is logged.
+    if (const auto count = ++counters.deliveries_refused; count <= 100 || count % 100 == 0)
+      spdlog::warn("webhook refused: {}", printable(error.what()));
     throw;
   }
 }

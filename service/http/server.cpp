@@ -124,6 +124,7 @@ struct Client : std::enable_shared_from_this<Client> {
   Clock::time_point active_at = Clock::now();
   std::size_t body_bytes = 0;
   bool is_overdue = false;
+  bool is_shed = false;
   bool is_being_answered = false;
 };
 
@@ -182,6 +183,16 @@ class Server::State {
     held_bytes_ += body_bytes - std::exchange(client.body_bytes, body_bytes);
   }
 
+  void shed_largest_body() {
+    const auto rank = [](const auto& client) { return client->is_being_answered ? 0 : client->body_bytes; };
+    const auto& largest = *std::ranges::max_element(clients_, {}, rank);
+    if (rank(largest) <= small_body) return;
+    largest->is_shed = largest->is_overdue = true;
+    // Only its read is ended, so that the rest of its body can still be drained.
+    beast::error_code ignored;
+    largest->socket.cancel(ignored);
+  }
+
   /// Returns a refusal if the request is bad. Throws if the client has gone.
   asio::awaitable<std::optional<Response>> read_request(Client& client, Parser& parser) {
     const auto started = client.active_at = Clock::now();
@@ -198,10 +209,12 @@ class Server::State {
     while (!error && !client.is_overdue && !parser.is_done()) {
       co_await beast::http::async_read_some(client.socket, client.buffer, parser, noting_errors);
       account_for(client, parser.get().body().size());
-      if (client.body_bytes > small_body && held_bytes_ > body_budget)
-        co_return Refusal(429, "too many large requests are arriving at once", retry_soon_).response();
-      if (!parser.is_done()) client.expire_at(deadline_for(started, client.body_bytes));
+      if (!parser.is_done() && !client.is_overdue)
+        client.expire_at(std::min(deadline_for(started, client.body_bytes), Clock::now() + patience));
+      if (held_bytes_ > body_budget) shed_largest_body();
     }
+    if (client.is_shed)
+      co_return Refusal(429, "too many large requests are arriving at once", retry_soon_).response();
     if (client.is_overdue) co_return Refusal(408, "the request arrived too slowly").response();
     if (!error) co_return std::nullopt;
     if (auto refusal = refusal_for(error, body_limit_)) co_return refusal;
@@ -249,6 +262,7 @@ class Server::State {
       client.socket.shutdown(tcp::socket::shutdown_send);
       client.expire_at(Clock::now() + std::chrono::seconds(2));
       client.buffer.clear();
+      client.is_overdue = false;
       while (!client.is_overdue)
         co_await client.socket.async_read_some(client.buffer.prepare(16'384), asio::use_awaitable);
     } catch (const std::exception& error) {

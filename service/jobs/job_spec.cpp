@@ -30,6 +30,7 @@ void compare_with_merge_base(const Mirror& mirror, const store::Job& job, JobSpe
 /// The tip goes first when there is a backlog, so it must answer for every commit not yet measured.
 void compare_with_ancestor(const store::Database& database, const Mirror& mirror, const store::Job& job,
                            JobSpec& spec) {
+  mirror.fetch_commit(job.head);
   const Commit commit = mirror.git().first_parent_line(job.head, 1).front();
   if (commit.parents.empty()) return;
   const std::string& parent = commit.parents.front();
@@ -102,7 +103,9 @@ JobSpec prepare_job(store::Database& database, const Settings& settings, const S
     compare_with_merge_base(mirror, job, spec);
   }
   Submodules submodules(settings, *settings.find_repository(job.repository), mirror);
-  submodules.fetch(spec.revision.previous.commit, true);
+  const bool previous_is_trusted = !job.from_fork || job.kind != store::JobKind::merge_group;
+  if (!previous_is_trusted) submodules.fetch(spec.policy_commit, true);
+  submodules.fetch(spec.revision.previous.commit, previous_is_trusted);
   submodules.fetch(job.head, !job.from_fork);
   spec.submodules = submodules.sources();
   spec.history = history_for_single_passes(database, mirror, job, spec);

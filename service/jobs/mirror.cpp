@@ -91,8 +91,18 @@ void Mirror::fetch_branches() const {
   fetch({"--prune", "--update-shallow"}, "+refs/heads/*:refs/heads/*");
 }
 
+bool Mirror::has_whole(const std::string& commit) const {
+  if (!fs::exists(git_.folder() / "objects") || !git_.resolve(commit)) return false;
+  try {
+    git_.run({"rev-list", "--objects", "--quiet", commit, "--not", "--all"});
+    return true;
+  } catch (const std::runtime_error&) {
+    return false;
+  }
+}
+
 void Mirror::fetch_commit(const std::string& commit, std::int64_t pull_request) const {
-  if (fs::exists(git_.folder() / "objects") && git_.resolve(commit)) return;
+  if (has_whole(commit)) return;
   try {
     is_submodule_ ? fetch({"--depth=1"}, fmt::format("+{0}:refs/pinned/{0}", commit))
                   : fetch({"--update-shallow"}, commit);
@@ -101,7 +111,7 @@ void Mirror::fetch_commit(const std::string& commit, std::int64_t pull_request) 
     pull_request > 0 ? fetch({"--update-shallow"}, fmt::format("refs/pull/{}/head", pull_request))
                      : fetch_branches();
   }
-  if (!git_.resolve(commit))
+  if (!has_whole(commit))
     throw FetchFailure(
         fmt::format("{} does not have the commit {}", without_credentials(url_, url_), short_commit(commit)),
         true);

@@ -41,6 +41,8 @@ class Mirror {
   std::string tip_of(const std::string& branch) const;
 
  private:
+  /// A fetch that was cut off can leave a commit without its files.
+  bool has_whole(const std::string& commit) const;
   std::string contact(std::vector<std::string> arguments) const;
   void fetch(std::vector<std::string> options, const std::string& refspec) const;
 

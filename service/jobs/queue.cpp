@@ -56,10 +56,18 @@ std::optional<store::Id> Queue::notice(const PullRequest& pull_request, News new
     }
     if (changed || pull_request.updated_at > known->updated_at)
       store::save_pull_request(database_, repository_.id, pull_request);
+    if (changed && known) release_check(*known);
     if (changed && (known || news != News::old))
       batch = settle(pull_request, known && known->state == PullRequestState::closed);
   });
   return batch;
+}
+
+void Queue::release_check(const PullRequest& former) {
+  for (const Job& job : store::jobs_for_head(database_, repository_.id, former.head)) {
+    if (job.pull_request != former.number && !job.is_narrowed())
+      return store::add_errand(database_, repository_.id, store::ErrandKind::publish, job.batch);
+  }
 }
 
 std::optional<store::Id> Queue::settle(const PullRequest& pull_request, bool reopened) {
@@ -87,7 +95,12 @@ std::optional<store::Id> Queue::notice_merge_group(const std::string& branch, co
   if (!previous.empty()) job.previous = previous;
   std::optional<store::Id> batch;
   database_.write([&] {
-    if (store::latest_batch(database_, job, {.head = head}).empty()) batch = submit(job);
+    const store::Batch known = store::latest_batch(database_, job, {.head = head});
+    if (!known.empty() && known.front().detail != left_merge_queue) return;
+    // A group holds every pull request ahead of it too, and nothing says which those are.
+    const auto own = store::find_pull_request(database_, repository_.id, job.pull_request);
+    job.from_fork = !own || own->from_fork || store::has_open_fork(database_, repository_.id);
+    batch = submit(job);
   });
   return batch;
 }

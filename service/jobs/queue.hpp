@@ -20,6 +20,8 @@ enum class News {
   fresh
 };
 
+inline constexpr const char* left_merge_queue = "it left the merge queue";
+
 /// Decides which of one repository's jobs should exist. Each call is one transaction, and returns the batch
 /// that it added, if any.
 class Queue {
@@ -52,6 +54,8 @@ class Queue {
   bool may_run(const PullRequest& pull_request) const;
 
  private:
+  /// Another subject with the same commit may now have the check to itself.
+  void release_check(const PullRequest& former);
   std::optional<store::Id> settle(const PullRequest& pull_request, bool reopened);
 
   store::Database& database_;

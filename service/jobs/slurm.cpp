@@ -1,6 +1,7 @@
 #include "jobs/slurm.hpp"
 
 #include <algorithm>
+#include <fstream>
 
 #include <spdlog/spdlog.h>
 
@@ -24,6 +25,7 @@ struct Allocation {
   std::string id;
   std::string name;
   std::string state;
+  std::string reason;
 
   bool is_one_of(std::initializer_list<std::string_view> states) const {
     return std::ranges::count(states, state) > 0;
@@ -57,12 +59,12 @@ std::string name_prefix(const store::Database& database) {
 /// Oldest first. Slurm remembers one for some minutes after its end.
 std::vector<Allocation> list_allocations(const std::string& name = "") {
   std::vector<std::string> arguments{
-      "squeue", "--me", "--all", "--noheader", "--states=all", "--sort=i", "--format=%i %T %j"};
+      "squeue", "--me", "--all", "--noheader", "--states=all", "--sort=i", "--format=%i|%T|%j|%r"};
   if (!name.empty()) arguments.push_back("--name=" + name);
   std::vector<Allocation> allocations;
   for (const std::string& line : split(run_slurm(arguments), '\n')) {
-    if (const auto fields = split(line, ' '); fields.size() == 3)
-      allocations.push_back({fields[0], fields[2], fields[1]});
+    if (const auto fields = split(line, '|'); fields.size() == 4)
+      allocations.push_back({fields[0], fields[2], fields[1], fields[3]});
   }
   return allocations;
 }
@@ -128,9 +130,16 @@ class SlurmLauncher : public Launcher {
 
   std::optional<Allocation> wait(const store::Job& job, const std::function<void()>& on_tick) const {
     try {
+      std::string reason;
       for (int looks = 0;; ++looks) {
         auto allocation = latest(job, on_tick);
         if (!allocation || allocation->has_ended()) return allocation;
+        if (allocation->state == "PENDING" &&
+            std::exchange(reason, allocation->reason) != allocation->reason) {
+          spdlog::info("job {}: Slurm job {} waits: {}", job.id, allocation->id, printable(reason));
+          std::ofstream(settings_.job_folder(job.id) / job_files::progress, std::ios::app)
+              << "Waiting in Slurm's queue: " << reason << '\n';
+        }
         // Asking often would burden the controller.
         rest(settings_.back_off(std::min(looks / 4, 4)), on_tick);
       }

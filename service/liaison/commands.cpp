@@ -23,10 +23,11 @@ constexpr const char* usage =
 /// One command about a pull request's present head. A refusal is an InputError, thrown before any change.
 class Order {
  public:
-  Order(store::Database& database, Queue& queue, const Comment& comment)
+  Order(store::Database& database, Queue& queue, const Comment& comment, std::string head_then)
       : database_(database),
         queue_(queue),
         author_(comment.author),
+        head_then_(std::move(head_then)),
         command_(parse_command(comment.text)),
         pull_request_(
             store::find_pull_request(database, queue.repository().id, comment.pull_request).value()),
@@ -59,6 +60,8 @@ class Order {
       require_whole_id();
       store::add_decision(database_, job_.repository_id, pull_request_,
                           {store::DecisionKind::approval, author_});
+      // The check was waiting for nothing else.
+      if (!command_.suites.empty() || !command_.filters.empty()) queue_.submit(job_);
     }
     job_.suites = command_.suites;
     job_.filters = command_.filters;
@@ -66,6 +69,8 @@ class Order {
   }
 
   void cancel() {
+    if (!head_then_.empty() && head_then_ != job_.head)
+      throw InputError("A commit was pushed at about the same time. To stop its job, say so again.");
     auto jobs = store::active_jobs_like(database_, job_);
     std::erase_if(jobs, [](const store::Job& job) { return job.is_held(); });
     if (jobs.empty()) throw InputError("Nothing is queued or running for this pull request.");
@@ -85,19 +90,21 @@ class Order {
   store::Database& database_;
   Queue& queue_;
   std::string author_;
+  std::string head_then_;
   CommentCommand command_;
   PullRequest pull_request_;
   store::Job job_;
 };
 
-void deal_with(const Comment& comment, store::Database& database, GitHub& github, Queue& queue) {
+void deal_with(const store::StoredCommand& stored, store::Database& database, GitHub& github, Queue& queue) {
+  const Comment& comment = stored.comment;
   const store::Repository& repository = queue.repository();
   const bool is_allowed = github.can_write(repository.name, comment.author);
   if (is_allowed) queue.notice(github.pull_request(repository.name, comment.pull_request), News::fresh);
   std::string refusal = is_allowed ? "" : not_a_writer;
   database.write([&] {
     try {
-      if (is_allowed) Order(database, queue, comment).carry_out();
+      if (is_allowed) Order(database, queue, comment, stored.head).carry_out();
     } catch (const InputError& error) {
       refusal = error.what();
     }
@@ -112,8 +119,8 @@ void deal_with(const Comment& comment, store::Database& database, GitHub& github
 void obey_command(store::Database& database, GitHub& github, Queue& queue, std::int64_t comment) {
   const store::Repository& repository = queue.repository();
   const auto stored = [&] { return store::find_command(database, repository.id, comment); };
-  if (!stored().refusal) deal_with(stored().comment, database, github, queue);
-  const auto [command, refusal] = stored();
+  if (!stored().refusal) deal_with(stored(), database, github, queue);
+  const auto [command, head, refusal] = stored();
   if (refusal->empty()) return github.acknowledge_comment(repository.name, comment);
   // Strangers share one answer, so that they cannot make the server flood a pull request.
   const bool is_stranger = *refusal == not_a_writer;

@@ -152,7 +152,15 @@ std::optional<store::Decision> acceptance_of(const store::Database& database, co
 
 Check check_for(const store::Database& database, const Settings& settings, const store::Batch& batch) {
   const BatchText text(database, batch);
-  const auto acceptance = acceptance_of(database, batch.front());
+  auto acceptance = acceptance_of(database, batch.front());
+  // A merge group is a new commit, so only a regression is excused, and not whatever else may be wrong with
+  // it.
+  const auto is_broken = [](const Report& report) {
+    return report.verdict == ReportVerdict::error || !report.problems.empty();
+  };
+  if (batch.front().kind == store::JobKind::merge_group &&
+      (text.check().state != CheckState::failure || text.any_report(is_broken)))
+    acceptance.reset();
   Check check = acceptance ? Check{CheckState::success,
                                    fmt::format("accepted by {}: {}", acceptance->author, acceptance->reason)}
                            : text.check();

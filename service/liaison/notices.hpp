@@ -12,7 +12,7 @@
 
 namespace benchgate {
 
-/// Nobody else can work it out in advance, so the first comment that starts with it is the server's own.
+/// It tells this server's comment on a subject from its others, and from another server's.
 std::string comment_marker(const store::Database& database, const std::string& subject);
 
 /// Whether a commit of the default branch was compared with an older ancestor than its parent.

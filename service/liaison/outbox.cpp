@@ -1,13 +1,12 @@
 #include "liaison/outbox.hpp"
 
-#include <algorithm>
-
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include "jobs/queue.hpp"
 #include "jobs/worker.hpp"
 #include "liaison/commands.hpp"
+#include "liaison/commit_check.hpp"
 #include "liaison/notices.hpp"
 #include "render/render.hpp"
 #include "store/runs.hpp"
@@ -52,14 +51,24 @@ bool Outbox::retry_later(const store::Errand& errand, const std::exception& erro
     store::postpone_all_errands(database_, *refusal->retry_after);
     return true;
   }
-  if (refusal != nullptr && refusal->is_hopeless() && errand.attempts >= attempts_at_the_hopeless) {
+  // A check waits out a suspended App or a missing permission, since its pull request cannot merge without
+  // it.
+  if (refusal != nullptr && refusal->is_hopeless() && errand.attempts >= attempts_at_the_hopeless &&
+      (errand.kind != store::ErrandKind::publish || refusal->status > 404)) {
     spdlog::error("{}: given up: {}", title, error.what());
+    if (errand.kind == store::ErrandKind::refresh && refusal->status != 403) forget_pull_request(errand);
     return false;
   }
   const Seconds delay = settings_.back_off(errand.attempts);
   spdlog::warn("{}: will try again in {}: {}", title, format_duration(delay), error.what());
   store::postpone_errand(database_, errand, delay);
   return true;
+}
+
+void Outbox::forget_pull_request(const store::Errand& errand) {
+  auto gone = store::find_pull_request(database_, errand.repository_id, errand.subject).value();
+  gone.state = PullRequestState::closed;
+  Queue(database_, *settings_.find_repository(errand.repository)).notice(gone, News::fresh);
 }
 
 void Outbox::run(const store::Errand& errand) {
@@ -81,12 +90,14 @@ void Outbox::publish(const store::Batch& batch, int attempts) {
     publish_comment(batch);
   } catch (const std::runtime_error& error) {
     const auto* refusal = dynamic_cast<const ForgeError*>(&error);
-    const bool is_hopeless = refusal != nullptr && refusal->is_hopeless();
+    // Comments on commits need a permission that is optional, and Gitea has none.
+    const bool gives_up =
+        refusal != nullptr && refusal->is_hopeless() &&
+        (attempts >= attempts_at_the_hopeless || batch.front().kind == store::JobKind::commit);
     // The comment goes first, so that a finished check has its explanation, but it may not hold the check up.
-    // Gitea has no comments on commits.
-    if (is_hopeless && batch.front().kind == store::JobKind::commit) return publish_check(batch);
-    if (attempts >= attempts_at_the_hopeless - 2) publish_check(batch);
-    throw;
+    if (gives_up || attempts >= attempts_at_the_hopeless - 2) publish_check(batch);
+    if (!gives_up) throw;
+    return spdlog::warn("job {}: its comment is given up: {}", batch.front().id, error.what());
   }
   publish_check(batch);
 }
@@ -108,22 +119,14 @@ void Outbox::publish_comment(const store::Batch& batch) {
 void Outbox::publish_check(const store::Batch& batch) {
   const store::Job& job = batch.front();
   if (job.is_narrowed()) return;
-  const bool is_latest = store::latest_batch(database_, job, {.head = job.head}).front().batch == job.batch;
-  // Anybody can open a pull request for a commit that has its check already, and must not disturb that.
-  const bool is_bystander = job.starts == 0 && job.state != store::JobState::queued &&
-                            std::ranges::any_of(store::jobs_for_head(database_, job.repository_id, job.head),
-                                                [&](const store::Job& other) {
-                                                  return other.pull_request != job.pull_request &&
-                                                         !other.is_held() &&
-                                                         other.state != store::JobState::cancelled;
-                                                });
-  const bool decides = is_latest && !is_bystander;
-  if (settings_.forge->access.is_app()) {
-    github_->put_check_run(job.repository, job.head, fmt::format("job {}", job.batch),
-                           check_for(database_, settings_, batch), decides);
-  } else if (decides) {
-    github_->set_status(job.repository, job.head, check_for(database_, settings_, batch));
-  }
+  const auto [check, newest] = check_for_commit(database_, settings_, job.repository_id, job.head);
+  if (!settings_.forge->access.is_app()) return github_->set_status(job.repository, job.head, check);
+  const auto key = [](store::Id id) { return fmt::format("job {}", id); };
+  // An older check run must not be left in progress.
+  if (newest != job.batch)
+    github_->put_check_run(job.repository, job.head, key(job.batch), check_for(database_, settings_, batch),
+                           false);
+  github_->put_check_run(job.repository, job.head, key(newest), check, true);
 }
 
 void Outbox::print(const store::Job& job) const {

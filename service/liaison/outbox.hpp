@@ -20,6 +20,7 @@ class Outbox {
   void run(const store::Errand& errand);
   /// False if it is given up.
   bool retry_later(const store::Errand& errand, const std::exception& error);
+  void forget_pull_request(const store::Errand& errand);
   void publish(const store::Batch& batch, int attempts);
   void publish_comment(const store::Batch& batch);
   void publish_check(const store::Batch& batch);

@@ -82,7 +82,7 @@ class Poll {
     const auto groups = store::active_jobs(database_, repository_.id, store::JobKind::merge_group);
     const RemoteBranches remote = list_branches(mirror_);
     for (const store::Job& job : groups) {
-      if (!remote.merge_queue.contains(job.branch)) queue_.withdraw(job, "it left the merge queue");
+      if (!remote.merge_queue.contains(job.branch)) queue_.withdraw(job, left_merge_queue);
     }
     for (const auto& [branch, head] : remote.merge_queue) queue_.notice_merge_group(branch, head, "");
 
@@ -113,7 +113,8 @@ class Poll {
 void poll_forge(store::Database& database, const Settings& settings, GitHub& github) {
   for (const RepositorySettings& repository : settings.repositories) {
     Poll poll(database, settings, repository, github);
-    for (const auto step : {&Poll::branches, &Poll::pull_requests, &Poll::commands}) {
+    // Commands are noted with the head that they were about, and merge groups need to know of forks.
+    for (const auto step : {&Poll::commands, &Poll::pull_requests, &Poll::branches}) {
       try {
         (poll.*step)();
       } catch (const Interrupted&) {

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <spdlog/spdlog.h>
 
+#include "forge/payloads.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "store/server_state.hpp"
@@ -38,8 +39,11 @@ Outcome act_on(const http::Request& request, const Json& payload, const Settings
   const std::string event = request.header("x-github-event");
   const EventHandler handler = handler_for(event);
   if (handler == nullptr) return {event == "ping" ? "pong" : "ignored: an event of no interest"};
-  const RepositorySettings* listed =
-      settings.find_repository(text_member(member(payload, "repository"), "full_name"));
+  const Json& source = member(payload, "repository");
+  const RepositorySettings* listed = settings.find_repository(text_member(source, "full_name"));
+  // After a rename, the forge redirects requests for the old name.
+  if (listed == nullptr)
+    listed = settings.find_repository(store::name_by_forge_id(database, id_member(source, "id")));
   if (listed == nullptr) return {"ignored: the server does not list this repository"};
 
   Outcome outcome{"ignored: this delivery has been seen before"};
@@ -48,6 +52,7 @@ Outcome act_on(const http::Request& request, const Json& payload, const Settings
     const std::string guid = request.header("x-github-delivery");
     if (!store::record_delivery(database, guid.empty() ? sha256_hex(request.body) : guid)) return;
     Queue queue(database, *listed);
+    store::set_forge_id(database, queue.repository().id, id_member(source, "id"));
     try {
       outcome = handler(payload, database, queue);
     } catch (const InputError& error) {

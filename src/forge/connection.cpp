@@ -78,6 +78,17 @@ std::string ForgeConnection::app_token() const {
   return claims + '.' + base64_for_url(rsa_sha256_signature(access_.private_key, claims));
 }
 
+std::string ForgeConnection::own_login() {
+  const std::scoped_lock own_turn(turn_);
+  try {
+    if (!login_ && !access_.is_app())
+      login_ = text_member(parse_json(send({.url = access_.api_url + "/user"}, access_.token).body), "login");
+  } catch (const ForgeError& error) {
+    if (!error.is_hopeless()) throw;
+  }
+  return login_.value_or("");
+}
+
 Json ForgeConnection::installation(const std::string& repository) {
   const std::scoped_lock own_turn(turn_);
   return parse_json(

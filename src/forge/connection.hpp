@@ -60,6 +60,9 @@ class ForgeConnection {
   void for_each(const std::string& repository, const std::string& path,
                 const std::function<void(const Json&)>& visit);
 
+  /// The token's user. Empty for an App, a workflow, or a token that may not ask.
+  std::string own_login();
+
   /// The App's installation on that repository.
   Json installation(const std::string& repository);
 
@@ -83,6 +86,7 @@ class ForgeConnection {
   ForgeAccess access_;
   std::recursive_mutex turn_;
   std::map<std::string, InstallationToken> tokens_;
+  std::optional<std::string> login_;
   Clock::time_point silent_until_;
   Clock::time_point last_write_;
   int limits_in_a_row_ = 0;

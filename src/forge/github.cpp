@@ -58,6 +58,14 @@ OrderedJson check_run_fields(const std::string& key, const Check& check) {
 
 }  // namespace
 
+bool GitHub::is_own(const Json& comment) {
+  const Json& user = member(comment, "user");
+  if (member(user, "type") == "Bot") return true;
+  const std::string login = connection_.own_login();
+  // Gitea has no bots, and a token there may be forbidden to ask whose it is.
+  return login.empty() ? !user.contains("type") : member(user, "login") == login;
+}
+
 void GitHub::put_comment(const CommentThread& thread, const std::string& marker, const std::string& text,
                          bool may_add) {
   const bool on_commit = thread.pull_request == 0;
@@ -69,8 +77,7 @@ void GitHub::put_comment(const CommentThread& thread, const std::string& marker,
   std::vector<Comment> own;
   connection_.for_each(thread.repository, list + "?per_page=100", [&](const Json& item) {
     const Comment comment = read_comment(item);
-    if (comment.text.starts_with(marker) && (own.empty() || comment.author == own.front().author))
-      own.push_back(comment);
+    if (comment.text.starts_with(marker) && is_own(item)) own.push_back(comment);
   });
   const std::string whole = marker + '\n' + text;
   const std::string body = dump_json({{"body", whole}});
@@ -140,8 +147,11 @@ std::vector<std::string> GitHub::missing_permissions(const std::string& reposito
     return missing;
   }
   const Json granted = member(connection_.installation(repository), "permissions");
-  for (const auto& [name, level] :
-       {std::pair("contents", "read"), {"issues", "read"}, {"pull_requests", "write"}, {"checks", "write"}}) {
+  for (const auto& [name, level] : {std::pair("contents", "read"),
+                                    {"issues", "read"},
+                                    {"merge_queues", "read"},
+                                    {"pull_requests", "write"},
+                                    {"checks", "write"}}) {
     if (member(granted, name) != level && member(granted, name) != "write")
       missing.push_back(fmt::format("{} ({})", name, level));
   }

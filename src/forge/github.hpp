@@ -25,7 +25,7 @@ class GitHub {
 
   ForgeConnection& connection() { return connection_; }
 
-  /// Edits the thread's first comment that starts with `marker`, or else adds one if `may_add`.
+  /// Edits its own comment that starts with `marker`, or else adds one if `may_add`.
   void put_comment(const CommentThread& thread, const std::string& marker, const std::string& text,
                    bool may_add = true);
 
@@ -49,6 +49,9 @@ class GitHub {
   std::vector<std::string> missing_permissions(const std::string& repository);
 
  private:
+  /// A marker can be copied into an older comment, so the author counts too.
+  bool is_own(const Json& comment);
+
   ForgeConnection connection_;
 };
 

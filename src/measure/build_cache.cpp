@@ -24,6 +24,7 @@ constexpr const char* downloads_in_sandbox = "/cache";
 // Beside each checkout:
 constexpr const char* done_folder = "done";
 constexpr const char* tree_file = "tree";
+constexpr const char* kept_file = "downloads-kept";
 constexpr const char* home_folder = "home";
 constexpr const char* unfinished_file = "unfinished";
 
@@ -76,8 +77,8 @@ std::string BuildCache::key_for(Side side, const JobPlan& plan) const {
   } else if (is_personal()) {
     key += name_of(side);
   } else {
-    key += fmt::format("{} {} {}", commit.empty() ? "" : repository_.tree_of(commit), job_.slot,
-                       session_.is_sandboxed());
+    key += fmt::format("{} {} {} {}", commit.empty() ? "" : repository_.tree_of(commit), job_.slot,
+                       session_.is_sandboxed(), job_.sandbox.prepare_has_network);
   }
   for (const Suite& suite : plan.projects[side].suites) key += '\0' + suite.prepare + '\0' + suite.build;
   return short_hash(key);
@@ -168,7 +169,7 @@ std::optional<Problem> BuildCache::run_step(Side side, const Suite& suite, Step 
     return Problem{suite.name, side, step, failure.what(), failure.log()};
   }
   write_file_atomically(stamp, "");
-  has_run_step_[side] = true;
+  fs::remove(folders_[side] / kept_file);
   return std::nullopt;
 }
 
@@ -179,11 +180,14 @@ std::optional<Problem> BuildCache::build(Side side, const Suite& suite) {
 }
 
 void BuildCache::keep_downloads() {
-  if (!job_.keeps_downloads || !uses_downloads_.current || !has_run_step_.current) return;
+  if (!job_.keeps_downloads || !uses_downloads_.current || !checked_out_.contains(folders_.current) ||
+      fs::exists(folders_.current / kept_file))
+    return;
   const FileLock lock =
       session_.lock_file(cache_layout::lock_of(lasting_downloads()), "Waiting for the downloads");
   const FileLock building = session_.lock_for_building();
   replace_with_copy(folders_.current / cache_layout::downloads, lasting_downloads());
+  write_file_atomically(folders_.current / kept_file, "");
 }
 
 std::string BuildCache::with_cache_folder(Side side, const std::string& command) const {

@@ -49,7 +49,6 @@ class BuildCache {
   std::map<fs::path, FileLock> locks_;
   std::set<fs::path> checked_out_;
   Sides<bool> uses_downloads_;
-  Sides<bool> has_run_step_;
 };
 
 }  // namespace benchgate

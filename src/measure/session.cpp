@@ -103,7 +103,9 @@ FileLock Session::lock_for_building() {
 }
 
 std::vector<FileLock> Session::lock_for_measuring() {
-  return benchgate::lock_for_measuring(visible_gpus(settings_.environment),
+  // Where Slurm hides the other GPUs, every job calls its own number 0.
+  const auto allotted = environment_variable("SLURM_JOB_GPUS");
+  return benchgate::lock_for_measuring(allotted ? split(*allotted, ',') : visible_gpus(settings_.environment),
                                        waiting("Waiting for the GPU, and for builds on this machine to end"));
 }
 

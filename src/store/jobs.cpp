@@ -176,19 +176,22 @@ bool end_job(Database& database, Id id, JobState state, const std::string& detai
   return ended;
 }
 
-void settle_orphaned_jobs(Database& database, std::span<const std::string> testbeds,
-                          std::span<const std::string> slots) {
+std::vector<Job> settle_orphaned_jobs(Database& database, std::span<const std::string> testbeds,
+                                      std::span<const std::string> slots) {
+  std::vector<Job> cancelled;
   const auto read = [](Query& row) { return std::tuple(row.integer(0), row.text(1), row.text(2)); };
   for (const auto& [id, testbed, slot] : Query(database, R"(
          SELECT id, testbed, iif(state = 'running', slot, '') FROM job
          WHERE state IN ('queued', 'running') AND kind != 'scan')")
                                              .all(read)) {
     if (std::ranges::count(testbeds, testbed) == 0) {
+      cancelled.push_back(find_job(database, id).value());
       end_job(database, id, JobState::cancelled, "the server no longer has the testbed " + testbed);
     } else if (!slot.empty() && std::ranges::count(slots, slot) == 0) {
       requeue_job(database, id);
     }
   }
+  return cancelled;
 }
 
 std::vector<JobCount> count_jobs(const Database& database) {

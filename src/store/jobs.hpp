@@ -105,9 +105,9 @@ void requeue_job(Database& database, Id id, Seconds delay = {}, const std::strin
 /// False if it had already ended.
 bool end_job(Database& database, Id id, JobState state, const std::string& detail = "");
 
-/// Requeues running jobs whose slot is gone, and cancels those whose testbed is.
-void settle_orphaned_jobs(Database& database, std::span<const std::string> testbeds,
-                          std::span<const std::string> slots);
+/// Requeues running jobs whose slot is gone, and cancels and returns those whose testbed is.
+std::vector<Job> settle_orphaned_jobs(Database& database, std::span<const std::string> testbeds,
+                                      std::span<const std::string> slots);
 
 struct JobCount {
   std::string testbed;

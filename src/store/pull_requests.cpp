@@ -30,11 +30,20 @@ std::vector<std::int64_t> open_pull_requests(const Database& database, Id reposi
       .all([](Query& row) { return row.integer(0); });
 }
 
+bool has_open_fork(const Database& database, Id repository) {
+  return Query(database,
+               "SELECT 1 FROM pull_request WHERE repository_id = ? AND state != 'closed' AND from_fork",
+               repository)
+      .next();
+}
+
 bool add_command(Database& database, Id repository, const Comment& comment) {
   bool added = false;
   database.write([&] {
-    added = Query(database, "INSERT OR IGNORE INTO command VALUES (?, ?, ?, ?, ?, NULL)", repository,
-                  comment.id, comment.pull_request, comment.author, comment.text)
+    const std::string head =
+        find_pull_request(database, repository, comment.pull_request).value_or(PullRequest{}).head;
+    added = Query(database, "INSERT OR IGNORE INTO command VALUES (?, ?, ?, ?, ?, ?, NULL)", repository,
+                  comment.id, comment.pull_request, comment.author, comment.text, head)
                 .execute() > 0;
     if (added) add_errand(database, repository, ErrandKind::command, comment.id);
   });
@@ -43,12 +52,13 @@ bool add_command(Database& database, Id repository, const Comment& comment) {
 
 StoredCommand find_command(const Database& database, Id repository, std::int64_t comment) {
   return Query(database,
-               "SELECT pull_request, author, text, refusal FROM command WHERE repository_id = ? AND "
+               "SELECT pull_request, author, text, head, refusal FROM command WHERE repository_id = ? AND "
                "comment_id = ?",
                repository, comment)
       .first([&](Query& row) {
         return StoredCommand{{comment, row.integer(0), row.text(1), row.text(2)},
-                             row.is_null(3) ? std::nullopt : std::optional(row.text(3))};
+                             row.text(3),
+                             row.is_null(4) ? std::nullopt : std::optional(row.text(4))};
       })
       .value();
 }

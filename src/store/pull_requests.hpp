@@ -15,8 +15,12 @@ void save_pull_request(Database& database, Id repository, const PullRequest& pul
 /// The numbers of those that are not known to be closed.
 std::vector<std::int64_t> open_pull_requests(const Database& database, Id repository);
 
+bool has_open_fork(const Database& database, Id repository);
+
 struct StoredCommand {
   Comment comment;
+  /// The pull request's head when the command arrived, if it was known.
+  std::string head;
   /// Nothing until it is dealt with, and empty if it was carried out.
   std::optional<std::string> refusal;
 };

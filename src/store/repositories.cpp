@@ -28,6 +28,18 @@ std::vector<Repository> list_repositories(const Database& database) {
   return Query(database, select_repository + "ORDER BY name").all(read_repository);
 }
 
+std::string name_by_forge_id(const Database& database, std::int64_t forge_id) {
+  return Query(database, "SELECT name FROM repository WHERE forge_id = ?1 AND ?1 > 0", forge_id)
+      .first([](Query& row) { return row.text(0); })
+      .value_or("");
+}
+
+void set_forge_id(Database& database, Id repository, std::int64_t forge_id) {
+  Query(database, "UPDATE repository SET forge_id = ?1 WHERE id = ?2 AND ?1 NOT IN (0, forge_id)", forge_id,
+        repository)
+      .execute();
+}
+
 void set_web_url(Database& database, Id repository, const std::string& url, std::int64_t last_update) {
   Query(database,
         "UPDATE repository SET web_url = iif(?1 = '', web_url, ?1), last_update = max(last_update, ?2) WHERE "

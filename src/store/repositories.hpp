@@ -24,6 +24,10 @@ Repository ensure_repository(Database& database, const std::string& name);
 std::optional<Repository> find_repository(const Database& database, const std::string& name);
 std::vector<Repository> list_repositories(const Database& database);
 
+/// The name under which the repository with this id on the forge was last seen; empty if it never was.
+std::string name_by_forge_id(const Database& database, std::int64_t forge_id);
+void set_forge_id(Database& database, Id repository, std::int64_t forge_id);
+
 void set_web_url(Database& database, Id repository, const std::string& url, std::int64_t last_update);
 
 Id ensure_testbed(Database& database, Id repository, const std::string& name);

@@ -1,5 +1,6 @@
 import contextlib
 import os
+import sqlite3
 
 import pytest
 from support.github import TOKEN, GitHub
@@ -57,19 +58,24 @@ def github():
         check_request(*request)
 
 
+def has_polled(file):
+    with contextlib.closing(sqlite3.connect(file)) as database:
+        return database.execute("SELECT 1 FROM poll WHERE first_tip != ''").fetchone()
+
+
 @pytest.fixture
 def serve(tmp_path, project, github):
     """Starts a server for the project; the arguments are write_config's."""
     with contextlib.ExitStack() as running:
 
-        def start(keys="", clone_url=project.folder, wrapper=(), **parts):
+        def start(keys="", api="", clone_url=project.folder, wrapper=(), **parts):
             keys += "\npublic = true\n" + (f'clone_url = "{clone_url}"' if clone_url else "")
-            config = write_config(tmp_path, github.url, TOKEN, keys, **parts)
+            config = write_config(tmp_path, github.url + api, TOKEN, keys, **parts)
             server = running.enter_context(
                 Server(tmp_path / "server.log", "--config", config, github=github, wrapper=wrapper)
             )
             # Its first poll settles what counts as the past.
-            wait_for(lambda: any(path.endswith("/issues/comments") for _, path, _, _ in github.requests))
+            wait_for(lambda: has_polled(tmp_path / "data/benchgate.db"))
             return server
 
         yield start

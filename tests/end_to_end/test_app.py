@@ -84,14 +84,28 @@ def test_a_merge_group_answers_for_its_own_pull_request(app, project, github, tm
     app.pull(2, head)
     app.wait_until_idle()
     assert app.comment(f"/benchgate accept {head} worth it", 2)
+    for number in (1, 3, 4):
+        app.pull(number, str(number) * 40, draft=True)
+    app.wait_until_told()
+    github.check_runs[1:] = []
     enqueue(1, {**SLOWER, "first": ""}, project.base)
     ahead = enqueue(2, {**SLOWER, "second": ""}, project.base)["head_sha"]
     enqueue(3, {"third": ""}, ahead)
     app.wait_until_idle()
+    enqueue(2, {"build.sh": "false"}, ahead)
+    app.wait_until_idle()
     abandoned = enqueue(4, stalled_build(tmp_path), ahead)
     app.deliver("merge_group", {**HERE, "action": "destroyed", "merge_group": abandoned})
     app.wait_until_idle()
-    assert conclusions(github) == ["success", "failure", "success", "success", "cancelled"]
+    assert conclusions(github) == ["success", "failure", "success", "success", "failure", "cancelled"]
+
+
+def test_a_forks_merge_group_needs_the_sandbox(broken_sandbox, server, project, github):
+    server.pull(1, project.commit(SLOWER, branch="fork"), fork=True)
+    branch = f"gh-readonly-queue/main/pr-1-{project.base}"
+    group = {"head_sha": project.commit({"merged": ""}, branch), "head_ref": "refs/heads/" + branch}
+    server.deliver("merge_group", {**HERE, "action": "checks_requested", "merge_group": group})
+    assert github.final_status(group["head_sha"])["state"] == "failure" and not project.builds()
 
 
 def test_requests_are_checked_against_githubs_description():

@@ -2,7 +2,9 @@
 
 import contextlib
 import http.client
+import os
 import random
+import shutil
 import sqlite3
 import subprocess
 import threading
@@ -10,7 +12,7 @@ import time
 
 from support.sandbox import need_sandbox
 from support.server import Server, server_command
-from support.tools import SLOWER, script, wait_for
+from support.tools import SLOWER, script, stalled_build, stalled_process, wait_for
 
 
 def integrity(file):
@@ -132,3 +134,39 @@ def test_a_backup_is_whole_while_the_server_writes(server, project, github, tmp_
     assert integrity(tmp_path / "copy.db") == ["ok"] and "exists" in server_command(*backup).stderr
     with Server(tmp_path / "log", "--database", tmp_path / "copy.db") as reader:
         assert reader.states()
+
+
+def test_a_result_outlasts_a_spell_without_permission(server, project, github):
+    github.next_fault = lambda *_: 403
+    head = project.commit(SLOWER, branch="topic")
+    server.pull(1, head)
+    wait_for(lambda: server.states() == ["done"] and server.log.read_text().count("answered 403") > 6)
+    del github.next_fault
+    assert github.final_status(head)["state"] == "failure" and github.reports()
+
+
+def test_jobs_survive_a_restore_under_another_testbeds_name(server, project, github, tmp_path):
+    server.push(project.base, tip := project.commit(stalled_build(tmp_path)))
+    stalled_process(tmp_path)
+    server.stop()
+    for folder in ("mirrors", "cache", "jobs"):
+        shutil.rmtree(tmp_path / "data" / folder)
+    with (tmp_path / "server.toml").open("a") as config:
+        config.write('[[testbed]]\nname = "new"')
+    (tmp_path / "go").touch()
+    server.start()
+    assert github.final_status(tip)["state"] == "success" and server.runs(1)[0]["testbed"] == "new"
+
+
+def test_a_fetch_that_was_cut_off_is_finished(server, project, github, tmp_path):
+    server.pull(1, project.commit({"first": ""}, branch="first"))
+    server.wait_until_idle()
+    head = project.commit(SLOWER, branch="topic")
+    project.git("branch", "--delete", "--force", "topic")
+    loose = f"objects/{head[:2]}/{head[2:]}"
+    os.renames(
+        shutil.copy(project.folder / ".git" / loose, tmp_path),
+        tmp_path / "data/mirrors/acme/kernels.git" / loose,
+    )
+    server.pull(2, head)
+    assert "1 regression" in github.final_status(head)["description"]

@@ -70,7 +70,7 @@ def test_secrets_and_data_stay_hidden_even_inside_a_mount(
     assert "\n5\n" in report
 
 
-def test_the_operator_can_deny_forks_the_network(serve, sandboxed_project, project, github):
+def test_the_operator_can_deny_forks_the_network(serve, sandboxed_project, project, github, tmp_path):
     server = serve(tables=SANDBOXED + "[sandbox]\nfork_network = false")
     with socket.create_server(("127.0.0.1", 0)) as listener:
         files = {"prepare.sh": f"bash -c ': > /dev/tcp/127.0.0.1/{listener.getsockname()[1]}'"}
@@ -78,14 +78,18 @@ def test_the_operator_can_deny_forks_the_network(serve, sandboxed_project, proje
         own = project.commit(files, branch="own")
         server.pull(2, own)
         assert github.final_status(own)["state"] == "success"
+    assert len(list(tmp_path.glob("data/cache/*/*/builds/*.lock"))) == 4, "the offline base is not shared"
 
 
 def test_only_the_default_branch_writes_the_lasting_cache(
     serve, sandboxed_project, project, github, tmp_path
 ):
     server = serve(tables=SANDBOXED)
-    server.push(project.base, project.commit({"prepare.sh": "echo genuine > $CACHE/download"}))
-    server.runs(1)
+    tip = project.commit({"prepare.sh": "echo genuine > $CACHE/download"})
+    approved(server, project, github, {"builds the base": ""}, 3)
+    assert not (tmp_path / "data/cache/acme/kernels/downloads").exists()
+    server.push(project.base, tip)
+    server.runs(2)
     poison = {"prepare.sh": "grep genuine $CACHE/download && echo poison | tee $CACHE/download ~/download"}
     assert "no change" in approved(server, project, github, poison)
     check = {"prepare.sh": "grep genuine $CACHE/download && ! test -e ~/download"}

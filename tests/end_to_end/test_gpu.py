@@ -6,8 +6,8 @@ import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from support.github import TOKEN
-from support.server import Server, pull_request_event, write_config
+from support.sandbox import need_sandbox
+from support.server import server_command
 from support.tools import PROJECT, rows, verdicts, wait_for
 
 TIMED = PROJECT / "tests/fixtures/kernels/timed.cu"
@@ -21,25 +21,28 @@ def has_gpu():
 pytestmark = pytest.mark.skipif(not has_gpu(), reason="this machine has no NVIDIA GPU, or no nvcc")
 
 
-def test_only_the_slowed_kernels_benchmarks_are_flagged(tmp_path, github):
-    repository = tmp_path / "kernels"
+def test_only_the_slowed_kernels_benchmarks_are_flagged_in_the_sandbox(tmp_path, github, serve):
+    need_sandbox()
+    repository = tmp_path / "real-kernels"
     subprocess.run([PROJECT / "ci/scratch-repository", repository], check=True)
-    config = write_config(tmp_path, github.url, TOKEN, f'clone_url = "{repository}"\npublic = true')
-    with Server(tmp_path / "log", "--config", config) as server:
+    server = serve(clone_url=repository, tables='[[testbed]]\nname = "gpu"\ngpus = [0]')
+    print(server_command(*server.args, "doctor").stdout)
 
-        def changed_rows(branch, number):
-            head = subprocess.check_output(["git", "rev-parse", branch], cwd=repository, text=True).strip()
-            assert server.deliver("pull_request", pull_request_event(head, number)) == 202
-            github.final_status(head, seconds=600)
-            print(*github.reports(number))
-            report = server.get(f"/runs/{number}/report")
-            assert report["testbed"]["driver"] and not report["problems"]
-            return {name for name, row in rows(report).items() if row["verdict"] in ("regressed", "improved")}
+    def changed_rows(branch, number):
+        head = subprocess.check_output(["git", "rev-parse", branch], cwd=repository, text=True).strip()
+        server.pull(number, head, fork=True)
+        assert server.comment(f"/benchgate run {head}", number)
+        github.final_status(head, seconds=600)
+        print(github.reports(number)[0].split("<details><summary>All")[0])
+        report = server.get(f"/runs/{number}/report")
+        assert report["testbed"]["driver"] and not report["problems"]
+        assert report["machine_code"][0]["status"] == ("changed" if number == 1 else "identical")
+        return {name for name, row in rows(report).items() if row["verdict"] in ("regressed", "improved")}
 
-        assert changed_rows("slower-reverse", 1) == {
-            f"array/reverse/{shape}" for shape in ("1d", "1dL", "2d", "2dL")
-        }
-        assert changed_rows("comment-only", 2) == set()
+    assert changed_rows("slower-reverse", 1) == {
+        f"array/reverse/{shape}" for shape in ("1d", "1dL", "2d", "2dL")
+    }
+    assert changed_rows("comment-only", 2) == set()
 
 
 def commit_timed_kernels(project, launch_log):

@@ -19,7 +19,7 @@ def test_a_server_that_nothing_can_reach_does_everything(serve, project, github)
     github.add_comment(1, f"/benchgate accept {head} fine", "maintainer")
     wait_for(lambda: github.status(head)["state"] == "success")
 
-    queued = project.commit({"queued": ""}, branch=f"gh-readonly-queue/main/pr-7-{project.base}")
+    queued = project.commit({"queued": ""}, branch=f"gh-readonly-queue/main/pr-1-{project.base}")
     assert github.final_status(queued)["state"] == "success"
     tip = project.commit(SLOWER)
     assert github.final_status(tip)["state"] == "failure" and "1 regression" in github.reports(tip)[0]
@@ -57,3 +57,20 @@ def test_two_pushes_of_one_second_may_arrive_in_either_order(server, project, gi
         server.wait_until_told()
         server.wait_until_idle()
         assert second["pull_request"]["head"]["sha"][:7] in github.reports(number)[0]
+
+
+def test_a_cancel_does_not_stop_a_later_push(server, project, github, tmp_path):
+    server.pull(1, project.commit(stalled_build(tmp_path), branch="topic"))
+    server.stop()
+    github.add_comment(1, "/benchgate cancel", "maintainer")
+    github.set_pull(1, head := project.commit({"build.sh": ""}, branch="topic"))
+    server.start()
+    assert github.final_status(head)["state"] == "success"
+
+
+def test_a_pull_request_that_is_gone_is_forgotten(serve, project, github):
+    server = serve(github=POLLING)
+    github.set_pull(1, project.base, draft=True)
+    wait_for(server.states)
+    github.pulls.clear()
+    wait_for(lambda: server.states() == ["cancelled"])

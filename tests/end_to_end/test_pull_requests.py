@@ -189,10 +189,30 @@ def test_a_locked_pull_request_still_gets_its_status(server, project, github):
     wait_for(lambda: "given up" in server.log.read_text())
 
 
-def test_a_comment_that_was_posted_twice_is_tidied_up(server, project, github):
+def test_a_double_post_is_tidied_up_and_a_copied_marker_fools_nobody(server, project, github):
+    copy = github.add_comment(1, "to be edited", "reader")
     github.final_status(open_pull_request(server, project, SLOWER))
     (text,) = github.said()
     github.add_comment(1, text)
-    copy = github.add_comment(1, text, "reader")
+    copy["body"] = text
     github.final_status(open_pull_request(server, project, {"more": "work"}))
     assert len(github.said()) == 1 and copy in github.comments and copy["body"] == text
+
+
+def test_a_shared_commit_has_the_worst_check_of_its_open_pull_requests(server, project, github):
+    project.commit(SLOWER, branch="release")
+    project.git("branch", "topic1", "release")
+    head = open_pull_request(server, project, {"README": "words"})
+    server.wait_until_idle()
+    server.pull(2, head, base="release")
+    server.wait_until_idle()
+    assert github.status(head)["state"] == "failure" and "no change" in github.reports(2)[0]
+    server.pull(1, action="closed", state="closed")
+    server.wait_until_told()
+    assert github.status(head)["state"] == "success"
+
+
+def test_a_renamed_repository_is_known_by_its_id(server, project, github):
+    for number, name in ((1, "acme/kernels"), (2, "acme/renamed")):
+        event = {**github.set_pull(number, project.base), "repository": {"id": 5, "full_name": name}}
+        assert server.deliver("pull_request", event) == 202

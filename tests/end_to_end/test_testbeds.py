@@ -1,9 +1,11 @@
 """Several testbeds, GPUs and repositories on one server."""
 
+import json
+
 import pytest
 from support.github import TOKEN
 from support.server import UNSANDBOXED, server_command, write_config
-from support.tools import script
+from support.tools import SLOWER, Project, script
 
 
 def test_each_testbed_has_a_section_in_the_one_comment(serve, project, github):
@@ -32,6 +34,23 @@ def test_two_gpus_work_at_once(serve, project, github, tmp_path):
     for number, head in enumerate(heads, 1):
         server.pull(number, head)
     assert [github.final_status(head)["state"] for head in heads] == ["success"] * 2
+
+
+def test_two_repositories_on_an_enterprise_server(serve, project, github, tmp_path):
+    other = Project(tmp_path / "other")
+    github.repositories = {"acme/kernels": (project.folder, True), "acme/other": (other.folder, True)}
+    github.lists_pulls = False
+    server = serve(
+        api="/api/v3", clone_url=None, tables='[[repository]]\nname = "acme/other"\n' + UNSANDBOXED
+    )
+    heads = project.commit({"README": "words"}, branch="topic"), other.commit(SLOWER, branch="topic")
+    server.pull(1, heads[0])
+    event = json.dumps(github.set_pull(2, heads[1])).replace("acme/kernels", "acme/other")
+    assert server.deliver("pull_request", event.encode()) == 202
+    assert [github.final_status(head)["state"] for head in heads] == ["success", "failure"]
+    assert {path for _, path, _, _ in github.requests if heads[1] in path} == {
+        "/repos/acme/other/statuses/" + heads[1]
+    }
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,7 @@ def test_only_signed_deliveries_for_listed_repositories_run(server, project, git
     assert server.deliver("pull_request", {**event, "action": "labeled"}) == 200
     assert server.deliver("ping", {}) == 200
     assert server.states() == []
+    assert "different secrets" in server.log.read_text()
     assert 'deliveries_total{outcome="refused"} 2\n' in server.request("/metrics")[1]
 
 
@@ -63,7 +64,7 @@ def test_large_unsigned_bodies_cannot_take_all_the_memory(server):
                     b"POST /webhook HTTP/1.1\r\nContent-Length: 25000000\r\n\r\n" + bytes(24_000_000)
                 )
         assert select.select([first, second], [], [], 30)[0][0].recv(12) == b"HTTP/1.1 429"
-        assert server.deliver("ping", {}) == 200
+        assert server.deliver("ping", {"padding": "x" * 200_000}) == 200
     wait_for(lambda: server.deliver("ping", {"padding": "x" * 20_000_000}) == 200)
 
 

@@ -116,7 +116,7 @@ class GitHub:
                     "id": 2**33 + int(self.clock),
                     "number": number,
                     "body": body,
-                    "user": {"login": author},
+                    "user": {"login": author, "type": "Bot" if author == BOT and self.app_key else "User"},
                     "html_url": f"{self.url}/{REPOSITORY}/pull/{number}#issuecomment-1",
                     "created_at": moment,
                     "updated_at": moment,
@@ -128,7 +128,7 @@ class GitHub:
         return self.faults.pop(0) if self.faults and method != "GET" and "comments" in path else None
 
     def take(self, method, target, headers, body):
-        url = urllib.parse.urlsplit(target)
+        url = urllib.parse.urlsplit(target.removeprefix("/api/v3"))
         query = dict(urllib.parse.parse_qsl(url.query))
         self.requests.append((method, url.path, query, body))
         credential = headers.get("Authorization", "").removeprefix("Bearer ")
@@ -142,7 +142,7 @@ class GitHub:
             return LIMITS[fault][0], {"message": LIMITS[fault][1]}, LIMITS[fault][2]
         if isinstance(fault, int):
             return fault, {}, {}
-        status, reply = self.answer(f"{method} {url.path.removeprefix('/repos/' + REPOSITORY)}", query, body)
+        status, reply = self.answer(f"{method} {re.sub('^/repos/acme/[^/]+', '', url.path)}", query, body)
         if fault == "drop":
             return None, None, None
         if not isinstance(reply, list):
@@ -166,13 +166,20 @@ class GitHub:
         if route == "GET /installation":
             return 200, {
                 "id": 7,
-                "permissions": {"contents": "read", "issues": "read", "pull_requests": "write"},
+                "permissions": {
+                    "contents": "read",
+                    "issues": "read",
+                    "merge_queues": "read",
+                    "pull_requests": "write",
+                },
             }
         if route == "GET ":
             return 200, {"permissions": {"push": True}}
         if route == "POST /app/installations/7/access_tokens":
             self.tokens.append(f"installation-token-{len(self.requests)}")
             return 201, {"token": self.tokens[-1]}
+        if route == "GET /user":
+            return 200, {"login": BOT}
         if route == "GET /pulls":
             return (
                 (200, [pull for pull in self.pulls.values() if pull["state"] == "open"])

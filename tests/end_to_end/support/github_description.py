@@ -43,7 +43,9 @@ def validate(value, schema):
 def check_request(method, path, query, body):
     """Returns the operation's name. Unlike GitHub, it also refuses names that the description lacks."""
     operation, in_path = operation_for(method, path)
-    parameters = {parameter["name"]: parameter for parameter in map(resolved, operation["parameters"])}
+    parameters = {
+        parameter["name"]: parameter for parameter in map(resolved, operation.get("parameters", []))
+    }
     given = {**in_path, **query}
     assert (
         {name for name, parameter in parameters.items() if parameter.get("required")}

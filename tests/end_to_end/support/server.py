@@ -45,12 +45,6 @@ def server_command(*args):
     )
 
 
-def pull_request_event(head, number=1):
-    home = {"full_name": REPOSITORY}
-    pull = {"number": number, "head": {"sha": head, "repo": home}, "base": {"ref": "main"}}
-    return {"action": "opened", "repository": home, "pull_request": pull}
-
-
 class Server:
     def __init__(self, log, *args, repository=REPOSITORY, github=None, wrapper=()):
         self.github = github

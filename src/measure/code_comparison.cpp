@@ -9,9 +9,7 @@ namespace benchgate {
 std::vector<CodeDiff> compare_machine_code(Session& session, const Sides<fs::path>& folders,
                                            machine_code::Scope scope,
                                            const std::vector<SuiteBinaries>& suites) {
-  if (suites.empty()) return {};
-  const FileLock lock = session.lock_for_building();
-  session.report_progress("Comparing the machine code");
+  std::optional<FileLock> lock;
   const auto runner = [&](Side side) {
     return [&, side](const std::string& script) {
       return session.run(script, folders[side], std::chrono::minutes(10), "");
@@ -27,6 +25,11 @@ std::vector<CodeDiff> compare_machine_code(Session& session, const Sides<fs::pat
       entry =
           static_cast<std::size_t>(std::ranges::find(compared, std::optional(binaries)) - compared.begin());
       if (entry == diffs.size()) {
+        // A report with nothing to disassemble need not wait for other people's measurements.
+        if (!lock && !(binaries.files.previous.empty() && binaries.files.current.empty())) {
+          lock = session.lock_for_building();
+          session.report_progress("Comparing the machine code");
+        }
         diffs.push_back(differ.compare(binaries));
         compared.emplace_back(binaries);
       }

@@ -71,9 +71,15 @@ install_github_description() {
   rm "$archive"
 }
 
-# Debian's packages would start their daemons, so only CI installs them. The test starts a cluster of its own.
-install_slurm() {
-  [[ ${CI:-} != true ]] || install_packages slurmctld slurmd slurm-client munge iproute2
+install_disassemblers() {
+  command -v nvcc >/dev/null || return 0
+  install_from_conda cuobjdump cuda-cuobjdump=13.0
+  install_from_conda nvdisasm cuda-nvdisasm=13.0
+}
+
+# Slurm's packages start daemons, and HIP's are large, so only CI installs them. Elsewhere their tests skip.
+install_ci_packages() {
+  [[ ${CI:-} != true ]] || install_packages slurmctld slurmd slurm-client munge iproute2 hipcc libamdhip64-dev
 }
 
 # configure FOLDER [CMAKE OPTION...]

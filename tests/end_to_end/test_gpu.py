@@ -3,7 +3,9 @@
 import json
 import shutil
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from support.sandbox import need_sandbox
@@ -25,7 +27,9 @@ def test_only_the_slowed_kernels_benchmarks_are_flagged_in_the_sandbox(tmp_path,
     need_sandbox()
     repository = tmp_path / "real-kernels"
     subprocess.run([PROJECT / "ci/scratch-repository", repository], check=True)
-    server = serve(clone_url=repository, tables='[[testbed]]\nname = "gpu"\ngpus = [0]')
+    # CMake may be a Python package.
+    mounts = json.dumps([str(Path(shutil.which("cmake")).parents[1]), sys.base_prefix])
+    server = serve(clone_url=repository, tables=f'[[testbed]]\nname = "gpu"\ngpus = [0]\nmounts = {mounts}')
     print(server_command(*server.args, "doctor").stdout)
 
     def changed_rows(branch, number):

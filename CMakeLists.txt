@@ -22,6 +22,7 @@ if(BENCHGATE_TOOLS)
   add_subdirectory(src)
   add_subdirectory(service)
   add_subdirectory(benchmarks/accuracy EXCLUDE_FROM_ALL)
+  add_subdirectory(benchmarks/scale EXCLUDE_FROM_ALL)
   add_subdirectory(tests/fuzz)
 endif()
 

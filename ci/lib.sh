@@ -34,12 +34,23 @@ install_packages() {
 install_build_packages() {
   install_packages g++ cmake make ninja-build ccache git ca-certificates libbenchmark-dev libboost-dev \
     libcli11-dev libcurl4-openssl-dev libfmt-dev libspdlog-dev libsqlite3-dev libsqlitecpp-dev libssl-dev \
-    libtomlplusplus-dev nlohmann-json3-dev pkg-config libre2-dev libpugixml-dev libsimdjson-dev "$@"
+    libtomlplusplus-dev nlohmann-json3-dev pkg-config libre2-dev libpugixml-dev libsimdjson-dev zlib1g-dev "$@"
+}
+
+# The server's build fetches the dashboard's chart library with it.
+install_npm() { command -v npm >/dev/null || install_packages npm; }
+
+install_web_tools() {
+  install_npm
+  [[ $root/node_modules/.package-lock.json -nt $root/package-lock.json ]] && return
+  say "Installing with npm, into $root/node_modules: ESLint, Prettier, TypeScript and Playwright"
+  (cd "$root" && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error)
 }
 
 install_test_packages() {
   install_build_packages libgtest-dev libgmock-dev librapidcheck-dev cmark-gfm python3-pytest \
     python3-jsonschema python3-yaml curl patchelf hyperfine bubblewrap openssl
+  install_web_tools
 }
 
 # install_from_conda PROGRAM PACKAGE puts a program that Debian lacks on PATH. Without micromamba, it does nothing.
@@ -77,9 +88,9 @@ install_disassemblers() {
   install_from_conda nvdisasm cuda-nvdisasm=13.0
 }
 
-# Slurm's packages start daemons, and HIP's are large, so only CI installs them. Elsewhere their tests skip.
+# Slurm's packages start daemons, and the others are large, so only CI installs them. Elsewhere their tests skip.
 install_ci_packages() {
-  [[ ${CI:-} != true ]] || install_packages slurmctld slurmd slurm-client munge iproute2 hipcc libamdhip64-dev
+  [[ ${CI:-} != true ]] || install_packages slurmctld slurmd slurm-client munge iproute2 hipcc libamdhip64-dev chromium
 }
 
 # configure FOLDER [CMAKE OPTION...]

@@ -1,12 +1,20 @@
-# embed_texts(OUTPUT FILE...) writes the files as a comma-separated list of C++ string literals.
-# It runs while configuring, so that the linter finds the result without a build.
+# embed_texts(OUTPUT FILE... [NAMED NAME=FILE...]) writes the files as a comma-separated list of C++ string
+# literals, or of {name, literal} pairs. It runs while configuring, so that the linter finds the result without a build.
 function(embed_texts output)
+  cmake_parse_arguments(PARSE_ARGV 1 given "" "" NAMED)
   set(literals "")
-  foreach(path IN LISTS ARGN)
+  foreach(path IN LISTS given_UNPARSED_ARGUMENTS given_NAMED)
+    set(before "")
+    set(after "")
+    if(given_NAMED AND path MATCHES "^([^=]+)=(.+)$")
+      set(before "{\"${CMAKE_MATCH_1}\", ")
+      set(after "}")
+      set(path "${CMAKE_MATCH_2}")
+    endif()
     file(READ "${path}" text)
-    string(APPEND literals "R\"embedded(${text})embedded\",\n")
+    string(APPEND literals "${before}R\"embedded(${text})embedded\"${after},\n")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${path}")
   endforeach()
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${ARGN})
   file(WRITE "${output}.new" "${literals}")
   file(COPY_FILE "${output}.new" "${output}" ONLY_IF_DIFFERENT)
 endfunction()

@@ -1,4 +1,4 @@
--- Times are seconds since 1970. Words such as verdicts and states are spelled as in the JSON.
+-- Times are seconds since 1970. Words such as states are spelled as in the JSON.
 
 CREATE TABLE repository (
   id INTEGER PRIMARY KEY,
@@ -33,6 +33,7 @@ CREATE TABLE testbed (
   id INTEGER PRIMARY KEY,
   repository_id INTEGER NOT NULL REFERENCES repository,
   name TEXT NOT NULL,
+  revision INTEGER NOT NULL DEFAULT 0,  -- zero until it has results; then the highest is the latest written
   UNIQUE (repository_id, name)
 );
 
@@ -151,9 +152,14 @@ CREATE TABLE run (
   previous_commit TEXT NOT NULL,
   current_commit TEXT NOT NULL,
   verdict TEXT NOT NULL,
+  benchmarks INTEGER NOT NULL,
+  regressed INTEGER NOT NULL,
+  improved INTEGER NOT NULL,
+  pruned INTEGER NOT NULL DEFAULT 0,
   created_at INTEGER NOT NULL DEFAULT (strftime('%s'))
 );
 CREATE INDEX run_by_repository ON run (repository_id);
+CREATE INDEX run_by_commit ON run (repository_id, current_commit);
 
 -- benchgate.report/1, with every round's timings. Apart from run, so that listing runs reads little.
 CREATE TABLE report (
@@ -180,8 +186,12 @@ CREATE TABLE result (
   commit_id INTEGER NOT NULL REFERENCES git_commit,
   value REAL NOT NULL,
   -- From the commit's own comparison. Null when it has only been the previous side of another's.
-  ratio REAL,
-  verdict TEXT,
+  -- The ratio and its interval are in millionths above 1, and the verdict is a number, to keep rows small:
+  -- failed, regressed, improved, removed, skipped, new, inconclusive and unchanged are 0 to 7.
+  ratio INTEGER,
+  low INTEGER,
+  high INTEGER,
+  verdict INTEGER,
   PRIMARY KEY (benchmark_id, testbed_id, depth, commit_id)
 ) WITHOUT ROWID;
 

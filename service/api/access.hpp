@@ -20,9 +20,18 @@ class Access {
   /// Throws a Refusal, which is the same for a private repository as for one that does not exist.
   void require(const std::optional<store::Repository>& repository, store::Scope scope) const;
 
+  bool is_signed_in() const { return !signed_in_.empty(); }
+
+  /// Answers with the cookie that stands for the request's token from now on.
+  http::Response sign_in(const http::Request& request) const;
+  http::Response sign_out() const;
+
  private:
   const Settings& settings_;
   std::optional<store::Token> token_;
+  /// Those that the cookies' tokens are for. A cookie never allows writing, so no other site can misuse one.
+  std::vector<store::Id> signed_in_;
+  std::string kept_cookie_;
 };
 
 }  // namespace benchgate::api

@@ -1,7 +1,6 @@
 #include "api/api.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <span>
 
 #include <fmt/core.h>
@@ -17,7 +16,7 @@ namespace {
 
 struct Route {
   std::string method;
-  /// Below /api/v1/repositories/OWNER/NAME; "#" is a number.
+  /// Below /api/v1/repositories/OWNER/NAME; "#" is a number, and "*" any word.
   std::vector<std::string> path;
   std::vector<std::string_view> parameters;
   http::Response (*answer)(const Call&);
@@ -30,21 +29,21 @@ const std::vector<Route>& routes() {
       {"POST", {"baseline"}, {}, get_baseline},
       {"GET", {"runs", "#"}, {}, get_run},
       {"GET", {"runs", "#", "report"}, {"format"}, get_report},
-      {"GET", {"jobs"}, {"before", "limit"}, list_jobs},
+      {"GET", {"jobs"}, {"active", "before", "limit"}, list_jobs},
       {"GET", {"jobs", "#"}, {}, get_job},
       {"POST", {"jobs", "#", "cancel"}, {}, cancel_job},
       {"POST", {"jobs", "#", "retry"}, {}, retry_job},
-      {"GET", {"benchmarks"}, {}, list_benchmarks},
-      {"GET", {"history"}, {"name", "suite", "metric", "testbed", "limit"}, get_history},
+      {"GET", {"jobs", "#", "logs"}, {}, list_logs},
+      {"GET", {"jobs", "#", "logs", "*"}, {}, get_log},
+      {"GET", {"testbeds"}, {}, list_testbeds},
+      {"GET", {"benchmarks"}, {"testbed", "search", "before", "limit", "format"}, list_benchmarks},
+      {"GET", {"history"}, {"name", "suite", "metric", "testbed", "before", "limit", "format"}, get_history},
+      {"GET", {"changes"}, {"testbed", "limit", "format"}, list_changes},
+      {"GET", {"commits"}, {"testbed", "search", "before", "limit"}, list_commits},
+      {"GET", {"commits", "*"}, {"testbed", "format"}, get_commit},
+      {"GET", {"compare"}, {"previous", "current", "testbed", "format"}, compare_commits},
   };
   return table;
-}
-
-std::optional<std::int64_t> positive_number(const std::string& text) {
-  std::int64_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc{} && end == text.data() + text.size() && value > 0 ? std::optional(value)
-                                                                               : std::nullopt;
 }
 
 /// A misspelt filter must not quietly return everything.
@@ -57,50 +56,40 @@ void check_parameters(const http::Request& request, const Route& route) {
   }
 }
 
-OrderedJson repository_fields(const store::Repository& repository) {
+OrderedJson repository_fields(const store::Repository& repository, const Settings& settings) {
   const std::string path = "/api/v1/repositories/" + repository.name;
   return {
       {"name", repository.name},
       {"default_branch", text_or_null(repository.default_branch)},
       {"tip", text_or_null(repository.tip)},
+      {"web_url",
+       text_or_null(settings.forge ? settings.forge->web_url + '/' + repository.name : repository.web_url)},
       {"links", {{"runs", path + "/runs"}, {"jobs", path + "/jobs"}, {"benchmarks", path + "/benchmarks"}}}};
 }
 
-http::Response list_repositories(const Access& access, const store::Database& database) {
+http::Response list_repositories(const Access& access, const Settings& settings,
+                                 const store::Database& database) {
   OrderedJson visible = OrderedJson::array();
   for (const store::Repository& repository : store::list_repositories(database)) {
-    if (access.can_read(repository)) visible.push_back(repository_fields(repository));
+    if (access.can_read(repository)) visible.push_back(repository_fields(repository, settings));
   }
-  return http::json_response({{"repositories", visible}});
+  return http::json_response({{"repositories", visible},
+                              {"takes_tokens", settings.forge.has_value()},
+                              {"signed_in", access.is_signed_in()}});
 }
 
 }  // namespace
-
-std::optional<std::int64_t> Call::number(const std::string& name, std::int64_t most) const {
-  const auto text = request.parameter(name);
-  const auto value = text ? positive_number(*text) : std::nullopt;
-  if (text && (!value || *value > most)) {
-    throw http::Refusal(400, name + " must be a whole number from 1" +
-                                 (most == INT64_MAX ? "" : fmt::format(" to {}", most)));
-  }
-  return value;
-}
-
-OrderedJson id_or_null(std::optional<store::Id> id) {
-  return id.value_or(0) > 0 ? OrderedJson(*id) : OrderedJson();
-}
-
-http::Response page_of(const char* name, const OrderedJson& items, std::size_t limit) {
-  return http::json_response(
-      {{name, items}, {"next", items.size() == limit ? items.back()["id"] : OrderedJson()}});
-}
 
 http::Response handle(const http::Request& request, const Settings& settings, store::Database& database) {
   const Access access(request, settings, database);
   const auto path = std::span(request.path).subspan(2);
   if (path.empty() || (path.size() == 1 && path[0] == "repositories")) {
     http::require_method(request, "GET");
-    return list_repositories(access, database);
+    return list_repositories(access, settings, database);
+  }
+  if (path.size() == 1 && path[0] == "session") {
+    if (request.method != "POST" && request.method != "DELETE") http::require_method(request, "POST, DELETE");
+    return request.method == "POST" ? access.sign_in(request) : access.sign_out();
   }
   if (path.size() < 3 || path[0] != "repositories")
     throw http::Refusal(404, "no such address; start at /api/v1/repositories");
@@ -110,12 +99,12 @@ http::Response handle(const http::Request& request, const Settings& settings, st
   const auto rest = path.subspan(3);
   if (rest.empty()) {
     http::require_method(request, "GET");
-    OrderedJson fields = repository_fields(*repository);
+    OrderedJson fields = repository_fields(*repository, settings);
     fields["suites"] = store::list_suites(database, repository->id);
     return http::json_response(fields);
   }
   const auto fits = [](const std::string& pattern, const std::string& segment) {
-    return pattern == "#" ? positive_number(segment).has_value() : pattern == segment;
+    return pattern == "#" ? positive_number(segment).has_value() : pattern == "*" || pattern == segment;
   };
   std::string allowed;
   for (const Route& route : routes()) {
@@ -123,11 +112,11 @@ http::Response handle(const http::Request& request, const Settings& settings, st
     allowed += (allowed.empty() ? "" : ", ") + route.method;
     if (route.method != request.method) continue;
     check_parameters(request, route);
-    return route.answer(
-        {request, settings, database, *repository, rest.size() > 1 ? *positive_number(rest[1]) : 0});
+    return route.answer({request, settings, database, *repository,
+                         rest.size() > 1 ? positive_number(rest[1]).value_or(0) : 0, rest.back()});
   }
   if (!allowed.empty()) http::require_method(request, allowed);
-  throw http::Refusal(404, "no such address; a repository has runs, jobs, benchmarks and history");
+  throw http::Refusal(404, "no such address; /openapi.yaml lists them all");
 }
 
 }  // namespace benchgate::api

@@ -1,22 +1,18 @@
-#include "store/history.hpp"
-
 #include <algorithm>
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "api/routes.hpp"
 #include "judge/changes.hpp"
 #include "model/json_fields.hpp"
+#include "model/text.hpp"
 #include "render/changes_report.hpp"
 
 namespace benchgate::api {
 namespace {
 
-OrderedJson benchmark_fields(const store::Benchmark& benchmark) {
-  OrderedJson fields = id_fields(benchmark.id);
-  fields.update({{"unit", benchmark.unit}, {"better", name_of(benchmark.better)}});
-  return fields;
-}
+constexpr std::size_t trend_length = 30;
 
 store::Benchmark chosen_benchmark(const Call& call) {
   const auto name = call.request.parameter("name");
@@ -33,55 +29,69 @@ store::Benchmark chosen_benchmark(const Call& call) {
   return matches.back();
 }
 
-std::string chosen_testbed(const Call& call) {
-  const auto testbeds = store::list_testbeds(call.database, call.repository.id);
-  std::string name = call.request.parameter("testbed").value_or(testbeds.at(0));
-  if (std::ranges::find(testbeds, name) == testbeds.end()) throw http::Refusal(404, "no such testbed");
-  return name;
-}
-
 History history_of(const store::Benchmark& benchmark, const std::vector<store::Point>& points) {
   History history{.series = {{benchmark.id, benchmark.unit, benchmark.better}}};
   for (std::size_t i = 0; i < points.size(); ++i) {
-    history.commits.push_back(points[i].commit);
+    history.commits.push_back(points[i].measurement.commit);
     history.series.front().values.push_back(points[i].value);
-    if (i > 0 && points[i].testbed.starts_epoch_after(points[i - 1].testbed))
+    if (i > 0 && points[i].measurement.testbed.starts_epoch_after(points[i - 1].measurement.testbed))
       history.epoch_starts.push_back(i);
   }
   return history;
 }
 
+/// Four digits are plenty for a sparkline, and a quarter of the bytes.
+OrderedJson trend_of(std::span<const store::Cell> cells) {
+  OrderedJson trend = OrderedJson::array();
+  for (const store::Cell& cell : cells)
+    trend.push_back(parse_number(fmt::format("{:.4g}", cell.value)).value_or(0));
+  return trend;
+}
+
 }  // namespace
 
 http::Response list_benchmarks(const Call& call) {
-  OrderedJson benchmarks = OrderedJson::array();
-  for (const store::Benchmark& benchmark : store::list_benchmarks(call.database, call.repository.id)) {
-    benchmarks.push_back(benchmark_fields(benchmark));
-  }
-  return http::json_response({{"benchmarks", benchmarks}});
+  const store::Page page = call.page(1000, 5000);
+  const store::HistoryScope scope = call.scope();
+  auto recent = store::list_measurements(call.database, scope, {trend_length});
+  std::ranges::reverse(recent);
+  OrderedJson list = OrderedJson::array();
+  store::visit_cells(
+      call.database, scope, recent, store::search_benchmarks(call.database, call.repository.id, page),
+      [&](const store::Benchmark& benchmark, std::span<const store::Cell> cells) {
+        list.push_back(benchmark_fields(benchmark));
+        list.back().update({{"id", benchmark.row},
+                            {"value", cells.empty() ? OrderedJson() : OrderedJson(cells.back().value)},
+                            {"trend", trend_of(cells)}});
+      });
+  return call.wants_csv()
+             ? csv_response("benchmarks", list, {"suite", "name", "metric", "unit", "better", "value"})
+             : page_of("benchmarks", list, page.most);
 }
 
 http::Response get_history(const Call& call) {
-  const std::size_t limit = call.limit(500, 10'000);
+  const store::Page page = call.page(500, 10'000);
+  const bool as_csv = call.wants_csv();
   const store::Benchmark benchmark = chosen_benchmark(call);
-  const std::string testbed = chosen_testbed(call);
-  const auto points = store::load_points(call.database, {call.repository.id, testbed}, benchmark.row, limit);
+  const store::HistoryScope scope = call.scope();
+  const auto points = store::load_points(call.database, scope, benchmark.row, page);
   const History history = history_of(benchmark, points);
 
-  OrderedJson document = benchmark_fields(benchmark);
-  document["testbed"] = testbed;
   OrderedJson list = OrderedJson::array();
   for (std::size_t i = 0; i < points.size(); ++i) {
-    const store::Point& point = points[i];
-    list.push_back({{"commit", point.commit},
-                    {"subject", point.subject},
-                    {"committed_at", timestamp(point.committed_at)},
-                    {"value", point.value},
-                    {"ratio", number_or_null(point.ratio)},
-                    {"verdict", point.verdict ? OrderedJson(name_of(*point.verdict)) : OrderedJson()},
-                    {"run", id_or_null(point.run)},
-                    {"testbed_changed", std::ranges::binary_search(history.epoch_starts, i)}});
+    OrderedJson& point = list.emplace_back(measurement_fields(points[i].measurement));
+    point["value"] = points[i].value;
+    point.update(outcome_fields(points[i].outcome));
+    point["testbed_changed"] = std::ranges::binary_search(history.epoch_starts, i);
+    if (point["testbed_changed"] == true) point["testbed"] = testbed_fields(points[i].measurement.testbed);
   }
+  if (as_csv)
+    return csv_response("history", list,
+                        {"commit", "committed_at", "subject", "value", "ratio", "interval", "verdict"});
+  OrderedJson document = benchmark_fields(benchmark);
+  document["testbed"] = scope.testbed;
+  document["next"] =
+      points.size() == page.most ? OrderedJson(points.front().measurement.position) : OrderedJson();
   document["points"] = std::move(list);
   document["changes"] = changes_fields(find_changes(history, {}));
   return http::json_response(document);

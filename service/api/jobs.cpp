@@ -4,6 +4,8 @@
 #include "jobs/queue.hpp"
 #include "jobs/worker.hpp"
 #include "liaison/notices.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
 
 namespace benchgate::api {
 namespace {
@@ -38,13 +40,29 @@ store::Job job_with_id(const Call& call, store::Id id) {
   return *job;
 }
 
+/// By name. A request only ever chooses among these, so it names no path.
+std::map<std::string, fs::path> logs_of(const Call& call) {
+  const fs::path folder = call.settings.job_folder(job_with_id(call, call.id).id);
+  std::map<std::string, fs::path> logs;
+  if (call.settings.data_folder.empty()) return logs;
+  std::error_code gone;
+  for (const fs::path& place : {folder, folder / job_files::logs}) {
+    for (const auto& entry : fs::directory_iterator(place, gone)) {
+      if (entry.path().extension() == ".log") logs[entry.path().filename()] = entry.path();
+    }
+  }
+  return logs;
+}
+
 }  // namespace
 
 http::Response list_jobs(const Call& call) {
   const std::size_t limit = call.limit(50, 500);
   OrderedJson jobs = OrderedJson::array();
+  const std::string active = call.request.parameter("active").value_or("false");
+  if (active != "true" && active != "false") throw http::Refusal(400, "active must be true or false");
   for (const store::Job& job :
-       store::list_jobs(call.database, call.repository.id, call.number("before"), limit)) {
+       store::list_jobs(call.database, call.repository.id, call.number("before"), limit, active == "true")) {
     jobs.push_back(job_fields(call, job));
   }
   return page_of("jobs", jobs, limit);
@@ -52,6 +70,23 @@ http::Response list_jobs(const Call& call) {
 
 http::Response get_job(const Call& call) {
   return http::json_response(job_fields(call, job_with_id(call, call.id)));
+}
+
+http::Response list_logs(const Call& call) {
+  OrderedJson logs = OrderedJson::array();
+  for (const auto& [name, file] : logs_of(call)) {
+    std::error_code gone;
+    if (const auto bytes = fs::file_size(file, gone); !gone)
+      logs.push_back({{"name", name}, {"bytes", bytes}});
+  }
+  return http::json_response({{"logs", logs}});
+}
+
+http::Response get_log(const Call& call) {
+  const auto logs = logs_of(call);
+  if (!logs.contains(call.name)) throw http::Refusal(404, "no such log; old ones are removed");
+  return {.content_type = "text/plain; charset=utf-8",
+          .body = strip_colours(read_plain_file(logs.at(call.name), limits::result_file_bytes))};
 }
 
 http::Response cancel_job(const Call& call) {

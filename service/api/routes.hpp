@@ -7,6 +7,7 @@
 #include "http/message.hpp"
 #include "model/timestamp.hpp"
 #include "settings/settings.hpp"
+#include "store/browsing.hpp"
 #include "store/repositories.hpp"
 
 namespace benchgate::api {
@@ -19,9 +20,23 @@ struct Call {
   store::Repository repository;
   /// The number in the path, where the route has one.
   store::Id id = 0;
+  /// The name or commit that ends the path, where the route has one.
+  std::string name;
 
   /// A positive whole number from the query. Throws a Refusal that names it.
   std::optional<std::int64_t> number(const std::string& name, std::int64_t most = INT64_MAX) const;
+
+  /// The one that the query names, or else the one with the latest results; no name if there is none.
+  store::HistoryScope scope() const;
+
+  /// From `limit`, `before` and `search`.
+  store::Page page(std::int64_t usual, std::int64_t most) const;
+
+  /// A measured commit, by seven or more digits of its id. `parameter` is where those came from.
+  store::Measurement measurement(const std::string& parameter, const std::string& digits) const;
+
+  /// Throws a Refusal unless `format` is json, csv or absent.
+  bool wants_csv() const;
 
   /// How long a list may be.
   std::size_t limit(std::int64_t usual, std::int64_t most) const {
@@ -43,10 +58,33 @@ http::Response retry_job(const Call& call);
 
 http::Response list_benchmarks(const Call& call);
 http::Response get_history(const Call& call);
+http::Response list_changes(const Call& call);
+
+http::Response list_testbeds(const Call& call);
+http::Response list_commits(const Call& call);
+http::Response get_commit(const Call& call);
+http::Response compare_commits(const Call& call);
+
+http::Response list_logs(const Call& call);
+http::Response get_log(const Call& call);
+
+/// In the format that the query asks for.
+http::Response report_response(const Call& call, const Report& report);
+
+/// A list of objects as a table, with these of their members. An interval takes two columns.
+http::Response csv_response(const char* name, const OrderedJson& items,
+                            std::initializer_list<const char*> columns);
+
+OrderedJson benchmark_fields(const store::Benchmark& benchmark);
+OrderedJson measurement_fields(const store::Measurement& measurement);
+OrderedJson outcome_fields(const store::Outcome& outcome);
+
+std::optional<std::int64_t> positive_number(const std::string& text);
 
 OrderedJson id_or_null(std::optional<store::Id> id);
 
 /// A list, newest first, with the value of `before` that fetches its next page.
-http::Response page_of(const char* name, const OrderedJson& items, std::size_t limit);
+http::Response page_of(const char* name, const OrderedJson& items, std::size_t limit,
+                       const char* cursor = "id");
 
 }  // namespace benchgate::api

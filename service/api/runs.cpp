@@ -7,7 +7,6 @@
 #include "archive/database_archive.hpp"
 #include "model/json_fields.hpp"
 #include "model/text.hpp"
-#include "render/render.hpp"
 
 namespace benchgate::api {
 namespace {
@@ -23,6 +22,10 @@ OrderedJson run_fields(const Call& call, const store::Run& run) {
       {"testbed", run.testbed},
       {"job", id_or_null(run.job)},
       {"created_at", timestamp(run.created_at)},
+      {"benchmarks", run.benchmarks},
+      {"regressed", run.regressed},
+      {"improved", run.improved},
+      {"has_report", run.has_report},
       {"links",
        {{"report", fmt::format("/api/v1/repositories/{}/runs/{}/report", call.repository.name, run.id)}}}};
 }
@@ -71,13 +74,12 @@ http::Response get_run(const Call& call) {
 }
 
 http::Response get_report(const Call& call) {
-  const std::string name = call.request.parameter("format").value_or("json");
-  const auto format = enum_named<Format>(name);
-  if (!format) throw http::Refusal(400, unknown_choice("format", name, names_of(Format{})));
-  const auto report = store::load_report(call.database, call.repository.id, call.id);
-  if (!report) throw http::Refusal(404, "no such run");
-  return {.content_type = format == Format::json ? "application/json" : "text/plain; charset=utf-8",
-          .body = render_report(*report, {.format = *format, .all_rows = true})};
+  if (const auto report = store::load_report(call.database, call.repository.id, call.id))
+    return report_response(call, *report);
+  const auto runs = store::list_runs(call.database, call.repository.id, {.id = call.id});
+  if (runs.empty()) throw http::Refusal(404, "no such run");
+  throw http::Refusal(
+      410, "this report has been pruned; its summary is at commits/" + runs.front().commit.current);
 }
 
 }  // namespace benchgate::api

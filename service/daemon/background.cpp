@@ -106,6 +106,7 @@ void work_until_stopped(const Settings& settings, Counters& counters) {
   crew.keep_doing("the upkeep", 1h, [&](store::Database& database) {
     janitor.sweep(database);
     store::forget_old_deliveries(database);
+    if (settings.prune_after) prune(database, settings, *settings.prune_after);
     if (std::ranges::any_of(settings.testbeds, on_cluster)) cancel_abandoned_allocations(database);
     return false;
   });

@@ -7,7 +7,9 @@
 #include "daemon/doctor.hpp"
 #include "daemon/serve.hpp"
 #include "daemon/tokens.hpp"
+#include "jobs/disk.hpp"
 #include "model/error.hpp"
+#include "model/text.hpp"
 #include "store/server_state.hpp"
 #include "system/program_main.hpp"
 
@@ -27,6 +29,7 @@ struct Arguments {
   store::Id token_id = 0;
 
   std::string backup_file;
+  std::string prune_age;
 };
 
 void define_server_options(CLI::App& app, Arguments& arguments) {
@@ -87,6 +90,12 @@ int run_server(int argc, char** argv) {
   app.add_subcommand("doctor", "Check git, the sandbox, the testbeds and the forge")
       ->footer("Example:\n  benchgate-server --config server.toml doctor")
       ->fallthrough();
+  app.add_subcommand("prune", "Drop old runs' samples, diffs and logs; each commit's summary stays")
+      ->fallthrough()
+      ->footer("Example:\n  benchgate-server --config server.toml prune --older-than 90d")
+      ->add_option("--older-than", arguments.prune_age, "Such as 90d")
+      ->type_name("TIME")
+      ->required();
   app.add_subcommand("backup", "Copy the database, even while a server uses it")
       ->fallthrough()
       ->footer("Example:\n  benchgate-server --config server.toml backup /backups/benchgate-$(date +%F).db")
@@ -109,6 +118,10 @@ int run_server(int argc, char** argv) {
     print_tokens(settings);
   } else if (token->got_subcommand("revoke")) {
     revoke_token(settings, arguments.token_id);
+  } else if (app.got_subcommand("prune")) {
+    store::Database database(settings.database, store::Database::Open::existing);
+    print_result("Pruned " + counted(prune(database, settings, parse_duration(arguments.prune_age)), "run") +
+                 ".\n");
   } else if (app.got_subcommand("backup")) {
     store::back_up(store::Database(settings.database, store::Database::Open::existing),
                    arguments.backup_file);

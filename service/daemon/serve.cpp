@@ -12,6 +12,7 @@
 #include "store/repositories.hpp"
 #include "system/interrupt.hpp"
 #include "system/locks.hpp"
+#include "web/files.hpp"
 #include "webhook/webhook.hpp"
 
 namespace benchgate {
@@ -47,8 +48,7 @@ http::Response route(const http::Request& request, const Settings& settings, Cou
     http::require_method(request, "GET");
     return is("healthz") ? health(settings) : metrics(settings, database, counters);
   }
-  // Relative, so that it works behind a path prefix.
-  if (path.empty()) return {.status = 302, .headers = {{"Location", "api/v1/repositories"}}};
+  if (auto file = web::serve_file(request)) return std::move(*file);
   throw http::Refusal(404, "no such address; start at /api/v1/repositories");
 }
 

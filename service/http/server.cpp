@@ -17,6 +17,7 @@
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
 
+#include "http/transfer.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 
@@ -63,7 +64,7 @@ Response answer(const Handler& handler, Parser::value_type& message) {
     for (const auto& field : message)
       request.headers[lower_case(to_text(field.name_string()))] = to_text(field.value());
     parse_target(to_text(message.target()), request);
-    return handler(request);
+    return economise(request, handler(request));
   } catch (const Refusal& refusal) {
     return refusal.response();
   } catch (const std::exception& error) {
@@ -81,7 +82,7 @@ beast::http::response<beast::http::string_body> to_message(Response response, bo
   message.set("Cache-Control", "no-store");
   for (const auto& [name, value] : response.headers) message.set(name, value);
   message.keep_alive(keep_alive);
-  message.content_length(response.body.size());
+  if (response.status != 304) message.content_length(response.body.size());
   if (with_body) message.body() = std::move(response.body);
   return message;
 }
@@ -113,9 +114,13 @@ struct Client : std::enable_shared_from_this<Client> {
       const auto self = weak.lock();
       if (error || !self || self->timer.expiry() > Clock::now()) return;
       self->is_overdue = true;
-      self->socket.shutdown(tcp::socket::shutdown_receive, error);
-      self->socket.cancel(error);
+      ::shutdown(self->socket.native_handle(), SHUT_RD);
+      self->interrupt();
     });
+  }
+
+  void interrupt() {
+    if (socket.is_open()) socket.cancel();
   }
 
   tcp::socket socket;
@@ -175,8 +180,7 @@ class Server::State {
     const auto rank = [](const auto& client) {
       return std::pair(client->is_being_answered || !client->socket.is_open(), client->active_at);
     };
-    beast::error_code ignored;
-    (*std::ranges::min_element(clients_, {}, rank))->socket.close(ignored);
+    (*std::ranges::min_element(clients_, {}, rank))->socket.close();
   }
 
   void account_for(Client& client, std::size_t body_bytes) {
@@ -189,8 +193,7 @@ class Server::State {
     if (rank(largest) <= small_body) return;
     largest->is_shed = largest->is_overdue = true;
     // Only its read is ended, so that the rest of its body can still be drained.
-    beast::error_code ignored;
-    largest->socket.cancel(ignored);
+    largest->interrupt();
   }
 
   /// Returns a refusal if the request is bad. Throws if the client has gone.

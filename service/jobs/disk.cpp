@@ -7,7 +7,9 @@
 #include "measure/cache_layout.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
+#include "model/timestamp.hpp"
 #include "store/jobs.hpp"
+#include "store/runs.hpp"
 #include "system/locks.hpp"
 #include "system/process.hpp"
 
@@ -61,6 +63,17 @@ std::uint64_t free_bytes(const Settings& settings) {
 
 bool disk_is_full(const Settings& settings) {
   return !settings.data_folder.empty() && free_bytes(settings) < reserve_bytes(settings);
+}
+
+std::size_t prune(store::Database& database, const Settings& settings, Seconds age) {
+  const std::int64_t time = milliseconds_after(-age) / 1000 + 1;
+  if (!settings.data_folder.empty()) {
+    for (const fs::path& folder : folders_in(settings.job_folder(0).parent_path())) {
+      const auto job = store::find_job(database, std::atoll(folder.filename().c_str()));
+      if (job && !job->is_active() && job->created_at < time) remove_tree(folder);
+    }
+  }
+  return store::prune_runs(database, time);
 }
 
 std::vector<Janitor::Item> Janitor::weigh(const std::vector<fs::path>& folders) {

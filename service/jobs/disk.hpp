@@ -23,6 +23,9 @@ std::uint64_t free_bytes(const Settings& settings);
 /// Jobs stop short of the last bytes, which are for the database.
 bool disk_is_full(const Settings& settings);
 
+/// Prunes the runs, and removes the logs, that are older than `age`. Returns the number of runs.
+std::size_t prune(store::Database& database, const Settings& settings, Seconds age);
+
 /// Keeps builds, downloads and logs within the disk budget, by removing those that were used longest ago.
 /// Threads may share it.
 class Janitor {

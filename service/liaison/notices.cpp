@@ -27,6 +27,7 @@ struct Section {
   store::Job job;
   std::optional<Report> report;
   bool spans_commits = false;
+  std::string page;
 
   Check check() const {
     switch (job.state) {
@@ -41,6 +42,7 @@ struct Section {
       default:
         break;
     }
+    if (job.run && !report) return {CheckState::neutral, "its report has been pruned"};
     return report ? Check{check_state_of(*report), headline(*report)}
                   : Check{CheckState::cancelled, "cancelled: " + job.detail};
   }
@@ -50,16 +52,18 @@ struct Section {
                                    .most_bytes = most_bytes,
                                    .stored_at = fmt::format("/api/v1/repositories/{}/runs/{}/report",
                                                             job.repository, *job.run),
+                                   .page = page,
                                    .suggest_bisect = spans_commits});
   }
 };
 
 class BatchText {
  public:
-  BatchText(const store::Database& database, const store::Batch& batch) {
+  BatchText(const store::Database& database, const Settings& settings, const store::Batch& batch) {
     for (const store::Job& job : batch) {
       const auto report = job.run ? store::load_report(database, job.repository_id, *job.run) : std::nullopt;
-      sections_.push_back({job, report, report && spans_commits(database, job, *report)});
+      sections_.push_back({job, report, report && spans_commits(database, job, *report),
+                           settings.job_page(job.repository, job.id)});
     }
   }
 
@@ -71,6 +75,12 @@ class BatchText {
 
   bool has_report() const {
     return any_report([](const Report& /*report*/) { return true; });
+  }
+
+  store::Id worst_job() const {
+    return std::ranges::max_element(sections_, {},
+                                    [](const Section& section) { return section.check().state; })
+        ->job.id;
   }
 
   Check check() const {
@@ -151,7 +161,7 @@ std::optional<store::Decision> acceptance_of(const store::Database& database, co
 }
 
 Check check_for(const store::Database& database, const Settings& settings, const store::Batch& batch) {
-  const BatchText text(database, batch);
+  const BatchText text(database, settings, batch);
   auto acceptance = acceptance_of(database, batch.front());
   // A merge group is a new commit, so only a regression is excused, and not whatever else may be wrong with
   // it.
@@ -164,6 +174,7 @@ Check check_for(const store::Database& database, const Settings& settings, const
   Check check = acceptance ? Check{CheckState::success,
                                    fmt::format("accepted by {}: {}", acceptance->author, acceptance->reason)}
                            : text.check();
+  check.url = settings.job_page(batch.front().repository, text.worst_job());
   if (!settings.forge->access.is_app()) return check;
   check.summary = acceptance_line(acceptance, batch.front()) + text.markdown(room_for_reports);
   for (const store::Job& job : batch) {
@@ -174,14 +185,14 @@ Check check_for(const store::Database& database, const Settings& settings, const
   return check;
 }
 
-Notice pull_request_notice(const store::Database& database, const store::Job& job) {
+Notice pull_request_notice(const store::Database& database, const Settings& settings, const store::Job& job) {
   store::Batch whole = store::latest_batch(database, job);
   store::Batch narrowed = store::latest_batch(database, job, {.narrowed = true});
   if (!whole.empty() && !narrowed.empty() && narrowed.front().head != whole.front().head) narrowed.clear();
   const std::size_t room = room_for_reports / (whole.empty() || narrowed.empty() ? 1 : 2);
   Notice notice;
   if (!whole.empty()) {
-    const BatchText text(database, whole);
+    const BatchText text(database, settings, whole);
     const auto acceptance = acceptance_of(database, whole.front());
     notice = {acceptance_line(acceptance, whole.front()) + text.markdown(room),
               acceptance || whole.front().state == store::JobState::unapproved ||
@@ -190,10 +201,10 @@ Notice pull_request_notice(const store::Database& database, const store::Job& jo
     const store::Batch earlier =
         text.has_report() ? store::Batch{} : store::latest_batch(database, job, {.with_report = true});
     if (!earlier.empty())
-      notice.text += "\n---\n**Earlier results**\n\n" + BatchText(database, earlier).markdown(room);
+      notice.text += "\n---\n**Earlier results**\n\n" + BatchText(database, settings, earlier).markdown(room);
   }
   if (!narrowed.empty()) {
-    const BatchText text(database, narrowed);
+    const BatchText text(database, settings, narrowed);
     notice.text += fmt::format("\n---\n**A narrowed run, which does not decide the check:** {}\n\n{}",
                                code_span(narrowing_of(narrowed.front())), text.markdown(room));
     notice.is_worth_a_comment |= text.has_report();
@@ -201,8 +212,8 @@ Notice pull_request_notice(const store::Database& database, const store::Job& jo
   return notice;
 }
 
-Notice commit_notice(const store::Database& database, const store::Batch& batch) {
-  const BatchText text(database, batch);
+Notice commit_notice(const store::Database& database, const Settings& settings, const store::Batch& batch) {
+  const BatchText text(database, settings, batch);
   return {text.markdown(room_for_reports),
           text.any_report([](const Report& report) { return report.verdict == ReportVerdict::regressed; })};
 }

@@ -31,9 +31,9 @@ struct Notice {
 };
 
 /// `job` is any of the pull request's.
-Notice pull_request_notice(const store::Database& database, const store::Job& job);
+Notice pull_request_notice(const store::Database& database, const Settings& settings, const store::Job& job);
 
 /// For a commit of the default branch; worth a comment if it regressed.
-Notice commit_notice(const store::Database& database, const store::Batch& batch);
+Notice commit_notice(const store::Database& database, const Settings& settings, const store::Batch& batch);
 
 }  // namespace benchgate

@@ -106,7 +106,8 @@ void Outbox::publish_comment(const store::Batch& batch) {
   const store::Job& job = batch.front();
   const bool on_commit = job.kind == store::JobKind::commit;
   if (job.kind == store::JobKind::merge_group) return;
-  const Notice notice = on_commit ? commit_notice(database_, batch) : pull_request_notice(database_, job);
+  const Notice notice =
+      on_commit ? commit_notice(database_, settings_, batch) : pull_request_notice(database_, settings_, job);
   const bool is_first_word_on_commit =
       on_commit && store::jobs_for_head(database_, job.repository_id, job.head).size() == batch.size();
   if (is_first_word_on_commit && !notice.is_worth_a_comment) return;
@@ -130,12 +131,13 @@ void Outbox::publish_check(const store::Batch& batch) {
 }
 
 void Outbox::print(const store::Job& job) const {
-  if (!job.run) return;
+  const auto report = job.run ? store::load_report(database_, job.repository_id, *job.run) : std::nullopt;
+  if (!report) return;
   const TerminalStyle style{wants_colour(STDOUT_FILENO), terminal_width(STDOUT_FILENO)};
-  const Report report = store::load_report(database_, job.repository_id, *job.run).value();
+
   print_result(fmt::format(
       "\n{}\n{}", style.paint(Tone::strong, describe(job)),
-      render_report(report, {.style = style, .suggest_bisect = spans_commits(database_, job, report)})));
+      render_report(*report, {.style = style, .suggest_bisect = spans_commits(database_, job, *report)})));
 }
 
 }  // namespace benchgate

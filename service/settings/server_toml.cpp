@@ -37,12 +37,14 @@ class ServerToml {
         settings_{.secret_paths = {fs::absolute(file)}} {}
 
   Settings read() && {
-    root_.allow_keys(
-        {"listen", "data_dir", "job_timeout", "disk_budget", "github", "sandbox", "repository", "testbed"});
+    root_.allow_keys({"listen", "public_url", "prune_after", "data_dir", "job_timeout", "disk_budget",
+                      "github", "sandbox", "repository", "testbed"});
     settings_.data_folder = path_of(root_.required_text("data_dir", "/var/lib/benchgate"));
     settings_.database = settings_.data_folder / database_name;
     settings_.secret_paths.push_back(settings_.data_folder);
     settings_.job_timeout = root_.duration("job_timeout").value_or(settings_.job_timeout);
+    settings_.prune_after = root_.duration("prune_after");
+    if (const auto url = root_.text("public_url")) read_public_url(*url);
     if (const auto size = root_.text("disk_budget"))
       settings_.disk_budget = at_key(root_, "disk_budget", [&] { return parse_size(*size); });
     if (const auto listen = root_.text("listen"))
@@ -112,6 +114,13 @@ class ServerToml {
         table.duration("poll_interval").value_or(std::chrono::minutes(forge.webhook_secret.empty() ? 1 : 5));
     forge.access.write_interval = table.duration("write_interval").value_or(Seconds(1));
     forge.access.retry_delay = table.duration("retry_delay").value_or(Seconds(1));
+  }
+
+  void read_public_url(std::string url) {
+    while (url.ends_with('/')) url.pop_back();
+    if (origin_of(url).empty() || url.find_first_of("?#@()<> ") != std::string::npos)
+      root_.fail("public_url", R"(public_url must be a plain URL, such as "https://ci.example.com/bench")");
+    settings_.public_url = url;
   }
 
   void read_sandbox(const TomlTable& table) {

@@ -56,6 +56,8 @@ struct Slot {
 /// How the server was started: from a server.toml, or with --repo or --database.
 struct Settings {
   http::Address listen;
+  /// Where people reach the dashboard; empty if that is not known.
+  std::string public_url;
   /// Empty when there is only a database to read.
   fs::path data_folder;
   fs::path database;
@@ -65,6 +67,8 @@ struct Settings {
   std::vector<TestbedSettings> testbeds;
   Seconds job_timeout = JobSpec{}.timeout;
   std::uint64_t disk_budget = 50'000'000'000;
+  /// How long runs keep their samples, diffs and logs.
+  std::optional<Seconds> prune_after;
   /// For the repositories' own code; a fork's always needs the sandbox.
   SandboxMode sandbox = SandboxMode::off;
   bool fork_network = true;
@@ -76,6 +80,10 @@ struct Settings {
 
   /// How long to wait after so many failures.
   Seconds back_off(int failures) const { return (forge ? forge->access : ForgeAccess{}).back_off(failures); }
+
+  std::string job_page(const std::string& repository, std::int64_t job) const {
+    return public_url.empty() ? "" : public_url + "/#/" + repository + "/jobs/" + std::to_string(job);
+  }
 
   fs::path job_folder(std::int64_t job) const { return data_folder / "jobs" / std::to_string(job); }
 };

@@ -15,6 +15,8 @@ struct Check {
   std::string title;
   /// Markdown; a status has no room for it.
   std::string summary;
+  /// Its page in the dashboard, if that has a known address.
+  std::string url;
 };
 
 inline constexpr const char* check_name = "benchgate";

@@ -48,6 +48,7 @@ OrderedJson check_run_fields(const std::string& key, const Check& check) {
       {"external_id", key},
       {"status", spelling.check_status},
       {"output", {{"title", abbreviate(check.title, longest_description)}, {"summary", check.summary}}}};
+  if (!check.url.empty()) fields["details_url"] = check.url;
   if (spelling.conclusion != nullptr) fields["conclusion"] = spelling.conclusion;
   if (check.state <= CheckState::failure) {
     fields["actions"] = {
@@ -95,10 +96,10 @@ void GitHub::acknowledge_comment(const std::string& repository, std::int64_t com
 }
 
 void GitHub::set_status(const std::string& repository, const std::string& commit, const Check& check) {
-  connection_.request("POST", repository, "/statuses/" + commit,
-                      dump_json({{"state", spelling_of(check).status},
-                                 {"context", check_name},
-                                 {"description", description_of(check)}}));
+  OrderedJson fields{
+      {"state", spelling_of(check).status}, {"context", check_name}, {"description", description_of(check)}};
+  if (!check.url.empty()) fields["target_url"] = check.url;
+  connection_.request("POST", repository, "/statuses/" + commit, dump_json(fields));
 }
 
 void GitHub::put_check_run(const std::string& repository, const std::string& commit, const std::string& key,

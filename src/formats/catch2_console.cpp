@@ -15,7 +15,8 @@ bool is_rule(std::string_view line, char mark) {
 std::string test_case_above(const Lines& lines, std::size_t dots) {
   std::string name;
   int rules = 0;
-  for (std::size_t i = dots; i-- > 0 && rules < 2 && !is_rule(lines[i], '.');) {
+  for (std::size_t i = dots; i-- > 0;) {
+    if (rules == 2 || is_rule(lines[i], '.')) break;
     if (is_rule(lines[i], '-')) {
       ++rules;
     } else if (rules == 1) {

@@ -129,8 +129,9 @@ double parse_percentage(std::string_view text) {
 }
 
 Seconds parse_duration(std::string_view text) {
-  constexpr auto scales = std::to_array<Scale>({{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}});
-  constexpr double longest = 365 * 24 * 3600.0;
+  constexpr auto scales =
+      std::to_array<Scale>({{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"min", 60}, {"h", 3600}, {"d", 86'400}});
+  constexpr double longest = 3650 * 24 * 3600.0;
   const auto seconds = parse_scaled(text, scales, longest);
   if (!seconds) {
     throw InputError(

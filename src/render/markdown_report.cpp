@@ -13,11 +13,12 @@
 namespace benchgate {
 namespace {
 
-std::string opening(const Report& report) {
+std::string opening(const Report& report, const RenderOptions& options) {
   std::string text = fmt::format("### benchgate: {}\nCurrent {}, previous {}", headline(report),
                                  code_span(revision_name(report.revision.current)),
                                  code_span(revision_name(report.revision.previous)));
   for (const std::string& phrase : context_phrases(report)) text += " · " + inert_text(phrase);
+  if (!options.page.empty()) text += fmt::format(" · [full report]({})", options.page);
   return text + '\n';
 }
 
@@ -70,7 +71,7 @@ std::string closing(const Report& report, const RenderOptions& options) {
   if (previous.commit.empty() || current.commit.empty() || current.modified || !options.reproducible)
     return {};
   std::string body = code_block(fmt::format("benchgate run {} {}", previous.commit, current.commit), "sh");
-  if (!options.stored_at.empty())
+  if (!options.stored_at.empty() && options.page.empty())
     body += fmt::format("\nThe server has the whole report at {}.\n", code_span(options.stored_at));
   return folded("Reproduce locally", body);
 }
@@ -84,7 +85,7 @@ std::string closing_remarks(const Report& report) {
 }
 
 std::string markdown_report(const Report& report, const RenderOptions& options) {
-  std::string text = opening(report) + problem_section(report, options.most_bytes / 3);
+  std::string text = opening(report, options) + problem_section(report, options.most_bytes / 3);
   const std::string remarks = explanation(report, options) + remark_section(report, options.most_bytes / 8);
   const std::string ending = closing(report, options);
   // What the titles and sentences around the tables can add up to.

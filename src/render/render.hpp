@@ -26,6 +26,8 @@ struct RenderOptions {
   std::size_t most_bytes = std::string::npos;
   /// Where the whole report can be had.
   std::string stored_at;
+  /// Its page in the dashboard, which takes the place of that.
+  std::string page;
   /// Whether `benchgate run` would repeat it.
   bool reproducible = true;
   /// Several commits lie between the two sides, so a regression comes with the command that finds its own.

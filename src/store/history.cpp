@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "store/query.hpp"
+#include "store/columns.hpp"
 
 namespace benchgate::store {
 namespace {
@@ -15,13 +15,6 @@ struct MeasuredCommit {
   std::int64_t depth = 0;
   Testbed testbed;
 };
-
-Id testbed_row(const Database& database, const HistoryScope& scope) {
-  return Query(database, "SELECT id FROM testbed WHERE repository_id = ? AND name = ?", scope.repository,
-               scope.testbed)
-      .first_id()
-      .value_or(0);
-}
 
 /// Oldest first. SQLite walks the parents lazily, so the limit also ends the walk.
 std::vector<MeasuredCommit> measured_line(const Database& database, const HistoryScope& scope,
@@ -47,10 +40,16 @@ std::vector<MeasuredCommit> measured_line(const Database& database, const Histor
 
 }  // namespace
 
+Id testbed_row(const Database& database, const HistoryScope& scope) {
+  return Query(database, "SELECT id FROM testbed WHERE repository_id = ? AND name = ?", scope.repository,
+               scope.testbed)
+      .first_id()
+      .value_or(0);
+}
+
 std::vector<std::string> list_testbeds(const Database& database, Id repository) {
-  return Query(database, R"(
-    SELECT name FROM testbed JOIN measurement ON testbed_id = id WHERE repository_id = ?
-    GROUP BY id ORDER BY max(run_id) DESC)",
+  return Query(database,
+               "SELECT name FROM testbed WHERE repository_id = ? AND revision > 0 ORDER BY revision DESC",
                repository)
       .all([](Query& row) { return row.text(0); });
 }
@@ -67,10 +66,7 @@ std::vector<Benchmark> list_benchmarks(const Database& database, Id repository,
     SELECT id, suite, name, metric, unit, better FROM benchmark
     WHERE repository_id = ?1 AND (?2 IS NULL OR name = ?2) ORDER BY name, suite, metric, id)",
                repository, name)
-      .all([](Query& row) {
-        return Benchmark{
-            row.integer(0), {row.text(1), row.text(2), row.text(3)}, row.text(4), row.word<Better>(5)};
-      });
+      .all(read_benchmark);
 }
 
 std::optional<std::string> complete_commit(const Database& database, Id repository,
@@ -125,27 +121,6 @@ History load_history(const Database& database, const HistoryScope& scope, const 
     if (!series.values.empty()) history.series.push_back(std::move(series));
   }
   return history;
-}
-
-std::vector<Point> load_points(const Database& database, const HistoryScope& scope, Id benchmark,
-                               std::size_t most) {
-  auto points = Query(database, R"(
-    SELECT sha, subject, committed_at, run_id, device, driver, toolkit, value, ratio, verdict
-    FROM result JOIN measurement USING (commit_id, testbed_id) JOIN git_commit ON git_commit.id = commit_id
-    WHERE benchmark_id = ? AND testbed_id = ? AND mainline ORDER BY result.depth DESC LIMIT ?)",
-                      benchmark, testbed_row(database, scope), most)
-                    .all([&](Query& row) {
-                      return Point{.commit = row.text(0),
-                                   .subject = row.text(1),
-                                   .committed_at = row.integer(2),
-                                   .run = row.integer(3),
-                                   .testbed = {scope.testbed, row.text(4), row.text(5), row.text(6)},
-                                   .value = row.real(7),
-                                   .ratio = row.is_null(8) ? std::nullopt : std::optional(row.real(8)),
-                                   .verdict = enum_named<Verdict>(row.text(9))};
-                    });
-  std::ranges::reverse(points);
-  return points;
 }
 
 std::vector<ResultSet> load_results(const Database& database, const HistoryScope& scope,

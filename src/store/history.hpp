@@ -26,15 +26,10 @@ struct Benchmark {
   Better better = Better::lower;
 };
 
-struct Point {
-  std::string commit;
-  std::string subject;
-  std::int64_t committed_at = 0;
-  /// Zero for an imported value.
-  Id run = 0;
-  Testbed testbed;
-  double value = 0;
+/// From a commit's own comparison; empty if it has only been the previous side of another's.
+struct Outcome {
   std::optional<double> ratio;
+  std::optional<Interval> interval;
   std::optional<Verdict> verdict;
 };
 
@@ -42,6 +37,9 @@ struct Point {
 std::vector<std::string> list_testbeds(const Database& database, Id repository);
 
 std::vector<std::string> list_suites(const Database& database, Id repository);
+
+/// Zero for a testbed that there is none of.
+Id testbed_row(const Database& database, const HistoryScope& scope);
 
 /// In order of name. With `name`, only those of that name.
 std::vector<Benchmark> list_benchmarks(const Database& database, Id repository,
@@ -60,10 +58,6 @@ bool is_measured(const Database& database, const HistoryScope& scope, const std:
 /// The latest `most` measured commits among `commit` and its first-parent ancestors.
 History load_history(const Database& database, const HistoryScope& scope, const std::string& commit,
                      std::size_t most, const std::function<bool(const BenchmarkId&)>& wanted);
-
-/// One benchmark's latest `most` values on the default branch, oldest first.
-std::vector<Point> load_points(const Database& database, const HistoryScope& scope, Id benchmark,
-                               std::size_t most);
 
 /// All the values of each of these stored commits; none for one that the testbed has not measured.
 std::vector<ResultSet> load_results(const Database& database, const HistoryScope& scope,

@@ -106,9 +106,10 @@ std::vector<Job> jobs_for_head(const Database& database, Id repository, const st
 }
 
 std::vector<Job> list_jobs(const Database& database, Id repository, std::optional<Id> before,
-                           std::size_t most) {
+                           std::size_t most, bool only_active) {
   return Query(database,
-               select_job + "WHERE +job.repository_id = ? AND job.id < ? ORDER BY job.id DESC LIMIT ?",
+               select_job + "WHERE +job.repository_id = ? AND job.id < ? " +
+                   (only_active ? "AND " + active_states : "") + "ORDER BY job.id DESC LIMIT ?",
                repository, before.value_or(INT64_MAX), most)
       .all(read_job);
 }

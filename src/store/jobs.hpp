@@ -87,7 +87,7 @@ std::vector<Job> jobs_for_head(const Database& database, Id repository, const st
 
 /// Newest first, starting below `before`.
 std::vector<Job> list_jobs(const Database& database, Id repository, std::optional<Id> before,
-                           std::size_t most);
+                           std::size_t most, bool only_active);
 
 std::vector<Job> active_jobs(const Database& database, Id repository, JobKind kind);
 std::vector<Job> active_jobs_like(const Database& database, const Job& like);

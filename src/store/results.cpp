@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "store/query.hpp"
+#include "store/columns.hpp"
 #include "store/repositories.hpp"
 #include "system/crypto.hpp"
 
@@ -23,19 +23,27 @@ class ResultWriter {
         find_benchmark_(database, R"(
           INSERT INTO benchmark (repository_id, suite, name, metric, unit, better) VALUES (?, ?, ?, ?, ?, ?)
           ON CONFLICT DO UPDATE SET better = excluded.better RETURNING id)"),
-        add_result_(database, insert_into(replaces) + "result VALUES (?, ?, ?, ?, ?, ?, ?)") {
+        add_result_(database, insert_into(replaces) + "result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)") {
     if (!commit_) return;
+    Query(database, "UPDATE testbed SET revision = 1 + (SELECT max(revision) FROM testbed) WHERE id = ?",
+          testbed_)
+        .execute();
     Query(database, insert_into(replaces) + "measurement VALUES (?, ?, ?, ?, ?, ?)", commit_->first, testbed_,
           run, testbed.device, testbed.driver, testbed.toolkit)
         .execute();
   }
 
-  void add(const Result& result, std::optional<double> ratio = {}, std::optional<Verdict> verdict = {}) {
+  void add(const Result& result, const Outcome& outcome = {}) {
     if (!commit_) return;
     const auto& [suite, name, metric] = result.id;
     const auto benchmark =
         find_benchmark_.with(repository_, suite, name, metric, result.unit, result.better).first_id();
-    add_result_.with(benchmark, testbed_, commit_->second, commit_->first, result.value, ratio, verdict)
+    const auto& [ratio, interval, verdict] = outcome;
+    add_result_
+        .with(benchmark, testbed_, commit_->second, commit_->first, result.value, to_millionths(ratio),
+              interval ? to_millionths(interval->low) : std::nullopt,
+              interval ? to_millionths(interval->high) : std::nullopt,
+              verdict ? std::optional(int(*verdict)) : std::nullopt)
         .execute();
   }
 
@@ -60,7 +68,7 @@ void add_side(Database& database, Id repository, Id run, const Report& report, S
     if (!row.value[side]) continue;
     Result result{.id = row.id, .unit = row.unit, .better = row.better, .value = *row.value[side]};
     if (!is_current && !row.previous_name.empty()) result.id.name = row.previous_name;
-    is_current ? writer.add(result, row.ratio, row.verdict) : writer.add(result);
+    is_current ? writer.add(result, {row.ratio, row.interval, row.verdict}) : writer.add(result);
   }
 }
 

@@ -1,21 +1,40 @@
 #include "store/runs.hpp"
 
+#include <tuple>
+#include <utility>
+
 #include "model/report_json.hpp"
 #include "store/query.hpp"
 #include "store/repositories.hpp"
 
 namespace benchgate::store {
 
+namespace {
+
+void drop_raw_evidence(Report& report) {
+  for (Row& row : report.rows) row.samples = {};
+  report.gpu_rounds.clear();
+  for (CodeDiff& code : report.machine_code) {
+    for (KernelChange& kernel : code.kernels) kernel.diff_cut |= !std::exchange(kernel.diff, "").empty();
+  }
+  report.notes.emplace_back("This run is old, so its rounds, diffs and logs have been pruned.");
+}
+
+}  // namespace
+
 Id add_run(Database& database, Id repository, std::optional<Id> job, const Report& report,
            std::int64_t pull_request) {
   const std::string json = report_to_json(report);
+  const Summary summary = summarise(report);
   Id run = 0;
   database.write([&] {
     Query(database, R"(
-      INSERT INTO run (repository_id, job_id, testbed_id, pull_request, previous_commit, current_commit, verdict)
-      VALUES (?, ?, ?, ?, ?, ?, ?))",
+      INSERT INTO run (repository_id, job_id, testbed_id, pull_request, previous_commit, current_commit, verdict,
+                       benchmarks, regressed, improved)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
           repository, job, ensure_testbed(database, repository, report.testbed.name), pull_request,
-          report.revision.previous.commit, report.revision.current.commit, report.verdict)
+          report.revision.previous.commit, report.revision.current.commit, report.verdict, report.rows.size(),
+          summary[Verdict::regressed], summary[Verdict::improved])
         .execute();
     run = database.sqlite().getLastInsertRowid();
     Query(database, "INSERT INTO report (run_id, json) VALUES (?, ?)", run, json).execute();
@@ -25,7 +44,8 @@ Id add_run(Database& database, Id repository, std::optional<Id> job, const Repor
 
 std::vector<Run> list_runs(const Database& database, Id repository, const RunFilter& filter) {
   return Query(database, R"(
-    SELECT run.id, job_id, run.pull_request, branch, testbed.name, previous_commit, current_commit, verdict, run.created_at
+    SELECT run.id, job_id, run.pull_request, branch, testbed.name, previous_commit, current_commit, verdict,
+           run.created_at, benchmarks, regressed, improved, EXISTS (SELECT 1 FROM report WHERE run_id = run.id)
     FROM run JOIN testbed ON testbed.id = testbed_id LEFT JOIN job ON job.id = job_id
     WHERE run.repository_id = ?1 AND run.id BETWEEN ?2 AND ?3
       AND (?4 IS NULL OR run.pull_request = ?4) AND (?5 IS NULL OR branch = ?5) AND (?6 IS NULL OR current_commit = ?6)
@@ -40,7 +60,11 @@ std::vector<Run> list_runs(const Database& database, Id repository, const RunFil
                    .testbed = row.text(4),
                    .commit = {row.text(5), row.text(6)},
                    .verdict = row.word<ReportVerdict>(7),
-                   .created_at = row.integer(8)};
+                   .created_at = row.integer(8),
+                   .benchmarks = row.integer(9),
+                   .regressed = row.integer(10),
+                   .improved = row.integer(11),
+                   .has_report = row.integer(12) != 0};
       });
 }
 
@@ -48,6 +72,31 @@ std::optional<Report> load_report(const Database& database, Id repository, Id ru
   return Query(database, "SELECT json FROM report JOIN run ON id = run_id WHERE id = ? AND repository_id = ?",
                run, repository)
       .first([](Query& row) { return report_from_json(row.text(0)); });
+}
+
+std::size_t prune_runs(Database& database, std::int64_t time) {
+  const auto runs =
+      Query(database, R"(
+    SELECT id, repository_id, EXISTS (
+      SELECT 1 FROM git_commit JOIN measurement ON commit_id = git_commit.id
+      WHERE git_commit.repository_id = run.repository_id AND sha = current_commit AND run_id = run.id)
+    FROM run WHERE NOT pruned AND created_at < ?)",
+            time)
+          .all([](Query& row) { return std::tuple(row.integer(0), row.integer(1), row.integer(2) != 0); });
+  // One at a time, so that no delivery waits long for the lock.
+  for (const auto& old : runs) {
+    const Id run = std::get<0>(old);
+    std::optional<Report> report =
+        std::get<2>(old) ? std::nullopt : load_report(database, std::get<1>(old), run);
+    if (report) drop_raw_evidence(*report);
+    database.write([&] {
+      report ? Query(database, "UPDATE report SET json = ? WHERE run_id = ?", report_to_json(*report), run)
+                   .execute()
+             : Query(database, "DELETE FROM report WHERE run_id = ?", run).execute();
+      Query(database, "UPDATE run SET pruned = 1 WHERE id = ?", run).execute();
+    });
+  }
+  return runs.size();
 }
 
 }  // namespace benchgate::store

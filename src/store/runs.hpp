@@ -20,6 +20,11 @@ struct Run {
   Sides<std::string> commit;
   ReportVerdict verdict = ReportVerdict::error;
   std::int64_t created_at = 0;
+  std::int64_t benchmarks = 0;
+  std::int64_t regressed = 0;
+  std::int64_t improved = 0;
+  /// False once pruning has left only its commit's summary.
+  bool has_report = true;
 };
 
 struct RunFilter {
@@ -37,6 +42,11 @@ Id add_run(Database& database, Id repository, std::optional<Id> job, const Repor
 /// Newest first.
 std::vector<Run> list_runs(const Database& database, Id repository, const RunFilter& filter);
 
+/// Nothing if it is unknown, or was pruned whole.
 std::optional<Report> load_report(const Database& database, Id repository, Id run);
+
+/// Takes the samples and diffs out of reports from before `time`. One that a commit's summary in the history
+/// comes from goes altogether. Returns how many there were.
+std::size_t prune_runs(Database& database, std::int64_t time);
 
 }  // namespace benchgate::store

@@ -68,8 +68,10 @@ def serve(tmp_path, project, github):
     """Starts a server for the project; the arguments are write_config's."""
     with contextlib.ExitStack() as running:
 
-        def start(keys="", api="", clone_url=project.folder, wrapper=(), **parts):
-            keys += "\npublic = true\n" + (f'clone_url = "{clone_url}"' if clone_url else "")
+        def start(keys="", public=True, api="", clone_url=project.folder, wrapper=(), **parts):
+            keys += f"\npublic = {str(public).lower()}\n" + (
+                f'clone_url = "{clone_url}"' if clone_url else ""
+            )
             config = write_config(tmp_path, github.url + api, TOKEN, keys, **parts)
             server = running.enter_context(
                 Server(tmp_path / "server.log", "--config", config, github=github, wrapper=wrapper)

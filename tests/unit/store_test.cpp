@@ -1,4 +1,5 @@
 #include "samples.hpp"
+#include "store/browsing.hpp"
 #include "store/commits.hpp"
 #include "store/history.hpp"
 #include "store/query.hpp"
@@ -63,9 +64,9 @@ TEST_F(Store, AForcePushHidesCommitsAndLosesNothing) {
   EXPECT_THAT(past_of("x").commits, ElementsAre("a", "x"));
   EXPECT_THAT(past_of("c").commits, ElementsAre("a", "b", "c"));
   const auto points = store::load_points(database, {repository, "h100"},
-                                         store::list_benchmarks(database, repository).at(0).row, 10);
+                                         store::list_benchmarks(database, repository).at(0).row, {10});
   ASSERT_EQ(points.size(), 2U);
-  EXPECT_EQ(points[1].commit, "x");
+  EXPECT_EQ(points[1].measurement.commit, "x");
 }
 
 TEST_F(Store, AFailedWriteLeavesNothing) {

@@ -1,5 +1,6 @@
 """A running benchgate-server."""
 
+import gzip
 import hashlib
 import hmac
 import http.client
@@ -9,6 +10,7 @@ import subprocess
 import uuid
 
 from .github import REPOSITORY
+from .openapi import check_answer
 from .tools import BIN, wait_for
 
 SECRET = "webhook secret"
@@ -87,8 +89,12 @@ class Server:
         credentials = {"Authorization": f"Bearer {token}"} if token else {}
         connection.request(method, path, body, {**credentials, **dict(headers)})
         response = connection.getresponse()
-        text = response.read().decode()
+        data = response.read()
+        text = (gzip.decompress(data) if response.headers["Content-Encoding"] else data).decode()
         connection.close()
+        self.headers = response.headers
+        if path.startswith("/api/v1/") and response.status != 304:
+            check_answer(method, path, response.status, response.headers["Content-Type"], text)
         return response.status, text
 
     def get(self, path, token=None):

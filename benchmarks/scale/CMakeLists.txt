@@ -1,0 +1,4 @@
+limit_optimisation()
+
+add_executable(fill-database fill.cpp)
+target_link_libraries(fill-database PRIVATE benchgate_store)

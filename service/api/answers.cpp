@@ -1,0 +1,81 @@
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "api/routes.hpp"
+#include "model/json_fields.hpp"
+#include "model/report_json.hpp"
+#include "model/text.hpp"
+#include "render/csv_text.hpp"
+#include "render/render.hpp"
+
+namespace benchgate::api {
+namespace {
+
+std::string csv_cell(const OrderedJson& value) {
+  return value.is_null() ? "" : value.is_string() ? csv_text(value.get<std::string>()) : value.dump();
+}
+
+}  // namespace
+
+OrderedJson id_or_null(std::optional<store::Id> id) {
+  return id.value_or(0) > 0 ? OrderedJson(*id) : OrderedJson();
+}
+
+http::Response page_of(const char* name, const OrderedJson& items, std::size_t limit, const char* cursor) {
+  return http::json_response(
+      {{name, items}, {"next", items.size() == limit ? items.back()[cursor] : OrderedJson()}});
+}
+
+http::Response csv_response(const char* name, const OrderedJson& items,
+                            std::initializer_list<const char*> columns) {
+  std::string text = replace_all(fmt::format("{}\r\n", fmt::join(columns, ",")), "interval", "low,high");
+  for (const OrderedJson& item : items) {
+    std::vector<std::string> cells;
+    for (const std::string column : columns) {
+      const OrderedJson& value = item.at(column);
+      if (column == "interval") cells.push_back(value.is_null() ? "" : csv_cell(value[0]));
+      cells.push_back(csv_cell(value.is_array() ? value[1] : value));
+    }
+    text += fmt::format("{}\r\n", fmt::join(cells, ","));
+  }
+  return {.content_type = "text/csv; charset=utf-8",
+          .body = std::move(text),
+          .headers = {{"Content-Disposition", fmt::format(R"(attachment; filename="{}.csv")", name)}}};
+}
+
+http::Response report_response(const Call& call, const Report& report) {
+  const std::string name = call.request.parameter("format").value_or("json");
+  if (name == "csv") {
+    return csv_response(
+        "report", OrderedJson::parse(report_to_json(report))["benchmarks"],
+        {"suite", "name", "metric", "unit", "current", "previous", "ratio", "interval", "verdict", "basis"});
+  }
+  const auto format = enum_named<Format>(name);
+  if (!format)
+    throw http::Refusal(400, fmt::format("format must be csv, {}", fmt::join(names_of(Format{}), ", ")));
+  return {.content_type = format == Format::json ? "application/json" : "text/plain; charset=utf-8",
+          .body = render_report(report, {.format = *format, .all_rows = true})};
+}
+
+OrderedJson benchmark_fields(const store::Benchmark& benchmark) {
+  OrderedJson fields = id_fields(benchmark.id);
+  fields.update({{"unit", benchmark.unit}, {"better", name_of(benchmark.better)}});
+  return fields;
+}
+
+OrderedJson measurement_fields(const store::Measurement& measurement) {
+  return {{"commit", measurement.commit},
+          {"subject", measurement.subject},
+          {"committed_at", timestamp(measurement.committed_at)},
+          {"position", measurement.position},
+          {"run", id_or_null(measurement.run)}};
+}
+
+OrderedJson outcome_fields(const store::Outcome& outcome) {
+  const auto& [ratio, interval, verdict] = outcome;
+  return {{"ratio", number_or_null(ratio)},
+          {"interval", interval ? OrderedJson{interval->low, interval->high} : OrderedJson()},
+          {"verdict", verdict ? OrderedJson(name_of(*verdict)) : OrderedJson()}};
+}
+
+}  // namespace benchgate::api

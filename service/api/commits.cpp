@@ -1,0 +1,100 @@
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "api/routes.hpp"
+#include "judge/conclusion.hpp"
+#include "judge/unpaired.hpp"
+#include "model/json_fields.hpp"
+#include "store/runs.hpp"
+
+namespace benchgate::api {
+namespace {
+
+using Pair = Sides<store::Measurement>;
+
+/// Rounds that compared these very commits are better evidence than any history.
+std::optional<Report> measured_comparison(const Call& call, const Pair& pair) {
+  if (pair.current.run == 0 || pair.current.previous != pair.previous.commit) return std::nullopt;
+  auto report = store::load_report(call.database, call.repository.id, pair.current.run);
+  return report && std::ranges::count(report->rows, Basis::paired, &Row::basis) > 0 ? report : std::nullopt;
+}
+
+Report judged_comparison(const Call& call, const Pair& pair) {
+  const store::HistoryScope scope = call.scope();
+  Report report{.testbed = pair.current.testbed};
+  Sides<Observations> sides;
+  for (const Side side : both_sides) {
+    report.revision[side] = {pair[side].commit, pair[side].subject};
+    const Commit commit{.id = pair[side].commit, .depth = pair[side].position - 1};
+    sides[side].add(store::load_results(call.database, scope, {&commit, 1}).front());
+  }
+  const History history =
+      store::load_history(call.database, scope, pair.previous.commit, judged_history_length,
+                          [](const BenchmarkId& /*id*/) { return true; });
+  report.rows = judge_unpaired(sides, history, {});
+  if (pair.current.testbed.starts_epoch_after(pair.previous.testbed)) {
+    report.notes.emplace_back(
+        "The device, its driver or the toolkit differs between these two, so no difference can be put down "
+        "to the code.");
+    for (Row& row : report.rows) {
+      if (row.verdict == Verdict::regressed || row.verdict == Verdict::improved)
+        row.verdict = Verdict::inconclusive;
+    }
+  }
+  conclude(report, {});
+  return report;
+}
+
+}  // namespace
+
+http::Response list_testbeds(const Call& call) {
+  OrderedJson list = OrderedJson::array();
+  for (const std::string& name : store::list_testbeds(call.database, call.repository.id)) {
+    const auto latest = store::list_measurements(call.database, {call.repository.id, name}, {1});
+    OrderedJson& fields =
+        list.emplace_back(testbed_fields(latest.empty() ? Testbed{name} : latest.front().testbed));
+    fields["latest"] = latest.empty() ? OrderedJson() : measurement_fields(latest.front());
+  }
+  return http::json_response({{"testbeds", list}});
+}
+
+http::Response list_commits(const Call& call) {
+  const store::Page page = call.page(50, 500);
+  OrderedJson list = OrderedJson::array();
+  for (const store::Measurement& commit : store::list_measurements(call.database, call.scope(), page))
+    list.push_back(measurement_fields(commit));
+  return page_of("commits", list, page.most, "position");
+}
+
+http::Response get_commit(const Call& call) {
+  const store::Measurement commit = call.measurement("commit", call.name);
+  OrderedJson list = OrderedJson::array();
+  store::visit_cells(call.database, call.scope(), {&commit, 1},
+                     store::list_benchmarks(call.database, call.repository.id),
+                     [&](const store::Benchmark& benchmark, std::span<const store::Cell> cells) {
+                       if (cells.empty()) return;
+                       OrderedJson& fields = list.emplace_back(benchmark_fields(benchmark));
+                       fields["value"] = cells.front().value;
+                       fields.update(outcome_fields(cells.front().outcome));
+                     });
+  if (call.wants_csv())
+    return csv_response("commit", list,
+                        {"suite", "name", "metric", "unit", "value", "ratio", "interval", "verdict"});
+  OrderedJson document = measurement_fields(commit);
+  document["testbed"] = testbed_fields(commit.testbed);
+  document["benchmarks"] = std::move(list);
+  return http::json_response(document);
+}
+
+http::Response compare_commits(const Call& call) {
+  Pair pair;
+  for (const Side side : both_sides) {
+    const std::string parameter(name_of(side));
+    pair[side] = call.measurement(parameter, call.request.parameter(parameter).value_or(""));
+  }
+  const auto measured = measured_comparison(call, pair);
+  return report_response(call, measured ? *measured : judged_comparison(call, pair));
+}
+
+}  // namespace benchgate::api

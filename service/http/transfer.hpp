@@ -1,0 +1,11 @@
+#pragma once
+
+#include "http/message.hpp"
+
+namespace benchgate::http {
+
+/// Gives the answer to a GET an ETag. It is left out if the client has it, and compressed if the client takes
+/// that.
+Response economise(const Request& request, Response response);
+
+}  // namespace benchgate::http

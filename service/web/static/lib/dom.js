@@ -1,0 +1,104 @@
+// Everything is built from nodes, and never from markup, so users' text stays text.
+
+/** @typedef {Node | string | number | null | undefined | false} Leaf */
+/** @typedef {Leaf | (Leaf | Leaf[])[]} Child */
+/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
+
+/**
+ * Replaces an element's children.
+ * @template {Element} E
+ * @param {E} element
+ * @param {Child[]} children
+ */
+export function fill(element, ...children) {
+  element.replaceChildren();
+  for (const child of children.flat(2)) {
+    if (child || child === 0) element.append(child instanceof Node ? child : String(child));
+  }
+  return element;
+}
+
+/**
+ * @template {Element} E
+ * @param {E} element
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+function build(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice("on".length), value);
+    else if (value === true) element.setAttribute(name, "");
+    else if (value || value === 0) element.setAttribute(name, String(value));
+  }
+  return fill(element, ...children);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+export const html = (tag, attributes = {}, ...children) =>
+  build(document.createElement(tag), attributes, children);
+
+/** @param {string} tag @param {Attributes} attributes @param {Child[]} children */
+export const svg = (tag, attributes = {}, ...children) =>
+  build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+
+/** @param {string} title @param {Child[]} children */
+export const section = (title, ...children) => html("section", {}, html("h2", {}, title), ...children);
+
+/** @param {Child[]} children */
+export const remark = (...children) => html("p", { class: "quiet" }, ...children);
+
+/** @param {string} href @param {Child[]} children */
+export const link = (href, ...children) => html("a", { href }, ...children);
+
+/** A list of phrases with dots between. @param {Child[]} phrases */
+export const facts = (...phrases) =>
+  html(
+    "p",
+    { class: "facts" },
+    phrases.filter(Boolean).map((phrase) => html("span", {}, phrase)),
+  );
+
+/**
+ * A folded part, whose contents are made when it is first opened.
+ * @param {Child} title
+ * @param {() => Child | Promise<Child>} contents
+ */
+export function folded(title, contents, open = false) {
+  const body = html("div");
+  const details = html("details", { open }, html("summary", {}, title), body);
+  const load = async () => fill(body, await contents());
+  details.addEventListener("toggle", () => load().catch((error) => fill(body, remark(error.message))), {
+    once: true,
+  });
+  return details;
+}
+
+/** @param {string} label @param {string[]} choices @param {string} chosen @param {(choice: string) => void} choose */
+export function chooser(label, choices, chosen, choose) {
+  const options = choices.map((choice) =>
+    html("option", { value: choice, selected: choice === chosen }, choice),
+  );
+  return html(
+    "label",
+    {},
+    label,
+    html("select", { onchange: (event) => choose(event.target.value) }, options),
+  );
+}
+
+/** @template T @param {Iterable<T>} items @param {(item: T) => string} keyOf */
+export function grouped(items, keyOf) {
+  /** @type {Map<string, T[]>} */
+  const groups = new Map();
+  for (const item of items) {
+    const group = groups.get(keyOf(item));
+    if (group) group.push(item);
+    else groups.set(keyOf(item), [item]);
+  }
+  return groups;
+}

@@ -1,0 +1,64 @@
+import { html } from "./dom.js";
+
+/** @import { Testbed } from "./types.js" */
+
+/** @type {Record<string, string[]>} */
+const LARGER_UNITS = {
+  ns: ["ns", "µs", "ms", "s"],
+  B: ["B", "kB", "MB", "GB", "TB"],
+  "B/s": ["B/s", "kB/s", "MB/s", "GB/s", "TB/s"],
+};
+
+/** @param {number | null | undefined} value @param {string} unit */
+export function amount(value, unit, digits = 3) {
+  if (value === null || value === undefined) return "";
+  const units = Object.hasOwn(LARGER_UNITS, unit)
+    ? LARGER_UNITS[unit]
+    : ["", "k", "M", "G"].map((prefix) => `${prefix} ${unit}`.trim());
+  let step = 0;
+  for (; Math.abs(value) >= 999.5 && step + 1 < units.length; step++) value /= 1000;
+  const figure = Math.abs(value) >= 10 ** digits ? value.toFixed(0) : value.toPrecision(digits);
+  return `${figure}\u00a0${units[step]}`;
+}
+
+/** A ratio as "+8.1%", or as "×7.15" once that is clearer. @param {number | null} ratio */
+export function change(ratio) {
+  if (ratio === null) return "";
+  if (ratio >= 2) return `×${ratio >= 1000 ? ratio.toFixed(0) : ratio.toPrecision(3)}`;
+  const percent = Math.abs(100 * (ratio - 1));
+  const figure = percent.toFixed(percent < 9.95 ? 1 : 0);
+  return `${figure === "0.0" ? "" : ratio < 1 ? "−" : "+"}${figure}%`;
+}
+
+/** @param {[number, number] | null} interval */
+export const range = (interval) => (interval ? interval.map(change).join(" to ") : "");
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} moment */
+export const date = (moment) => html("time", { datetime: moment, title: moment }, moment.slice(0, 10));
+
+/** @param {Testbed} testbed */
+export const hardware = ({ device, driver, toolkit }) =>
+  [device, driver && `driver ${driver}`, toolkit].filter(Boolean).join(", ");
+
+/** @type {Record<string, string>} */
+const SIGNS = { regressed: "▲", improved: "▼", failed: "✕", error: "✕", inconclusive: "?", incomplete: "?" };
+
+/** A sign and a word, so that colour is never alone. @param {string | null} verdict */
+export function badge(verdict, text = verdict) {
+  if (!verdict) return "";
+  return html(
+    "span",
+    { class: `badge ${verdict}` },
+    SIGNS[verdict] && html("span", { "aria-hidden": "true" }, `${SIGNS[verdict]} `),
+    text,
+  );
+}
+
+/** @param {number[]} values */
+export function median(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}

@@ -1,0 +1,79 @@
+import { folded, html, remark } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
+import { table } from "./table.js";
+
+/** @import { CodeDiff, Kernel, Resources } from "../lib/types.js" */
+
+const MOST_LINES = 5000;
+
+/** @type {[keyof Resources, string][]} */
+const FIGURES = [
+  ["instructions", "Instructions"],
+  ["registers", "Registers"],
+  ["shared_bytes", "Shared B"],
+  ["stack_bytes", "Stack B"],
+  ["spill_bytes", "Spills B"],
+];
+
+/** @param {Kernel} kernel @param {keyof Resources} key */
+function figure({ previous, current }, key) {
+  const [before, after] = [previous?.[key], current?.[key]];
+  return previous && current && before !== after
+    ? html("strong", {}, `${before ?? "?"} → ${after ?? "?"}`)
+    : (after ?? before ?? "?");
+}
+
+/** @param {Kernel} kernel */
+function diffOf({ diff = "", diff_cut }) {
+  const lines = diff.split("\n");
+  const shown = lines
+    .slice(0, MOST_LINES)
+    .map((line) =>
+      html(
+        "span",
+        { class: line.startsWith("+") ? "added" : line.startsWith("-") && "removed" },
+        `${line}\n`,
+      ),
+    );
+  if (!diff)
+    return remark(diff_cut ? "Its diff was not kept." : "There are no changed instructions to show.");
+  return [
+    html("pre", { tabindex: 0 }, shown),
+    (diff_cut || lines.length > MOST_LINES) && remark("This is only the start of the diff."),
+  ];
+}
+
+/** @param {CodeDiff} code */
+export function codeDiff({ not_compared, summary, kernels }) {
+  /** @param {Kernel[]} some */
+  const list = (some) =>
+    table(
+      some,
+      [
+        {
+          title: "Kernel",
+          cell: ({ name, status, architecture }) => [
+            html("span", { class: "name" }, name),
+            html("div", { class: "quiet" }, `${status}, ${architecture}`),
+          ],
+        },
+        ...FIGURES.map(([key, title]) => ({
+          title,
+          cell: (/** @type {Kernel} */ kernel) => figure(kernel, key),
+          kind: /registers|spill/.test(key) ? "number" : "number wide",
+        })),
+      ],
+      { first: 20, more: diffOf },
+    );
+  const differing = kernels.filter(({ status }) => status !== "identical");
+  return html(
+    "div",
+    {},
+    not_compared.map((reason) => remark(`Not compared: ${reason}`)),
+    differing.length > 0 && list(differing),
+    summary.identical > 0 &&
+      folded(`${counted(summary.identical, "kernel")} of ${summary.kernels} identical`, () =>
+        list(kernels.filter(({ status }) => status === "identical")),
+      ),
+  );
+}

@@ -1,0 +1,170 @@
+import { html } from "../lib/dom.js";
+import { amount, median } from "../lib/format.js";
+
+/** @import uPlot from "../vendor/uplot.js" */
+/** @import { History, Point } from "../lib/types.js" */
+
+const DASHES = [[], [6, 4], [2, 3], [10, 3, 2, 3]];
+
+/**
+ * Where most values lie, by position: two robust deviations around the median of the nearest points that no
+ * change separates.
+ * @param {History} history
+ */
+function noiseBand({ points, changes }) {
+  const steps = new Set(changes.filter(({ kind }) => kind === "step").map(({ to_commit }) => to_commit));
+  /** @type {Point[][]} */
+  const stretches = [];
+  for (const point of points) {
+    if (stretches.length === 0 || point.testbed_changed || steps.has(point.commit)) stretches.push([]);
+    stretches[stretches.length - 1].push(point);
+  }
+  /** @type {Map<number, [number, number]>} */
+  const band = new Map();
+  for (const stretch of stretches.filter(({ length }) => length >= 5)) {
+    stretch.forEach(({ position }, i) => {
+      const near = stretch.slice(Math.max(0, i - 20), i + 21).map(({ value }) => value);
+      const level = median(near);
+      const reach = 2 * 1.4826 * median(near.map((value) => Math.abs(value - level)));
+      band.set(position, [level - reach, level + reach]);
+    });
+  }
+  return band;
+}
+
+/** @param {string} name */
+const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
+
+/** @param {uPlot} plot @param {History} history */
+function drawMarks({ ctx, bbox, valToPos }, { points, changes }) {
+  const verdicts = new Map(changes.map(({ to_commit, verdict }) => [to_commit, verdict]));
+  ctx.save();
+  ctx.font = `${13 * devicePixelRatio}px system-ui`;
+  ctx.textAlign = "center";
+  ctx.textBaseline = "bottom";
+  ctx.lineWidth = devicePixelRatio;
+  for (const point of points) {
+    const verdict = verdicts.get(point.commit) ?? point.verdict;
+    const sign = point.testbed_changed ? "◆" : verdict === "regressed" ? "▲" : verdict === "improved" && "▼";
+    const x = valToPos(point.position, "x", true);
+    if (!sign || x < bbox.left || x > bbox.left + bbox.width + 1) continue;
+    ctx.fillStyle = ctx.strokeStyle = colour(point.testbed_changed ? "quiet" : String(verdict));
+    ctx.fillText(sign, x, bbox.top);
+    ctx.setLineDash([3 * devicePixelRatio, 3 * devicePixelRatio]);
+    ctx.stroke(new Path2D(`M${x} ${bbox.top}v${bbox.height}`));
+  }
+  ctx.restore();
+}
+
+/**
+ * @param {History[]} histories The first has the band and the marks.
+ * @param {{onPoint: (position: number) => void, onZoom: (from: number, to: number) => void, left: AbortSignal}} events
+ */
+export async function historyChart(histories, { onPoint, onZoom, left }) {
+  const { default: Plot } = await import("../vendor/uplot.js");
+  const [own] = histories;
+  const commits = new Map(
+    histories.flatMap(({ points }) => points.map(({ position, commit }) => [position, commit])),
+  );
+  const positions = [...commits.keys()].sort((a, b) => a - b);
+  const band = noiseBand(own);
+  const lines = histories.map(({ points }) => {
+    const values = new Map(points.map(({ position, value }) => [position, value]));
+    return positions.map((position) => values.get(position));
+  });
+  const edges = [0, 1].map((edge) =>
+    positions.map(
+      (position, i) => band.get(position)?.[edge] ?? (lines[0][i] === undefined ? undefined : null),
+    ),
+  );
+  const axis = {
+    stroke: () => colour("quiet"),
+    grid: { stroke: () => colour("line"), width: 1 },
+    ticks: { show: false },
+  };
+  const element = html("div", {
+    class: "chart",
+    tabindex: 0,
+    role: "group",
+    "aria-label": "History. The arrow keys move from commit to commit.",
+  });
+  const plot = new Plot(
+    {
+      width: 600,
+      height: 340,
+      padding: [22, 12, 0, 0],
+      legend: { show: false },
+      cursor: { y: false, points: { show: false } },
+      scales: { x: { time: false } },
+      series: [
+        {},
+        ...edges.map(() => ({ width: 0, points: { show: false } })),
+        ...histories.map((_, i) => ({
+          stroke: () => colour(`series-${i % 4}`),
+          dash: DASHES[i % 4],
+          width: 1.5,
+          points: { size: 5, fill: () => colour(`series-${i % 4}`) },
+        })),
+      ],
+      bands: [{ series: [2, 1], fill: () => colour("band") }],
+      axes: [
+        {
+          ...axis,
+          grid: { show: false },
+          space: 90,
+          splits: (chart, _, from, to) => {
+            const seen = positions.filter((position) => position >= from && position <= to);
+            const gap = (90 * (to - from)) / (chart.bbox.width / devicePixelRatio);
+            let last = from - gap * 0.7;
+            return seen.filter(
+              (position) => position - last >= gap && to - position >= gap * 0.3 && (last = position),
+            );
+          },
+          values: (_, splits) => splits.map((position) => commits.get(position)?.slice(0, 7) ?? ""),
+          size: 30,
+        },
+        {
+          ...axis,
+          size: 78,
+          values: (_, splits) =>
+            splits.map((value) =>
+              amount(value, own.unit, Math.abs(splits[1] - splits[0]) < value / 100 ? 4 : 3),
+            ),
+        },
+      ],
+      hooks: {
+        draw: [(chart) => drawMarks(chart, own)],
+        setCursor: [({ cursor }) => typeof cursor.idx === "number" && onPoint(positions[cursor.idx])],
+        setScale: [({ scales }, key) => key === "x" && onZoom(scales.x.min ?? 0, scales.x.max ?? 0)],
+      },
+    },
+    [positions, ...edges, ...lines],
+    element,
+  );
+  element.append(
+    html("link", { rel: "stylesheet", href: "vendor/uplot.css", onload: () => plot.syncRect() }),
+  );
+  const sizes = new ResizeObserver(
+    () => element.clientWidth > 0 && plot.setSize({ width: element.clientWidth, height: 340 }),
+  );
+  sizes.observe(element);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => plot.redraw(), {
+    signal: left,
+  });
+  left.addEventListener("abort", () => {
+    sizes.disconnect();
+    plot.destroy();
+  });
+  element.addEventListener("keydown", (event) => {
+    const step = event.key === "ArrowLeft" ? -1 : Number(event.key === "ArrowRight");
+    const position = step && positions[(plot.cursor.idx ?? positions.length - 1) + step];
+    if (position) plot.setCursor({ left: plot.valToPos(position, "x"), top: 10 });
+  });
+  /** @param {number} from @param {number} to */
+  const zoom = (from, to) =>
+    plot.setScale("x", {
+      min: Math.max(from, positions[0]),
+      max: Math.min(to, positions[positions.length - 1]),
+    });
+  return { element, zoom };
+}

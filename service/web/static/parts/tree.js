@@ -1,0 +1,105 @@
+import { fill, folded, grouped, html, remark, svg } from "../lib/dom.js";
+import { amount, change, median } from "../lib/format.js";
+
+/** @import { Child } from "../lib/dom.js" */
+/** @import { Place } from "../lib/place.js" */
+/** @import { Listed } from "../lib/types.js" */
+/** @typedef {{benchmark: Listed, path: string[]}} Entry */
+
+const OPEN_UP_TO = 40;
+
+/** @param {number[]} values */
+function sparkline(values) {
+  if (values.length < 2) return html("span");
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  // At least a tenth from bottom to top, so that a steady benchmark looks steady.
+  const height = Math.max(high - low, Math.abs(high) / 10) || 1;
+  const points = values.map(
+    (value, i) => `${(100 * i) / (values.length - 1)},${11 - (20 * (value - (low + high) / 2)) / height}`,
+  );
+  const label = `The latest is ${change((values.at(-1) ?? 0) / (median(values) || 1))} from the median of ${values.length}`;
+  return svg(
+    "svg",
+    { class: "spark", viewBox: "0 0 100 22", preserveAspectRatio: "none", role: "img" },
+    svg("title", {}, label),
+    svg("polyline", { points: points.join(" ") }),
+  );
+}
+
+/** @param {Place} place @param {Entry[]} entries @param {number} depth @returns {HTMLElement} */
+function branch(place, entries, depth) {
+  const groups = grouped(entries, ({ path }) => path[depth] + (path.length > depth + 1 ? "/" : ""));
+  const items = [...groups].flatMap(([name, members]) => {
+    if (members.length > 1 && name.endsWith("/")) {
+      const title = [
+        html("span", { class: "name" }, name),
+        html("span", { class: "quiet" }, ` ${members.length}`),
+      ];
+      return html(
+        "li",
+        {},
+        folded(
+          title,
+          () => branch(place, members, depth + 1),
+          members.length <= OPEN_UP_TO ? entries.length <= OPEN_UP_TO || groups.size <= 3 : groups.size <= 12,
+        ),
+      );
+    }
+    return members.map(({ benchmark, path }) =>
+      html(
+        "li",
+        { class: "leaf" },
+        place.benchmarkLink(benchmark, path.slice(depth).join("/")),
+        sparkline(benchmark.trend),
+        html(
+          "span",
+          { class: "number" },
+          benchmark.value === null ? "not lately" : amount(benchmark.value, benchmark.unit),
+        ),
+      ),
+    );
+  });
+  return html("ul", { class: "tree" }, items);
+}
+
+/** @param {Place} place @returns {Promise<Child>} */
+export async function benchmarkTree(place) {
+  const found = html("div");
+  const field = html("input", { type: "search", value: place.query.get("search") });
+  const collator = new Intl.Collator("en", { numeric: true });
+
+  async function search() {
+    const text = field.value;
+    /** @type {{benchmarks: Listed[], next: number | null}} */
+    const { benchmarks, next } = await place.get("benchmarks", {
+      testbed: place.testbed,
+      search: text,
+      limit: 2000,
+    });
+    if (text !== field.value) return;
+    const entries = benchmarks.map((benchmark) => ({ benchmark, path: place.title(benchmark).split("/") }));
+    entries.sort((a, b) => collator.compare(a.path.join("/"), b.path.join("/")));
+    fill(
+      found,
+      next && remark(`These are only ${benchmarks.length} of them. Search for the others.`),
+      entries.length > 0
+        ? branch(place, entries, 0)
+        : remark("No benchmark's name has that. Try a shorter part of it."),
+    );
+  }
+
+  field.addEventListener("input", () => {
+    place.remember({ search: field.value || null });
+    search().catch((error) => fill(found, remark(error.message)));
+  });
+  await search();
+  return [
+    html(
+      "div",
+      { class: "controls" },
+      html("label", {}, "Search", field),
+      place.download("benchmarks", { testbed: place.testbed, limit: 5000 }),
+    ),
+    found,
+  ];
+}

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "store/history.hpp"
+#include "store/query.hpp"
+
+// How benchmarks and outcomes lie in their columns. For this folder's source files only.
+
+namespace benchgate::store {
+
+static_assert(int(Verdict::regressed) == 1 && int(Verdict::unchanged) == 7,
+              "stored results have these numbers");
+
+inline std::optional<std::int64_t> to_millionths(std::optional<double> ratio) {
+  if (!ratio || std::isnan(*ratio)) return std::nullopt;
+  return std::llround(1e6 * (std::clamp(*ratio, 1e-6, 1e12) - 1));
+}
+
+inline Benchmark read_benchmark(Query& row) {
+  return {row.integer(0), {row.text(1), row.text(2), row.text(3)}, row.text(4), row.word<Better>(5)};
+}
+
+inline Outcome read_outcome(Query& row, int first) {
+  const auto ratio = [&](int column) { return double(row.integer(first + column) + 1'000'000) / 1e6; };
+  Outcome outcome;
+  if (!row.is_null(first)) outcome.ratio = ratio(0);
+  if (!row.is_null(first + 1)) outcome.interval = {ratio(1), ratio(2)};
+  if (!row.is_null(first + 3)) outcome.verdict = static_cast<Verdict>(row.integer(first + 3));
+  return outcome;
+}
+
+}  // namespace benchgate::store

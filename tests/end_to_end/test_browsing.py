@@ -1,0 +1,162 @@
+"""The API that the dashboard reads. Every answer in every test is also checked against schemas/openapi.yaml."""
+
+import csv
+import json
+import re
+
+import pytest
+from support.openapi import OPERATIONS_SEEN, operations, parameters_of
+from support.server import server_command
+from support.site import COMMITS, FORMULA, NEW_DRIVER, STEP, fill_history
+from support.tools import SLOWER, rendered, rows, verdicts
+
+
+@pytest.fixture
+def site(server):
+    fill_history(server)
+    return server
+
+
+def test_a_history_has_intervals_changes_and_pages(site):
+    history = site.get("/history?name=array/reverse")
+    assert history["testbed"] == "h100" and [one["to_commit"] for one in history["changes"]] == [
+        COMMITS[STEP]
+    ]
+    step = history["points"][STEP - 1]
+    assert step["interval"] == pytest.approx([step["ratio"] / 1.01, step["ratio"] * 1.01], abs=2e-6)
+    assert [point["commit"] for point in history["points"] if point["testbed_changed"]] == [
+        COMMITS[NEW_DRIVER]
+    ]
+    latest = site.get("/history?name=array/reverse&limit=40")
+    older = site.get(f"/history?name=array/reverse&before={latest['next']}")
+    assert older["points"] + latest["points"] == history["points"] and older["next"] is None
+
+
+def test_changes_name_each_commit_once_and_follow_new_results(site, project):
+    changes = site.get("/changes")["changes"]
+    assert {(one["to_commit"], one["kind"]) for one in changes} == {(COMMITS[STEP], "run")} and len(
+        changes
+    ) == 4
+    site.push(project.base, tip := project.commit(SLOWER))
+    site.wait_until_idle()
+    assert [one["to_commit"] for one in site.get("/changes")["changes"]] == [tip]
+    assert site.get("/changes?testbed=h100")["changes"] == []
+
+
+def test_benchmarks_and_commits_can_be_searched_and_paged(site):
+    first = site.get("/benchmarks?search=ARRAY/&limit=1")
+    second = site.get(f"/benchmarks?search=array/&before={first['next']}")
+    assert [one["name"] for one in first["benchmarks"] + second["benchmarks"]] == [
+        "array/reverse",
+        "array/copy",
+    ]
+    assert len(first["benchmarks"][0]["trend"]) == 30 and not site.get("/benchmarks?search=%25")["benchmarks"]
+    assert [one["commit"] for one in site.get("/commits?search=change+5&limit=2")["commits"]] == COMMITS[
+        :-3:-1
+    ]
+    assert [(one["name"], one["driver"]) for one in site.get("/testbeds")["testbeds"]] == [
+        ("h100", "580"),
+        ("mi210", "580"),
+    ]
+
+
+def test_any_two_commits_are_compared_by_the_best_evidence(site):
+    def compare(previous, current):
+        return site.get(f"/compare?previous={COMMITS[previous][:7]}&current={COMMITS[current]}")
+
+    assert rows(compare(STEP - 1, STEP))["array/reverse"]["basis"] == "paired"
+    apart = rows(compare(20, 40))
+    assert (apart["array/reverse"]["basis"], apart["array/reverse"]["verdict"]) == ("history", "regressed")
+    assert apart["array/copy"]["verdict"] == "unchanged"
+    across = compare(20, NEW_DRIVER)
+    assert verdicts(across)["array/reverse"] == "inconclusive" and "driver" in across["notes"][0]
+
+
+def test_answers_are_compressed_cached_and_safe_as_csv(site):
+    path = site.api + "/history?name=array/copy"
+    plain = site.request(path)[1]
+    assert site.request(path, headers={"Accept-Encoding": "br, gzip"})[1] == plain
+    assert int(site.headers["Content-Length"]) < len(plain) / 3
+    assert site.request(path, headers={"If-None-Match": site.headers["ETag"]}) == (304, "")
+    for path in ("/benchmarks?", "/runs/1/report?", f"/commits/{COMMITS[1]}?"):
+        names = [
+            line["name"]
+            for line in csv.DictReader(site.request(f"{site.api}{path}format=csv")[1].splitlines())
+        ]
+        assert "'" + FORMULA in names and len(names) == 10
+
+
+def test_a_cookie_reads_and_never_writes(serve):
+    server = serve(public=False)
+    token = server_command(*server.args, "token", "create", "--scope", "write").stdout.strip()
+    assert server.request("/api/v1/session", "POST", token="wrong")[0] == 401
+    assert (
+        server.request("/api/v1/session", "POST", token=token, headers={"Origin": "https://ci.test"})[0]
+        == 200
+    )
+    assert {"HttpOnly", "SameSite=Strict", "Secure"} <= set(server.headers["Set-Cookie"].split("; "))
+    cookie = {"Cookie": "other=1; " + server.headers["Set-Cookie"].split(";")[0]}
+    assert server.request(server.api + "/jobs", headers=cookie)[0] == 200
+    assert server.request(server.api + "/jobs/1/cancel", "POST", headers=cookie)[0] == 401
+    server_command(*server.args, "token", "revoke", "1")
+    assert server.request(server.api + "/jobs", headers=cookie)[0] == 401
+
+
+def test_comments_and_checks_link_to_the_dashboard(serve, project, github):
+    serve(top='public_url = "https://ci.test/bench/"').pull(1, head := project.commit(SLOWER, branch="topic"))
+    page = "https://ci.test/bench/#/acme/kernels/jobs/1"
+    assert github.final_status(head)["target_url"] == page and f'href="{page}"' in rendered(
+        github.reports()[0]
+    )
+
+
+def test_pruning_keeps_each_commits_summary(site, project):
+    site.pull(1, project.commit(SLOWER, branch="topic"))
+    site.wait_until_idle()
+    run = site.get("/runs?pull_request=1")["runs"][0]["id"]
+    summary = site.get(f"/commits/{COMMITS[STEP]}")
+    assert "cp times built" in site.request(site.api + "/jobs/1/logs/kernels.current.build.log")[1]
+    assert site.request(site.api + "/jobs/1/logs/..%2Fjob.json")[0] == 404
+    assert server_command(*site.args, "prune", "--older-than", "90d").stdout == "Pruned 0 runs.\n"
+    assert server_command(*site.args, "prune", "--older-than", "1ms").stdout == f"Pruned {run} runs.\n"
+
+    assert site.get(f"/commits/{COMMITS[STEP]}") == summary and site.get("/jobs/1/logs")["logs"] == []
+    assert site.request(f"{site.api}/runs/{summary['run']}/report")[0] == 410
+    reverse = rows(site.get(f"/runs/{run}/report"))["reverse"]
+    assert reverse["verdict"] == "regressed" and reverse["samples"]["current"] == []
+
+
+def test_every_operation_and_parameter_is_as_described(site, project):
+    site.pull(1, project.base)
+    site.wait_until_idle()
+    token = server_command(*site.args, "token", "create", "--scope", "write").stdout.strip()
+    values = {"owner": "acme", "repo": "kernels", "id": "1", "commit": COMMITS[2], "log": "progress.log"}
+    required = {"name": "array/copy", "previous": COMMITS[1], "current": COMMITS[2]}
+    baseline = {
+        "suite": "kernels",
+        "testbed": "h100",
+        "commit": COMMITS[2],
+        "candidates": [],
+        "knows_ancestry": False,
+    }
+    for method, template in sorted(operations() - {("post", "/repositories/{owner}/{repo}/runs")}):
+        path = "/api/v1" + re.sub("{(.*?)}", lambda match: values[match[1]], template)
+        parameters = parameters_of(method, template)
+        path += "?" + "".join(
+            f"{one['name']}={required[one['name']]}&" for one in parameters if one.get("required")
+        )
+        if template.endswith("/cancel"):
+            site.pull(2, "f" * 40, draft=True)
+            path = path.replace("/1/", "/2/")
+        assert (
+            site.request(path, method.upper(), json.dumps(baseline) if "baseline" in path else None, token)[0]
+            < 300
+        ), path
+        for parameter in (one for one in parameters if one["schema"].get("type") != "string"):
+            status, text = site.request(f"{path}{parameter['name']}=nonsense")
+            assert status == 400 and parameter["name"] in text
+    assert OPERATIONS_SEEN == operations()
+    assert [
+        site.request(site.api + path)[0]
+        for path in ("/commits/fffffff", "/jobs/99/logs", "/changes?testbed=x")
+    ] == [404] * 3

@@ -34,7 +34,7 @@ def test_reading_needs_that_repositorys_token_even_from_loopback(private, tmp_pa
     for path in ("runs/1", "runs/1/report", "jobs/1"):
         assert private.request("/api/v1/repositories/acme/other/" + path, token=other)[0] == 404
     assert private.request("/api/v1/repositories/acme/absent/runs")[0] == 401
-    assert json.loads(private.request("/api/v1/repositories")[1]) == {"repositories": []}
+    assert json.loads(private.request("/api/v1/repositories")[1])["repositories"] == []
     assert not any(own.encode() in path.read_bytes() for path in (tmp_path / "data").glob("benchgate.db*"))
 
 
@@ -89,7 +89,7 @@ def test_a_database_alone_is_open_on_loopback_only(private, tmp_path):
         ("/runs?limit=0", 400, "limit"),
         ("/runs?pull_reqest=1", 400, "pull_request"),
         ("/runs/9", 404, "no such run"),
-        ("/runs/9/report?format=pdf", 400, "format"),
+        ("/benchmarks?format=pdf", 400, "format"),
         ("/history", 400, "name"),
         ("/history?name=%27%20OR%201--%ff", 404, "no results"),
         ("/nothing", 404, "no such address"),

@@ -132,7 +132,11 @@ class Server:
         wait_for(lambda: "benchgate_outbox_errands 0\n" in self.request("/metrics")[1])
 
     def wait_until_idle(self, seconds=90):
-        wait_for(lambda: not {"queued", "running"} & set(self.states()), seconds)
+        wait_for(
+            lambda: not {"queued", "running"}
+            & {job["state"] for job in self.get("/jobs?active=true&limit=500")["jobs"]},
+            seconds,
+        )
         self.wait_until_told()
 
     def states(self):

@@ -55,6 +55,9 @@ export const remark = (...children) => html("p", { class: "quiet" }, ...children
 /** @param {string} href @param {Child[]} children */
 export const link = (href, ...children) => html("a", { href }, ...children);
 
+/** A name that wraps after its slashes. @param {string} name */
+export const wrapping = (name) => name.split(/(?<=\/)/).map((part) => [part, html("wbr")]);
+
 /** A list of phrases with dots between. @param {Child[]} phrases */
 export const facts = (...phrases) =>
   html(

@@ -57,6 +57,9 @@ export function badge(verdict, text = verdict) {
   );
 }
 
+/** With I8 before I16. */
+export const byName = new Intl.Collator("en", { numeric: true }).compare;
+
 /** @param {number[]} values */
 export function median(values) {
   const sorted = values.toSorted((a, b) => a - b);

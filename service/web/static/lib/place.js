@@ -1,5 +1,5 @@
 import { request, withQuery } from "./api.js";
-import { html, link } from "./dom.js";
+import { html, link, wrapping } from "./dom.js";
 
 /** @import { Query } from "./api.js" */
 /** @import { BenchmarkId, Repository } from "./types.js" */
@@ -65,7 +65,11 @@ export class Place {
   /** @param {BenchmarkId} id */
   benchmarkLink(id, text = this.title(id)) {
     const { suite, name, metric } = id;
-    return html("a", { class: "name", href: this.href("benchmark", { name, suite, metric }) }, text);
+    return html(
+      "a",
+      { class: "name", href: this.href("benchmark", { name, suite, metric }) },
+      wrapping(text),
+    );
   }
 
   /** An imported history can name any address, so only a web one is linked. @param {string} path @param {Node | string} text */

@@ -1,12 +1,13 @@
 import { chooser, fill, grouped, html } from "../lib/dom.js";
-import { change, counted } from "../lib/format.js";
+import { byName, change, counted } from "../lib/format.js";
 
 /** @import { Row } from "../lib/types.js" */
 
 const LEAST_ROWS = 6;
 
 /** @param {Row[]} rows @param {string} axis */
-const alongAxis = (rows, axis) => grouped(rows, (row) => row.axes?.[axis] ?? "");
+const alongAxis = (rows, axis) =>
+  new Map([...grouped(rows, (row) => row.axes?.[axis] ?? "")].sort(([a], [b]) => byName(a, b)));
 
 /** @param {Row[]} rows */
 const meanLog = (rows) => rows.reduce((sum, { ratio }) => sum + Math.log(Number(ratio)), 0) / rows.length;

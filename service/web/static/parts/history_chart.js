@@ -1,5 +1,5 @@
 import { html } from "../lib/dom.js";
-import { amount, median } from "../lib/format.js";
+import { amount } from "../lib/format.js";
 
 /** @import uPlot from "../vendor/uplot.js" */
 /** @import { History, Point } from "../lib/types.js" */
@@ -7,8 +7,8 @@ import { amount, median } from "../lib/format.js";
 const DASHES = [[], [6, 4], [2, 3], [10, 3, 2, 3]];
 
 /**
- * Where most values lie, by position: two robust deviations around the median of the nearest points that no
- * change separates.
+ * Where most values lie, by position: the middle nine tenths of the nearest points that no change
+ * separates. A deviation would miss the second speed that many GPU benchmarks have.
  * @param {History} history
  */
 function noiseBand({ points, changes }) {
@@ -23,10 +23,13 @@ function noiseBand({ points, changes }) {
   const band = new Map();
   for (const stretch of stretches.filter(({ length }) => length >= 5)) {
     stretch.forEach(({ position }, i) => {
-      const near = stretch.slice(Math.max(0, i - 20), i + 21).map(({ value }) => value);
-      const level = median(near);
-      const reach = 2 * 1.4826 * median(near.map((value) => Math.abs(value - level)));
-      band.set(position, [level - reach, level + reach]);
+      const start = Math.max(0, Math.min(i - 20, stretch.length - 41));
+      const near = stretch
+        .slice(start, start + 41)
+        .map(({ value }) => value)
+        .sort((a, b) => a - b);
+      const beyond = Math.round(near.length / 20);
+      band.set(position, [near[beyond], near[near.length - 1 - beyond]]);
     });
   }
   return band;

@@ -1,5 +1,5 @@
 import { html, svg } from "../lib/dom.js";
-import { amount, change, range } from "../lib/format.js";
+import { amount, change, median, range } from "../lib/format.js";
 
 /** @import { Row } from "../lib/types.js" */
 
@@ -16,15 +16,19 @@ function mark({ verdict }, x, y) {
 export function ratioPlot(all, titleOf, choose) {
   const rows = all.filter(({ ratio }) => ratio).sort((a, b) => Number(b.ratio) - Number(a.ratio));
   if (rows.length === 0) return null;
-  // By the ratios alone, so that one vast interval cannot flatten the rest.
+  // With room for the usual interval only, so that one vast one cannot flatten the rest.
   const [top, bottom] = [rows[0], rows[rows.length - 1]].map(({ ratio }) => Math.log(Number(ratio)));
-  const margin = Math.max(0.04, (top - bottom) / 8);
+  const margin = Math.max(
+    0.04,
+    (top - bottom) / 8,
+    1.2 * median(rows.map(({ interval }) => (interval ? Math.log(interval[1] / interval[0]) / 2 : 0))),
+  );
   const [high, low] = [Math.max(top, 0) + margin, Math.min(bottom, 0) - margin];
   /** @param {number} ratio */
   const y = (ratio) => Math.min(200, Math.max(0, (200 * (high - Math.log(ratio))) / (high - low)));
   /** @type {number[]} */
   const ticks = [];
-  for (const ratio of [1, 2, 0.5, 10, 0.1, 5, 1.5, 1.25, 0.8, 1.1, 0.9, 1.05, 0.95, 1.02, 0.98, 50, 100]) {
+  for (const ratio of [1, 2, 0.5, 10, 0.1, 5, 1.5, 1.2, 0.8, 1.1, 0.9, 1.05, 0.95, 1.02, 0.98, 50, 100]) {
     if (y(ratio) > 4 && y(ratio) < 196 && ticks.every((other) => Math.abs(y(other) - y(ratio)) > 22))
       ticks.push(ratio);
   }
@@ -44,7 +48,7 @@ export function ratioPlot(all, titleOf, choose) {
   });
   return html(
     "figure",
-    { class: "plot" },
+    { class: rows.length > 150 ? "plot dense" : "plot" },
     svg(
       "svg",
       {
@@ -95,6 +99,6 @@ export function roundsPlot({ samples, unit }) {
     "figure",
     { class: "plot rounds" },
     svg("svg", { width: "100%", height: 100, role: "img", "aria-label": label }, grid, dots),
-    html("figcaption", {}, `${count} rounds, in order: ○ previous, ● current.`),
+    html("figcaption", {}, `${count} rounds, in order: ○\u00a0previous, ●\u00a0current.`),
   );
 }

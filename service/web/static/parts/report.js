@@ -99,7 +99,7 @@ export function rowsPart(place, rows, download) {
       matching.length === 0
         ? remark("No benchmark's name has that. Try a shorter part of it.")
         : isJudged
-          ? table(matching, columns, { first: 30, more: details })
+          ? table(matching, columns, { first: 15, more: details })
           : table(matching, columns.slice(1, 3)),
     );
   }
@@ -138,7 +138,7 @@ export function reportPart(place, report, download, ...about) {
         ", previous ",
         place.commitLink(report.previous.commit),
       ],
-      hardware(testbed) || testbed.name,
+      hardware(testbed) || `Testbed ${testbed.name}`,
       bases.size > 0 && `Judged by ${[...bases].join(", and ")}`,
       ["inconclusive", "new", "removed", "skipped"]
         .filter((key) => summary[key] > 0)

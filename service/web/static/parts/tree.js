@@ -1,12 +1,12 @@
 import { fill, folded, grouped, html, remark, svg } from "../lib/dom.js";
-import { amount, change, median } from "../lib/format.js";
+import { amount, byName, change, median } from "../lib/format.js";
 
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Place } from "../lib/place.js" */
 /** @import { Listed } from "../lib/types.js" */
 /** @typedef {{benchmark: Listed, path: string[]}} Entry */
 
-const OPEN_UP_TO = 40;
+const OPEN_UP_TO = 300;
 
 /** @param {number[]} values */
 function sparkline(values) {
@@ -26,8 +26,8 @@ function sparkline(values) {
   );
 }
 
-/** @param {Place} place @param {Entry[]} entries @param {number} depth @returns {HTMLElement} */
-function branch(place, entries, depth) {
+/** @param {Place} place @param {Entry[]} entries @param {number} depth @param {boolean} open @returns {HTMLElement} */
+function branch(place, entries, depth, open) {
   const groups = grouped(entries, ({ path }) => path[depth] + (path.length > depth + 1 ? "/" : ""));
   const items = [...groups].flatMap(([name, members]) => {
     if (members.length > 1 && name.endsWith("/")) {
@@ -38,11 +38,7 @@ function branch(place, entries, depth) {
       return html(
         "li",
         {},
-        folded(
-          title,
-          () => branch(place, members, depth + 1),
-          members.length <= OPEN_UP_TO ? entries.length <= OPEN_UP_TO || groups.size <= 3 : groups.size <= 12,
-        ),
+        folded(title, () => branch(place, members, depth + 1, open), open || groups.size === 1),
       );
     }
     return members.map(({ benchmark, path }) =>
@@ -51,11 +47,7 @@ function branch(place, entries, depth) {
         { class: "leaf" },
         place.benchmarkLink(benchmark, path.slice(depth).join("/")),
         sparkline(benchmark.trend),
-        html(
-          "span",
-          { class: "number" },
-          benchmark.value === null ? "not lately" : amount(benchmark.value, benchmark.unit),
-        ),
+        html("span", { class: "number" }, amount(benchmark.value, benchmark.unit)),
       ),
     );
   });
@@ -66,7 +58,6 @@ function branch(place, entries, depth) {
 export async function benchmarkTree(place) {
   const found = html("div");
   const field = html("input", { type: "search", value: place.query.get("search") });
-  const collator = new Intl.Collator("en", { numeric: true });
 
   async function search() {
     const text = field.value;
@@ -78,13 +69,21 @@ export async function benchmarkTree(place) {
     });
     if (text !== field.value) return;
     const entries = benchmarks.map((benchmark) => ({ benchmark, path: place.title(benchmark).split("/") }));
-    entries.sort((a, b) => collator.compare(a.path.join("/"), b.path.join("/")));
+    entries.sort((a, b) => byName(a.path.join("/"), b.path.join("/")));
+    const retired = entries.filter(({ benchmark }) => benchmark.value === null);
+    /** @param {Entry[]} some */
+    const tree = (some) => branch(place, some, 0, some.length <= OPEN_UP_TO);
     fill(
       found,
       next && remark(`These are only ${benchmarks.length} of them. Search for the others.`),
-      entries.length > 0
-        ? branch(place, entries, 0)
-        : remark("No benchmark's name has that. Try a shorter part of it."),
+      entries.length === 0 && remark("No benchmark's name has that. Try a shorter part of it."),
+      tree(entries.filter(({ benchmark }) => benchmark.value !== null)),
+      retired.length > 0 &&
+        folded(
+          `${retired.length} not measured lately`,
+          () => tree(retired),
+          retired.length === entries.length,
+        ),
     );
   }
 

@@ -1,4 +1,4 @@
-import { facts, fill, html, link, remark, section } from "../lib/dom.js";
+import { facts, fill, html, link, remark, section, wrapping } from "../lib/dom.js";
 import { amount, badge, change, counted, date, hardware, range } from "../lib/format.js";
 import { historyChart } from "../parts/history_chart.js";
 import { table } from "../parts/table.js";
@@ -138,7 +138,7 @@ export async function benchmarkView(place) {
   const overlaid = place.query.has("overlay")
     ? await Promise.all(others.map((testbed) => place.get("history", { ...query, testbed })))
     : [];
-  const title = html("h1", { class: "name" }, place.title(history));
+  const title = html("h1", { class: "name" }, wrapping(place.title(history)));
   const links = others.map((testbed) =>
     link(place.href("benchmark", { ...query, testbed }), `On ${testbed}`),
   );

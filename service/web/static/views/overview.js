@@ -14,7 +14,12 @@ const EVIDENCE = { run: "its own run", step: "a lasting step", creep: "a slow cr
 
 /** @param {Place} place @param {(Change & Commit)[]} changes Of one commit. @param {boolean} open */
 function commitChanges(place, changes, open) {
-  const [{ to_commit, subject, committed_at, run }] = changes;
+  const [{ to_commit, subject, committed_at, run, kind }] = changes;
+  // No one commit is to blame for a creep.
+  const cause =
+    kind === "creep"
+      ? html("em", {}, `Gradually, over many commits up to ${to_commit.slice(0, 7)}`)
+      : subject || to_commit.slice(0, 7);
   const counts = [...grouped(changes, ({ verdict }) => verdict)]
     .sort()
     .reverse()
@@ -23,7 +28,7 @@ function commitChanges(place, changes, open) {
     "span",
     { class: "commit" },
     html("span", { class: "counts" }, counts),
-    html("span", { class: "subject" }, subject || to_commit.slice(0, 7)),
+    html("span", { class: "subject" }, cause),
     date(committed_at),
   );
   /** @param {Change} one */
@@ -66,15 +71,11 @@ async function lately(place) {
   });
   const span = `the last ${counted(commits_searched, "measured commit")}`;
   if (changes.length === 0) return remark(`Nothing got slower or faster in ${span}.`);
-  const commits = [...grouped(changes, ({ to_commit }) => to_commit).values()].map((own, i) =>
-    commitChanges(place, own, i === 0),
-  );
+  const commits = [
+    ...grouped(changes, ({ to_commit, kind }) => `${to_commit} ${kind === "creep"}`).values(),
+  ].map((own, i) => commitChanges(place, own, i === 0));
   const list = html("div", { class: "changes" }, commits.slice(0, COMMITS_AT_FIRST));
-  const button = html(
-    "button",
-    { hidden: commits.length <= COMMITS_AT_FIRST },
-    `Show all ${commits.length} commits`,
-  );
+  const button = html("button", { hidden: commits.length <= COMMITS_AT_FIRST }, `Show all ${commits.length}`);
   button.addEventListener("click", () => {
     fill(list, commits);
     button.hidden = true;

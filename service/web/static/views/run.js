@@ -40,7 +40,7 @@ export async function commitView(place, id) {
     facts(
       place.commitLink(commit.commit),
       date(commit.committed_at),
-      hardware(commit.testbed) || commit.testbed.name,
+      hardware(commit.testbed) || `Testbed ${commit.testbed.name}`,
       link(place.href("compare", { current: commit.commit }), "Compare with another commit"),
     ),
     rowsPart(place, rows, place.download(`commits/${id}`, query)),

@@ -90,6 +90,8 @@ class Poll {
     if (cursor_.first_tip.empty()) {
       cursor_.first_tip = remote.tip;
       store::save_poll_cursor(database_, repository_.id, cursor_);
+      spdlog::info("{}: following {} from {}", repository_.name, printable(remote.default_branch),
+                   short_commit(remote.tip));
     }
     const store::Job job = queue_.job_for(store::JobKind::commit, remote.default_branch, remote.tip);
     const bool is_known = store::latest_batch(database_, job).empty()

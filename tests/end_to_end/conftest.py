@@ -1,6 +1,5 @@
 import contextlib
 import os
-import sqlite3
 
 import pytest
 from support.github import TOKEN, GitHub
@@ -58,11 +57,6 @@ def github():
         check_request(*request)
 
 
-def has_polled(file):
-    with contextlib.closing(sqlite3.connect(file)) as database:
-        return database.execute("SELECT 1 FROM poll WHERE first_tip != ''").fetchone()
-
-
 @pytest.fixture
 def serve(tmp_path, project, github):
     """Starts a server for the project; the arguments are write_config's."""
@@ -77,7 +71,7 @@ def serve(tmp_path, project, github):
                 Server(tmp_path / "server.log", "--config", config, github=github, wrapper=wrapper)
             )
             # Its first poll settles what counts as the past.
-            wait_for(lambda: has_polled(tmp_path / "data/benchgate.db"))
+            wait_for(lambda: ": following " in server.log.read_text())
             return server
 
         yield start

@@ -1,4 +1,4 @@
-"""The API that the dashboard reads. Every answer in every test is also checked against schemas/openapi.yaml."""
+"""The API that the dashboard reads. Every test's answers are also checked against schemas/openapi.yaml."""
 
 import csv
 import json

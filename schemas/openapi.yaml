@@ -154,6 +154,10 @@ paths:
         in: query
         description: Where several have that name.
         schema: {type: string}
+      - name: unit
+        in: query
+        description: By default, the one that was used last.
+        schema: {type: string}
       - {$ref: '#/components/parameters/testbed'}
       - {$ref: '#/components/parameters/before'}
       - {$ref: '#/components/parameters/limit'}
@@ -328,7 +332,7 @@ paths:
         schema: {type: integer}
       - name: branch
         in: query
-        description: Its name.
+        description: That of the run's job; a recorded run has none.
         schema: {type: string}
       - name: commit
         in: query
@@ -654,7 +658,7 @@ components:
           type: [string, 'null']
         web_url:
           type: [string, 'null']
-        links: {type: object}
+        links: {type: object, description: 'Paths from the server''s own root, without a proxy''s prefix.'}
         suites:
           type: array
           items: {type: string}
@@ -720,7 +724,9 @@ components:
         unit: {type: string}
         before: {type: number}
         after: {type: number}
-        ratio: {type: number}
+        ratio:
+          type: [number, 'null']
+          description: Null to or from zero.
     Run:
       type: object
       required: [id, verdict, pull_request, branch, previous, current, testbed, job, created_at, benchmarks, regressed, improved, has_report, links]
@@ -743,7 +749,7 @@ components:
         regressed: {type: integer}
         improved: {type: integer}
         has_report: {type: boolean, description: False once pruning has left only its commit's summary.}
-        links: {type: object}
+        links: {type: object, description: 'Paths from the server''s own root, without a proxy''s prefix.'}
     Job:
       type: object
       required: [id, kind, state, pull_request, branch, commit, testbed, from_fork, suites, filters, accepted, progress, detail, run, created_at]

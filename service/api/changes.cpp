@@ -35,9 +35,14 @@ void find_for(const store::Benchmark& benchmark, std::span<const store::Cell> ce
   history.series = {
       {benchmark.id, benchmark.unit, benchmark.better, std::vector(history.commits.size(), std::nan(""))}};
   const auto first = std::ssize(lately.changes);
+  double last = std::nan("");
   for (const auto& [index, value, outcome] : cells) {
     history.series.front().values[index] = value;
-    if (!outcome.ratio || (outcome.verdict != Verdict::regressed && outcome.verdict != Verdict::improved))
+    // A change to or from zero has no ratio.
+    const double before = outcome.ratio ? value / *outcome.ratio : last;
+    last = value;
+    if ((outcome.verdict != Verdict::regressed && outcome.verdict != Verdict::improved) ||
+        std::isnan(value / before))
       continue;
     const store::Measurement& commit = lately.commits[index];
     lately.changes.push_back({{benchmark.id,
@@ -46,7 +51,7 @@ void find_for(const store::Benchmark& benchmark, std::span<const store::Cell> ce
                                {commit.previous, commit.commit},
                                index,
                                benchmark.unit,
-                               {value / *outcome.ratio, value}},
+                               {before, value}},
                               true});
   }
   for (const Change& change : find_changes(history, {})) {
@@ -105,6 +110,7 @@ http::Response list_changes(const Call& call) {
        std::span(lately->changes).first(std::min(limit, lately->changes.size()))) {
     OrderedJson& fields = list.emplace_back(changes_fields({&change, 1}).front());
     if (is_judged) fields["kind"] = "run";
+    if (change.level.previous == 0 || change.level.current == 0) fields["ratio"] = nullptr;
     fields.update(measurement_fields(lately->commits[change.position]));
     fields.erase("commit");
   }

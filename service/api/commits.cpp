@@ -13,11 +13,18 @@ namespace {
 
 using Pair = Sides<store::Measurement>;
 
+ResultSet results_of(const Call& call, const store::Measurement& measurement) {
+  const Commit commit{.id = measurement.commit, .depth = measurement.position - 1};
+  return store::load_results(call.database, call.scope(), {&commit, 1}).front();
+}
+
 /// Rounds that compared these very commits are better evidence than any history.
 std::optional<Report> measured_comparison(const Call& call, const Pair& pair) {
   if (pair.current.run == 0 || pair.current.previous != pair.previous.commit) return std::nullopt;
   auto report = store::load_report(call.database, call.repository.id, pair.current.run);
-  return report && std::ranges::count(report->rows, Basis::paired, &Row::basis) > 0 ? report : std::nullopt;
+  // Where suites are recorded one by one, the run is only the last one's.
+  const bool is_whole = report && report->rows.size() >= results_of(call, pair.current).benchmarks.size();
+  return is_whole && std::ranges::count(report->rows, Basis::paired, &Row::basis) > 0 ? report : std::nullopt;
 }
 
 Report judged_comparison(const Call& call, const Pair& pair) {
@@ -26,8 +33,7 @@ Report judged_comparison(const Call& call, const Pair& pair) {
   Sides<Observations> sides;
   for (const Side side : both_sides) {
     report.revision[side] = {pair[side].commit, pair[side].subject};
-    const Commit commit{.id = pair[side].commit, .depth = pair[side].position - 1};
-    sides[side].add(store::load_results(call.database, scope, {&commit, 1}).front());
+    sides[side].add(results_of(call, pair[side]));
   }
   const History history =
       store::load_history(call.database, scope, pair.previous.commit, judged_history_length,

@@ -20,13 +20,17 @@ store::Benchmark chosen_benchmark(const Call& call) {
   auto matches = store::list_benchmarks(call.database, call.repository.id, name);
   std::erase_if(matches, [&](const store::Benchmark& one) {
     return call.request.parameter("suite").value_or(one.id.suite) != one.id.suite ||
-           call.request.parameter("metric").value_or(one.id.metric) != one.id.metric;
+           call.request.parameter("metric").value_or(one.id.metric) != one.id.metric ||
+           call.request.parameter("unit").value_or(one.unit) != one.unit;
   });
   if (matches.empty()) throw http::Refusal(404, "the default branch has no results for this benchmark");
   if (matches.front().id != matches.back().id)
     throw http::Refusal(400, "several benchmarks have this name; add suite or metric");
-  // After a change of unit, the latest one.
-  return matches.back();
+  // After a change of unit, the one that this testbed has used last.
+  return *std::ranges::max_element(matches, {}, [&](const store::Benchmark& one) {
+    const auto latest = store::load_points(call.database, call.scope(), one.row, {1});
+    return latest.empty() ? 0 : latest.front().measurement.position;
+  });
 }
 
 History history_of(const store::Benchmark& benchmark, const std::vector<store::Point>& points) {

@@ -64,7 +64,7 @@ test("a report has its plot, rounds, sortable table, heat map and machine code",
   await page.getByRole("button", { name: "Details" }).first().press("Enter");
   assert.equal(await page.locator(".rounds circle").count(), 16);
   assert.deepEqual(
-    (await page.locator(".heat tbody tr").allInnerTexts()).map((line) => line.includes("▲")),
+    (await page.locator(".heat tbody tr").allInnerTexts()).map((line) => line.includes("✗")),
     [false, true],
   );
   await shows("24 → 40");
@@ -79,6 +79,12 @@ test("any two commits can be compared, and downloaded", async () => {
   await page.getByLabel("Current").fill(step);
   await page.keyboard.press("Enter");
   await shows("4 regressions in 10 benchmarks");
+  await page.getByLabel("Previous").fill("Change 12");
+  await page.keyboard.press("Enter");
+  await page.waitForURL(/previous=012c+&/);
+  await open("compare?current=005cccc");
+  await shows("previous 004cccc");
+  assert.match(page.url(), /testbed=h100/);
   const [download] = await Promise.all([page.waitForEvent("download"), click("link", "CSV")]);
   assert.equal(download.suggestedFilename(), "report.csv");
 });

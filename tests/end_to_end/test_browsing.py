@@ -2,12 +2,13 @@
 
 import csv
 import json
+import random
 import re
 
 import pytest
 from support.openapi import OPERATIONS_SEEN, operations, parameters_of
 from support.server import server_command
-from support.site import COMMITS, FORMULA, NEW_DRIVER, STEP, fill_history
+from support.site import COMMITS, FORMULA, NEW_DRIVER, STEP, fill_history, recording
 from support.tools import SLOWER, rendered, rows, verdicts
 
 
@@ -41,6 +42,26 @@ def test_changes_name_each_commit_once_and_follow_new_results(site, project):
     site.wait_until_idle()
     assert [one["to_commit"] for one in site.get("/changes")["changes"]] == [tip]
     assert site.get("/changes?testbed=h100")["changes"] == []
+
+
+def test_zeros_and_a_change_of_unit_are_not_lost(server):
+    token = server_command(*server.args, "token", "create", "--scope", "write").stdout.strip()
+    for number, (value, unit, verdict) in enumerate(
+        [(0, "B", "new"), (0, "pages", "new"), (5, "B", "regressed")], 1
+    ):
+        run = recording(number, "h100", random.Random(1))
+        first = run["report"]["benchmarks"][0]
+        run["report"]["benchmarks"] = [
+            {**first, "previous": None, "current": value, "ratio": None, "unit": unit, "verdict": verdict}
+        ]
+        server.request(server.api + "/runs", "POST", json.dumps(run), token)
+    assert [(one["before"], one["after"], one["ratio"]) for one in server.get("/changes")["changes"]] == [
+        (0, 5, None)
+    ]
+    assert [len(server.get("/history?name=array/copy" + more)["points"]) for more in ("", "&unit=pages")] == [
+        2,
+        1,
+    ]
 
 
 def test_benchmarks_and_commits_can_be_searched_and_paged(site):

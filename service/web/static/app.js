@@ -78,8 +78,13 @@ async function show() {
   fill(main, view).removeAttribute("aria-busy");
   document.title = `${main.querySelector("h1")?.textContent} · benchgate`;
   main.focus({ preventScroll: true });
-  scrollTo(0, 0);
+  // After the folded parts that start open have been filled.
+  const top = history.state?.top ?? 0;
+  scrollTo(0, top);
+  if (top > 0) setTimeout(scrollTo, 100, 0, top);
 }
 
+history.scrollRestoration = "manual";
+addEventListener("click", () => history.replaceState({ top: scrollY }, ""), { capture: true });
 addEventListener("hashchange", show);
 show();

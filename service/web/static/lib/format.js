@@ -25,6 +25,7 @@ export function amount(value, unit, digits = 3) {
 export function change(ratio) {
   if (ratio === null) return "";
   if (ratio >= 2) return `×${ratio >= 1000 ? ratio.toFixed(0) : ratio.toPrecision(3)}`;
+  if (ratio < 0.1) return `÷${(1 / ratio).toFixed(0)}`;
   const percent = Math.abs(100 * (ratio - 1));
   const figure = percent.toFixed(percent < 9.95 ? 1 : 0);
   return `${figure === "0.0" ? "" : ratio < 1 ? "−" : "+"}${figure}%`;
@@ -44,7 +45,7 @@ export const hardware = ({ device, driver, toolkit }) =>
   [device, driver && `driver ${driver}`, toolkit].filter(Boolean).join(", ");
 
 /** @type {Record<string, string>} */
-const SIGNS = { regressed: "▲", improved: "▼", failed: "✕", error: "✕", inconclusive: "?", incomplete: "?" };
+const SIGNS = { regressed: "✗", improved: "✓", failed: "!", error: "!", inconclusive: "?", incomplete: "?" };
 
 /** A sign and a word, so that colour is never alone. @param {string | null} verdict */
 export function badge(verdict, text = verdict) {

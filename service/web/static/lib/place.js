@@ -41,7 +41,13 @@ export class Place {
   remember(changes) {
     const address = withQuery(location.hash.split("?")[0], { ...Object.fromEntries(this.query), ...changes });
     this.query = new URLSearchParams(address.split("?")[1]);
-    history.replaceState(null, "", address);
+    history.replaceState(history.state, "", address);
+  }
+
+  /** The default is the testbed that reported last, so a shared address must name its own. @param {string} testbed */
+  pin(testbed) {
+    this.testbed = testbed;
+    this.remember({ testbed });
   }
 
   /** @param {Query} changes */
@@ -56,18 +62,29 @@ export class Place {
     this.left.addEventListener("abort", () => clearInterval(timer));
   }
 
+  /**
+   * Where suites are recorded one by one, a commit's run is only the last one's.
+   * @param {number | null} run @param {string} commit @param {BenchmarkId} id
+   */
+  verdictHref(run, commit, id) {
+    return this.repository.suites.length > 1
+      ? this.href(`commits/${commit}`, { search: this.title(id) })
+      : this.href(`runs/${run}`);
+  }
+
   /** @param {BenchmarkId} id */
   title({ suite, name, metric }) {
     const prefix = this.repository.suites.length > 1 && suite ? `${suite}/` : "";
     return prefix + name + (metric === "time" || metric === "value" ? "" : ` (${metric})`);
   }
 
-  /** @param {BenchmarkId} id */
+  /** @param {BenchmarkId & {unit: string}} id */
   benchmarkLink(id, text = this.title(id)) {
     const { suite, name, metric } = id;
+    const unit = id.unit === "ns" ? null : id.unit;
     return html(
       "a",
-      { class: "name", href: this.href("benchmark", { name, suite, metric }) },
+      { class: "name", href: this.href("benchmark", { name, suite, metric, unit }) },
       wrapping(text),
     );
   }

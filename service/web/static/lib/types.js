@@ -10,7 +10,7 @@
  * @typedef {{ratio: number | null, interval: [number, number] | null, verdict: string | null}} Outcome
  * @typedef {Commit & Outcome & {value: number, testbed_changed: boolean, testbed?: Testbed}} Point
  * @typedef {BenchmarkId & {verdict: string, kind: string, from_commit: string, to_commit: string, unit: string,
- *   before: number, after: number, ratio: number}} Change
+ *   before: number, after: number, ratio: number | null}} Change
  * @typedef {Benchmark & {testbed: string, next: number | null, points: Point[], changes: Change[]}} History
  * @typedef {{previous: (number | null)[], current: (number | null)[]}} Samples
  * @typedef {Benchmark & Outcome & {current: number | null, previous?: number | null, basis?: string, note?: string,

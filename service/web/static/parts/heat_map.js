@@ -21,7 +21,7 @@ function cell(rows) {
   const element = html(
     "td",
     { class: "number", title: `${agreeing} of ${counted(rows.length, "benchmark")} ${verdict}` },
-    agreeing > 0 && (verdict === "regressed" ? "▲ " : "▼ "),
+    agreeing > 0 && (verdict === "regressed" ? "✗ " : "✓ "),
     change(Math.exp(mean)),
   );
   // Only what was judged a change gets colour.

@@ -48,7 +48,7 @@ function drawMarks({ ctx, bbox, valToPos }, { points, changes }) {
   ctx.lineWidth = devicePixelRatio;
   for (const point of points) {
     const verdict = verdicts.get(point.commit) ?? point.verdict;
-    const sign = point.testbed_changed ? "◆" : verdict === "regressed" ? "▲" : verdict === "improved" && "▼";
+    const sign = point.testbed_changed ? "◆" : verdict === "regressed" ? "✗" : verdict === "improved" && "✓";
     const x = valToPos(point.position, "x", true);
     if (!sign || x < bbox.left || x > bbox.left + bbox.width + 1) continue;
     ctx.fillStyle = ctx.strokeStyle = colour(point.testbed_changed ? "quiet" : String(verdict));
@@ -165,6 +165,8 @@ export async function historyChart(histories, { onPoint, onZoom, left }) {
   });
   /** @param {number} from @param {number} to */
   const zoom = (from, to) =>
+    from < positions[positions.length - 1] &&
+    to > positions[0] &&
     plot.setScale("x", {
       min: Math.max(from, positions[0]),
       max: Math.min(to, positions[positions.length - 1]),

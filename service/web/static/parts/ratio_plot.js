@@ -5,7 +5,8 @@ import { amount, change, median, range } from "../lib/format.js";
 
 /** @param {Row} row @param {string | number} x @param {string | number} y */
 function mark({ verdict }, x, y) {
-  const shape = verdict === "regressed" ? "M0 -5L5 4H-5Z" : verdict === "improved" && "M0 5L5 -4H-5Z";
+  const shape =
+    verdict === "regressed" ? "M-4 -4L4 4M4 -4L-4 4" : verdict === "improved" && "M-5 0L-1 4L5 -4";
   return svg("svg", { x, y }, shape ? svg("path", { d: shape }) : svg("circle", { r: 2.5 }));
 }
 
@@ -63,7 +64,7 @@ export function ratioPlot(all, titleOf, choose) {
     html(
       "figcaption",
       {},
-      "Each benchmark's change, with its interval. ▲ regressed, ▼ improved. Click one to find it in the table.",
+      "Each benchmark's change, with its interval. ✗ regressed, ✓ improved. Click one to find it in the table.",
     ),
   );
 }

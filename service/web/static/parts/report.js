@@ -43,6 +43,9 @@ export function headline({ verdict, summary }) {
   ]
     .filter(([key]) => summary[key] > 0)
     .map(([key, noun]) => counted(summary[key], noun));
+  const undecided = ["inconclusive", "new", "removed", "skipped"].filter((key) => summary[key] > 0);
+  if (parts.length === 0 && (verdict === "incomplete" || summary.unchanged === 0))
+    parts.push(...undecided.map((key) => `${summary[key]} ${key}`));
   const total = counted(summary.benchmarks, "benchmark");
   if (summary.benchmarks === 0) return "No suite covers this change";
   return badge(
@@ -150,7 +153,7 @@ export function reportPart(place, report, download, ...about) {
       html(
         "div",
         { class: "note problem" },
-        `✕ ${[suite, side && `${side} side`, message].filter(Boolean).join(": ")}`,
+        `! ${[suite, side && `${side} side`, message].filter(Boolean).join(": ")}`,
         log && html("pre", { tabindex: 0 }, log),
       ),
     ),

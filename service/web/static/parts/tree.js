@@ -1,5 +1,5 @@
 import { fill, folded, grouped, html, remark, svg } from "../lib/dom.js";
-import { amount, byName, change, median } from "../lib/format.js";
+import { amount, byName, median } from "../lib/format.js";
 
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Place } from "../lib/place.js" */
@@ -8,8 +8,8 @@ import { amount, byName, change, median } from "../lib/format.js";
 
 const OPEN_UP_TO = 300;
 
-/** @param {number[]} values */
-function sparkline(values) {
+/** @param {Listed} benchmark */
+function sparkline({ trend: values, unit }) {
   if (values.length < 2) return html("span");
   const [low, high] = [Math.min(...values), Math.max(...values)];
   // At least a tenth from bottom to top, so that a steady benchmark looks steady.
@@ -17,7 +17,7 @@ function sparkline(values) {
   const points = values.map(
     (value, i) => `${(100 * i) / (values.length - 1)},${11 - (20 * (value - (low + high) / 2)) / height}`,
   );
-  const label = `The latest is ${change((values.at(-1) ?? 0) / (median(values) || 1))} from the median of ${values.length}`;
+  const label = `The last ${values.length} values: median ${amount(median(values), unit)}, latest ${amount(values.at(-1), unit)}`;
   return svg(
     "svg",
     { class: "spark", viewBox: "0 0 100 22", preserveAspectRatio: "none", role: "img" },
@@ -46,7 +46,7 @@ function branch(place, entries, depth, open) {
         "li",
         { class: "leaf" },
         place.benchmarkLink(benchmark, path.slice(depth).join("/")),
-        sparkline(benchmark.trend),
+        sparkline(benchmark),
         html("span", { class: "number" }, amount(benchmark.value, benchmark.unit)),
       ),
     );

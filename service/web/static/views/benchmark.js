@@ -1,3 +1,4 @@
+import { ApiError } from "../lib/api.js";
 import { facts, fill, html, link, remark, section, wrapping } from "../lib/dom.js";
 import { amount, badge, change, counted, date, hardware, range } from "../lib/format.js";
 import { historyChart } from "../parts/history_chart.js";
@@ -94,7 +95,8 @@ function eventsOf(place, { points, changes, unit }) {
 }
 
 /** @param {Place} place @param {History} history */
-function pointsOf(place, { points, unit }) {
+function pointsOf(place, history) {
+  const { points, unit } = history;
   /** @type {import("../parts/table.js").Column<Point>[]} */
   const judged = [
     {
@@ -103,7 +105,7 @@ function pointsOf(place, { points, unit }) {
         point.run &&
         point.verdict &&
         link(
-          place.href(`runs/${point.run}`),
+          place.verdictHref(point.run, point.commit, history),
           badge(point.verdict, `${point.verdict} ${change(point.ratio)}`),
         ),
     },
@@ -130,10 +132,18 @@ function pointsOf(place, { points, unit }) {
 /** @param {Place} place */
 export async function benchmarkView(place) {
   const query = Object.fromEntries(
-    ["name", "suite", "metric", "testbed", "limit"].map((key) => [key, place.query.get(key)]),
+    ["name", "suite", "metric", "unit", "testbed", "limit"].map((key) => [key, place.query.get(key)]),
   );
   /** @type {[History, {testbeds: Testbed[]}]} */
-  const [history, { testbeds }] = await Promise.all([place.get("history", query), place.get("testbeds")]);
+  const [history, { testbeds }] = await Promise.all([
+    place.get("history", query),
+    place.get("testbeds"),
+  ]).catch((error) => {
+    throw error.status === 404
+      ? new ApiError(404, `${error.message}. One that a pull request adds has a history once that is merged.`)
+      : error;
+  });
+  if (testbeds.length > 1) place.pin(history.testbed);
   const others = testbeds.map(({ name }) => name).filter((name) => name !== history.testbed);
   const overlaid = place.query.has("overlay")
     ? await Promise.all(others.map((testbed) => place.get("history", { ...query, testbed })))

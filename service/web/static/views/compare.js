@@ -18,19 +18,34 @@ function commitField(place, label, value, recent) {
     placeholder: "An id, or part of a subject",
     spellcheck: "false",
   });
-  const search = () =>
-    place.get("commits", { testbed: place.testbed, search: input.value }).then(
-      ({ commits }) => fill(list, options(commits)),
+  input.addEventListener("input", () =>
+    search(place, input.value).then(
+      (commits) => fill(list, options(commits)),
       () => {},
-    );
-  input.addEventListener("input", search);
+    ),
+  );
   return { input, element: html("label", {}, label, input, list) };
+}
+
+/** @param {Place} place @param {string} text @param {number} [before] @returns {Promise<Commit[]>} */
+const search = async (place, text, before) =>
+  (await place.get("commits", { testbed: place.testbed, search: text, before })).commits;
+
+/** The only one that fits, or else the text. @param {Place} place @param {string} text */
+async function commitMeant(place, text) {
+  const found = await search(place, text);
+  return found.length === 1 ? found[0].commit : text;
+}
+
+/** Empty if there is none. @param {Place} place @param {string} commit */
+async function commitBefore(place, commit) {
+  const own = (await search(place, commit)).find((one) => one.commit.startsWith(commit));
+  return (own && (await search(place, "", own.position)).at(0)?.commit) ?? "";
 }
 
 /** @param {Place} place */
 export async function compareView(place) {
-  /** @type {{commits: Commit[]}} */
-  const { commits } = await place.get("commits", { testbed: place.testbed });
+  const commits = await search(place, "");
   const title = html("h1", {}, "Compare two commits");
   if (commits.length < 2)
     return [
@@ -38,17 +53,16 @@ export async function compareView(place) {
       remark("This needs two measured commits on the default branch. Push to it, or import a history."),
     ];
   const current = place.query.get("current") ?? commits[0].commit;
-  const previous =
-    place.query.get("previous") ??
-    (commits[commits.findIndex(({ commit }) => commit.startsWith(current)) + 1] ?? commits[0]).commit;
+  const previous = place.query.get("previous") ?? (await commitBefore(place, current));
   const fields = [
     commitField(place, "Previous", previous, commits),
     commitField(place, "Current", current, commits),
   ];
   /** @param {Event} event */
-  function submit(event) {
+  async function submit(event) {
     event.preventDefault();
-    place.go({ previous: fields[0].input.value.trim(), current: fields[1].input.value.trim() });
+    const chosen = await Promise.all(fields.map(({ input }) => commitMeant(place, input.value.trim())));
+    place.go({ previous: chosen[0], current: chosen[1] });
   }
   const form = html(
     "form",
@@ -56,9 +70,12 @@ export async function compareView(place) {
     fields.map(({ element }) => element),
     html("button", {}, "Compare"),
   );
+  if (!previous)
+    return [title, form, remark("No earlier commit was measured. Choose the one to compare with.")];
   const query = { previous, current, testbed: place.testbed };
   try {
     const report = await place.get("compare", query);
+    place.pin(report.testbed.name);
     return [
       title,
       form,

@@ -35,7 +35,7 @@ function commitChanges(place, changes, open) {
   const evidence = (one) =>
     link(
       one.kind === "run"
-        ? place.href(`runs/${run}`)
+        ? place.verdictHref(run, to_commit, one)
         : place.href("compare", { previous: one.from_commit, current: to_commit }),
       EVIDENCE[one.kind],
     );
@@ -52,7 +52,11 @@ function commitChanges(place, changes, open) {
           { title: "Benchmark", cell: (one) => place.benchmarkLink(one) },
           { title: "Before", cell: (one) => amount(one.before, one.unit), kind: "number wide" },
           { title: "After", cell: (one) => amount(one.after, one.unit), kind: "number" },
-          { title: "Change", cell: (one) => badge(one.verdict, change(one.ratio)), kind: "number" },
+          {
+            title: "Change",
+            cell: (one) => badge(one.verdict, change(one.ratio) || one.verdict),
+            kind: "number",
+          },
           { title: "Evidence", cell: evidence, kind: "wide" },
         ],
         { first: 5 },
@@ -105,6 +109,7 @@ export async function overviewView(place) {
     return [title, advice, section("Queue", jobs)];
   }
   const testbed = testbeds.find(({ name }) => name === place.testbed) ?? testbeds[0];
+  if (testbeds.length > 1) place.pin(testbed.name);
   const [changes, tree] = await Promise.all([lately(place), benchmarkTree(place)]);
   return [
     title,

@@ -30,6 +30,7 @@ export async function commitView(place, id) {
   const query = { testbed: place.testbed };
   /** @type {Commit & {testbed: Testbed, benchmarks: (Benchmark & Outcome & {value: number})[]}} */
   const commit = await place.get(`commits/${id}`, query);
+  place.pin(commit.testbed.name);
   const rows = commit.benchmarks.map((one) => ({
     ...one,
     current: one.value,
@@ -41,6 +42,7 @@ export async function commitView(place, id) {
       place.commitLink(commit.commit),
       date(commit.committed_at),
       hardware(commit.testbed) || `Testbed ${commit.testbed.name}`,
+      commit.run && link(place.href(`runs/${commit.run}`), "Its latest run"),
       link(place.href("compare", { current: commit.commit }), "Compare with another commit"),
     ),
     rowsPart(place, rows, place.download(`commits/${id}`, query)),

@@ -138,6 +138,7 @@ void Janitor::trim_builds(std::uint64_t budget) {
 
 void Janitor::sweep(const store::Database& database) {
   const std::scoped_lock own_turn(turn_);
+  if (disk_is_full(settings_)) ++rescues_;
   // Logs have a share of their own, or a day's builds would push out a year of them.
   const std::uint64_t others =
       trim_logs(database, settings_.disk_budget / 10) + bytes_in(settings_.data_folder / "mirrors");

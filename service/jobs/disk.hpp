@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -34,6 +35,9 @@ class Janitor {
 
   void sweep(const store::Database& database);
 
+  /// How many sweeps began on a full disk. A job that failed across one may have failed for that.
+  int rescues() const { return rescues_; }
+
  private:
   struct Item {
     fs::path path;
@@ -47,6 +51,7 @@ class Janitor {
 
   const Settings& settings_;
   std::mutex turn_;
+  std::atomic<int> rescues_ = 0;
   /// Walking a build takes long, so it is weighed again only after it was used.
   std::map<fs::path, Item> weighed_;
 };

@@ -68,6 +68,9 @@ bool Worker::work() {
 
 void Worker::attempt(const store::Job& job) {
   spdlog::info("job {}: measuring {} on {}", job.id, describe(job), slot_.name);
+  const auto ran_out_of_room = [this, before = janitor_.rescues()] {
+    return disk_is_full(settings_) || janitor_.rescues() != before;
+  };
   std::optional<Report> report;
   try {
     report = measure(job);
@@ -76,7 +79,7 @@ void Worker::attempt(const store::Job& job) {
   } catch (const Interrupted&) {
     throw;
   } catch (const FetchFailure& failure) {
-    if (!disk_is_full(settings_))
+    if (!ran_out_of_room())
       return put_off(job, failure.what(), failure.is_absent ? most_mishaps : most_outages);
   } catch (const LaunchFailure& failure) {
     return put_off(job, failure.what(), most_mishaps);
@@ -87,7 +90,7 @@ void Worker::attempt(const store::Job& job) {
     spdlog::error("job {}: {}", job.id, error.what());
     report = failure_of(job, {.message = error.what()});
   }
-  if (report && (report->problems.empty() || !disk_is_full(settings_))) return store_report(job, *report);
+  if (report && (report->problems.empty() || !ran_out_of_room())) return store_report(job, *report);
   remove_tree(settings_.job_folder(job.id));
   // If this fails, something else has filled the disk, and the job waits without blame.
   make_room();

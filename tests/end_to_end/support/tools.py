@@ -140,7 +140,14 @@ run = "{SCRIPTED} built"
             self.git("checkout", *([] if self.git("branch", "--list", branch) else ["-b"]), branch)
         self.write(files)
         self.git("add", "--all")
-        self.git("commit", "--allow-empty", "--message", "Change " + ", ".join(files))
+        self.git(
+            "commit",
+            "--allow-empty",
+            "--message",
+            "Change " + ", ".join(files),
+            "--message",
+            f"On {branch or 'main'}",
+        )
         commit = self.git("rev-parse", "HEAD")
         if branch:
             self.git("checkout", "main")

@@ -30,23 +30,29 @@ def test_a_hundred_kills_and_a_failing_forge_lose_nothing(server, project, githu
     github.next_fault = lambda *_: forge_chance.choice(faults)
     # Polling would hide a delivery that was acknowledged and then lost.
     github.lists_pulls = False
-    acknowledged = {}
+    expected, unacknowledged = {}, []
+
+    def deliver():
+        with contextlib.suppress(OSError, http.client.HTTPException):
+            while unacknowledged and server.deliver("pull_request", unacknowledged[-1]) < 300:
+                unacknowledged.pop()
+
     for kill in range(100):
-        threading.Timer(chance.choice([0.02, 0.3, 1.2]) * chance.random(), server.process.kill).start()
         if kill % 3 == 0:
-            number, is_slower = chance.randint(1, 20), chance.random() < 0.5
+            number, is_slower = chance.randint(1, 15), chance.random() < 0.5
             times = script(copy=1000, reverse=2200 if is_slower else 2000)
             head = project.commit({"times": times, "push": str(kill)}, branch=f"topic{number}")
-            acknowledged.pop(number, None)
-            with contextlib.suppress(OSError, http.client.HTTPException):
-                if server.pull(number, head) == 202:
-                    acknowledged[number] = head, is_slower
+            expected[number] = head, is_slower
+            unacknowledged.append(github.set_pull(number, head))
+        threading.Timer(chance.choice([0.02, 0.3, 1.2]) * chance.random(), server.process.kill).start()
+        deliver()
         server.process.wait()
         server.start()
+    deliver()
     server.wait_until_idle(300)
 
-    assert len(acknowledged) >= 5
-    for number, (head, is_slower) in acknowledged.items():
+    assert len(expected) >= 10 and not unacknowledged
+    for number, (head, is_slower) in expected.items():
         (comment,) = github.said(number)
         assert (
             f"{'1 regression' if is_slower else 'no change'} in 2 benchmarks\nCurrent `{head[:7]}`" in comment

@@ -1,5 +1,6 @@
 """The programs under test, and a git repository for them to measure."""
 
+import copy
 import json
 import os
 import subprocess
@@ -135,22 +136,26 @@ run = "{SCRIPTED} built"
             (self.folder / name).write_text(text)
 
     def commit(self, files, branch=None):
-        """On `branch`, which is made from main if need be; main is checked out afterwards."""
+        """A branch starts at HEAD if it is new. It is changed aside, so no server sees it half done."""
+        aside = copy.copy(self)
         if branch:
-            self.git("checkout", *([] if self.git("branch", "--list", branch) else ["-b"]), branch)
-        self.write(files)
-        self.git("add", "--all")
-        self.git(
-            "commit",
-            "--allow-empty",
-            "--message",
-            "Change " + ", ".join(files),
-            "--message",
-            f"On {branch or 'main'}",
+            aside.folder = self.folder.with_suffix(".aside")
+            self.git(
+                "worktree",
+                "add",
+                "--detach",
+                aside.folder,
+                branch if self.git("branch", "--list", branch) else "HEAD",
+            )
+        aside.write(files)
+        aside.git("add", "--all")
+        aside.git(
+            "commit", "--allow-empty", "--message", f"Change {', '.join(files)}\n\nOn {branch or 'main'}"
         )
-        commit = self.git("rev-parse", "HEAD")
+        commit = aside.git("rev-parse", "HEAD")
         if branch:
-            self.git("checkout", "main")
+            self.git("worktree", "remove", "--force", aside.folder)
+            self.git("branch", "--force", branch, commit)
         return commit
 
     def builds(self):

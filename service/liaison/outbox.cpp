@@ -6,7 +6,6 @@
 #include "jobs/queue.hpp"
 #include "jobs/worker.hpp"
 #include "liaison/commands.hpp"
-#include "liaison/commit_check.hpp"
 #include "liaison/notices.hpp"
 #include "render/render.hpp"
 #include "store/runs.hpp"
@@ -86,20 +85,23 @@ void Outbox::run(const store::Errand& errand) {
 }
 
 void Outbox::publish(const store::Batch& batch, int attempts) {
+  // Worked out first, so that a job that ends meanwhile cannot get its check ahead of its comment.
+  const store::Job& job = batch.front();
+  const CommitCheck decided =
+      job.is_narrowed() ? CommitCheck{} : check_for_commit(database_, settings_, job.repository_id, job.head);
   try {
-    publish_comment(batch);
+    publish_comment(store::find_batch(database_, job.batch));
   } catch (const std::runtime_error& error) {
     const auto* refusal = dynamic_cast<const ForgeError*>(&error);
     // Comments on commits need a permission that is optional, and Gitea has none.
-    const bool gives_up =
-        refusal != nullptr && refusal->is_hopeless() &&
-        (attempts >= attempts_at_the_hopeless || batch.front().kind == store::JobKind::commit);
+    const bool gives_up = refusal != nullptr && refusal->is_hopeless() &&
+                          (attempts >= attempts_at_the_hopeless || job.kind == store::JobKind::commit);
     // The comment goes first, so that a finished check has its explanation, but it may not hold the check up.
-    if (gives_up || attempts >= attempts_at_the_hopeless - 2) publish_check(batch);
+    if (gives_up || attempts >= attempts_at_the_hopeless - 2) publish_check(batch, decided);
     if (!gives_up) throw;
-    return spdlog::warn("job {}: its comment is given up: {}", batch.front().id, error.what());
+    return spdlog::warn("job {}: its comment is given up: {}", job.id, error.what());
   }
-  publish_check(batch);
+  publish_check(batch, decided);
 }
 
 void Outbox::publish_comment(const store::Batch& batch) {
@@ -117,10 +119,10 @@ void Outbox::publish_comment(const store::Batch& batch) {
                        notice.text, notice.is_worth_a_comment);
 }
 
-void Outbox::publish_check(const store::Batch& batch) {
+void Outbox::publish_check(const store::Batch& batch, const CommitCheck& decided) {
   const store::Job& job = batch.front();
   if (job.is_narrowed()) return;
-  const auto [check, newest] = check_for_commit(database_, settings_, job.repository_id, job.head);
+  const auto& [check, newest] = decided;
   if (!settings_.forge->access.is_app()) return github_->set_status(job.repository, job.head, check);
   const auto key = [](store::Id id) { return fmt::format("job {}", id); };
   // An older check run must not be left in progress.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "forge/github.hpp"
+#include "liaison/commit_check.hpp"
 #include "settings/settings.hpp"
 #include "store/errands.hpp"
 #include "store/jobs.hpp"
@@ -23,7 +24,7 @@ class Outbox {
   void forget_pull_request(const store::Errand& errand);
   void publish(const store::Batch& batch, int attempts);
   void publish_comment(const store::Batch& batch);
-  void publish_check(const store::Batch& batch);
+  void publish_check(const store::Batch& batch, const CommitCheck& decided);
   void print(const store::Job& job) const;
 
   const Settings& settings_;

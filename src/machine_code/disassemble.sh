@@ -4,9 +4,11 @@
 
 file=$1
 export LC_ALL=C
+# A failure must reach the reader even while a tool's output goes to a file.
+exec 3>&1
 
 give_up() {
-  printf '\n@@ failure\n%s\n' "$1"
+  printf '\n@@ failure\n%s\n' "$1" >&3
   exit 0
 }
 

@@ -126,6 +126,25 @@ TEST(CodeWording, NamesTheResourcesThatMovedAndKeepsNamesInert) {
           "Machine code changed in 1 of 1 kernel: `reverse<@all>`, registers 24 → 40, spills 0 → 16 B."));
 }
 
+TEST(Dumps, AToolsComplaintBecomesTheGap) {
+  const TemporaryFolder folder;
+  fs::create_directories(folder.path() / "llvm/bin");
+  for (const char* name : {"llvm/bin/llvm-readelf", "llvm/bin/llvm-objdump"}) {
+    write_file_atomically(folder.path() / name, "#!/bin/sh\necho unknown GPU >&2; exit 1\n");
+    fs::permissions(folder.path() / name, fs::perms::owner_all);
+  }
+  std::string amd_header = "\177ELF" + std::string(16, '\0');
+  amd_header[18] = '\xe0';
+  write_file_atomically(folder.path() / "object", amd_header);
+  const auto run = [&](const std::string& script) {
+    Command command = shell_command(script);
+    command.folder = folder.path();
+    command.environment["ROCM_PATH"] = folder.path();
+    return run_process(command);
+  };
+  EXPECT_EQ(machine_code::disassemble(run, "object").gap, "llvm-readelf failed: unknown GPU");
+}
+
 TEST(Dumps, MayBeDamagedAnywhere) {
   const std::string dump =
       "@@ sass\nFatbin elf code:\n.section .symtab\n 1 0 0x8 1 0 0x1 "

@@ -1,6 +1,7 @@
 #include "machine_code/binaries.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "machine_code/dump_text.hpp"
@@ -106,7 +107,9 @@ Located locate(const RunScript& run, const BinarySearch& search, std::set<std::s
 }
 
 bool is_system_library(std::string_view path) {
-  return path.starts_with("/usr/") || path.starts_with("/lib") || path.starts_with("/opt/rocm");
+  // ROCm's folder has its version in its name.
+  constexpr std::array prefixes{"/usr/", "/lib/", "/lib32/", "/lib64/", "/opt/rocm"};
+  return std::ranges::any_of(prefixes, [&](const char* prefix) { return path.starts_with(prefix); });
 }
 
 }  // namespace

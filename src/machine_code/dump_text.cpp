@@ -16,10 +16,14 @@ std::uint64_t leading_number(std::string_view text, int base) {
 
 }  // namespace
 
+std::string_view take_until(std::string_view& text, std::string_view marker) {
+  const std::string_view part = text.substr(0, text.find(marker));
+  text.remove_prefix(std::min(text.size(), part.size() + marker.size()));
+  return part;
+}
+
 std::string_view take_line(std::string_view& text) {
-  const std::string_view line = text.substr(0, text.find('\n'));
-  text.remove_prefix(std::min(text.size(), line.size() + 1));
-  return line;
+  return take_until(text, "\n");
 }
 
 std::vector<std::string_view> lines_of(std::string_view text) {

@@ -9,7 +9,8 @@
 
 namespace benchgate::machine_code {
 
-/// Moves the first line out of `text`.
+/// Returns what comes before the first `marker`, or else everything, and leaves in `text` what follows it.
+std::string_view take_until(std::string_view& text, std::string_view marker);
 std::string_view take_line(std::string_view& text);
 
 std::vector<std::string_view> lines_of(std::string_view text);

@@ -194,13 +194,6 @@ class SassFunction {
   Kernel kernel_;
 };
 
-/// Moves out of `text` all that comes before the marker, and the marker.
-std::string_view take_until(std::string_view& text, std::string_view marker) {
-  const std::string_view part = text.substr(0, text.find(marker));
-  text.remove_prefix(std::min(text.size(), part.size() + marker.size()));
-  return part;
-}
-
 Module read_cubin(std::string_view dump) {
   constexpr std::string_view function_marker = "\n\t\tFunction : ";
   Cubin cubin(take_until(dump, "\n\tcode for "));

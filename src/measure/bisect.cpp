@@ -137,28 +137,44 @@ class BisectRun {
   /// Fresh rounds, because a search picks its answer for having looked slow.
   void confirm(Sides<std::size_t> bounds) {
     const Report& report = result_.report.emplace(compare(bounds.previous, bounds.current, true));
-    const bool confirmed = judge_probe(report, result_.suspects).speed == Speed::slow;
+    const Probe probe = judge_probe(report, result_.suspects);
+    const bool confirmed = probe.speed == Speed::slow;
     const Commit& last = line_[bounds.current];
     const bool is_child = !last.parents.empty() && last.parents.front() == line_[bounds.previous].id;
     result_.outcome = confirmed && is_child ? BisectOutcome::found : BisectOutcome::range;
     const auto first = line_.begin() + std::ptrdiff_t(confirmed ? bounds.previous + 1 : 1);
     result_.candidates = {first, line_.begin() + std::ptrdiff_t(bounds.current + 1)};
-    if (confirmed) return note_what_is_left(last, bounds, is_child);
-    result_.notes.push_back(
-        fmt::format("{} is slower than the good commit, but not clearly slower than {}. The slowdown may "
-                    "have built up in "
-                    "several small steps.",
-                    short_commit(last.id), short_commit(line_[bounds.previous].id)));
+    if (!confirmed) return result_.notes.push_back(why_unconfirmed(probe, bounds));
+    note_how_to_narrow(last, bounds, is_child);
+    note_unexplained(report, last);
   }
 
-  void note_what_is_left(const Commit& last, Sides<std::size_t> bounds, bool is_child) {
+  std::string why_unconfirmed(const Probe& probe, Sides<std::size_t> bounds) const {
+    const std::string slow = short_commit(line_[bounds.current].id);
+    const std::string fast = short_commit(line_[bounds.previous].id);
+    if (probe.speed == Speed::skipped) {
+      return fmt::format("{} is slower than the good commit, but could not be compared with {}: {}.", slow,
+                         fast, probe.note);
+    }
+    if (bounds.previous == 0) {
+      return fmt::format(
+          "{} was slower than the good commit once, but not in fresh rounds. Check this machine's noise "
+          "with benchgate calibrate.",
+          slow);
+    }
+    return fmt::format(
+        "{} is slower than the good commit, but not clearly slower than {}. The slowdown may have built up "
+        "in several small steps.",
+        slow, fast);
+  }
+
+  void note_how_to_narrow(const Commit& last, Sides<std::size_t> bounds, bool is_child) {
     if (bounds.current > bounds.previous + 1) {
       result_.notes.emplace_back("The other commits in the range could not be built, run or decided.");
     } else if (!is_child) {
       result_.notes.emplace_back(
           "The good commit is on a branch that was merged, so it is not this commit's first parent. Start "
-          "from an "
-          "older one to narrow the range.");
+          "from an older one to narrow the range.");
     } else if (last.parents.size() > 1) {
       const auto fork = Git(job_.repository).merge_base(last.parents[0], last.parents[1]);
       if (fork) {
@@ -166,13 +182,20 @@ class BisectRun {
                                             short_commit(*fork), short_commit(last.parents[1])));
       }
     }
+  }
+
+  /// The suspects that the first slow commit left as they were.
+  void note_unexplained(const Report& confirmation, const Commit& last) {
     const auto unexplained = std::ranges::count_if(result_.suspects, [&](const Suspect& suspect) {
-      return judge_probe(*result_.report, {&suspect, 1}).speed == Speed::fast;
+      return judge_probe(confirmation, {&suspect, 1}).speed == Speed::fast;
     });
     if (unexplained == 0) return;
+    const std::string& bad = line_.back().id;
     result_.notes.push_back(
-        fmt::format("{} of the benchmarks got slower elsewhere. To find where, bisect from {} to {}.",
-                    unexplained, short_commit(last.id), short_commit(line_.back().id)));
+        last.id == bad
+            ? fmt::format("{} of the benchmarks may have got slower in several small steps.", unexplained)
+            : fmt::format("{} of the benchmarks got slower elsewhere. To find where, bisect from {} to {}.",
+                          unexplained, short_commit(last.id), short_commit(bad)));
   }
 
   JobSpec job_;

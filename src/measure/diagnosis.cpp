@@ -40,18 +40,22 @@ Finding examine_sandbox(bool needed) {
 Finding examine_gpu(std::string subject, const JobSpec& job) {
   const Session session({.environment = job.environment, .gpu = job.gpu, .sandbox = job.sandbox},
                         [](const std::string& /*text*/) {});
-  const Completion listing = session.run(
-      "nvidia-smi --query-gpu=name,driver_version --format=csv,noheader || rocminfo | grep -m 1 -o "
-      "'gfx[0-9a-f]*'",
-      {}, std::chrono::minutes(1), "gpu");
-  if (listing.succeeded())
+  // nvidia-smi ignores CUDA_VISIBLE_DEVICES, but in the sandbox there is no other GPU to see.
+  const std::string choice = job.gpu && !session.is_sandboxed() ? fmt::format(" -i {}", *job.gpu) : "";
+  // Each runs alone, since nvidia-smi prints its complaints to standard output.
+  for (const std::string& script :
+       {"nvidia-smi --query-gpu=name,driver_version --format=csv,noheader" + choice,
+        std::string("rocminfo | grep -m 1 -o 'gfx[0-9a-f]*'")}) {
+    const Completion listing = session.run(script, {}, std::chrono::minutes(1), "");
+    if (!listing.succeeded()) continue;
     return {std::move(subject), Finding::Level::ok,
             replace_all(std::string(trim(listing.output)), "\n", "; ")};
+  }
   return {std::move(subject), job.gpu ? Finding::Level::failed : Finding::Level::warning,
-          fmt::format(
-              "neither nvidia-smi nor rocminfo finds one{}; check the driver, and that this user may open "
-              "/dev/nvidia* or /dev/kfd",
-              session.is_sandboxed() ? " in the sandbox" : "")};
+          fmt::format("neither nvidia-smi nor rocminfo finds {}{}; check the driver, and that this user may "
+                      "open /dev/nvidia* or /dev/kfd",
+                      job.gpu ? fmt::format("GPU {}", *job.gpu) : "one",
+                      session.is_sandboxed() ? " in the sandbox" : "")};
 }
 
 int print_findings(std::span<const Finding> findings) {

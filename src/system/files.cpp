@@ -1,6 +1,7 @@
 #include "system/files.hpp"
 
 #include <array>
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 
@@ -46,6 +47,17 @@ std::string read_whole(const fs::path& path, std::size_t limit_bytes, bool plain
   return contents;
 }
 
+/// If it fails, errno says why.
+bool write_whole(const Descriptor& file, std::string_view contents) {
+  while (!contents.empty()) {
+    const auto count = ::write(file.get(), contents.data(), contents.size());
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) return false;
+    contents.remove_prefix(static_cast<std::size_t>(count));
+  }
+  return true;
+}
+
 }  // namespace
 
 std::string read_file(const fs::path& path, std::size_t limit_bytes) {
@@ -60,18 +72,10 @@ void write_file_atomically(const fs::path& path, std::string_view contents) {
   const std::string draft = fmt::format("{}.{}.tmp", path.string(), ::gettid());
   const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file) throw_errno("cannot write " + path.string());
-  while (!contents.empty()) {
-    const auto count = ::write(file.get(), contents.data(), contents.size());
-    if (count < 0 && errno == EINTR) continue;
-    if (count < 0) {
-      const int cause = errno;
-      ::unlink(draft.c_str());
-      errno = cause;
-      throw_errno("cannot write " + path.string());
-    }
-    contents.remove_prefix(static_cast<std::size_t>(count));
-  }
-  fs::rename(draft, path);
+  if (write_whole(file, contents) && ::rename(draft.c_str(), path.c_str()) == 0) return;
+  const int cause = errno;
+  ::unlink(draft.c_str());
+  throw std::system_error(cause, std::generic_category(), "cannot write " + path.string());
 }
 
 void remove_tree(const fs::path& path) {

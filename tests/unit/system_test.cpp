@@ -64,6 +64,13 @@ TEST(Files, ReadingStopsAtTheLimit) {
   EXPECT_THAT(complaint([] { read_file("/dev/zero", limits::mebibyte); }), HasSubstr("limit of 1 MiB"));
 }
 
+TEST(Files, AFailedWriteLeavesNoDraft) {
+  const TemporaryFolder folder;
+  fs::create_directory(folder.path() / "taken");
+  EXPECT_THROW(write_file_atomically(folder.path() / "taken", "text"), std::system_error);
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder.path()), fs::directory_iterator()), 1);
+}
+
 class MachineLocks : public ::testing::Test {
  protected:
   class Busy : public std::exception {};

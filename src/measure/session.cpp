@@ -13,15 +13,6 @@ namespace {
 constexpr std::array visibility_variables{"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES",
                                           "ROCR_VISIBLE_DEVICES"};
 
-/// The GPUs that the commands can see, when a variable says; programs use the first one otherwise.
-std::vector<std::string> visible_gpus(const Environment& environment) {
-  for (const char* name : visibility_variables) {
-    if (const auto set = environment.find(name); set != environment.end()) return split(set->second, ',');
-    if (const auto inherited = environment_variable(name)) return split(*inherited, ',');
-  }
-  return {"0"};
-}
-
 }  // namespace
 
 CommandFailure::CommandFailure(const std::string& message, std::string_view log)
@@ -47,13 +38,18 @@ Seconds Session::elapsed() const {
 }
 
 std::vector<std::string> Session::gpus() const {
-  return visible_gpus(settings_.environment);
+  for (const char* name : visibility_variables) {
+    if (const auto set = environment().find(name); set != environment().end()) return split(set->second, ',');
+    if (const auto inherited = environment_variable(name)) return split(*inherited, ',');
+  }
+  // Where no variable chooses, programs use the first.
+  return {"0"};
 }
 
 Command Session::in_sandbox(Command command, const Allowance& allowance) const {
   const SandboxSpec& sandbox = settings_.sandbox;
   Confinement confinement{sandbox.mounts, sandbox.hidden, allowance.mounts,
-                          gpu_devices(visible_gpus(settings_.environment), sandbox.vendor),
+                          gpu_devices(gpus(), sandbox.vendor),
                           allowance.network && sandbox.prepare_has_network};
   if (const auto own = attached_.find(command.folder); own != attached_.end())
     confinement.mounts.insert(confinement.mounts.end(), own->second.begin(), own->second.end());
@@ -105,7 +101,7 @@ FileLock Session::lock_for_building() {
 std::vector<FileLock> Session::lock_for_measuring() {
   // Where Slurm hides the other GPUs, every job calls its own number 0.
   const auto allotted = environment_variable("SLURM_JOB_GPUS");
-  return benchgate::lock_for_measuring(allotted ? split(*allotted, ',') : visible_gpus(settings_.environment),
+  return benchgate::lock_for_measuring(allotted ? split(*allotted, ',') : gpus(),
                                        waiting("Waiting for the GPU, and for builds on this machine to end"));
 }
 

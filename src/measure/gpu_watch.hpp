@@ -24,6 +24,7 @@ class GpuWatch {
   void complete(Testbed& testbed) const;
 
   RoundScreen& screen() { return screen_; }
+  const RoundScreen& screen() const { return screen_; }
 
  private:
   std::vector<GpuSample> samples_during(const std::function<void()>& work) const;

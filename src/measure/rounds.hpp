@@ -1,24 +1,13 @@
 #pragma once
 
-#include <span>
 #include <string>
+#include <vector>
 
 #include "measure/program.hpp"
+#include "measure/round_plan.hpp"
 #include "model/history.hpp"
 
 namespace benchgate {
-
-/// How to measure and judge one suite.
-struct RoundPlan {
-  /// Of the suite, only `name`, `mode`, `budget`, `max_rounds` and `keep_disturbed` matter.
-  Suite suite;
-  Policy policy;
-  std::vector<std::string> filters;
-  /// This suite's part of the report's false-alarm rate.
-  double share = 1;
-  /// Off for calibration, where every benchmark runs in every round.
-  bool retire = true;
-};
 
 /// Adds one suite's rows, problems and notes to the report. A side may have no program: the suite is new or
 /// was removed, or its build failed. In single mode, `history` may stand in for the previous side.

@@ -47,7 +47,11 @@ std::optional<std::vector<Row>> single_pass(RoundRunner& runner, const RoundPlan
   watch.complete(results.current.testbed);
   const bool new_epoch = results.current.testbed.starts_epoch_after(history.testbed);
   if (history_stands_in) {
-    if (new_epoch) return std::nullopt;
+    if (new_epoch) {
+      // The pass will be repeated, and would report them a second time.
+      runner.forget_round_problems();
+      return std::nullopt;
+    }
     results.previous = history.results_at(history.commits.size() - 1, plan.suite.name);
     runner.apply_filters(results.previous, Side::previous);
   }

@@ -16,6 +16,9 @@
 namespace benchgate {
 namespace {
 
+/// Mirrors grow slowly and are never removed, so they are not worth a walk after every job.
+constexpr auto mirror_weighing_interval = std::chrono::minutes(10);
+
 std::uint64_t reserve_bytes(const Settings& settings) {
   return std::min<std::uint64_t>(128 * limits::mebibyte, fs::space(settings.data_folder).capacity / 20);
 }
@@ -27,6 +30,24 @@ std::vector<fs::path> folders_in(const fs::path& parent) {
     if (entry.is_directory(missing)) folders.push_back(entry);
   }
   return folders;
+}
+
+struct IdleFolder {
+  fs::path path;
+  /// Nothing for one that a restored database does not know.
+  std::optional<store::Job> job;
+};
+
+/// The folders of jobs that are not active. As a mount point, their parent may hold others, like lost+found.
+std::vector<IdleFolder> idle_job_folders(const store::Database& database, const Settings& settings) {
+  std::vector<IdleFolder> idle;
+  for (const fs::path& folder : folders_in(settings.job_folder(0).parent_path())) {
+    const store::Id id = std::atoll(folder.filename().c_str());
+    if (folder != settings.job_folder(id)) continue;
+    auto job = store::find_job(database, id);
+    if (!job || !job->is_active()) idle.push_back({folder, std::move(job)});
+  }
+  return idle;
 }
 
 /// du counts what it can read, whatever a build has done to its folder.
@@ -41,6 +62,7 @@ fs::file_time_type last_use(const fs::path& folder) {
                   fs::last_write_time(folder / cache_layout::used_file, missing));
 }
 
+/// The lock's file must outlive the folder: a job that waits on a removed one would hold a lock of its own.
 std::optional<FileLock> lock_if_unused(const fs::path& folder) {
   FileLock lock(cache_layout::lock_of(folder));
   return lock.try_acquire(FileLock::Access::exclusive) ? std::optional(std::move(lock)) : std::nullopt;
@@ -68,9 +90,8 @@ bool disk_is_full(const Settings& settings) {
 std::size_t prune(store::Database& database, const Settings& settings, Seconds age) {
   const std::int64_t time = milliseconds_after(-age) / 1000 + 1;
   if (!settings.data_folder.empty()) {
-    for (const fs::path& folder : folders_in(settings.job_folder(0).parent_path())) {
-      const auto job = store::find_job(database, std::atoll(folder.filename().c_str()));
-      if (job && !job->is_active() && job->created_at < time) remove_tree(folder);
+    for (const auto& [folder, job] : idle_job_folders(database, settings)) {
+      if (job && job->created_at < time) remove_tree(folder);
     }
   }
   return store::prune_runs(database, time);
@@ -89,19 +110,15 @@ std::vector<Janitor::Item> Janitor::weigh(const std::vector<fs::path>& folders) 
 }
 
 std::uint64_t Janitor::trim_logs(const store::Database& database, std::uint64_t budget) {
-  std::vector<fs::path> folders = folders_in(settings_.job_folder(0).parent_path());
-  std::erase_if(folders, [&](const fs::path& folder) {
-    if (weighed_.contains(folder)) return false;
-    const auto job = store::find_job(database, std::atoll(folder.filename().c_str()));
-    return job && job->is_active();
-  });
+  std::vector<fs::path> folders;
+  std::ranges::transform(idle_job_folders(database, settings_), std::back_inserter(folders),
+                         &IdleFolder::path);
   std::uint64_t kept = 0;
   for (const Item& item : weigh(folders)) {
     if (kept + item.bytes <= budget) {
       kept += item.bytes;
     } else {
       remove_tree(item.path);
-      weighed_.erase(item.path);
     }
   }
   return kept;
@@ -132,16 +149,22 @@ void Janitor::trim_builds(std::uint64_t budget) {
     spdlog::info("removing {} to free {} MB", oldest.path.string(), oldest.bytes / 1'000'000);
     discard(oldest.path);
     total -= oldest.bytes;
-    weighed_.erase(oldest.path);
   }
 }
 
 void Janitor::sweep(const store::Database& database) {
   const std::scoped_lock own_turn(turn_);
   if (disk_is_full(settings_)) ++rescues_;
+  std::erase_if(weighed_, [](const auto& entry) {
+    std::error_code unreadable;
+    return !fs::exists(entry.first, unreadable);
+  });
+  if (const auto now = std::chrono::steady_clock::now(); now >= weigh_mirrors_at_) {
+    mirror_bytes_ = bytes_in(settings_.data_folder / "mirrors");
+    weigh_mirrors_at_ = now + mirror_weighing_interval;
+  }
   // Logs have a share of their own, or a day's builds would push out a year of them.
-  const std::uint64_t others =
-      trim_logs(database, settings_.disk_budget / 10) + bytes_in(settings_.data_folder / "mirrors");
+  const std::uint64_t others = trim_logs(database, settings_.disk_budget / 10) + mirror_bytes_;
   trim_builds(settings_.disk_budget - std::min(settings_.disk_budget, others));
 }
 

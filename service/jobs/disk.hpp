@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -54,6 +55,8 @@ class Janitor {
   std::atomic<int> rescues_ = 0;
   /// Walking a build takes long, so it is weighed again only after it was used.
   std::map<fs::path, Item> weighed_;
+  std::uint64_t mirror_bytes_ = 0;
+  std::chrono::steady_clock::time_point weigh_mirrors_at_;
 };
 
 }  // namespace benchgate

@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include "jobs/disk.hpp"
 #include "store/commits.hpp"
 #include "store/errands.hpp"
 #include "store/pull_requests.hpp"
@@ -100,6 +101,23 @@ TEST_F(Queueing, APullRequestsCommandsKeepTheirOrder) {
     store::add_command(database, queue.repository().id, {id, number});
   store::postpone_errand(database, store::next_errand(database).value(), std::chrono::hours(1));
   EXPECT_EQ(store::next_errand(database)->subject, 12);
+}
+
+TEST_F(Queueing, ASweepRemovesOnlyTheFoldersOfJobsThatAreNotActive) {
+  const Settings server{.data_folder = folder.path(), .disk_budget = 0};
+  const auto fill = [](const fs::path& place) {
+    fs::create_directories(place);
+    write_file_atomically(place / "progress.log", std::string(10'000, 'x'));
+    return place;
+  };
+  const fs::path replaced = fill(server.job_folder(queue.notice(at("1", 1), News::hearsay).value()));
+  const fs::path active = fill(server.job_folder(queue.notice(at("2", 2), News::hearsay).value()));
+  const fs::path foreign = fill(active.parent_path() / "lost+found");
+  Janitor janitor(server);
+  janitor.sweep(database);
+  EXPECT_FALSE(fs::exists(replaced));
+  EXPECT_TRUE(fs::exists(active));
+  EXPECT_TRUE(fs::exists(foreign));
 }
 
 }  // namespace

@@ -19,6 +19,22 @@ namespace {
 /// A refusal that looks final may be the forge catching up with itself. Anything else is retried for ever.
 constexpr int attempts_at_the_hopeless = 5;
 
+/// The comment goes first, so that a finished check has its explanation, but it may not hold the check up.
+constexpr int attempts_before_a_bare_check = 3;
+
+/// What is lost by giving up.
+enum class Stake { commit_comment, check, other };
+
+bool is_given_up(const std::exception& error, Stake stake, int attempts) {
+  const auto* refusal = dynamic_cast<const ForgeError*>(&error);
+  if (refusal == nullptr || !refusal->is_hopeless()) return false;
+  // Comments on commits need a permission that is optional, and Gitea has none.
+  if (stake == Stake::commit_comment) return true;
+  // A check waits out a suspended App or a missing permission, since its pull request needs it to merge.
+  if (stake == Stake::check && (refusal->status == 403 || refusal->status == 404)) return false;
+  return attempts >= attempts_at_the_hopeless;
+}
+
 }  // namespace
 
 Outbox::Outbox(const Settings& settings, GitHub* github)
@@ -35,6 +51,7 @@ bool Outbox::run_next() {
     if (retry_later(*errand, error)) return true;
   }
   database_.write([&] {
+    // One that was dealt with keeps its outcome. Any other would hold up the commands after it.
     if (errand->kind == store::ErrandKind::command)
       store::end_command(database_, errand->repository_id, errand->subject, "It was given up.");
     store::finish_errand(database_, *errand);
@@ -50,10 +67,9 @@ bool Outbox::retry_later(const store::Errand& errand, const std::exception& erro
     store::postpone_all_errands(database_, *refusal->retry_after);
     return true;
   }
-  // A check waits out a suspended App or a missing permission, since its pull request cannot merge without
-  // it.
-  if (refusal != nullptr && refusal->is_hopeless() && errand.attempts >= attempts_at_the_hopeless &&
-      (errand.kind != store::ErrandKind::publish || refusal->status > 404)) {
+  if (refusal != nullptr &&
+      is_given_up(error, errand.kind == store::ErrandKind::publish ? Stake::check : Stake::other,
+                  errand.attempts)) {
     spdlog::error("{}: given up: {}", title, error.what());
     if (errand.kind == store::ErrandKind::refresh && refusal->status != 403) forget_pull_request(errand);
     return false;
@@ -74,8 +90,8 @@ void Outbox::run(const store::Errand& errand) {
   const RepositorySettings* repository = settings_.find_repository(errand.repository);
   if (repository == nullptr) return;
   if (errand.kind == store::ErrandKind::publish) {
-    const store::Batch batch = store::find_batch(database_, errand.subject);
-    return github_ != nullptr ? publish(batch, errand.attempts) : print(batch.front());
+    const store::Job first = store::find_job(database_, errand.subject).value();
+    return github_ != nullptr ? publish(first, errand.attempts) : print(first);
   }
   if (github_ == nullptr) return;
   Queue queue(database_, *repository);
@@ -84,30 +100,34 @@ void Outbox::run(const store::Errand& errand) {
   queue.notice(github_->pull_request(errand.repository, errand.subject), News::fresh);
 }
 
-void Outbox::publish(const store::Batch& batch, int attempts) {
+void Outbox::publish(const store::Job& job, int attempts) {
   // Worked out first, so that a job that ends meanwhile cannot get its check ahead of its comment.
-  const store::Job& job = batch.front();
-  const CommitCheck decided =
-      job.is_narrowed() ? CommitCheck{} : check_for_commit(database_, settings_, job.repository_id, job.head);
+  const std::vector<CommitCheck> checks = checks_for(job);
   try {
-    publish_comment(store::find_batch(database_, job.batch));
+    publish_comment(job);
   } catch (const std::runtime_error& error) {
-    const auto* refusal = dynamic_cast<const ForgeError*>(&error);
-    // Comments on commits need a permission that is optional, and Gitea has none.
-    const bool gives_up = refusal != nullptr && refusal->is_hopeless() &&
-                          (attempts >= attempts_at_the_hopeless || job.kind == store::JobKind::commit);
-    // The comment goes first, so that a finished check has its explanation, but it may not hold the check up.
-    if (gives_up || attempts >= attempts_at_the_hopeless - 2) publish_check(batch, decided);
-    if (!gives_up) throw;
-    return spdlog::warn("job {}: its comment is given up: {}", job.id, error.what());
+    const Stake stake = job.kind == store::JobKind::commit ? Stake::commit_comment : Stake::other;
+    if (!is_given_up(error, stake, attempts)) {
+      if (attempts >= attempts_before_a_bare_check) publish_checks(job, checks);
+      throw;
+    }
+    spdlog::warn("job {}: its comment is given up: {}", job.id, error.what());
   }
-  publish_check(batch, decided);
+  publish_checks(job, checks);
 }
 
-void Outbox::publish_comment(const store::Batch& batch) {
-  const store::Job& job = batch.front();
-  const bool on_commit = job.kind == store::JobKind::commit;
+std::vector<CommitCheck> Outbox::checks_for(const store::Job& job) const {
+  if (job.is_narrowed()) return {};
+  const CommitCheck newest = check_for_commit(database_, settings_, job.repository_id, job.head);
+  if (newest.batch == job.batch || !settings_.forge->access.is_app()) return {newest};
+  // An older check run must not be left in progress.
+  return {{check_for(database_, settings_, store::find_batch(database_, job.batch)), job.batch}, newest};
+}
+
+void Outbox::publish_comment(const store::Job& job) {
   if (job.kind == store::JobKind::merge_group) return;
+  const bool on_commit = job.kind == store::JobKind::commit;
+  const store::Batch batch = on_commit ? store::find_batch(database_, job.batch) : store::Batch{};
   const Notice notice =
       on_commit ? commit_notice(database_, settings_, batch) : pull_request_notice(database_, settings_, job);
   const bool is_first_word_on_commit =
@@ -119,17 +139,15 @@ void Outbox::publish_comment(const store::Batch& batch) {
                        notice.text, notice.is_worth_a_comment);
 }
 
-void Outbox::publish_check(const store::Batch& batch, const CommitCheck& decided) {
-  const store::Job& job = batch.front();
-  if (job.is_narrowed()) return;
-  const auto& [check, newest] = decided;
-  if (!settings_.forge->access.is_app()) return github_->set_status(job.repository, job.head, check);
-  const auto key = [](store::Id id) { return fmt::format("job {}", id); };
-  // An older check run must not be left in progress.
-  if (newest != job.batch)
-    github_->put_check_run(job.repository, job.head, key(job.batch), check_for(database_, settings_, batch),
-                           false);
-  github_->put_check_run(job.repository, job.head, key(newest), check, true);
+void Outbox::publish_checks(const store::Job& job, const std::vector<CommitCheck>& checks) {
+  for (const auto& [check, batch] : checks) {
+    if (settings_.forge->access.is_app()) {
+      github_->put_check_run(job.repository, job.head, fmt::format("job {}", batch), check,
+                             batch == checks.back().batch);
+    } else {
+      github_->set_status(job.repository, job.head, check);
+    }
+  }
 }
 
 void Outbox::print(const store::Job& job) const {

@@ -22,9 +22,12 @@ class Outbox {
   /// False if it is given up.
   bool retry_later(const store::Errand& errand, const std::exception& error);
   void forget_pull_request(const store::Errand& errand);
-  void publish(const store::Batch& batch, int attempts);
-  void publish_comment(const store::Batch& batch);
-  void publish_check(const store::Batch& batch, const CommitCheck& decided);
+  /// `job` stands for its batch: only what never changes is read from it.
+  void publish(const store::Job& job, int attempts);
+  /// In the order of sending. The last is the one that the forge shows.
+  std::vector<CommitCheck> checks_for(const store::Job& job) const;
+  void publish_comment(const store::Job& job);
+  void publish_checks(const store::Job& job, const std::vector<CommitCheck>& checks);
   void print(const store::Job& job) const;
 
   const Settings& settings_;

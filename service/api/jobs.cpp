@@ -1,9 +1,8 @@
 #include <nlohmann/json.hpp>
 
 #include "api/routes.hpp"
+#include "jobs/job_facts.hpp"
 #include "jobs/queue.hpp"
-#include "jobs/worker.hpp"
-#include "liaison/notices.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
 

@@ -1,9 +1,8 @@
 #include "jobs/worker.hpp"
 
-#include <fstream>
-
 #include <spdlog/spdlog.h>
 
+#include "jobs/job_facts.hpp"
 #include "jobs/job_spec.hpp"
 #include "jobs/slurm.hpp"
 #include "judge/conclusion.hpp"
@@ -156,20 +155,6 @@ void Worker::store_report(const store::Job& job, const Report& report) {
     if (job.kind == store::JobKind::commit) store::add_to_history(database_, job.repository_id, run, report);
   });
   spdlog::info("job {}: {}", job.id, headline(report));
-}
-
-std::string latest_progress(const Settings& settings, const store::Job& job) {
-  if (job.state != store::JobState::running || settings.data_folder.empty()) return {};
-  std::ifstream lines(settings.job_folder(job.id) / job_files::progress);
-  std::string latest;
-  for (std::string line; std::getline(lines, line);) latest = line;
-  return latest;
-}
-
-std::string describe(const store::Job& job) {
-  const std::string subject = job.kind == store::JobKind::pull_request ? fmt::format("#{}", job.pull_request)
-                                                                       : ' ' + printable(job.branch);
-  return fmt::format("{}{} at {}", job.repository, subject, short_commit(job.head));
 }
 
 }  // namespace benchgate

@@ -35,10 +35,4 @@ class Worker {
   std::chrono::steady_clock::time_point told_at_;
 };
 
-/// The last line that a running job wrote.
-std::string latest_progress(const Settings& settings, const store::Job& job);
-
-/// "acme/kernels#12 at ab12cd3", for logs.
-std::string describe(const store::Job& job);
-
 }  // namespace benchgate

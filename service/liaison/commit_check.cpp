@@ -4,6 +4,7 @@
 #include <set>
 
 #include "liaison/notices.hpp"
+#include "store/pull_requests.hpp"
 
 namespace benchgate {
 namespace {

@@ -5,12 +5,11 @@
 #include <fmt/format.h>
 
 #include "forge/github.hpp"
-#include "jobs/worker.hpp"
+#include "jobs/job_facts.hpp"
 #include "model/text.hpp"
 #include "render/markdown_text.hpp"
 #include "render/render.hpp"
 #include "render/report_wording.hpp"
-#include "store/commits.hpp"
 #include "store/runs.hpp"
 #include "store/server_state.hpp"
 #include "system/crypto.hpp"
@@ -116,8 +115,7 @@ class BatchText {
     if (job.state != store::JobState::unapproved)
       return fmt::format("Current {}\n", code_span(short_commit(job.head)));
     return "This comes from a fork, and benchmarks run its code on the project's machines. After reading it, "
-           "someone "
-           "with write permission can approve this one commit by commenting:\n\n" +
+           "someone with write permission can approve this one commit by commenting:\n\n" +
            code_block("/benchgate run " + job.head);
   }
 
@@ -142,22 +140,6 @@ std::string narrowing_of(const store::Job& job) {
 std::string comment_marker(const store::Database& database, const std::string& subject) {
   return fmt::format("<!-- benchgate {} -->",
                      hmac_sha256_hex(store::server_key(database), subject).substr(0, 16));
-}
-
-bool spans_commits(const store::Database& database, const store::Job& job, const Report& report) {
-  const auto commit = job.kind == store::JobKind::commit
-                          ? store::find_commit(database, job.repository_id, job.head)
-                          : std::nullopt;
-  return commit && !commit->parents.empty() && commit->parents.front() != report.revision.previous.commit;
-}
-
-std::optional<store::Decision> acceptance_of(const store::Database& database, const store::Job& job) {
-  const auto accepted = job.kind == store::JobKind::merge_group
-                            ? store::find_pull_request(database, job.repository_id, job.pull_request)
-                            : PullRequest{job.pull_request, job.head};
-  return accepted
-             ? store::find_decision(database, job.repository_id, *accepted, store::DecisionKind::acceptance)
-             : std::nullopt;
 }
 
 Check check_for(const store::Database& database, const Settings& settings, const store::Batch& batch) {

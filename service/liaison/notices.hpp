@@ -1,12 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "forge/check.hpp"
 #include "settings/settings.hpp"
 #include "store/jobs.hpp"
-#include "store/pull_requests.hpp"
 
 // What the forge is told about jobs, from what is stored now.
 
@@ -14,12 +12,6 @@ namespace benchgate {
 
 /// It tells this server's comment on a subject from its others, and from another server's.
 std::string comment_marker(const store::Database& database, const std::string& subject);
-
-/// Whether a commit of the default branch was compared with an older ancestor than its parent.
-bool spans_commits(const store::Database& database, const store::Job& job, const Report& report);
-
-/// A merge group has that of its pull request's head.
-std::optional<store::Decision> acceptance_of(const store::Database& database, const store::Job& job);
 
 /// One check for all of a batch's testbeds.
 Check check_for(const store::Database& database, const Settings& settings, const store::Batch& batch);

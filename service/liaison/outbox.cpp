@@ -3,8 +3,8 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include "jobs/job_facts.hpp"
 #include "jobs/queue.hpp"
-#include "jobs/worker.hpp"
 #include "liaison/commands.hpp"
 #include "liaison/notices.hpp"
 #include "render/render.hpp"

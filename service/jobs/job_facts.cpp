@@ -1,0 +1,42 @@
+#include "jobs/job_facts.hpp"
+
+#include <fstream>
+
+#include <fmt/core.h>
+
+#include "model/text.hpp"
+#include "store/commits.hpp"
+
+namespace benchgate {
+
+std::string latest_progress(const Settings& settings, const store::Job& job) {
+  if (job.state != store::JobState::running || settings.data_folder.empty()) return {};
+  std::ifstream lines(settings.job_folder(job.id) / job_files::progress);
+  std::string latest;
+  for (std::string line; std::getline(lines, line);) latest = line;
+  return latest;
+}
+
+std::string describe(const store::Job& job) {
+  const std::string subject = job.kind == store::JobKind::pull_request ? fmt::format("#{}", job.pull_request)
+                                                                       : ' ' + printable(job.branch);
+  return fmt::format("{}{} at {}", job.repository, subject, short_commit(job.head));
+}
+
+bool spans_commits(const store::Database& database, const store::Job& job, const Report& report) {
+  const auto commit = job.kind == store::JobKind::commit
+                          ? store::find_commit(database, job.repository_id, job.head)
+                          : std::nullopt;
+  return commit && !commit->parents.empty() && commit->parents.front() != report.revision.previous.commit;
+}
+
+std::optional<store::Decision> acceptance_of(const store::Database& database, const store::Job& job) {
+  const auto accepted = job.kind == store::JobKind::merge_group
+                            ? store::find_pull_request(database, job.repository_id, job.pull_request)
+                            : PullRequest{job.pull_request, job.head};
+  return accepted
+             ? store::find_decision(database, job.repository_id, *accepted, store::DecisionKind::acceptance)
+             : std::nullopt;
+}
+
+}  // namespace benchgate

@@ -84,8 +84,7 @@ void settle_orphans(const Settings& settings) {
 }  // namespace
 
 void work_until_stopped(const Settings& settings, Counters& counters) {
-  const auto on_cluster = [](const TestbedSettings& testbed) { return testbed.slurm.has_value(); };
-  if (settings.forge && !std::ranges::all_of(settings.testbeds, on_cluster)) {
+  if (settings.forge && settings.has_local_testbed()) {
     if (const auto problem = sandbox_problem())
       spdlog::warn("there is no sandbox, so code from forks will be refused: {}", *problem);
   }
@@ -107,7 +106,7 @@ void work_until_stopped(const Settings& settings, Counters& counters) {
     janitor.sweep(database);
     store::forget_old_deliveries(database);
     if (settings.prune_after) prune(database, settings, *settings.prune_after);
-    if (std::ranges::any_of(settings.testbeds, on_cluster)) cancel_abandoned_allocations(database);
+    if (settings.has_slurm_testbed()) cancel_abandoned_allocations(database);
     return false;
   });
   crew.keep_doing("polling", github ? settings.forge->poll_interval : 1s, [&](store::Database& database) {

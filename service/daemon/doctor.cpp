@@ -51,9 +51,7 @@ int examine_server(const Settings& settings) {
                                 finding_of("benchgate", [] { return find_benchgate().string(); })};
   if (::geteuid() == 0)
     findings.push_back({"user", Finding::Level::warning, "this is root; give the server a user of its own"});
-  if (!std::ranges::all_of(settings.testbeds,
-                           [](const TestbedSettings& testbed) { return testbed.slurm.has_value(); }))
-    findings.push_back(examine_sandbox(settings.sandbox != SandboxMode::off));
+  if (settings.has_local_testbed()) findings.push_back(examine_sandbox(settings.sandbox != SandboxMode::off));
   for (const Slot& slot : settings.slots()) {
     if (findings.back().subject != slot.testbed->name || !slot.testbed->slurm)
       findings.push_back(examine_slot(settings, slot));

@@ -28,6 +28,15 @@ std::vector<Slot> Settings::slots() const {
   return all;
 }
 
+bool Settings::has_local_testbed() const {
+  return std::ranges::any_of(testbeds, [](const TestbedSettings& testbed) { return !testbed.slurm; });
+}
+
+bool Settings::has_slurm_testbed() const {
+  return std::ranges::any_of(testbeds,
+                             [](const TestbedSettings& testbed) { return testbed.slurm.has_value(); });
+}
+
 Settings settings_for_repository(const fs::path& path, const fs::path& data_folder) {
   const fs::path top = Git::containing(path).folder();
   const fs::path data = data_folder.empty()

@@ -78,6 +78,9 @@ struct Settings {
   const RepositorySettings* find_repository(const std::string& name) const;
   std::vector<Slot> slots() const;
 
+  bool has_local_testbed() const;
+  bool has_slurm_testbed() const;
+
   /// How long to wait after so many failures.
   Seconds back_off(int failures) const { return (forge ? forge->access : ForgeAccess{}).back_off(failures); }
 

@@ -28,7 +28,7 @@ class Crew {
 
   /// Repeats a task, at once if it says that it found work, and after `pause` if not.
   void keep_doing(std::string name, Seconds pause, std::function<bool()> task) {
-    threads_.emplace_back([this, name = std::move(name), pause, task = std::move(task)] {
+    loops_.emplace_back([this, name = std::move(name), pause, task = std::move(task)] {
       try {
         while (true)
           sleep_unless_interrupted(std::chrono::ceil<std::chrono::milliseconds>(attempt(name, pause, task)));
@@ -45,6 +45,9 @@ class Crew {
     keep_doing(std::move(name), pause, [database, task = std::move(task)] { return task(*database); });
   }
 
+  /// Only an interrupt ends a thread, so none starts until every task has what it needs.
+  void work() const { const std::vector<std::jthread> threads(loops_.begin(), loops_.end()); }
+
  private:
   Seconds attempt(const std::string& name, Seconds pause, const std::function<bool()>& task) {
     try {
@@ -60,7 +63,7 @@ class Crew {
 
   const Settings& settings_;
   Counters& counters_;
-  std::vector<std::jthread> threads_;
+  std::vector<std::function<void()>> loops_;
 };
 
 void settle_orphans(const Settings& settings) {
@@ -96,7 +99,6 @@ void work_until_stopped(const Settings& settings, Counters& counters) {
   Outbox outbox(settings, github.get());
   const auto watcher = github ? nullptr : std::make_unique<Watcher>(settings);
 
-  // Its destructor waits for the threads.
   Crew crew(settings, counters);
   for (Worker& worker : workers) crew.keep_doing("a worker", 200ms, [&] { return worker.work(); });
   crew.keep_doing("the outbox", 200ms, [&] { return outbox.run_next(); });
@@ -113,6 +115,7 @@ void work_until_stopped(const Settings& settings, Counters& counters) {
     github ? poll_forge(database, settings, *github) : watcher->look();
     return false;
   });
+  crew.work();
 }
 
 }  // namespace benchgate

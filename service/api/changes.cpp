@@ -69,11 +69,8 @@ Lately search(const Call& call, const store::HistoryScope& scope, std::int64_t r
                 store::list_measurements(call.database, scope, {recent_commits})};
   std::ranges::reverse(lately.commits);
   History history;
-  for (std::size_t i = 0; i < lately.commits.size(); ++i) {
-    history.commits.push_back(lately.commits[i].commit);
-    if (i > 0 && lately.commits[i].testbed.starts_epoch_after(lately.commits[i - 1].testbed))
-      history.epoch_starts.push_back(i);
-  }
+  for (const store::Measurement& commit : lately.commits)
+    store::extend_history(history, commit.commit, commit.testbed);
   store::visit_cells(call.database, scope, lately.commits,
                      store::list_benchmarks(call.database, scope.repository),
                      [&](const store::Benchmark& benchmark, std::span<const store::Cell> cells) {

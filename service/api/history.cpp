@@ -35,11 +35,9 @@ store::Benchmark chosen_benchmark(const Call& call) {
 
 History history_of(const store::Benchmark& benchmark, const std::vector<store::Point>& points) {
   History history{.series = {{benchmark.id, benchmark.unit, benchmark.better}}};
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    history.commits.push_back(points[i].measurement.commit);
-    history.series.front().values.push_back(points[i].value);
-    if (i > 0 && points[i].measurement.testbed.starts_epoch_after(points[i - 1].measurement.testbed))
-      history.epoch_starts.push_back(i);
+  for (const store::Point& point : points) {
+    store::extend_history(history, point.measurement.commit, point.measurement.testbed);
+    history.series.front().values.push_back(point.value);
   }
   return history;
 }

@@ -22,8 +22,10 @@ ResultSet results_of(const Call& call, const store::Measurement& measurement) {
 std::optional<Report> measured_comparison(const Call& call, const Pair& pair) {
   if (pair.current.run == 0 || pair.current.previous != pair.previous.commit) return std::nullopt;
   auto report = store::load_report(call.database, call.repository.id, pair.current.run);
+  // A commit that has only been a previous side has the run of the commit after it.
+  if (!report || report->revision.current.commit != pair.current.commit) return std::nullopt;
   // Where suites are recorded one by one, the run is only the last one's.
-  const bool is_whole = report && report->rows.size() >= results_of(call, pair.current).benchmarks.size();
+  const bool is_whole = report->rows.size() >= results_of(call, pair.current).benchmarks.size();
   return is_whole && std::ranges::count(report->rows, Basis::paired, &Row::basis) > 0 ? report : std::nullopt;
 }
 

@@ -1,3 +1,5 @@
+#include "api/api.hpp"
+#include "model/report_json.hpp"
 #include "samples.hpp"
 #include "store/browsing.hpp"
 #include "store/commits.hpp"
@@ -67,6 +69,24 @@ TEST_F(Store, AForcePushHidesCommitsAndLosesNothing) {
                                          store::list_benchmarks(database, repository).at(0).row, {10});
   ASSERT_EQ(points.size(), 2U);
   EXPECT_EQ(points[1].measurement.commit, "x");
+}
+
+TEST_F(Store, AComparisonGetsARunsReportOnlyForThatRunsCommits) {
+  const std::string parent(40, 'a');
+  const std::string child(40, 'b');
+  push({parent, child});
+  const Report report{.testbed = {"h100"},
+                      .revision = {{parent}, {child}},
+                      .rows = {{.id = {"s", "a"}, .basis = Basis::paired, .value = {1, 2}}}};
+  store::add_to_history(database, repository, store::add_run(database, repository, {}, report), report);
+  const auto compare_parent_with = [&](const std::string& commit) {
+    const http::Request request{"GET",
+                                {"api", "v1", "repositories", "acme", "kernels", "compare"},
+                                {{"previous", parent}, {"current", commit}}};
+    return report_from_json(api::handle(request, {}, database).body);
+  };
+  EXPECT_EQ(compare_parent_with(child).rows.at(0).basis, Basis::paired);
+  EXPECT_EQ(compare_parent_with(parent).revision.current.commit, parent);
 }
 
 TEST_F(Store, AFailedWriteLeavesNothing) {

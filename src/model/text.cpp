@@ -96,10 +96,16 @@ std::vector<std::string> split(std::string_view text, char separator) {
 }
 
 std::string replace_all(std::string text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
+  // Replacing in place would move the rest of the text for every match.
+  std::string result;
+  std::size_t copied = 0;
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, copied)) {
+    result.append(text, copied, at - copied).append(to);
+    copied = at + from.size();
   }
-  return text;
+  if (copied == 0) return text;
+  result.append(text, copied);
+  return result;
 }
 
 std::string printable(std::string_view text) {

@@ -123,5 +123,10 @@ TEST(JobJson, SurvivesARoundTrip) {
   EXPECT_THROW(job_from_json(R"({"schema": "benchgate.job/1"})"), InputError);
 }
 
+TEST(Text, ReplacingCopesWithMillionsOfMatches) {
+  EXPECT_EQ(replace_all("-a--b", "-", "--"), "--a----b");
+  EXPECT_EQ(replace_all(std::string(4'000'000, 'a'), "a", "bc").size(), 8'000'000U);
+}
+
 }  // namespace
 }  // namespace benchgate::test

@@ -15,12 +15,18 @@ namespace {
 /// The past from `commit` back, cut so that it ends with results of this suite.
 History suite_past(const store::Database& database, const store::HistoryScope& scope,
                    const std::string& commit, const BaselineQuery& query) {
-  History history = store::load_history(database, scope, commit, judged_history_length,
-                                        [&](const BenchmarkId& id) { return id.suite == query.suite; });
+  const auto past_of = [&](const std::string& last) {
+    return store::load_history(database, scope, last, judged_history_length,
+                               [&](const BenchmarkId& id) { return id.suite == query.suite; });
+  };
+  History history = past_of(commit);
   std::size_t end = history.commits.size();
   while (end > 0 && (history.commits[end - 1] == query.commit ||
                      history.results_at(end - 1, query.suite).benchmarks.empty()))
     --end;
+  // Cutting off the start of an epoch would pass the older results off as the newer testbed's.
+  if (end > 0 && !history.epoch_starts.empty() && history.epoch_starts.back() >= end)
+    return past_of(history.commits[end - 1]);
   history.keep(0, end);
   return history;
 }

@@ -30,7 +30,8 @@ std::string first_unit(const std::string& unit) {
 Result read_bench(JsonView bench, const std::string& tool) {
   Result result = measured(bench["name"].text(), bench["value"].number(), first_unit(bench["unit"].text()));
   result.better = enum_named<Better>(bench["better"].text()).value_or(direction_for(tool, result.unit));
-  if (const std::string metric = bench["metric"].text(); result.id.name.ends_with(" - " + metric)) {
+  const std::string metric = bench["metric"].text();
+  if (!metric.empty() && result.id.name.ends_with(" - " + metric)) {
     result.id.name.resize(result.id.name.size() - metric.size() - 3);
     result.id.metric = metric;
   }

@@ -115,5 +115,12 @@ TEST(DataJs, CopesWithRepeatedCommitsStringsAndChangedUnits) {
               HasSubstr("data.js: entry 1 of \"S\""));
 }
 
+TEST(DataJs, ANameMayEndInADash) {
+  const ActionData data = read_data_js(R"({"entries": {"Benchmark": [
+    {"commit": {"id": "a"}, "benches": [{"name": "copy - ", "value": 1, "unit": "ns"}]}]}})",
+                                       "data.js");
+  EXPECT_EQ(data.sets.at(0).entries.at(0).results.benchmarks.at(0).id, (BenchmarkId{"", "copy - "}));
+}
+
 }  // namespace
 }  // namespace benchgate::test

@@ -4,6 +4,7 @@
 
 #include "model/code_diff_json.hpp"
 #include "model/json_fields.hpp"
+#include "model/text.hpp"
 
 namespace benchgate {
 namespace {
@@ -158,7 +159,11 @@ std::string report_to_json(const Report& report) {
 }
 
 Report report_from_json(std::string_view text) {
-  return report_from_fields(parse_json(text));
+  try {
+    return report_from_fields(parse_json(text));
+  } catch (const Json::exception& error) {
+    throw InputError("not a valid report: " + printable(error.what()));
+  }
 }
 
 Report report_from_fields(const Json& document) {

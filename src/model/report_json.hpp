@@ -14,6 +14,8 @@ std::string report_to_json(const Report& report);
 
 /// Throws InputError.
 Report report_from_json(std::string_view text);
+
+/// Also throws a JSON exception, for a field of the wrong type.
 Report report_from_fields(const Json& document);
 
 }  // namespace benchgate

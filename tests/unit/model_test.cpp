@@ -107,6 +107,7 @@ TEST(ReportJson, SurvivesARoundTrip) {
   const std::string json = report_to_json(report);
   EXPECT_THAT(json, HasSubstr(R"("previous":[110.0,null,110.0)"));
   EXPECT_EQ(report_to_json(report_from_json(json)), json);
+  EXPECT_THROW(report_from_json(replace_all(json, R"("a note")", "1")), InputError);
 }
 
 TEST(JobJson, SurvivesARoundTrip) {

@@ -63,10 +63,14 @@ Table sensitivity_table(std::vector<Sensitivity> benchmarks) {
 std::string ungating_rules(const Calibration& calibration) {
   std::string rules;
   const bool with_suite = spans_suites(calibration.benchmarks);
+  const bool with_metric = std::ranges::any_of(calibration.benchmarks, [&](const Sensitivity& one) {
+    return one.id.metric != calibration.benchmarks.front().id.metric;
+  });
   for (const Sensitivity& one : calibration.benchmarks) {
     if (!one.too_noisy || !one.smallest_change) continue;
     rules += rules.empty() ? "[[rule]]\n" : "\n[[rule]]\n";
     if (with_suite) rules += fmt::format("suite = {}\n", toml_string(escape_glob(one.id.suite)));
+    if (with_metric) rules += fmt::format("metric = {}\n", toml_string(escape_glob(one.id.metric)));
     rules += fmt::format("match = {}\ngate = false\n", toml_string(escape_glob(one.id.name)));
   }
   return rules;

@@ -76,5 +76,13 @@ TEST(CommitStatus, IsNeverGreenWhileABenchmarkIsBroken) {
   EXPECT_EQ(check_state_of(report), CheckState::neutral);
 }
 
+TEST(CalibrationAdvice, UngatesOnlyTheNoisyMetric) {
+  const Calibration calibration{
+      .benchmarks = {{.id = {"", "a", "time"}, .smallest_change = 0.01, .too_noisy = false},
+                     {.id = {"", "a", "cpu_time"}, .smallest_change = 0.5}}};
+  EXPECT_THAT(render_calibration(calibration, {}),
+              ::testing::EndsWith("[[rule]]\nmetric = \"cpu_time\"\nmatch = \"a\"\ngate = false\n"));
+}
+
 }  // namespace
 }  // namespace benchgate::test

@@ -61,8 +61,7 @@ std::string explanation(const Report& report, const RenderOptions& options) {
   std::string text;
   if (code_deserves_mention(report)) text += '\n' + code_paragraph(report, Prose::markdown) + '\n';
   if (const std::string command = options.suggest_bisect ? bisect_command(report) : ""; !command.empty())
-    text +=
-        "\nSeveral commits lie between the two. To find the one that did it:\n\n" + code_block(command, "sh");
+    text += fmt::format("\n{}\n\n{}", bisect_advice, code_block(command, "sh"));
   return text;
 }
 

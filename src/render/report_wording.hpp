@@ -30,6 +30,10 @@ std::string undecided_phrase(const Report& report);
 
 std::string problem_title(const Problem& problem);
 
+/// What leads up to the command that bisects.
+inline constexpr const char* bisect_advice =
+    "Several commits lie between the two. To find the one that did it:";
+
 /// The `[[rename]]` tables to paste into benchgate.toml.
 std::string rename_advice(const Report& report);
 

@@ -58,6 +58,8 @@ std::string terminal_report(const Report& report, const RenderOptions& options) 
   for (const std::string& sentence : evidence_sentences(report))
     text += style.paint(Tone::quiet, sentence) + '\n';
 
+  if (const std::string command = options.suggest_bisect ? bisect_command(report) : ""; !command.empty())
+    text += fmt::format("\n{}\n\n{}", bisect_advice, indented(command));
   if (!report.suggested_renames.empty()) {
     text += "\nIf benchmarks were renamed, add this to benchgate.toml to compare them:\n\n";
     text += indented(rename_advice(report));

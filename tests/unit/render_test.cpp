@@ -84,5 +84,13 @@ TEST(CalibrationAdvice, UngatesOnlyTheNoisyMetric) {
               ::testing::EndsWith("[[rule]]\nmetric = \"cpu_time\"\nmatch = \"a\"\ngate = false\n"));
 }
 
+TEST(Terminal, OffersTheBisectCommandOnOneLine) {
+  const Report report{.verdict = ReportVerdict::regressed,
+                      .revision = {{std::string(40, 'a')}, {std::string(40, 'b')}},
+                      .rows = {changed_row("reverse", Verdict::regressed, 1.08)}};
+  EXPECT_THAT(render_report(report, {.style = {.width = 40}, .suggest_bisect = true}),
+              HasSubstr(bisect_command(report)));
+}
+
 }  // namespace
 }  // namespace benchgate::test

@@ -8,6 +8,7 @@
 #include "render/markdown_text.hpp"
 #include "render/report_formats.hpp"
 #include "render/report_wording.hpp"
+#include "render/row_table.hpp"
 #include "render/sweeps.hpp"
 
 namespace benchgate {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include <fmt/format.h>
 
@@ -13,64 +12,11 @@
 namespace benchgate {
 namespace {
 
-std::set<Basis> bases_of(const Report& report) {
-  std::set<Basis> bases;
-  for (const Row& row : report.rows) {
-    if (row.ratio) bases.insert(row.basis);
-  }
-  return bases;
-}
-
 std::string basis_phrase(Basis basis, const Summary& summary) {
   if (basis == Basis::paired) return counted(summary.rounds, "paired round");
   constexpr std::array phrases{"", "separate processes, not paired", "one run, judged by its history",
                                "one process a side", "two bare numbers"};
   return phrases[static_cast<std::size_t>(basis)];
-}
-
-std::string row_label(const Row& row) {
-  const bool is_time = row.unit == "ns";
-  switch (row.verdict) {
-    case Verdict::regressed:
-      return is_time ? "slower" : "worse";
-    case Verdict::improved:
-      return is_time ? "faster" : "better";
-    default:
-      return std::string(name_of(row.verdict));
-  }
-}
-
-Tone row_tone(const Row& row) {
-  switch (row.verdict) {
-    case Verdict::failed:
-    case Verdict::regressed:
-      return row.gated ? Tone::bad : Tone::caution;
-    case Verdict::improved:
-      return Tone::good;
-    default:
-      return needs_attention(row) ? Tone::caution : Tone::plain;
-  }
-}
-
-std::string row_note(const Row& row, bool mixed_evidence) {
-  constexpr std::size_t longest = 300;
-  std::vector<std::string> parts;
-  if (!row.note.empty()) parts.push_back(abbreviate(row.note, longest));
-  if (row.verdict == Verdict::failed && row.status.previous == Status::failed)
-    parts.emplace_back("failed before too");
-  if (!row.previous_name.empty()) parts.push_back("was " + row.previous_name);
-  if (!row.gated && (row.verdict == Verdict::regressed || row.verdict == Verdict::failed)) {
-    parts.emplace_back("does not fail the check");
-  }
-  if (row.unconfirmed && row.basis == Basis::paired) {
-    parts.emplace_back("looks changed, but needs more rounds to be sure");
-  } else if (row.verdict == Verdict::inconclusive && row.interval) {
-    const double reach = row.interval->reach();
-    parts.push_back("could hide " +
-                    (reach < 1 ? format_percentage(reach) : fmt::format("a factor of {:.2g}", 1 + reach)));
-  }
-  if (mixed_evidence && row.ratio) parts.push_back(fmt::format("basis: {}", name_of(row.basis)));
-  return fmt::format("{}", fmt::join(parts, "; "));
 }
 
 std::string error_headline(const Report& report) {
@@ -88,6 +34,14 @@ std::string error_headline(const Report& report) {
 }
 
 }  // namespace
+
+std::set<Basis> bases_of(const Report& report) {
+  std::set<Basis> bases;
+  for (const Row& row : report.rows) {
+    if (row.ratio) bases.insert(row.basis);
+  }
+  return bases;
+}
 
 bool needs_attention(const Row& row) {
   if (row.verdict == Verdict::skipped) return row.status.previous == Status::ok;
@@ -207,37 +161,6 @@ std::string rename_advice(const Report& report) {
         fmt::format("[[rename]]\nfrom = {}\nto = {}\n", toml_string(rename.from), toml_string(rename.to)));
   }
   return fmt::format("{}", fmt::join(tables, "\n"));
-}
-
-Table row_table(const Report& report, const std::function<bool(const Row&)>& chosen) {
-  std::vector<const Row*> rows;
-  for (const Row& row : report.rows) {
-    if (chosen(row)) rows.push_back(&row);
-  }
-  std::ranges::stable_sort(rows, {}, [](const Row* row) {
-    const bool changed = row->verdict == Verdict::regressed || row->verdict == Verdict::improved;
-    return std::pair(row->verdict, changed ? -std::abs(std::log(row->ratio.value_or(INFINITY))) : 0);
-  });
-
-  using enum Column::Kind;
-  Table table{{{"", text},
-               {"Benchmark", name},
-               {"Current", number},
-               {"Previous", number},
-               {"Ratio", number},
-               {"Interval", text},
-               {"Note", text}}};
-  const bool with_suite = spans_suites(report.rows);
-  const bool mixed_evidence = bases_of(report).size() > 1;
-  for (const Row* row : rows) {
-    table.rows.push_back(
-        {{row_label(*row), display_name(row->id, with_suite), format_value(row->value.current, row->unit),
-          format_value(row->value.previous, row->unit), row->ratio ? format_ratio(*row->ratio) : "",
-          row->interval ? format_interval(*row->interval) : "", row_note(*row, mixed_evidence)},
-         row_tone(*row)});
-  }
-  table.drop_empty_columns();
-  return table;
 }
 
 }  // namespace benchgate

@@ -1,11 +1,10 @@
 #pragma once
 
-#include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "model/report.hpp"
-#include "render/table.hpp"
 
 // What a report says, as plain text, whichever format shows it.
 
@@ -21,6 +20,9 @@ std::vector<std::string> context_phrases(const Report& report);
 
 /// The counts, and the geometric mean.
 std::string summary_sentence(const Report& report);
+
+/// The kinds of evidence behind the rows that have a ratio.
+std::set<Basis> bases_of(const Report& report);
 
 /// What each kind of evidence in the report is, and how far it can be trusted.
 std::vector<std::string> evidence_sentences(const Report& report);
@@ -39,8 +41,5 @@ std::string rename_advice(const Report& report);
 
 /// Whether the row belongs at the top of a report.
 bool needs_attention(const Row& row);
-
-/// The chosen rows, those that matter most first.
-Table row_table(const Report& report, const std::function<bool(const Row&)>& chosen);
 
 }  // namespace benchgate

@@ -4,6 +4,7 @@
 #include "render/code_wording.hpp"
 #include "render/report_formats.hpp"
 #include "render/report_wording.hpp"
+#include "render/row_table.hpp"
 #include "render/sweeps.hpp"
 
 namespace benchgate {

@@ -4,6 +4,7 @@
 #include "model/text.hpp"
 #include "render/figures.hpp"
 #include "render/report_wording.hpp"
+#include "render/row_table.hpp"
 #include "samples.hpp"
 
 namespace benchgate::test {

@@ -30,7 +30,7 @@ std::string bisect_headline(const Bisection& bisection) {
 }
 
 Table candidate_table(const Bisection& bisection) {
-  Table table{{{"Commit", Column::Kind::text}, {"Subject", Column::Kind::text}}};
+  Table table{{{"Commit", Column::Kind::text}, {"Subject", Column::Kind::prose}}};
   for (const Commit& commit : bisection.candidates)
     table.rows.push_back({{short_commit(commit.id), commit.subject}});
   return table;
@@ -38,7 +38,7 @@ Table candidate_table(const Bisection& bisection) {
 
 Table probe_table(const Bisection& bisection) {
   using enum Column::Kind;
-  Table table{{{"", text}, {"Step", text}, {"Against good", number}, {"Subject", text}, {"Note", text}}};
+  Table table{{{"", text}, {"Step", text}, {"Against good", number}, {"Subject", prose}, {"Note", prose}}};
   for (const Probe& probe : bisection.probes) {
     constexpr std::array tones{Tone::good, Tone::bad, Tone::caution, Tone::caution};
     table.rows.push_back({{std::string(name_of(probe.speed)), short_commit(probe.commit),
@@ -86,18 +86,20 @@ std::string bisect_command(const Report& report) {
 std::string render_bisection(const Bisection& bisection, const RenderOptions& options) {
   if (options.format == Format::json) return bisection_to_json(bisection);
   const bool is_markdown = options.format == Format::markdown;
+  const TerminalStyle style = is_markdown ? TerminalStyle{} : options.style;
   const std::string title = "benchgate: " + bisect_headline(bisection);
-  std::string text = (is_markdown ? "### " + title : options.style.paint(Tone::strong, title)) + '\n';
+  std::string text = (is_markdown ? "### " + title : style.paint(Tone::strong, style.wrap(title))) + '\n';
   const auto add_table = [&](const Table& table) {
     if (!table.rows.empty())
-      text += '\n' + (is_markdown ? markdown_table(table) : terminal_table(table, options.style));
+      text += '\n' + (is_markdown ? markdown_table(table) : terminal_table(table, style));
   };
   add_table(candidate_table(bisection));
   for (const std::string& note : bisection.notes)
-    text += '\n' + (is_markdown ? inert_text(note) : printable(note)) + '\n';
+    text += '\n' + (is_markdown ? inert_text(note) : style.wrap(note)) + '\n';
   add_table(probe_table(bisection));
   if (!bisection.report) return text;
-  if (!bisection.candidates.empty()) text += "\nThe first slow commit, measured against the last fast one:\n";
+  if (!bisection.candidates.empty())
+    text += '\n' + style.wrap("The first slow commit, measured against the last fast one:") + '\n';
   return text + '\n' + render_report(*bisection.report, options);
 }
 

@@ -44,7 +44,7 @@ Table sensitivity_table(std::vector<Sensitivity> benchmarks) {
                {"Noise", number},
                {"Smallest change", number},
                {"Threshold", number},
-               {"Note", text}}};
+               {"Note", prose}}};
   const auto percentage = [](std::optional<double> value) { return value ? format_percentage(*value) : ""; };
   const bool with_suite = spans_suites(benchmarks);
   for (const Sensitivity& one : benchmarks) {
@@ -85,16 +85,18 @@ std::string render_calibration(const Calibration& calibration, const RenderOptio
   const std::string title = fmt::format("benchgate: {} of {} steady enough to gate on", usable,
                                         counted(calibration.benchmarks.size(), "benchmark"));
   const Table table = sensitivity_table(calibration.benchmarks);
-  std::string text = fmt::format(
-      "{}\n\n{}\nNoise is how much the ratio varies from round to round. A comparison of {} tells the\n"
-      "smallest change from noise nine times in ten, and reports it if it is beyond the threshold.\n",
-      markdown ? "### " + title : options.style.paint(Tone::strong, title),
-      markdown ? markdown_table(table) : terminal_table(table, options.style),
+  const TerminalStyle style = markdown ? TerminalStyle{} : options.style;
+  const std::string legend = fmt::format(
+      "Noise is how much the ratio varies from round to round. A comparison of {} tells the smallest change "
+      "from noise nine times in ten, and reports it if it is beyond the threshold.",
       counted(calibration.rounds, "round"));
+  std::string text =
+      fmt::format("{}\n\n{}\n{}\n", markdown ? "### " + title : style.paint(Tone::strong, style.wrap(title)),
+                  markdown ? markdown_table(table) : terminal_table(table, style), style.wrap(legend));
   if (const std::string rules = ungating_rules(calibration); !rules.empty()) {
-    text +=
-        "\nRaise max_rounds and budget, or add this to benchgate.toml to report the noisy ones without "
-        "gating:\n\n";
+    constexpr const char* remedy =
+        "Raise max_rounds and budget, or add this to benchgate.toml to report the noisy ones without gating:";
+    text += '\n' + style.wrap(remedy) + "\n\n";
     text += markdown ? code_block(rules, "toml") : rules;
   }
   return text;

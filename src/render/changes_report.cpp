@@ -29,6 +29,8 @@ OrderedJson changes_fields(std::span<const Change> changes) {
 
 std::string render_changes(std::span<const Change> changes, std::span<const TestbedChange> testbed_changes,
                            const RenderOptions& options) {
+  const bool is_markdown = options.format == Format::markdown;
+  const TerminalStyle style = is_markdown ? TerminalStyle{} : options.style;
   OrderedJson marks = OrderedJson::array();
   std::string remarks;
   for (const auto& [commit] : testbed_changes) {
@@ -36,7 +38,7 @@ std::string render_changes(std::span<const Change> changes, std::span<const Test
     const std::string remark = fmt::format(
         "The device, its driver or the toolkit changed in {}..{}, so no step there is put down to a commit.",
         short_commit(commit.previous), short_commit(commit.current));
-    remarks += '\n' + (options.format == Format::markdown ? inert_text(remark) : printable(remark)) + '\n';
+    remarks += '\n' + (is_markdown ? inert_text(remark) : style.wrap(remark)) + '\n';
   }
   if (options.format == Format::json) {
     return dump_json({{"schema", "benchgate.changes/1"},
@@ -61,13 +63,12 @@ std::string render_changes(std::span<const Change> changes, std::span<const Test
           format_ratio(change.level.current / change.level.previous), change.gradual ? "creep" : "step"},
          change.verdict == Verdict::regressed ? Tone::bad : Tone::good});
   }
-  if (changes.empty()) return "benchgate: no lasting change in this history\n" + remarks;
+  if (changes.empty()) return style.wrap("benchgate: no lasting change in this history") + '\n' + remarks;
   const std::string title =
       fmt::format("benchgate: {}, newest first", counted(changes.size(), "lasting change"));
-  if (options.format == Format::markdown)
-    return fmt::format("### {}\n\n{}{}", title, markdown_table(table), remarks);
-  return fmt::format("{}\n\n{}{}", options.style.paint(Tone::strong, title),
-                     terminal_table(table, options.style), remarks);
+  if (is_markdown) return fmt::format("### {}\n\n{}{}", title, markdown_table(table), remarks);
+  return fmt::format("{}\n\n{}{}", style.paint(Tone::strong, style.wrap(title)), terminal_table(table, style),
+                     remarks);
 }
 
 }  // namespace benchgate

@@ -29,7 +29,9 @@ std::string render_code_diff(const CodeDiff& diff, const RenderOptions& options,
   if (options.format == Format::json) return dump_json(code_diff_fields(diff));
   const bool is_markdown = options.format == Format::markdown;
   const std::span diffs(&diff, 1);
-  std::string text = code_sentences(diffs, is_markdown ? Prose::markdown : Prose::plain) + '\n';
+  std::string text = is_markdown ? code_sentences(diffs, Prose::markdown)
+                                 : options.style.wrap(code_sentences(diffs, Prose::plain));
+  text += '\n';
   if (const Table table = kernel_table(diffs, options.all_rows); !table.rows.empty())
     text += '\n' + (is_markdown ? markdown_table(table) : terminal_table(table, options.style));
   if (diff.kernels.size() < diff.total())

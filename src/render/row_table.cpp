@@ -77,7 +77,7 @@ Table row_table(const Report& report, const std::function<bool(const Row&)>& cho
                {"Previous", number},
                {"Ratio", number},
                {"Interval", text},
-               {"Note", text}}};
+               {"Note", prose}}};
   const bool with_suite = spans_suites(report.rows);
   const bool mixed_evidence = bases_of(report).size() > 1;
   for (const Row* row : rows) {

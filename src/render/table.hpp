@@ -1,22 +1,15 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "render/terminal_text.hpp"
+
 namespace benchgate {
 
-enum class Tone { plain, bad, good, caution, quiet, strong };
-
-struct TerminalStyle {
-  bool colour = false;
-  std::optional<std::size_t> width;
-
-  std::string paint(Tone tone, const std::string& text) const;
-};
-
 struct Column {
-  enum class Kind { text, number, name };
+  /// `prose` is text that may be long, and may be broken between words.
+  enum class Kind { text, prose, number, name };
 
   std::string title;
   Kind kind = Kind::text;
@@ -35,7 +28,8 @@ struct Table {
   void drop_empty_columns();
 };
 
-/// Where the terminal is too narrow, each name gets a line of its own, so that nothing is cut.
+/// Nothing is cut. As the terminal narrows, notes move below their rows, then names above them, and then the
+/// columns give way to cells that follow their titles.
 std::string terminal_table(const Table& table, const TerminalStyle& style);
 
 /// Stops before it passes `most_bytes`, and says how many rows it left out.

@@ -32,12 +32,12 @@ std::string terminal_report(const Report& report, const RenderOptions& options) 
   context.insert(context.begin(),
                  fmt::format("Current {}, previous {}", revision_name(report.revision.current),
                              revision_name(report.revision.previous)));
-  std::string text =
-      style.paint(headline_tone(report), style.paint(Tone::strong, "benchgate: " + headline(report)));
-  text += '\n' + printable(fmt::format("{}", fmt::join(context, " · "))) + '\n';
+  std::string text = style.paint(headline_tone(report),
+                                 style.paint(Tone::strong, style.wrap("benchgate: " + headline(report))));
+  text += '\n' + style.wrap(fmt::format("{}", fmt::join(context, " · "))) + '\n';
 
   for (const Problem& problem : report.problems) {
-    text += '\n' + style.paint(Tone::bad, printable(problem_title(problem))) + '\n' + indented(problem.log);
+    text += '\n' + style.paint(Tone::bad, style.wrap(problem_title(problem))) + '\n' + indented(problem.log);
   }
 
   const bool all_rows = options.all_rows || report.rows.size() <= screenful;
@@ -55,14 +55,15 @@ std::string terminal_report(const Report& report, const RenderOptions& options) 
   if (summarise(report)[Verdict::inconclusive] > 0) remarks.push_back(undecided_phrase(report) + '.');
   if (table.rows.size() < report.rows.size()) remarks.emplace_back("Add --all to list every benchmark.");
   if (!remarks.empty()) text += '\n';
-  for (const std::string& remark : remarks) text += printable(remark) + '\n';
+  for (const std::string& remark : remarks) text += style.wrap(remark) + '\n';
   for (const std::string& sentence : evidence_sentences(report))
-    text += style.paint(Tone::quiet, sentence) + '\n';
+    text += style.paint(Tone::quiet, style.wrap(sentence)) + '\n';
 
   if (const std::string command = options.suggest_bisect ? bisect_command(report) : ""; !command.empty())
-    text += fmt::format("\n{}\n\n{}", bisect_advice, indented(command));
+    text += fmt::format("\n{}\n\n{}", style.wrap(bisect_advice), indented(command));
   if (!report.suggested_renames.empty()) {
-    text += "\nIf benchmarks were renamed, add this to benchgate.toml to compare them:\n\n";
+    text +=
+        '\n' + style.wrap("If benchmarks were renamed, add this to benchgate.toml to compare them:") + "\n\n";
     text += indented(rename_advice(report));
   }
   return text;

@@ -93,5 +93,38 @@ TEST(Terminal, OffersTheBisectCommandOnOneLine) {
               HasSubstr(bisect_command(report)));
 }
 
+TEST(Terminal, EveryReportFitsANarrowScreen) {
+  Report report{.verdict = ReportVerdict::regressed,
+                .rows = {changed_row("array/reverse/1d", Verdict::regressed, 1.08),
+                         changed_row("転置/2d", Verdict::inconclusive, 1.03)}};
+  report.rows[0].note = "a note of many words, which is far too long for the end of its row";
+  const std::string commit(40, 'a');
+  const Bisection bisection{.outcome = BisectOutcome::found,
+                            .probes = {{commit, report.rows[0].note, Speed::undecided, 1.03, "too noisy"}},
+                            .candidates = {{.id = commit, .subject = report.rows[0].note}},
+                            .report = report};
+  const Calibration calibration{.benchmarks = {{{.name = "array/reverse/1d"}, "ns", 44'301, 0.2, 0.5}}};
+  const std::vector<Change> changes{
+      {.id = {.name = "array/reverse/1d"}, .commit = {commit, commit}, .unit = "ns", .level = {100, 200}}};
+  const CodeDiff code{.counts = {1},
+                      .kernels = {{"reverse(float*, int)",
+                                   "",
+                                   "sm_90",
+                                   KernelStatus::changed,
+                                   {KernelResources{100, 24}, KernelResources{120, 40}}}}};
+  for (const std::size_t width : {40U, 60U, 80U}) {
+    const RenderOptions options{.style = {.width = width}};
+    const std::string text = render_bisection(bisection, options) + render_calibration(calibration, options) +
+                             render_changes(changes, {}, options) + render_code_diff(code, options, false);
+    for (const std::string& line : split(text, '\n')) EXPECT_LE(columns_of(line), width) << line;
+    EXPECT_THAT(text, AllOf(HasSubstr("1.07–1.09"), HasSubstr("24 → 40"), HasSubstr("row\n")));
+  }
+}
+
+TEST(Terminal, WideCharactersTakeTwoColumns) {
+  EXPECT_EQ(columns_of(""), 0U);
+  EXPECT_EQ(columns_of("1 µs → 転置"), 11U);
+}
+
 }  // namespace
 }  // namespace benchgate::test

@@ -53,11 +53,10 @@ bool judge_rounds(Draft& draft, double look_alpha, std::size_t benchmarks) {
     row.verdict = Verdict::unchanged;
     return false;
   }
-  const bool suspect = beyond(*row.ratio, row.threshold) && (row.interval->low > 1 || row.interval->high < 1);
+  const bool suspect = shows_change(row);
   const double alpha = look_alpha / double(benchmarks);
   set_margin(alpha, 0);
-  const bool plain_to_see =
-      beyond(*row.ratio, row.threshold) && (row.interval->low > 1 || row.interval->high < 1);
+  const bool plain_to_see = shows_change(row);
   set_margin(alpha, stats::two_speed_margin(changes.size(), alpha, benchmarks));
   row.unconfirmed = !call_change(draft) && plain_to_see;
   return suspect;

@@ -141,10 +141,14 @@ void call_exact_change(Row& row) {
   row.verdict = (rise > 0) == (row.better == Better::lower) ? Verdict::regressed : Verdict::improved;
 }
 
+bool shows_change(const Row& row) {
+  const bool excludes_one = !row.interval || row.interval->low > 1 || row.interval->high < 1;
+  return excludes_one && beyond(*row.ratio, row.threshold);
+}
+
 bool call_change(Draft& draft) {
   Row& row = draft.row;
-  const bool excludes_one = !row.interval || row.interval->low > 1 || row.interval->high < 1;
-  if (!excludes_one || !beyond(*row.ratio, row.threshold)) return false;
+  if (!shows_change(row)) return false;
   const bool worse = (*row.ratio > 1) == (row.better == Better::lower);
   row.verdict = worse ? Verdict::regressed : Verdict::improved;
   if (worse && !beyond(*row.ratio, draft.gate.fail_at)) row.gated = false;

@@ -31,7 +31,10 @@ bool beyond(double ratio, double threshold);
 /// For a count without noise, which needs no ratio: it may have been zero.
 void call_exact_change(Row& row);
 
-/// Marks the row regressed or improved, if it is beyond its threshold and any interval excludes 1.
+/// Whether the ratio is beyond the row's threshold, and any interval excludes 1.
+bool shows_change(const Row& row);
+
+/// Marks the row regressed or improved, if it shows a change.
 bool call_change(Draft& draft);
 
 }  // namespace benchgate

@@ -12,7 +12,8 @@ namespace benchgate {
 namespace {
 
 void add_xml_results(pugi::xml_node parent, const std::string& scope, std::size_t depth, Results& results) {
-  if (depth > limits::nesting) throw InputError("nested more than 64 deep, which is the limit");
+  if (depth > limits::nesting)
+    throw InputError(fmt::format("nested more than {} deep, which is the limit", limits::nesting));
   for (const pugi::xml_node node : parent.children()) {
     const std::string_view kind = node.name();
     const std::string name = node.attribute("name").value();

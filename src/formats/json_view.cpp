@@ -74,10 +74,10 @@ std::optional<double> JsonView::number() const {
   return spelled ? parse_number(trim(*spelled)) : JsonViewAccess::as<double>(*this);
 }
 
-std::vector<double> JsonView::numbers(double scale) const {
+std::vector<double> JsonView::numbers() const {
   std::vector<double> values;
   for (const JsonView& item : items()) {
-    if (const auto value = item.number()) values.push_back(scale * *value);
+    if (const auto value = item.number()) values.push_back(*value);
   }
   return values;
 }

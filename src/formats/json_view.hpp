@@ -29,8 +29,8 @@ class JsonView {
   std::string text() const;
   /// A number, or a string that spells one.
   std::optional<double> number() const;
-  /// The numbers in a list, each multiplied by `scale`.
-  std::vector<double> numbers(double scale = 1) const;
+  /// The numbers in a list.
+  std::vector<double> numbers() const;
   std::vector<JsonView> items() const;
   std::vector<std::pair<std::string_view, JsonView>> members() const;
   /// As compact JSON.

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "formats/readers.hpp"
 #include "model/error.hpp"
 #include "model/limits.hpp"
@@ -11,7 +13,8 @@ namespace {
 void add_julia_value(JsonView pair, const std::string& name, const std::string& scope, Results& results) {
   const std::string type = pair.at(0).text();
   const JsonView fields = pair.at(1);
-  if (name.size() > limits::name_bytes) throw InputError("a name is longer than the limit of 4096 bytes");
+  if (name.size() > limits::name_bytes)
+    throw InputError(fmt::format("a name is longer than the limit of {} bytes", limits::name_bytes));
   if (type == "BenchmarkGroup") {
     for (const auto& [key, child] : fields["data"].members()) {
       add_julia_value(child, (name.empty() ? "" : name + '/') + std::string(key), scope, results);

@@ -130,7 +130,8 @@ ResultSet read_any(const std::string& text, const ReadOptions& options) {
   if (results.benchmarks.empty()) {
     throw InputError(options.tool
                          ? fmt::format("it holds no benchmarks in the format of {}", name_of(*options.tool))
-                         : "it holds no benchmarks in any format that benchgate knows");
+                         : "it holds no benchmarks in any format that benchgate knows; have the program "
+                           "write JSON, or a CSV of name, value and unit");
   }
   return results;
 }

@@ -70,8 +70,8 @@ Result merge(const std::vector<Result*>& repeats) {
     if (repeat->status == Status::skipped) continue;
     if (merged == nullptr) merged = repeat;
     if (repeat->unit != merged->unit) {
-      throw InputError(printable(
-          fmt::format("{} appears twice, in {} and in {}", merged->id.name, merged->unit, repeat->unit)));
+      throw InputError(printable(fmt::format("{} appears twice, in {} and in {}; give each its own name",
+                                             merged->id.name, merged->unit, repeat->unit)));
     }
     if (repeat->samples.empty()) samples.push_back(repeat->value);
     samples.insert(samples.end(), repeat->samples.begin(), repeat->samples.end());

@@ -25,7 +25,10 @@ std::string titled_cells(const Table& table, const TableRow& row, const Terminal
       pieces.push_back(piece);
     }
   }
-  return text + style.fill(pieces, cell_gap, cell_gap) + prose;
+  std::string cells = style.fill(pieces, cell_gap, cell_gap);
+  // Without a name, only an outdented line shows where the row starts.
+  if (text.empty()) cells.erase(0, cell_gap);
+  return text + cells + prose;
 }
 
 /// A row in columns. A last column of no width holds a note, which moves below if it does not fit.

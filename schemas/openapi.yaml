@@ -752,9 +752,10 @@ components:
         links: {type: object, description: 'Paths from the server''s own root, without a proxy''s prefix.'}
     Job:
       type: object
-      required: [id, kind, state, pull_request, branch, commit, testbed, from_fork, suites, filters, accepted, progress, detail, run, created_at]
+      required: [id, batch, kind, state, pull_request, branch, commit, testbed, from_fork, suites, filters, accepted, progress, detail, run, created_at, started_at, ended_at]
       properties:
         id: {type: integer}
+        batch: {type: integer, description: Shared by the jobs that do the same on each testbed.}
         kind:
           enum: [pull_request, branch, merge_group, commit, scan]
         state:
@@ -789,3 +790,8 @@ components:
         run:
           type: [integer, 'null']
         created_at: {type: string}
+        started_at:
+          type: [string, 'null']
+          description: Its latest start.
+        ended_at:
+          type: [string, 'null']

@@ -119,6 +119,8 @@ CREATE TABLE job (
   filters TEXT NOT NULL,
   detail TEXT NOT NULL DEFAULT '',
   created_at INTEGER NOT NULL DEFAULT (strftime('%s')),
+  started_at INTEGER NOT NULL DEFAULT 0,  -- its latest start; zero until then
+  ended_at INTEGER NOT NULL DEFAULT 0,
   slot TEXT NOT NULL DEFAULT '',
   starts INTEGER NOT NULL DEFAULT 0,
   failures INTEGER NOT NULL DEFAULT 0,

@@ -15,8 +15,13 @@ OrderedJson acceptance_fields(const std::optional<store::Decision>& acceptance) 
       {"by", acceptance->author}, {"reason", acceptance->reason}, {"at", timestamp(acceptance->created_at)}};
 }
 
+OrderedJson time_or_null(std::int64_t seconds) {
+  return text_or_null(seconds == 0 ? "" : timestamp(seconds));
+}
+
 OrderedJson job_fields(const Call& call, const store::Job& job) {
   return {{"id", job.id},
+          {"batch", job.batch},
           {"kind", name_of(job.kind)},
           {"state", name_of(job.state)},
           {"pull_request", id_or_null(job.pull_request)},
@@ -30,7 +35,9 @@ OrderedJson job_fields(const Call& call, const store::Job& job) {
           {"progress", text_or_null(latest_progress(call.settings, job))},
           {"detail", text_or_null(job.detail)},
           {"run", id_or_null(job.run)},
-          {"created_at", timestamp(job.created_at)}};
+          {"created_at", timestamp(job.created_at)},
+          {"started_at", time_or_null(job.started_at)},
+          {"ended_at", time_or_null(job.ended_at)}};
 }
 
 store::Job job_with_id(const Call& call, store::Id id) {

@@ -14,7 +14,8 @@ namespace {
 
 const std::string select_job = R"(
   SELECT job.id, job.repository_id, repository.name, batch, testbed, kind, state, job.pull_request, branch, head,
-         base, previous, from_fork, suites, filters, detail, job.created_at, starts, failures, run.id
+         base, previous, from_fork, suites, filters, detail, job.created_at, starts, failures, run.id,
+         started_at, ended_at
   FROM job JOIN repository ON repository.id = job.repository_id LEFT JOIN run ON run.job_id = job.id )";
 
 const std::string same_subject =
@@ -41,7 +42,9 @@ Job read_job(Query& row) {
           .created_at = row.integer(16),
           .starts = static_cast<int>(row.integer(17)),
           .failures = static_cast<int>(row.integer(18)),
-          .run = row.is_null(19) ? std::nullopt : std::optional(row.integer(19))};
+          .run = row.is_null(19) ? std::nullopt : std::optional(row.integer(19)),
+          .started_at = row.integer(20),
+          .ended_at = row.integer(21)};
 }
 
 std::string one_a_line(const std::vector<std::string>& patterns) {
@@ -145,8 +148,9 @@ std::optional<Job> claim_job(Database& database, const std::string& testbed, con
     const auto id = most_urgent();
     if (!id) return;
     Query(database,
-          "UPDATE job SET state = 'running', slot = ?, starts = starts + 1, detail = '' WHERE id = ?", slot,
-          *id)
+          "UPDATE job SET state = 'running', slot = ?, starts = starts + 1, detail = '', started_at = "
+          "strftime('%s') WHERE id = ?",
+          slot, *id)
         .execute();
     announce(database, *id);
     job = find_job(database, *id);
@@ -169,8 +173,10 @@ void requeue_job(Database& database, Id id, Seconds delay, const std::string& re
 bool end_job(Database& database, Id id, JobState state, const std::string& detail) {
   bool ended = false;
   database.write([&] {
-    ended = Query(database, "UPDATE job SET state = ?, detail = ? WHERE id = ? AND " + active_states, state,
-                  detail, id)
+    ended = Query(database,
+                  "UPDATE job SET state = ?, detail = ?, ended_at = strftime('%s') WHERE id = ? AND " +
+                      active_states,
+                  state, detail, id)
                 .execute() > 0;
     if (ended) announce(database, id);
   });

@@ -58,6 +58,9 @@ struct Job {
   int starts = 0;
   int failures = 0;
   std::optional<Id> run;
+  /// Zero until then.
+  std::int64_t started_at = 0;
+  std::int64_t ended_at = 0;
 
   bool is_active() const { return state < JobState::done; }
   bool is_held() const { return state < JobState::queued; }

@@ -69,8 +69,7 @@ Lately search(const Call& call, const store::HistoryScope& scope, std::int64_t r
                 store::list_measurements(call.database, scope, {recent_commits})};
   std::ranges::reverse(lately.commits);
   History history;
-  for (const store::Measurement& commit : lately.commits)
-    store::extend_history(history, commit.commit, commit.testbed);
+  for (const store::Measurement& commit : lately.commits) history.add_commit(commit.commit, commit.testbed);
   store::visit_cells(call.database, scope, lately.commits,
                      store::list_benchmarks(call.database, scope.repository),
                      [&](const store::Benchmark& benchmark, std::span<const store::Cell> cells) {

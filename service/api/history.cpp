@@ -36,7 +36,7 @@ store::Benchmark chosen_benchmark(const Call& call) {
 History history_of(const store::Benchmark& benchmark, const std::vector<store::Point>& points) {
   History history{.series = {{benchmark.id, benchmark.unit, benchmark.better}}};
   for (const store::Point& point : points) {
-    store::extend_history(history, point.measurement.commit, point.measurement.testbed);
+    history.add_commit(point.measurement.commit, point.measurement.testbed);
     history.series.front().values.push_back(point.value);
   }
   return history;

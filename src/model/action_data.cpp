@@ -43,10 +43,7 @@ History history_of(const ActionSet& set) {
   for (const ActionEntry& entry : set.entries) {
     const auto [commit, is_new] = commit_places.try_emplace(entry.commit.id, history.commits.size());
     if (is_new) {
-      if (entry.results.testbed.starts_epoch_after(history.testbed))
-        history.epoch_starts.push_back(commit->second);
-      history.testbed = entry.results.testbed;
-      history.commits.push_back(entry.commit.id);
+      history.add_commit(entry.commit.id, entry.results.testbed);
     }
     for (const Result& result : entry.results.benchmarks) {
       const auto [series, is_first] = series_places.try_emplace(result.id, history.series.size());

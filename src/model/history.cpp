@@ -4,6 +4,13 @@
 
 namespace benchgate {
 
+void History::add_commit(const std::string& commit, const Testbed& measured_on) {
+  if (!commits.empty() && measured_on.starts_epoch_after(testbed)) epoch_starts.push_back(commits.size());
+  commits.push_back(commit);
+  // Results that name no device must not hide a change between their neighbours.
+  if (!measured_on.device.empty() || testbed.device.empty()) testbed = measured_on;
+}
+
 void History::keep(std::size_t first, std::size_t end) {
   const auto cut = [&](auto& items) {
     items.resize(end);

@@ -21,8 +21,11 @@ struct History {
   std::vector<Series> series;
   /// Indices of the commits at which the device, its driver or the toolkit changed.
   std::vector<std::size_t> epoch_starts;
-  /// What the last commit was measured on, where that is known.
+  /// What the latest commit that says so was measured on.
   Testbed testbed;
+
+  /// Appends a commit, and starts an epoch there if its testbed has changed.
+  void add_commit(const std::string& commit, const Testbed& measured_on);
 
   /// Keeps the commits in [first, end).
   void keep(std::size_t first, std::size_t end);

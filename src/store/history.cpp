@@ -92,13 +92,6 @@ bool is_measured(const Database& database, const HistoryScope& scope, const std:
       .next();
 }
 
-void extend_history(History& history, const std::string& commit, const Testbed& testbed) {
-  if (!history.commits.empty() && testbed.starts_epoch_after(history.testbed))
-    history.epoch_starts.push_back(history.commits.size());
-  history.commits.push_back(commit);
-  history.testbed = testbed;
-}
-
 History load_history(const Database& database, const HistoryScope& scope, const std::string& commit,
                      std::size_t most, const std::function<bool(const BenchmarkId&)>& wanted) {
   const auto line = measured_line(database, scope, commit, most);
@@ -107,7 +100,7 @@ History load_history(const Database& database, const HistoryScope& scope, const 
   std::map<Id, std::size_t> positions;
   for (std::size_t i = 0; i < line.size(); ++i) {
     positions[line[i].id] = i;
-    extend_history(history, line[i].sha, line[i].testbed);
+    history.add_commit(line[i].sha, line[i].testbed);
   }
 
   const Id testbed = testbed_row(database, scope);

@@ -55,9 +55,6 @@ std::optional<std::string> last_measured(const Database& database, const History
 
 bool is_measured(const Database& database, const HistoryScope& scope, const std::string& commit);
 
-/// Adds a commit to the end of a history, with a new epoch if the testbed has changed. It adds no values.
-void extend_history(History& history, const std::string& commit, const Testbed& testbed);
-
 /// The latest `most` measured commits among `commit` and its first-parent ancestors.
 History load_history(const Database& database, const HistoryScope& scope, const std::string& commit,
                      std::size_t most, const std::function<bool(const BenchmarkId&)>& wanted);

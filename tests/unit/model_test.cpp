@@ -2,6 +2,7 @@
 #include <rapidcheck.h>
 
 #include "model/glob.hpp"
+#include "model/history.hpp"
 #include "model/job.hpp"
 #include "model/json.hpp"
 #include "model/report_json.hpp"
@@ -127,6 +128,14 @@ TEST(JobJson, SurvivesARoundTrip) {
 TEST(Text, ReplacingCopesWithMillionsOfMatches) {
   EXPECT_EQ(replace_all("-a--b", "-", "--"), "--a----b");
   EXPECT_EQ(replace_all(std::string(4'000'000, 'a'), "a", "bc").size(), 8'000'000U);
+}
+
+TEST(History, ResultsWithoutADeviceHideNoEpoch) {
+  History history;
+  history.add_commit("a", {.device = "H100", .driver = "550"});
+  history.add_commit("b", {});
+  history.add_commit("c", {.device = "H100", .driver = "580"});
+  EXPECT_EQ(history.epoch_starts, std::vector<std::size_t>{2});
 }
 
 }  // namespace

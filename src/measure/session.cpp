@@ -101,7 +101,10 @@ FileLock Session::lock_for_building() {
 std::vector<FileLock> Session::lock_for_measuring() {
   // Where Slurm hides the other GPUs, every job calls its own number 0.
   const auto allotted = environment_variable("SLURM_JOB_GPUS");
-  return benchgate::lock_for_measuring(allotted ? split(*allotted, ',') : gpus(),
+  std::vector<std::string> names = allotted ? split(*allotted, ',') : gpus();
+  // One card must have one lock, however it is named.
+  for (std::string& name : names) name = gpu_index(name);
+  return benchgate::lock_for_measuring(names,
                                        waiting("Waiting for the GPU, and for builds on this machine to end"));
 }
 

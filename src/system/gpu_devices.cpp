@@ -16,7 +16,14 @@ struct Card {
   int number = 0;
   fs::path file;
   std::string uuid;
+
+  /// CUDA takes any prefix.
+  bool has_uuid(const std::string& name) const { return name.starts_with("GPU-") && uuid.starts_with(name); }
 };
+
+void sort_by_bus(std::vector<Card>& cards) {
+  std::ranges::sort(cards, {}, [](const Card& card) { return std::tie(card.bus, card.number); });
+}
 
 std::vector<fs::path> entries_of(const fs::path& folder) {
   std::error_code missing;
@@ -65,11 +72,11 @@ std::vector<Card> amd_cards(const fs::path& root) {
 
 void add_chosen(std::vector<Card> cards, const std::vector<std::string>& gpus,
                 std::initializer_list<fs::path> driver_files, std::vector<fs::path>& files) {
-  std::ranges::sort(cards, {}, [](const Card& card) { return std::tie(card.bus, card.number); });
+  sort_by_bus(cards);
   const std::size_t before = files.size();
   for (std::size_t i = 0; i < cards.size(); ++i) {
     const auto names_it = [&](const std::string& gpu) {
-      return gpu == std::to_string(i) || (gpu.starts_with("GPU-") && cards[i].uuid.starts_with(gpu));
+      return gpu == std::to_string(i) || cards[i].has_uuid(gpu);
     };
     if (std::ranges::any_of(gpus, names_it)) files.push_back(cards[i].file);
   }
@@ -89,6 +96,13 @@ std::vector<fs::path> gpu_devices(const std::vector<std::string>& gpus, std::opt
   }
   if (vendor != Vendor::nvidia) add_chosen(amd_cards(root), gpus, {root / "dev/kfd"}, files);
   return files;
+}
+
+std::string gpu_index(const std::string& gpu, const fs::path& root) {
+  std::vector<Card> cards = nvidia_cards(root);
+  sort_by_bus(cards);
+  const auto card = std::ranges::find_if(cards, [&](const Card& one) { return one.has_uuid(gpu); });
+  return card == cards.end() ? gpu : std::to_string(card - cards.begin());
 }
 
 }  // namespace benchgate

@@ -14,4 +14,7 @@ namespace benchgate {
 std::vector<fs::path> gpu_devices(const std::vector<std::string>& gpus, std::optional<Vendor> vendor,
                                   const fs::path& root = "/");
 
+/// The index of a GPU that is named by NVIDIA's UUID. Any other name is returned as it is.
+std::string gpu_index(const std::string& gpu, const fs::path& root = "/");
+
 }  // namespace benchgate

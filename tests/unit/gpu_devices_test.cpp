@@ -29,6 +29,8 @@ TEST(GpuDevices, OnlyTheAssignedCardIsShown) {
   EXPECT_EQ(shown("1", {}), "nvidia2 nvidiactl nvidia-uvm ");
   EXPECT_EQ(shown("GPU-bb", {}), shown("1", {}));
   EXPECT_EQ(shown("2", {}), "");
+  EXPECT_EQ(gpu_index("GPU-b", root.path()), "1");
+  EXPECT_EQ(gpu_index("3", root.path()), "3");
 }
 
 }  // namespace

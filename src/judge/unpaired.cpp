@@ -68,7 +68,10 @@ void judge_by_threshold(Draft& draft) {
   row.basis = Basis::threshold;
   row.threshold = draft.gate.unpaired_threshold;
   row.ratio = *row.value.current / *row.value.previous;
-  if (std::abs(std::log(*row.ratio)) > draft.tick_margin && call_change(draft)) return;
+  const bool within_a_tick = std::abs(std::log(*row.ratio)) <= draft.tick_margin;
+  if (!within_a_tick && call_change(draft)) return;
+  if (within_a_tick && beyond(*row.ratio, row.threshold) && row.note.empty())
+    row.note = "it may be one tick of the clock";
   const double small = std::max(large_change, draft.gate.threshold);
   row.verdict =
       beyond(*row.ratio, std::min(small, row.threshold)) ? Verdict::inconclusive : Verdict::unchanged;

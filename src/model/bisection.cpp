@@ -36,7 +36,7 @@ std::string bisection_to_json(const Bisection& bisection) {
                                  {"subject", probe.subject},
                                  {"result", name_of(probe.speed)},
                                  {"ratio", number_or_null(probe.ratio)},
-                                 {"note", probe.note}});
+                                 {"note", text_or_null(probe.note)}});
   }
   document["report"] =
       bisection.report ? OrderedJson::parse(report_to_json(*bisection.report)) : OrderedJson();

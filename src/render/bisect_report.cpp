@@ -99,7 +99,7 @@ std::string render_bisection(const Bisection& bisection, const RenderOptions& op
   add_table(probe_table(bisection));
   if (!bisection.report) return text;
   if (!bisection.candidates.empty())
-    text += '\n' + style.wrap("The first slow commit, measured against the last fast one:") + '\n';
+    text += '\n' + style.wrap("The last comparison, with fresh rounds:") + '\n';
   return text + '\n' + render_report(*bisection.report, options);
 }
 

@@ -25,14 +25,14 @@ def candidates(result):
 
 
 @pytest.mark.parametrize("culprit", [1, 11, 23, 32])
-def test_a_slowdown_among_32_commits_takes_at_most_9_builds(project, launches, culprit):
+def test_a_slowdown_among_32_commits_takes_at_most_8_builds(project, launches, culprit):
     commits = history(project, 32, {culprit: 2100}, broken={16})
     result = bisect(project, "--filter", "reverse*")
     assert result["outcome"] == "found" and result["culprit"] == commits[culprit]
     assert [step["result"] for step in result["steps"][:2]] == ["slow", "skipped"]
     assert result["steps"][1]["commit"] == commits[16]
     print(len(project.builds()), "builds")
-    assert len(project.builds()) <= 9
+    assert len(project.builds()) <= 8
     assert {rows for rows, _ in launches()} <= {0, 1}, "only the chosen benchmark runs"
     confirmation = result["report"]
     assert confirmation["previous"]["commit"] == commits[culprit - 1]

@@ -10,8 +10,13 @@ function(add_module name)
   target_link_libraries(benchgate_${name} PUBLIC ${module_USES})
 endfunction()
 
-# -O3 makes the libraries' templates much slower to compile, and the tools no quicker.
-macro(limit_optimisation)
+macro(compile_quickly)
+  # A unity build parses the libraries' headers once per module.
+  if(NOT DEFINED CMAKE_UNITY_BUILD)
+    set(CMAKE_UNITY_BUILD ON)
+    set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+  endif()
+  # -O3 makes their templates much slower to compile, and the tools no quicker.
   string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
   # GCC 12 reports overlaps and overruns that cannot happen in std::string's own code.
   add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized>")

@@ -1,12 +1,11 @@
-limit_optimisation()
+compile_quickly()
 
 add_module(http USES benchgate_system Boost::headers spdlog::spdlog ZLIB::ZLIB)
 add_module(settings USES benchgate_config benchgate_forge benchgate_http)
 add_module(jobs USES benchgate_forge benchgate_measure benchgate_settings benchgate_store spdlog::spdlog)
 add_module(liaison USES benchgate_jobs)
 add_module(webhook USES benchgate_http benchgate_liaison)
-add_module(api USES benchgate_archive benchgate_http benchgate_liaison)
-
+add_module(api USES benchgate_archive benchgate_http benchgate_jobs)
 add_module(web USES benchgate_http)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Uplot.cmake)
@@ -21,7 +20,7 @@ target_include_directories(benchgate_web PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/em
 
 file(GLOB daemon_sources CONFIGURE_DEPENDS daemon/*.cpp)
 add_executable(benchgate-server ${daemon_sources})
-target_link_libraries(benchgate-server PRIVATE benchgate_api benchgate_web benchgate_webhook CLI11::CLI11)
+target_link_libraries(benchgate-server PRIVATE benchgate_api benchgate_command_line benchgate_web benchgate_webhook)
 # The server measures by starting the command that lies beside it.
 add_dependencies(benchgate-server benchgate)
 

@@ -1,4 +1,4 @@
-limit_optimisation()
+compile_quickly()
 
 add_module(model USES fmt::fmt nlohmann_json::nlohmann_json)
 add_module(stats USES Boost::headers)
@@ -12,6 +12,8 @@ add_module(machine_code USES benchgate_system)
 add_module(measure USES benchgate_config benchgate_formats benchgate_judge benchgate_machine_code ${CMAKE_DL_LIBS})
 add_module(forge USES benchgate_render benchgate_system CURL::libcurl)
 add_module(archive USES benchgate_forge benchgate_formats benchgate_store)
+add_module(discover USES benchgate_system PkgConfig::re2)
+add_module(command_line USES benchgate_render benchgate_system CLI11::CLI11)
 
 file(GLOB migrations CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/migrations/*.sql")
 embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/migrations.inc" ${migrations})
@@ -24,4 +26,4 @@ target_include_directories(benchgate_machine_code PRIVATE "${CMAKE_CURRENT_BINAR
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(benchgate ${cli_sources})
-target_link_libraries(benchgate PRIVATE benchgate_archive benchgate_measure CLI11::CLI11)
+target_link_libraries(benchgate PRIVATE benchgate_archive benchgate_command_line benchgate_discover benchgate_measure)

@@ -1,4 +1,4 @@
-limit_optimisation()
+compile_quickly()
 
 add_executable(accuracy-table main.cpp noise.cpp)
 target_compile_definitions(accuracy-table PRIVATE BENCHGATE_RECORDING="${CMAKE_CURRENT_SOURCE_DIR}/h100.tsv")

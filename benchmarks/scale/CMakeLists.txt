@@ -1,4 +1,4 @@
-limit_optimisation()
+compile_quickly()
 
 add_executable(fill-database fill.cpp)
 target_link_libraries(fill-database PRIVATE benchgate_store)

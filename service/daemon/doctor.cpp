@@ -2,9 +2,10 @@
 
 #include <algorithm>
 
-#include <fmt/format.h>
 #include <unistd.h>
 
+#include "command_line/findings.hpp"
+#include "forge/access.hpp"
 #include "jobs/mirror.hpp"
 #include "jobs/slurm.hpp"
 #include "measure/diagnosis.hpp"
@@ -14,17 +15,7 @@ namespace benchgate {
 namespace {
 
 std::string check_forge(const Settings& settings, const RepositorySettings& repository, GitHub& github) {
-  const bool is_app = settings.forge->access.is_app();
-  try {
-    const auto missing = github.missing_permissions(repository.name);
-    if (!missing.empty())
-      throw std::runtime_error(
-          fmt::format("grant the {}: {}", is_app ? "App" : "token", fmt::join(missing, ", ")));
-  } catch (const ForgeError& error) {
-    throw std::runtime_error(fmt::format(
-        "{}; check the name, and that the {}", error.what(),
-        is_app ? "App is installed there, with this id and key" : "token is valid, and covers it"));
-  }
+  check_access(settings.forge->access, repository.name);
   Mirror(settings, repository, &github).list_remote("HEAD");
   return "the API and git both answer";
 }

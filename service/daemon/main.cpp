@@ -1,9 +1,7 @@
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
+#include "command_line/parse.hpp"
 #include "daemon/doctor.hpp"
 #include "daemon/serve.hpp"
 #include "daemon/tokens.hpp"
@@ -32,8 +30,15 @@ struct Arguments {
   std::string prune_age;
 };
 
+/// The server's own options may follow a command too.
+CLI::App* add_command(CLI::App& parent, const std::string& name, const std::string& summary,
+                      const std::string& example) {
+  return parent.add_subcommand(name, summary)
+      ->fallthrough()
+      ->footer("Example:\n  benchgate-server --config server.toml " + example);
+}
+
 void define_server_options(CLI::App& app, Arguments& arguments) {
-  app.set_version_flag("--version", "benchgate-server " BENCHGATE_VERSION);
   auto* config = app.add_option("--config", arguments.config, "Serve the repositories of a server.toml")
                      ->type_name("FILE");
   auto* repo = app.add_option("--repo", arguments.repo, "Watch a git repository, with no forge")
@@ -53,18 +58,17 @@ void define_server_options(CLI::App& app, Arguments& arguments) {
 }
 
 CLI::App* define_token_commands(CLI::App& app, Arguments& arguments) {
-  CLI::App* token =
-      app.add_subcommand("token", "Manage the API's tokens")->require_subcommand(1)->fallthrough();
-  token->footer(
-      "Example:\n  benchgate-server --config server.toml token create acme/kernels --label dashboard");
-  CLI::App* create = token->add_subcommand("create", "Make a token, and print it once");
+  CLI::App* token = add_command(app, "token", "Manage the API's tokens", "token list")->require_subcommand(1);
+  CLI::App* create = add_command(*token, "create", "Make a token, and print it once",
+                                 "token create acme/kernels --label dashboard");
   create->add_option("REPOSITORY", arguments.token_repository,
                      "OWNER/NAME; not needed when there is only one");
-  create->add_option("--scope", arguments.token_scope, "By default, read")
-      ->check(CLI::IsMember({"read", "write"}));
+  create->add_option("--scope", arguments.token_scope, "read (the default) or write")
+      ->check(CLI::IsMember({"read", "write"}).description(""))
+      ->type_name("SCOPE");
   create->add_option("--label", arguments.token_label, "What it is for");
-  token->add_subcommand("list", "List the tokens, without their secrets");
-  token->add_subcommand("revoke", "Make a token useless")
+  add_command(*token, "list", "List the tokens, without their secrets", "token list");
+  add_command(*token, "revoke", "Make a token useless", "token revoke 1")
       ->add_option("ID", arguments.token_id, "From token list")
       ->required();
   return token;
@@ -87,25 +91,17 @@ int run_server(int argc, char** argv) {
   Arguments arguments;
   define_server_options(app, arguments);
   const CLI::App* token = define_token_commands(app, arguments);
-  app.add_subcommand("doctor", "Check git, the sandbox, the testbeds and the forge")
-      ->footer("Example:\n  benchgate-server --config server.toml doctor")
-      ->fallthrough();
-  app.add_subcommand("prune", "Drop old runs' samples, diffs and logs; each commit's summary stays")
-      ->fallthrough()
-      ->footer("Example:\n  benchgate-server --config server.toml prune --older-than 90d")
+  add_command(app, "doctor", "Check git, the sandbox, the testbeds and the forge", "doctor");
+  add_command(app, "prune", "Drop old runs' samples, diffs and logs; each commit's summary stays",
+              "prune --older-than 90d")
       ->add_option("--older-than", arguments.prune_age, "Such as 90d")
       ->type_name("TIME")
       ->required();
-  app.add_subcommand("backup", "Copy the database, even while a server uses it")
-      ->fallthrough()
-      ->footer("Example:\n  benchgate-server --config server.toml backup /backups/benchgate-$(date +%F).db")
+  add_command(app, "backup", "Copy the database, even while a server uses it",
+              "backup /backups/benchgate-$(date +%F).db")
       ->add_option("FILE", arguments.backup_file, "A file that does not exist yet")
       ->required();
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : exit_bad_input;
-  }
+  if (!parse_command_line(app, argc, argv)) return 0;
   spdlog::set_default_logger(spdlog::stderr_logger_mt("benchgate"));
   spdlog::set_pattern("%Y-%m-%d %H:%M:%S %l: %v");
 

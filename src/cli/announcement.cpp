@@ -6,13 +6,13 @@
 #include <CLI/App.hpp>
 #include <fmt/format.h>
 
+#include "forge/access.hpp"
 #include "model/action_data.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "render/markdown_text.hpp"
 #include "render/render.hpp"
 #include "system/crypto.hpp"
-#include "system/files.hpp"
 
 namespace benchgate::cli {
 namespace {
@@ -41,9 +41,10 @@ std::string announced_text(const Report& report, std::size_t most_bytes) {
 
 Announcement::Announcement(CLI::App& command) {
   command
-      .add_option("--comment", comment_, "When to comment on the pull request or commit; needs $GITHUB_TOKEN")
-      ->check(CLI::IsMember({"always", "alert"}))
-      ->type_name("");
+      .add_option("--comment", comment_,
+                  "always or alert: when to comment on the pull request or commit; needs $GITHUB_TOKEN")
+      ->check(CLI::IsMember({"always", "alert"}).description(""))
+      ->type_name("WHEN");
   command.add_option("--mention", mentions_, "Whom a comment with an alert notifies")
       ->delimiter(',')
       ->allow_extra_args(false)
@@ -60,7 +61,7 @@ void Announcement::check(const std::string& repository) const {
       throw InputError(fmt::format(R"(--mention: "{}" is not a name such as @octocat)", printable(mention)));
   }
   if (comment_.empty()) return;
-  if (!environment_variable("GITHUB_TOKEN")) throw InputError("--comment needs a token in $GITHUB_TOKEN");
+  if (!access_from_environment()) throw InputError("--comment needs a token in $GITHUB_TOKEN");
   if (repository.starts_with("local/")) throw InputError("--comment needs --repository OWNER/NAME");
 }
 
@@ -73,8 +74,7 @@ void Announcement::make(const Report& report, const CommentThread& thread) const
   const std::string mentions =
       alerts && !mentions_.empty() ? fmt::format("\nCC: {}\n", fmt::join(mentions_, " ")) : "";
   // An alert that no longer holds is still edited, so that it does not mislead.
-  GitHub({environment_variable("GITHUB_API_URL").value_or("https://api.github.com"),
-          *environment_variable("GITHUB_TOKEN")})
+  GitHub(*access_from_environment())
       .put_comment(
           thread, fmt::format("<!-- benchgate record {} -->", sha256_hex(title_of(report)).substr(0, 16)),
           announced_text(report, largest_comment - std::min(mentions.size(), largest_comment / 2)) + mentions,

@@ -1,22 +1,21 @@
-#include "cli/subcommands.hpp"
+#include "cli/repository_option.hpp"
+#include "command_line/findings.hpp"
 #include "config/project_config.hpp"
+#include "forge/access.hpp"
 #include "measure/diagnosis.hpp"
 #include "model/limits.hpp"
+#include "model/repository_name.hpp"
 #include "model/text.hpp"
 #include "system/git.hpp"
+#include "system/interrupt.hpp"
 
 namespace benchgate::cli {
 namespace {
 
-std::vector<Finding> examine_project() {
-  fs::path file = project_file;
-  try {
-    file = Git::containing(".").folder() / project_file;
-  } catch (const std::runtime_error& error) {
-    return {{project_file, Finding::Level::warning, error.what()}};
-  }
+std::vector<Finding> examine_project(const Git& repository) {
+  const fs::path file = repository.folder() / project_file;
   if (!fs::exists(file))
-    return {{project_file, Finding::Level::warning, "there is none at the top of this repository"}};
+    return {{project_file, Finding::Level::warning, "this repository has none; run: benchgate init"}};
   Project project;
   std::vector<Finding> findings{finding_of(project_file, [&] {
     project = parse_project(read_file(file, limits::config_file_bytes), project_file);
@@ -27,17 +26,49 @@ std::vector<Finding> examine_project() {
   return findings;
 }
 
+Finding examine_forge(const std::string& repository) {
+  const auto access = access_from_environment();
+  if (!access)
+    return {"forge", Finding::Level::ok, "local runs need none; to check a token, set $GITHUB_TOKEN"};
+  if (repository.empty())
+    return {"forge", Finding::Level::warning, "not checked; name it with --repository OWNER/NAME"};
+  return finding_of("forge", [&] {
+    check_access(*access, repository);
+    return "$GITHUB_TOKEN may write to " + repository;
+  });
+}
+
+class DoctorCommand {
+ public:
+  explicit DoctorCommand(CLI::App& command) {
+    add_repository_option(command, repository_, "Where $GITHUB_TOKEN is tried; by default, origin");
+    command.footer(
+        "For a server's forge and testbeds, run: benchgate-server --config FILE doctor\n\n"
+        "Example:\n  benchgate doctor");
+  }
+
+  int operator()() {
+    catch_interrupts();
+    std::vector<Finding> findings{examine_git(), examine_sandbox(false), examine_gpu("GPU", {})};
+    try {
+      const Git git = Git::containing(".");
+      for (Finding& finding : examine_project(git)) findings.push_back(std::move(finding));
+      if (repository_.empty()) repository_ = repository_name_in(git.origin_url().value_or("")).value_or("");
+    } catch (const std::runtime_error& error) {
+      findings.push_back({project_file, Finding::Level::warning, error.what()});
+    }
+    findings.push_back(examine_forge(repository_));
+    return print_findings(findings);
+  }
+
+ private:
+  std::string repository_;
+};
+
 }  // namespace
 
 Action define_doctor(CLI::App& command) {
-  command.footer(
-      "For a server's forge and testbeds, run: benchgate-server --config FILE doctor\n\nExample:\n  "
-      "benchgate doctor");
-  return [] {
-    std::vector<Finding> findings{examine_git(), examine_sandbox(false), examine_gpu("GPU", {})};
-    for (Finding& finding : examine_project()) findings.push_back(std::move(finding));
-    return print_findings(findings);
-  };
+  return action_of<DoctorCommand>(command);
 }
 
 }  // namespace benchgate::cli

@@ -2,8 +2,6 @@
 #include <map>
 
 #include "cli/subcommands.hpp"
-#include "model/error.hpp"
-#include "model/text.hpp"
 #include "system/program_main.hpp"
 
 namespace benchgate::cli {
@@ -16,42 +14,33 @@ struct Subcommand {
 };
 
 constexpr auto subcommands = std::to_array<Subcommand>({
+    {"init", "Write a benchgate.toml for this repository's benchmarks", define_init},
     {"run", "Build and measure two git revisions", define_run},
     {"ab", "Measure two programs that are already built", define_ab},
     {"compare", "Judge result files that were measured elsewhere", define_compare},
     {"code-diff", "Compare the GPU code of two binaries", define_code_diff},
     {"bisect", "Find the commit that made benchmarks slower", define_bisect},
     {"convert", "Print a result file as benchgate's JSON", define_convert},
-    {"doctor", "Check git, the sandbox, the GPU and benchgate.toml", define_doctor},
+    {"doctor", "Check git, the sandbox, the GPU, benchgate.toml and the forge", define_doctor},
     {"record", "Store and judge results that were measured elsewhere", define_record},
     {"import", "Add a data.js to a database", define_import},
-    {"export", "Print a database's history as a data.js or as CSV", define_export},
+    {"export", "Print a database's history as a data.js, JSON or CSV", define_export},
     {"calibrate", "Find the smallest change that each benchmark can show here", define_calibrate},
     {"changes", "Find lasting steps and slow creeps in a history", define_changes},
 });
 
 int dispatch(int argc, char** argv) {
   CLI::App app("Finds out whether GPU code got slower, without crying wolf.", "benchgate");
-  app.set_version_flag("--version", "benchgate " BENCHGATE_VERSION);
   app.require_subcommand(1);
   std::map<const CLI::App*, Action> actions;
-  std::vector<std::string_view> names;
   for (const Subcommand& subcommand : subcommands) {
     CLI::App* command = app.add_subcommand(subcommand.name, subcommand.summary);
     actions[command] = subcommand.define(*command);
-    names.emplace_back(subcommand.name);
   }
   app.footer(
-      "Example:\n  benchgate run      Compare the working tree with where it left the default branch\n\n"
+      "Examples:\n  benchgate init\n  benchgate run\n\n"
       "Exit codes: 0 passed, 1 regressed, 2 bad usage or input, 3 nothing could be measured.");
-  if (argc > 1 && argv[1][0] != '-' && std::ranges::find(names, argv[1]) == names.end()) {
-    throw InputError(unknown_choice("command", argv[1], names));
-  }
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : exit_bad_input;
-  }
+  if (!parse_command_line(app, argc, argv)) return 0;
   return actions.at(app.get_subcommands().front())();
 }
 

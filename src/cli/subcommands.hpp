@@ -3,9 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include "command_line/parse.hpp"
 
 namespace benchgate::cli {
 
@@ -19,6 +17,7 @@ Action action_of(CLI::App& command) {
 }
 
 // Each declares its command's options on `command`.
+Action define_init(CLI::App& command);
 Action define_run(CLI::App& command);
 Action define_ab(CLI::App& command);
 Action define_compare(CLI::App& command);

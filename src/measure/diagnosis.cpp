@@ -1,13 +1,9 @@
 #include "measure/diagnosis.hpp"
 
-#include <algorithm>
-#include <array>
-
 #include <fmt/core.h>
 
 #include "measure/session.hpp"
 #include "model/text.hpp"
-#include "system/program_main.hpp"
 
 namespace benchgate {
 
@@ -56,14 +52,6 @@ Finding examine_gpu(std::string subject, const JobSpec& job) {
                       "open /dev/nvidia* or /dev/kfd",
                       job.gpu ? fmt::format("GPU {}", *job.gpu) : "one",
                       session.is_sandboxed() ? " in the sandbox" : "")};
-}
-
-int print_findings(std::span<const Finding> findings) {
-  constexpr std::array labels{"ok", "warning", "FAILED"};
-  for (const Finding& finding : findings)
-    print_result(fmt::format("{:8} {}: {}\n", labels.at(std::size_t(finding.level)),
-                             printable(finding.subject), printable(finding.text)));
-  return std::ranges::count(findings, Finding::Level::failed, &Finding::level) > 0 ? 1 : 0;
 }
 
 }  // namespace benchgate

@@ -1,24 +1,14 @@
 #pragma once
 
 #include <functional>
-#include <span>
 #include <string>
-#include <vector>
 
+#include "model/finding.hpp"
 #include "model/job.hpp"
 
 // What the doctor commands look at.
 
 namespace benchgate {
-
-struct Finding {
-  enum class Level { ok, warning, failed };
-
-  std::string subject;
-  Level level = Level::ok;
-  /// What was found, and the fix if one is needed.
-  std::string text;
-};
 
 /// The check's answer, or else a failure with what it threw.
 Finding finding_of(std::string subject, const std::function<std::string()>& check);
@@ -30,8 +20,5 @@ Finding examine_sandbox(bool needed);
 
 /// As a job's commands would see it.
 Finding examine_gpu(std::string subject, const JobSpec& job);
-
-/// Returns the exit code: 1 if anything failed.
-int print_findings(std::span<const Finding> findings);
 
 }  // namespace benchgate

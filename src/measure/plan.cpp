@@ -124,10 +124,8 @@ JobPlan plan_job(const JobSpec& job) {
   const auto previous = project_if_valid(repository, job.revision.previous.commit, plan.notes);
   const auto target = project_if_valid(repository, job.policy_commit, plan.notes);
   if (!current && !previous && !target) {
-    throw InputError(
-        fmt::format("there is no {} at the top of the repository; it needs a [[suite]] with a name "
-                    "and a run command, such as run = \"build/benchmarks\"",
-                    project_file));
+    throw InputError(fmt::format(
+        "there is no {} at the top of the repository; write one with: benchgate init", project_file));
   }
   plan.projects.current = current ? *current : previous ? *previous : *target;
   plan.projects.previous = previous.value_or(plan.projects.current);

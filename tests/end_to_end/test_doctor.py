@@ -33,3 +33,14 @@ def test_a_projects_file_is_checked(project, broken_sandbox):
     project.write({"benchgate.toml": project.config("budgett = 1")})
     done = benchgate("doctor", cwd=project.folder)
     assert done.returncode == 1 and 'did you mean "budget"' in done.stdout
+
+
+def test_a_token_is_tried_on_the_origin(project, github, monkeypatch):
+    project.git("remote", "add", "origin", f"{github.url}/acme/kernels.git")
+    monkeypatch.setenv("GITHUB_API_URL", github.url)
+    monkeypatch.setenv("GITHUB_TOKEN", TOKEN)
+    done = benchgate("doctor", cwd=project.folder)
+    assert done.returncode == 0 and "may write to acme/kernels" in done.stdout
+    monkeypatch.setenv("GITHUB_TOKEN", "expired")
+    done = benchgate("doctor", cwd=project.folder)
+    assert done.returncode == 1 and "token is valid" in done.stdout

@@ -1,0 +1,83 @@
+#include <fmt/core.h>
+
+#include "cli/progress_line.hpp"
+#include "cli/subcommands.hpp"
+#include "discover/discover.hpp"
+#include "model/error.hpp"
+#include "model/text.hpp"
+#include "system/git.hpp"
+#include "system/interrupt.hpp"
+#include "system/program_main.hpp"
+
+namespace benchgate::cli {
+namespace {
+
+constexpr const char* nothing_found =
+    R"(found no CMake project with Google Benchmark or nvbench, and no Julia, Cargo or Go benchmarks.
+If a CMake option turns them on, add -D NAME=ON. Or write a benchgate.toml like this one:
+
+[[suite]]
+name = "kernels"
+build = "make benchmarks"
+run = "./benchmarks")";
+
+class InitCommand {
+ public:
+  explicit InitCommand(CLI::App& command) {
+    command.add_option("-D", definitions_, "A CMake setting that the project needs; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NAME=VALUE");
+    command.add_flag("--print", print_only_, "Print the file, and write nothing");
+    command.footer(
+        "It recognises CMake with Google Benchmark or nvbench, and Julia, Cargo and Go.\n\n"
+        "Examples:\n  benchgate init\n  benchgate init -D CMAKE_CUDA_ARCHITECTURES=native");
+  }
+
+  int operator()() const {
+    catch_interrupts();
+    const Git repository = Git::containing(".");
+    const fs::path file = repository.folder() / project_file;
+    if (!print_only_ && fs::exists(fs::symlink_status(file)))
+      throw InputError(fmt::format("{} exists already; --print shows what would be written", project_file));
+    const std::vector<Proposal> proposals = discover(repository);
+    if (print_only_) {
+      print_result(proposed_config(proposals));
+      return 0;
+    }
+    write_file_atomically(file, proposed_config(proposals));
+    for (const Proposal& proposal : proposals) print_result(printable(proposal.found) + '\n');
+    print_result(fmt::format("Wrote {}. Look it over, and then try: benchgate run\n",
+                             printable(fs::proximate(file).string())));
+    return 0;
+  }
+
+ private:
+  std::vector<Proposal> discover(const Git& repository) const {
+    ProgressLine progress;
+    Survey survey{repository.folder(), repository.working_files(), {}, progress.sink()};
+    for (const std::string& definition : definitions_) survey.cmake_options.push_back("-D" + definition);
+    std::vector<Proposal> proposals;
+    std::vector<std::string> failures;
+    for (const auto discover_kind : {discover_cmake, discover_julia, discover_cargo, discover_go}) {
+      try {
+        for (Proposal& proposal : discover_kind(survey)) proposals.push_back(std::move(proposal));
+      } catch (const InputError& error) {
+        failures.emplace_back(error.what());
+      }
+    }
+    if (proposals.empty()) throw InputError(failures.empty() ? nothing_found : failures.front());
+    for (const std::string& failure : failures) fmt::print(stderr, "\nbenchgate: warning: {}\n", failure);
+    return proposals;
+  }
+
+  std::vector<std::string> definitions_;
+  bool print_only_ = false;
+};
+
+}  // namespace
+
+Action define_init(CLI::App& command) {
+  return action_of<InitCommand>(command);
+}
+
+}  // namespace benchgate::cli

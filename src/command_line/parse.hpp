@@ -1,0 +1,13 @@
+#pragma once
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+namespace benchgate {
+
+/// False if the arguments asked only for --help, --version or --man-page, which has then been printed.
+/// Bad usage throws InputError.
+bool parse_command_line(CLI::App& program, int argc, char** argv);
+
+}  // namespace benchgate

@@ -1,0 +1,162 @@
+"""benchgate init, on small projects that their real tools then build and run."""
+
+import os
+import shutil
+import signal
+import subprocess
+import tomllib
+from pathlib import Path
+
+import pytest
+from support.tools import BIN, benchgate, is_running, need, stalled_process
+
+# Read before the tests hide the home folder.
+RUSTUP_HOME = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
+
+CMAKE = "cmake_minimum_required(VERSION 3.22)\nproject(demo CXX)\n"
+GOOGLE = """#include <benchmark/benchmark.h>
+void spin(benchmark::State& state) { for (auto _ : state) benchmark::ClobberMemory(); }
+BENCHMARK(spin);
+"""
+
+
+@pytest.fixture
+def bare(project):
+    project.git("rm", "benchgate.toml")
+    project.commit({})
+    return project
+
+
+def init(project, *args):
+    done = benchgate("init", *args, cwd=project.folder)
+    assert done.returncode == 0, done.stderr
+    assert project.git("status", "--porcelain", "--ignored") == "?? benchgate.toml"
+    return tomllib.loads((project.folder / "benchgate.toml").read_text())["suite"]
+
+
+def measured(project):
+    report = project.run("--max-rounds", 2)
+    assert not report["problems"]
+    return {(row["suite"], row["name"]) for row in report["benchmarks"] if row["ratio"]}
+
+
+def test_google_benchmark_programs_behind_an_option(bare):
+    loop = """find_package(benchmark REQUIRED)
+foreach(name scan sort)
+  add_executable(${name} spin.cpp)
+  target_link_libraries(${name} benchmark::benchmark_main)
+endforeach()
+add_executable(tool spin.cpp)
+"""
+    top = 'option(DEMO_BUILD_BENCHMARKS "" OFF)\nif(DEMO_BUILD_BENCHMARKS)\nadd_subdirectory("my bench")\nendif()'
+    bare.commit(
+        {
+            "cpp/CMakeLists.txt": CMAKE + top,
+            "cpp/my bench/CMakeLists.txt": loop,
+            "cpp/my bench/spin.cpp": GOOGLE,
+        }
+    )
+    (suite,) = init(bare)
+    assert suite["each"] == ["scan", "sort"]
+    assert measured(bare) == {("scan", "spin"), ("sort", "spin")}
+
+
+def test_nvbench_programs_but_not_the_librarys_own(bare):
+    library = """project(NVBench CXX)
+add_library(nvbench SHARED ../empty.cpp)
+add_library(nvbench::main ALIAS nvbench)
+add_executable(nvbench-ctl ../empty.cpp)
+target_link_libraries(nvbench-ctl nvbench)
+"""
+    top = """add_subdirectory(nvbench)
+if(NOT WANTED)
+  message(FATAL_ERROR "set WANTED")
+endif()
+add_executable(demo.bench empty.cpp)
+set_target_properties(demo.bench PROPERTIES OUTPUT_NAME sweep RUNTIME_OUTPUT_DIRECTORY bin)
+target_link_libraries(demo.bench nvbench::main)
+"""
+    bare.commit({"CMakeLists.txt": CMAKE + top, "nvbench/CMakeLists.txt": library, "empty.cpp": ""})
+    done = benchgate("init", cwd=bare.folder)
+    assert done.returncode == 2 and "set WANTED" in done.stderr and "init -D" in done.stderr
+    (suite,) = init(bare, "-DWANTED=yes please")
+    assert (suite["name"], suite["tool"], suite["run"]) == (
+        "demo.bench",
+        "nvbench",
+        "build-benchgate/bin/sweep",
+    )
+    assert suite["prepare"].endswith(" '-DWANTED=yes please'")
+
+
+def test_go(bare):
+    need(shutil.which("go"), "there is no go on PATH")
+    test = 'package sum\nimport "testing"\nfunc BenchmarkSum(b *testing.B) { for i := 0; i < b.N; i++ {} }\n'
+    bare.commit({"go.mod": "module example.com/demo\ngo 1.18\n", "sum/sum_test.go": test, "vendor.txt": ""})
+    init(bare)
+    assert measured(bare) == {("go", "BenchmarkSum")}
+
+
+def test_cargo(bare, monkeypatch):
+    need(shutil.which("cargo"), "there is no cargo on PATH")
+    monkeypatch.setenv("RUSTUP_HOME", RUSTUP_HOME)
+    monkeypatch.setenv("RUSTC_BOOTSTRAP", "1")  # For #[bench] without a nightly compiler.
+    bench = """#![feature(test)]
+extern crate test;
+#[bench] fn sum(b: &mut test::Bencher) { b.iter(|| (0..500u64).map(test::black_box).sum::<u64>()) }
+"""
+    manifest = '[package]\nname = "demo"\nversion = "0.1.0"\n[features]\ngpu = []\n'
+    manifest += '[[bench]]\nname = "sums"\nrequired-features = ["gpu"]\n'
+    bare.commit({"Cargo.toml": manifest, "src/lib.rs": "", "benches/sums.rs": bench})
+    init(bare)
+    assert measured(bare) == {("sums", "sum")}
+
+
+@pytest.mark.parametrize(
+    "files, prepare, run",
+    [
+        (
+            {"benchmark/benchmarks.jl": "const SUITE = BenchmarkGroup()"},
+            'Pkg.add("BenchmarkTools")',
+            "tune!(SUITE",
+        ),
+        (
+            {
+                "perf/runbenchmarks.jl": 'BenchmarkTools.save("out.json", median(results))',
+                "perf/Project.toml": "",
+            },
+            "Pkg.instantiate()",
+            "--project=perf perf/runbenchmarks.jl && mv ./out.json {out}",
+        ),
+    ],
+)
+def test_julias_two_conventions(bare, files, prepare, run):
+    bare.commit({"Project.toml": 'name = "Demo"\nuuid = "0"\n', **files})
+    (suite,) = init(bare)
+    assert prepare in suite["prepare"] and run in suite["run"] and suite["tool"] == "julia"
+
+
+def test_a_file_is_never_overwritten(project):
+    project.write({"benchmark/benchmarks.jl": "SUITE = BenchmarkGroup()"})
+    done = benchgate("init", cwd=project.folder / "benchmark")
+    assert done.returncode == 2 and "exists already" in done.stderr
+    assert "[[suite]]" in benchgate("init", "--print", cwd=project.folder).stdout
+    assert not project.git("diff")
+
+
+def test_an_unknown_project_gets_a_file_to_start_from(bare):
+    done = benchgate("init", cwd=bare.folder)
+    assert done.returncode == 2 and tomllib.loads(done.stderr.split("\n\n")[1])["suite"]
+    assert not bare.git("status", "--porcelain")
+    assert "benchgate init" in benchgate("run", cwd=bare.folder).stderr
+
+
+def test_an_interrupt_leaves_nothing_behind(bare, tmp_path, monkeypatch):
+    (tmp_path / "scratch").mkdir()
+    monkeypatch.setenv("TMPDIR", str(tmp_path / "scratch"))
+    stall = f'project(benchmark NONE)\nexecute_process(COMMAND sh -c "echo $$ > {tmp_path}/pid; sleep 600")'
+    bare.commit({"CMakeLists.txt": stall})
+    process = subprocess.Popen([BIN / "benchgate", "init"], cwd=bare.folder)
+    stalled = stalled_process(tmp_path)
+    process.send_signal(signal.SIGINT)
+    assert process.wait(30) == 130 and not is_running(stalled)
+    assert not list((tmp_path / "scratch").iterdir()) and not bare.git("status", "--porcelain")

@@ -37,3 +37,5 @@ endif()
 if(BENCHGATE_TOOLS AND BENCHGATE_TESTS)
   add_subdirectory(tests)
 endif()
+
+include(cmake/Install.cmake)

@@ -50,7 +50,6 @@ install_web_tools() {
 install_test_packages() {
   install_build_packages libgtest-dev libgmock-dev librapidcheck-dev cmark-gfm python3-pytest \
     python3-jsonschema python3-yaml curl patchelf hyperfine bubblewrap openssl
-  install_web_tools
 }
 
 # install_from_conda PROGRAM PACKAGE puts a program that Debian lacks on PATH. Without micromamba, it does nothing.
@@ -90,11 +89,23 @@ install_disassemblers() {
 
 # Slurm's packages start daemons, and the others are large, so only CI installs them. Elsewhere their tests skip.
 install_ci_packages() {
-  [[ ${CI:-} != true ]] || install_packages slurmctld slurmd slurm-client munge iproute2 hipcc libamdhip64-dev chromium
+  [[ ${CI:-} == true ]] || return 0
+  install_packages slurmctld slurmd slurm-client munge iproute2 hipcc libamdhip64-dev chromium
+  command -v go >/dev/null || install_packages golang-go
+  command -v cargo >/dev/null || install_packages cargo
+}
+
+install_all_for_tests() {
+  install_test_packages
+  install_web_tools
+  install_gitea
+  install_github_description
+  install_disassemblers
+  install_ci_packages
 }
 
 # configure FOLDER [CMAKE OPTION...]
-# A unity build parses the libraries' headers once per module, which makes a cold build much quicker.
+# The tools are always built from unity files. Here the kernel suite and its tests are too, to save time.
 configure() {
   local folder=$1 generator=(-G Ninja)
   shift

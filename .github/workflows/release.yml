@@ -23,13 +23,30 @@ jobs:
           name: ${{ matrix.runner }}
           path: benchgate-linux-*.tar.gz
 
+  package:
+    strategy:
+      matrix:
+        include:
+          - {image: 'debian:12', system: debian12}
+          - {image: 'ubuntu:24.04', system: ubuntu24.04}
+    runs-on: ubuntu-24.04
+    container: ${{ matrix.image }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: ci/package
+      - run: cp build/benchgate_*.deb "benchgate-${{ matrix.system }}-$(uname -m).deb"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.system }}
+          path: benchgate-*.deb
+
   publish:
-    needs: build
+    needs: [build, package]
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/download-artifact@v4
         with:
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes benchgate-linux-*.tar.gz
+      - run: gh release create "$GITHUB_REF_NAME" --repo "$GITHUB_REPOSITORY" --generate-notes benchgate-*
         env:
           GH_TOKEN: ${{ github.token }}

@@ -51,11 +51,10 @@ def test_an_incomplete_report_is_neutral_and_a_revoked_token_is_replaced(app, pr
     assert conclusions(github) == ["neutral"]
 
 
-def test_doctor_names_a_missing_permission(app, tmp_path):
-    assert (
-        "grant the App: checks (write)\n"
-        in server_command("--config", tmp_path / "server.toml", "doctor").stdout
-    )
+def test_doctor_accepts_the_manifests_permissions_and_names_a_missing_one(app, github):
+    assert "ok       acme/kernels" in server_command(*app.args, "doctor").stdout
+    del github.app_permissions["checks"]
+    assert "grant the App: checks (write)\n" in server_command(*app.args, "doctor").stdout
 
 
 def test_the_button_does_not_approve_a_fork(app, project, github):

@@ -23,14 +23,18 @@ target_compile_definitions(harness-tests PRIVATE "AMDGPU_NAMES=\"${CMAKE_CURRENT
 add_dependencies(harness-tests harness-fixture kernel-suite)
 gtest_discover_tests(harness-tests TEST_PREFIX harness. DISCOVERY_MODE PRE_TEST)
 
-if(NOT BENCHGATE_BACKEND STREQUAL "hip")
-  add_test(NAME harness.installed
-           COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/installed/install-test" "${PROJECT_BINARY_DIR}"
-                   "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}"
-                   "-DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER}"
-                   "-DCMAKE_CUDA_ARCHITECTURES=${CMAKE_CUDA_ARCHITECTURES}" "-Dbenchmark_DIR=${benchmark_DIR}")
-  set_tests_properties(harness.installed PROPERTIES SKIP_REGULAR_EXPRESSION "no usable GPU")
+if(BENCHGATE_BACKEND STREQUAL "cuda")
+  set(toolkit "-DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER}" "-DCMAKE_CUDA_ARCHITECTURES=${CMAKE_CUDA_ARCHITECTURES}")
+elseif(BENCHGATE_BACKEND STREQUAL "hip")
+  set(toolkit -DBENCHGATE_BACKEND=hip "-DCMAKE_HIP_ARCHITECTURES=${CMAKE_HIP_ARCHITECTURES}")
+else()
+  set(toolkit -DBENCHGATE_BACKEND=host)
 endif()
+add_test(NAME harness.installed
+         COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/install-test" "${PROJECT_BINARY_DIR}" ${BENCHGATE_BACKEND} ${toolkit}
+                 "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}" "-DCMAKE_CXX_FLAGS=${CMAKE_CXX_FLAGS}"
+                 "-Dbenchmark_DIR=${benchmark_DIR}")
+set_tests_properties(harness.installed PROPERTIES SKIP_REGULAR_EXPRESSION "no usable GPU")
 
 if(BENCHGATE_BACKEND STREQUAL "host")
   add_test(NAME kernels.scratch_repository

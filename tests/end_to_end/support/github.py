@@ -11,13 +11,14 @@ import urllib.parse
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from .git_http import serve_git
-from .tools import wait_for
+from .tools import PROJECT, wait_for
 
 TOKEN = "forge-token"
 REPOSITORY = "acme/kernels"
 APP_ID = 4711
 PAGE = 100
 BOT = "benchgate-bot"
+MANIFEST = PROJECT / "packaging/github-app.json"
 
 # By name: the status, the message and the headers.
 LIMITS = {
@@ -71,6 +72,7 @@ class GitHub:
         self.pulls, self.statuses, self.reactions = {}, {}, {}
         self.comments, self.check_runs, self.requests, self.git_requests = [], [], [], []
         self.permissions = {"maintainer": "write", "reader": "read", BOT: "write"}
+        self.app_permissions = json.loads(MANIFEST.read_text())["default_permissions"]
         self.tokens = [TOKEN]
         self.app_key = None
         self.lists_pulls = True
@@ -164,15 +166,7 @@ class GitHub:
 
     def answer(self, route, query, body):
         if route == "GET /installation":
-            return 200, {
-                "id": 7,
-                "permissions": {
-                    "contents": "read",
-                    "issues": "read",
-                    "merge_queues": "read",
-                    "pull_requests": "write",
-                },
-            }
+            return 200, {"id": 7, "permissions": self.app_permissions}
         if route == "GET ":
             return 200, {"permissions": {"push": True}}
         if route == "POST /app/installations/7/access_tokens":

@@ -13,6 +13,8 @@ struct CUstream_st;
 struct ihipStream_t;
 #elif !defined(BENCHGATE_BACKEND_HOST)
 #error "Link the CMake target benchgate::harness, which defines the back end that it was built for."
+#elif defined(__CUDACC__) || defined(__HIP__)
+#error "The harness would time the host, not the GPU. Enable CUDA or HIP before find_package(benchgate)."
 #endif
 
 namespace benchgate {

@@ -12,6 +12,9 @@ gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "
 add_executable(scripted-benchmark end_to_end/support/scripted_benchmark.cpp)
 target_compile_features(scripted-benchmark PRIVATE cxx_std_20)
 target_link_libraries(scripted-benchmark PRIVATE benchmark::benchmark)
+# It stands for the user's program, and a sanitizer makes its regular expressions take minutes.
+target_compile_options(scripted-benchmark PRIVATE -fno-sanitize=all)
+target_link_options(scripted-benchmark PRIVATE -fno-sanitize=all)
 set_target_properties(accuracy-table PROPERTIES EXCLUDE_FROM_ALL OFF)
 
 # The system's comes first, because that is where its packages put pytest.

@@ -9,6 +9,7 @@
 #include "model/text.hpp"
 #include "model/timestamp.hpp"
 #include "render/table.hpp"
+#include "store/repositories.hpp"
 #include "system/program_main.hpp"
 
 namespace benchgate {

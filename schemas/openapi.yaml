@@ -70,7 +70,7 @@ paths:
     - {$ref: '#/components/parameters/owner'}
     - {$ref: '#/components/parameters/repo'}
     get:
-      summary: Those with results, the latest first
+      summary: Those with results; the first is the default
       responses:
         '200':
           description: Success

@@ -48,8 +48,11 @@ Id testbed_row(const Database& database, const HistoryScope& scope) {
 }
 
 std::vector<std::string> list_testbeds(const Database& database, Id repository) {
-  return Query(database,
-               "SELECT name FROM testbed WHERE repository_id = ? AND revision > 0 ORDER BY revision DESC",
+  return Query(database, R"(
+    SELECT name FROM testbed WHERE repository_id = ?1 AND revision > 0
+    ORDER BY NOT EXISTS (SELECT 1 FROM git_commit CROSS JOIN measurement ON commit_id = git_commit.id
+                         WHERE git_commit.repository_id = ?1 AND mainline AND testbed_id = testbed.id),
+             revision DESC)",
                repository)
       .all([](Query& row) { return row.text(0); });
 }

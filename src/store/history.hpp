@@ -33,7 +33,7 @@ struct Outcome {
   std::optional<Verdict> verdict;
 };
 
-/// Those that have results, the most recently used first.
+/// Those that have results, the most recently used first, but those with none on the default branch last.
 std::vector<std::string> list_testbeds(const Database& database, Id repository);
 
 std::vector<std::string> list_suites(const Database& database, Id repository);

@@ -18,6 +18,15 @@ def site(server):
     return server
 
 
+def test_a_testbed_with_only_a_branchs_results_is_not_the_default(site):
+    token = server_command(*site.args, "token", "create", "--scope", "write").stdout.strip()
+    body = {**recording(STEP, "a100", random.Random(1)), "on_default_branch": False}
+    body["report"]["previous"]["commit"] = "a" * 40
+    body["report"]["current"]["commit"] = body["commits"][0]["id"] = "b" * 40
+    assert site.request(site.api + "/runs", "POST", json.dumps(body), token)[0] == 201
+    assert [testbed["name"] for testbed in site.get("/testbeds")["testbeds"]] == ["h100", "mi210", "a100"]
+
+
 def test_a_history_has_intervals_changes_and_pages(site):
     history = site.get("/history?name=array/reverse")
     assert history["testbed"] == "h100" and [one["to_commit"] for one in history["changes"]] == [

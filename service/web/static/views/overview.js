@@ -73,6 +73,7 @@ async function lately(place) {
     testbed: place.testbed,
     limit: 1000,
   });
+  if (commits_searched === 0) return remark("No commit of the default branch has been measured yet.");
   const span = `the last ${counted(commits_searched, "measured commit")}`;
   if (changes.length === 0) return remark(`Nothing got slower or faster in ${span}.`);
   const commits = [

@@ -9,7 +9,13 @@ function(benchgate_compile_with_hipcc target source)
   file(RELATIVE_PATH name "${CMAKE_CURRENT_SOURCE_DIR}" "${source}")
   string(MAKE_C_IDENTIFIER "${name}" stem)
   set(object "${CMAKE_CURRENT_BINARY_DIR}/${target}_${stem}.o")
-  list(TRANSFORM CMAKE_HIP_ARCHITECTURES PREPEND --offload-arch= OUTPUT_VARIABLE architectures)
+  # The last two are how projects that use find_package(hip) say it.
+  set(architectures "")
+  foreach(variable CMAKE_HIP_ARCHITECTURES GPU_TARGETS AMDGPU_TARGETS)
+    if(${variable} AND NOT architectures)
+      list(TRANSFORM ${variable} PREPEND --offload-arch= OUTPUT_VARIABLE architectures)
+    endif()
+  endforeach()
   add_custom_command(
     OUTPUT "${object}"
     COMMAND "${BENCHGATE_HIPCC}" -std=c++17 -O3 -fPIC -Wall -Wextra $<$<BOOL:${BENCHGATE_WERROR}>:-Werror>

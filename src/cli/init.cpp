@@ -3,6 +3,7 @@
 #include "cli/progress_line.hpp"
 #include "cli/subcommands.hpp"
 #include "discover/discover.hpp"
+#include "measure/checkout.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "system/git.hpp"
@@ -20,6 +21,14 @@ If a CMake option turns them on, add -D NAME=ON. Or write a benchgate.toml like 
 name = "kernels"
 build = "make benchmarks"
 run = "./benchmarks")";
+
+/// A path that leaves the repository would not hold in a copy of it.
+std::string cmake_option(const std::string& definition) {
+  const std::size_t value = definition.find("=../");
+  if (value == std::string::npos) return "-D" + definition;
+  return "-D" + definition.substr(0, value + 1) +
+         fs::absolute(definition.substr(value + 1)).lexically_normal().string();
+}
 
 class InitCommand {
  public:
@@ -54,8 +63,12 @@ class InitCommand {
  private:
   std::vector<Proposal> discover(const Git& repository) const {
     ProgressLine progress;
-    Survey survey{repository.folder(), repository.working_files(), {}, progress.sink()};
-    for (const std::string& definition : definitions_) survey.cmake_options.push_back("-D" + definition);
+    // A copy, as in a run, since configuring may write to the source tree.
+    const TemporaryFolder scratch;
+    Survey survey{fs::canonical(scratch.path()) / "source", repository.working_files(), {}, progress.sink()};
+    mirror_working_tree(repository, survey.root, scratch.path() / "manifest", scratch.path(), [] {});
+    for (const std::string& definition : definitions_)
+      survey.cmake_options.push_back(cmake_option(definition));
     std::vector<Proposal> proposals;
     std::vector<std::string> failures;
     for (const auto discover_kind : {discover_cmake, discover_julia, discover_cargo, discover_go}) {

@@ -39,6 +39,8 @@ JobSpec LocalJob::measuring(const std::string& current) const {
       job.cache_folder.empty() ? user_folder("XDG_CACHE_HOME", ".cache") : fs::absolute(job.cache_folder);
   job.cache_folder = fs::weakly_canonical(caches) / folder_name_for(repository.folder());
   job.working_tree = current.empty();
+  if (job.working_tree && !repository.resolve("HEAD"))
+    throw InputError("this branch has no commit to compare with; commit your work first");
   job.revision.current = resolve_revision(repository, job.working_tree ? "HEAD" : current);
   if (job.working_tree) {
     job.revision.current.label = "working tree";

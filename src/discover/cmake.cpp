@@ -6,6 +6,7 @@
 
 #include "discover/cmake_targets.hpp"
 #include "discover/discover.hpp"
+#include "model/error.hpp"
 #include "model/text.hpp"
 
 namespace benchgate {
@@ -25,10 +26,11 @@ std::string cmake_code_under(const Survey& survey, const fs::path& folder) {
 /// Benchmarks are usually off until an option such as FOO_BUILD_BENCHMARKS is set.
 std::vector<std::string> options_for(const std::string& code, const Survey& survey) {
   static const RE2 option(
-      R"((?im)^\s*(?:cmake_dependent_)?option\s*\(\s*((?:\w+_)?bench(?:es|marks?|marking)?)\s)");
+      R"((?im)^\s*(?:cmake_dependent_)?option\s*\(\s*(\w*bench(?:es|marks?|marking)?(?:_tests?|_suite)?)\s)");
   static const RE2 means_something_else(
       R"((?i)(?:^|_)(?:SYSTEM|EXTERNAL|INSTALL|DOWNLOAD|FETCH|SKIP|NO|DISABLE|WITHOUT|RUN)_)");
   std::vector<std::string> options{"-DCMAKE_BUILD_TYPE=Release"};
+  if (environment_variable("CMAKE_GENERATOR") == "Ninja Multi-Config") options.emplace_back("-GNinja");
   re2::StringPiece rest(code);
   for (std::string name; RE2::FindAndConsume(&rest, option, &name);) {
     const std::string setting = "-D" + name + "=ON";
@@ -99,16 +101,23 @@ std::vector<Proposal> configure_and_look(const Survey& survey, const fs::path& s
 std::vector<Proposal> discover_cmake(const Survey& survey) {
   static const RE2 declares_project(R"((?im)^\s*project\s*\()");
   static const RE2 mentions_library(R"((?i)\b(?:benchmark(?:_main)?|nvbench|benchgate|gbench)\b)");
-  static const RE2 vendored(R"((?i)(?:^|/)(?:third[-_]?party|3rdparty|extern(?:al)?|vendor|_?deps)/)");
+  static const RE2 is_library_itself(R"((?im)^\s*project\s*\(\s*(?:nvbench\b|benchmark\s+VERSION))");
+  std::string first_failure;
   for (const fs::path& file : survey.files_named("CMakeLists.txt")) {
-    if (RE2::PartialMatch(file.string(), vendored) ||
-        !RE2::PartialMatch(survey.text_of(file), declares_project))
-      continue;
+    const std::string own = survey.text_of(file);
+    if (!RE2::PartialMatch(own, declares_project)) continue;
+    if (file.has_parent_path() && RE2::PartialMatch(own, is_library_itself)) continue;
     const std::string code = cmake_code_under(survey, file.parent_path());
     if (!RE2::PartialMatch(code, mentions_library)) continue;
-    if (auto proposals = configure_and_look(survey, file.parent_path(), code); !proposals.empty())
-      return proposals;
+    try {
+      if (auto proposals = configure_and_look(survey, file.parent_path(), code); !proposals.empty())
+        return proposals;
+    } catch (const InputError& error) {
+      // The benchmarks may be a project of their own, further down.
+      if (first_failure.empty()) first_failure = error.what();
+    }
   }
+  if (!first_failure.empty()) throw InputError(first_failure);
   return {};
 }
 

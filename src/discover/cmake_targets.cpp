@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <re2/re2.h>
 
+#include "discover/discover.hpp"
 #include "model/error.hpp"
 #include "model/json.hpp"
 #include "model/limits.hpp"
@@ -39,12 +40,13 @@ std::optional<Tool> tool_linked_by(const Json& target) {
   return tool;
 }
 
-/// A library that is built along with the project brings its own tests and examples.
-bool is_projects_own(const Json& model, const Json& entry, const fs::path& folder, const fs::path& build) {
+/// A library that is built along with the project brings its own tests and examples. `folder` is the
+/// target's, within the build.
+bool is_projects_own(const Json& model, const Json& entry, const fs::path& folder) {
   const std::size_t project = entry.at("projectIndex");
   const std::string name = lower_case(text_member(model.at("projects").at(project), "name"));
   const bool is_library = project != 0 && (name == "benchmark" || name == "nvbench");
-  return !is_library && *folder.lexically_relative(build).begin() == "..";
+  return !is_library && !is_vendored(folder / "");
 }
 
 }  // namespace
@@ -66,7 +68,7 @@ std::vector<BenchmarkTarget> benchmark_targets(const fs::path& source, const fs:
   for (const Json& entry : model.at("targets")) {
     const Json target = read_reply(api / "reply" / text_member(entry, "jsonFile"));
     const auto tool = text_member(target, "type") == "EXECUTABLE" ? tool_linked_by(target) : std::nullopt;
-    if (tool && is_projects_own(model, entry, source / text_member(target.at("paths"), "source"), build))
+    if (tool && is_projects_own(model, entry, text_member(target.at("paths"), "build")))
       targets.push_back(
           {text_member(target, "name"), *tool, build / text_member(target.at("artifacts").at(0), "path")});
   }

@@ -30,7 +30,7 @@ struct Survey {
   std::vector<std::string> cmake_options;
   std::function<void(const std::string&)> progress;
 
-  /// Those whose last component matches the pattern, the shallowest first.
+  /// The project's own whose last component matches the pattern, the shallowest first.
   std::vector<fs::path> files_named(std::string_view pattern) const;
   bool has(const fs::path& file) const;
   /// Empty for what is not a readable source file.
@@ -39,6 +39,9 @@ struct Survey {
 
 /// Not `build`, where the user's own CMake cache, which cannot move, may lie without being ignored.
 inline constexpr const char* proposed_build_folder = "build-benchgate";
+
+/// Whether a file, relative to the root, lies in a folder for other people's code.
+bool is_vendored(const fs::path& file);
 
 /// One word for sh, quoted only if it must be, since people will read and edit these commands.
 std::string shell_word(const std::string& text);

@@ -12,7 +12,7 @@ namespace {
 /// The packages that have benchmarks, by the folder of their module.
 std::map<fs::path, std::set<std::string>> go_packages(const Survey& survey) {
   static const RE2 defines_benchmark(R"((?m)^func Benchmark\w*\(\w+ \*testing\.B\))");
-  static const RE2 ignored_by_go(R"((?:^|/)(?:vendor/|testdata/|[._]))");
+  static const RE2 ignored_by_go(R"((?:^|/)(?:testdata/|[._]))");
   std::map<fs::path, std::set<std::string>> packages;
   for (const fs::path& file : survey.files_named("*_test.go")) {
     if (RE2::PartialMatch(file.string(), ignored_by_go) ||
@@ -22,7 +22,8 @@ std::map<fs::path, std::set<std::string>> go_packages(const Survey& survey) {
     while (!module.empty() && !survey.has(module / "go.mod")) module = module.parent_path();
     if (!survey.has(module / "go.mod")) continue;
     const std::string package = file.parent_path().lexically_relative(module);
-    packages[module].insert(package == "." ? package : "./" + package);
+    // Named exactly, a package that build tags leave empty would be an error.
+    packages[module].insert(package == "." ? "./..." : "./" + package + "/...");
   }
   return packages;
 }
@@ -34,7 +35,8 @@ std::vector<Proposal> discover_go(const Survey& survey) {
   for (const auto& [module, packages] : go_packages(survey)) {
     std::string test = "go test -vet=off -run '^$'";
     for (const std::string& package : packages) test += ' ' + shell_word(package);
-    proposals.push_back({.found = "Go: benchmarks in " + counted(packages.size(), "package"),
+    proposals.push_back({.found = "Go: benchmarks in " + counted(packages.size(), "package") +
+                                  "; those behind a build tag need -tags",
                          .tool = Tool::go,
                          .name = module.empty() ? "go" : module.string(),
                          .prepare = command_in(module, "go mod download"),

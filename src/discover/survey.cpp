@@ -1,5 +1,7 @@
 #include <algorithm>
 
+#include <re2/re2.h>
+
 #include "discover/discover.hpp"
 #include "model/error.hpp"
 #include "model/glob.hpp"
@@ -11,7 +13,8 @@ namespace benchgate {
 std::vector<fs::path> Survey::files_named(std::string_view pattern) const {
   std::vector<fs::path> named;
   for (const std::string& file : files) {
-    if (name_matches(pattern, fs::path(file).filename().string())) named.emplace_back(file);
+    if (name_matches(pattern, fs::path(file).filename().string()) && !is_vendored(file))
+      named.emplace_back(file);
   }
   std::ranges::sort(named, {}, [](const fs::path& file) {
     return std::pair(std::ranges::count(file.native(), '/'), file);
@@ -29,6 +32,11 @@ std::string Survey::text_of(const fs::path& file) const {
   } catch (const InputError&) {
     return {};
   }
+}
+
+bool is_vendored(const fs::path& file) {
+  static const RE2 folder(R"((?i)(?:^|/)(?:third[-_]?party|3rdparty|extern(?:al)?|vendor|_?deps)/)");
+  return RE2::PartialMatch(file.string(), folder);
 }
 
 std::string shell_word(const std::string& text) {

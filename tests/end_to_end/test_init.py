@@ -88,10 +88,35 @@ target_link_libraries(demo.bench nvbench::main)
     assert suite["prepare"].endswith(" '-DWANTED=yes please'")
 
 
+def test_a_project_of_benchmarks_below_one_that_cannot_be_configured(bare):
+    program = (
+        "find_package(benchmark)\nadd_executable({0} {1})\ntarget_link_libraries({0} benchmark::benchmark)\n"
+    )
+    own = 'file(WRITE ${PROJECT_SOURCE_DIR}/generated.h "")\nadd_subdirectory(third_party/z)\n'
+    bare.commit(
+        {
+            "CMakeLists.txt": CMAKE + "find_package(Missing REQUIRED)",
+            "perf/CMakeLists.txt": CMAKE + own + program.format("ours", "spin.cpp"),
+            "perf/third_party/z/CMakeLists.txt": 'option(Z_BENCHMARKS "" OFF)\n'
+            + program.format("theirs", "../../spin.cpp"),
+            "perf/spin.cpp": GOOGLE,
+        }
+    )
+    (suite,) = init(bare, "-D", "DATA=../data")
+    assert suite["name"] == "ours" and "Z_BENCHMARKS" not in suite["prepare"]
+    assert suite["prepare"].endswith(f"-DDATA={bare.folder.parent}/data")
+
+
 def test_go(bare):
     need(shutil.which("go"), "there is no go on PATH")
     test = 'package sum\nimport "testing"\nfunc BenchmarkSum(b *testing.B) { for i := 0; i < b.N; i++ {} }\n'
-    bare.commit({"go.mod": "module example.com/demo\ngo 1.18\n", "sum/sum_test.go": test, "vendor.txt": ""})
+    bare.commit(
+        {
+            "go.mod": "module example.com/demo\ngo 1.18\n",
+            "sum/sum_test.go": test,
+            "gpu/gpu_test.go": "//go:build cuda\n\n" + test,
+        }
+    )
     init(bare)
     assert measured(bare) == {("go", "BenchmarkSum")}
 
@@ -106,9 +131,17 @@ extern crate test;
 """
     manifest = '[package]\nname = "demo"\nversion = "0.1.0"\n[features]\ngpu = []\n'
     manifest += '[[bench]]\nname = "sums"\nrequired-features = ["gpu"]\n'
-    bare.commit({"Cargo.toml": manifest, "src/lib.rs": "", "benches/sums.rs": bench})
+    bare.commit(
+        {
+            "a/Cargo.toml": manifest,
+            "a/src/lib.rs": "// No criterion::here.",
+            "a/benches/sums.rs": bench,
+            "b/Cargo.toml": '[package]\nname = "other"\nversion = "0.1.0"\n',
+            "b/src/lib.rs": bench,
+        }
+    )
     init(bare)
-    assert measured(bare) == {("sums", "sum")}
+    assert measured(bare) == {("sums", "sum"), ("other", "sum")}
 
 
 @pytest.mark.parametrize(

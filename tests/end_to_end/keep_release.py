@@ -1,4 +1,6 @@
-"""Writes tests/fixtures/releases/VERSION for test_releases.py. Run it once, just before a release, with CUDA's tools on PATH:
+"""Writes tests/fixtures/releases/VERSION for test_releases.py.
+
+Run it once, just before a release, with CUDA's tools on PATH:
 
     python3 -m pytest tests/end_to_end/keep_release.py
 """

@@ -48,7 +48,7 @@ foreach(name scan sort)
 endforeach()
 add_executable(tool spin.cpp)
 """
-    top = 'option(DEMO_BUILD_BENCHMARKS "" OFF)\nif(DEMO_BUILD_BENCHMARKS)\nadd_subdirectory("my bench")\nendif()'
+    top = 'option(DEMO_BENCHMARKS "" OFF)\nif(DEMO_BENCHMARKS)\nadd_subdirectory("my bench")\nendif()'
     bare.commit(
         {
             "cpp/CMakeLists.txt": CMAKE + top,

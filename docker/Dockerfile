@@ -11,7 +11,9 @@ FROM ${BASE}
 # What your project's commands need besides CMake, g++ and Google Benchmark.
 ARG PACKAGES=""
 COPY --from=build /src/build/benchgate_*.deb /tmp/
-RUN apt-get update \
+# A fixed number, so that the host can give this user its files.
+RUN useradd --uid 10001 --user-group --home-dir /var/lib/benchgate benchgate \
+    && apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
         /tmp/benchgate_*.deb cmake curl g++ libbenchmark-dev make ninja-build ${PACKAGES} \
     && rm -rf /var/lib/apt/lists/* /tmp/benchgate_*.deb

@@ -23,9 +23,9 @@ std::vector<const CLI::App*> commands_of(const CLI::App& parent) {
 }
 
 /// The innermost one that the arguments named, as far as they were parsed.
-const CLI::App& chosen_command(const CLI::App& parent) {
-  for (const CLI::App* command : commands_of(parent)) {
-    if (command->parsed()) return chosen_command(*command);
+const CLI::App* chosen_command(const CLI::App* parent) {
+  for (const CLI::App* command : commands_of(*parent)) {
+    if (command->parsed()) return chosen_command(command);
   }
   return parent;
 }
@@ -98,11 +98,11 @@ bool parse_command_line(CLI::App& program, int argc, char** argv) {
     return true;
   } catch (const CLI::CallForHelp&) {
     const std::size_t width = std::min(terminal_width(STDOUT_FILENO).value_or(widest_help), widest_help);
-    print_result(help_text(help_for(chosen_command(program)), width));
+    print_result(help_text(help_for(*chosen_command(&program)), width));
   } catch (const CLI::CallForVersion& version) {
     print_result(version.what() + std::string("\n"));
   } catch (const CLI::ParseError& error) {
-    const CLI::App& command = chosen_command(program);
+    const CLI::App& command = *chosen_command(&program);
     throw InputError(fmt::format("{}\nRun \"{} --help\" for its usage and an example.",
                                  complaint_about(program, command, error), full_name(command)));
   }

@@ -88,7 +88,8 @@ std::string render_calibration(const Calibration& calibration, const RenderOptio
   const TerminalStyle style = markdown ? TerminalStyle{} : options.style;
   const std::string legend = fmt::format(
       "Noise is how much the ratio varies from round to round. A comparison of {} tells the smallest change "
-      "from noise nine times in ten, and reports it if it is beyond the threshold.",
+      "from noise nine times in ten, and reports it if it is beyond the threshold. A smaller one may be "
+      "missed.",
       counted(calibration.rounds, "round"));
   std::string text =
       fmt::format("{}\n\n{}\n{}\n", markdown ? "### " + title : style.paint(Tone::strong, style.wrap(title)),

@@ -86,7 +86,7 @@ void serve(const Settings& settings) {
         "with --repo or --database anyone who connects can read, so the address must be on loopback; "
         "to share results, use --config");
   }
-  const store::Database database = open_database(settings);
+  [[maybe_unused]] const store::Database database = open_database(settings);
   std::optional<FileLock> sole_server;
   if (!settings.data_folder.empty() &&
       !sole_server.emplace(settings.data_folder / "server.lock").try_acquire(FileLock::Access::exclusive)) {

@@ -149,11 +149,10 @@ void add_diff(KernelChange& change, const KernelPair& pair, std::size_t& room) {
 
 /// How much a kernel changed, to put those first that most likely explain a slowdown.
 auto weight_of(const KernelChange& change) {
-  const auto& [previous, current] = change.resources;
   const auto growth = [&](auto figure) {
-    return change.status == KernelStatus::changed
-               ? -std::abs(double(figure(*current)) - double(figure(*previous)))
-               : 0;
+    return change.status == KernelStatus::changed ? -std::abs(double(figure(*change.resources.current)) -
+                                                              double(figure(*change.resources.previous)))
+                                                  : 0;
   };
   return std::tuple(change.status,
                     growth([](const auto& used) { return used.spill_bytes.value_or(used.stack_bytes); }),

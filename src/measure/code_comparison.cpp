@@ -19,6 +19,7 @@ std::vector<CodeDiff> compare_machine_code(Session& session, const Sides<fs::pat
   std::vector<CodeDiff> diffs;
   std::vector<std::optional<machine_code::Binaries>> compared;
   for (const auto& [suite, searches] : suites) {
+    // NOLINTNEXTLINE(clang-analyzer-deadcode.DeadStores): it is read after a failure.
     std::size_t entry = diffs.size();
     try {
       const machine_code::Binaries binaries = differ.find(searches);

@@ -9,6 +9,18 @@
 #include "system/files.hpp"
 
 namespace benchgate::cli {
+namespace {
+
+std::set<fs::path> visible_files_in(const fs::path& folder) {
+  std::set<fs::path> files;
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    if (entry.is_regular_file() && !entry.path().filename().string().starts_with('.'))
+      files.insert(entry.path());
+  }
+  return files;
+}
+
+}  // namespace
 
 ResultSet read_result_file(const std::string& path, const ReadOptions& options) {
   const bool is_input = path == "-";
@@ -17,12 +29,7 @@ ResultSet read_result_file(const std::string& path, const ReadOptions& options) 
 }
 
 std::vector<ResultSet> read_processes(const std::string& path, const ReadOptions& options) {
-  if (!fs::is_directory(path)) return {read_result_file(path, options)};
-  std::set<fs::path> files;
-  for (const auto& entry : fs::directory_iterator(path)) {
-    if (entry.is_regular_file() && !entry.path().filename().string().starts_with('.'))
-      files.insert(entry.path());
-  }
+  const std::set<fs::path> files = fs::is_directory(path) ? visible_files_in(path) : std::set<fs::path>{path};
   if (files.empty()) throw InputError(printable(path) + ": this folder holds no result files");
   std::vector<ResultSet> processes;
   processes.reserve(files.size());

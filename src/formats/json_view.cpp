@@ -109,7 +109,7 @@ struct JsonDocument::Storage {
 JsonDocument::JsonDocument(std::string_view whole, std::string_view& rest)
     : storage_(std::make_unique<Storage>()) {
   const std::string_view before = whole.substr(0, whole.size() - rest.size());
-  std::string strict = take_strict_json(rest);
+  std::string strict = take_strict_json(rest, simdjson::SIMDJSON_PADDING);
   const auto parse = [&] {
     simdjson::dom::parser parser;
     return parser.parse_into_document(storage_->document, strict).error();

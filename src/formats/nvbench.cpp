@@ -59,6 +59,12 @@ Result read_state(const std::string& benchmark, JsonView state, const std::set<s
   return result;
 }
 
+std::size_t count_states(JsonView document) {
+  std::size_t count = 0;
+  for (const JsonView benchmark : document["benchmarks"].items()) count += benchmark["states"].items().size();
+  return count;
+}
+
 }  // namespace
 
 ResultSet read_nvbench(JsonView document, const ReadOptions& /*options*/) {
@@ -66,6 +72,7 @@ ResultSet read_nvbench(JsonView document, const ReadOptions& /*options*/) {
   for (const JsonView device : document["devices"].items())
     devices[device["id"].dump()] = device["name"].text();
   ResultSet results;
+  results.benchmarks.reserve(count_states(document));
   std::set<std::string> used;
   for (const JsonView benchmark : document["benchmarks"].items()) {
     std::set<std::string> powers_of_two;

@@ -55,9 +55,14 @@ void Observations::mark_failed(const BenchmarkId& id, const std::string& message
 std::vector<Pairing> pair_up(const Sides<Observations>& sides, std::span<const Rename> renames) {
   const auto& previous = sides.previous.benchmarks();
   std::map<BenchmarkId, Pairing> by_id;
-  for (const auto& [id, observed] : sides.current.benchmarks()) by_id[id] = {id, "", {nullptr, &observed}};
+  for (const auto& [id, observed] : sides.current.benchmarks())
+    by_id.emplace_hint(by_id.end(), id, Pairing{id, "", {nullptr, &observed}});
 
   for (const auto& [id, observed] : previous) {
+    if (const auto same = by_id.find(id); same != by_id.end()) {
+      same->second.observed.previous = &observed;
+      continue;
+    }
     BenchmarkId target = id;
     for (const Rename& rename : renames) {
       const auto name = by_id.contains(target) ? std::nullopt : renamed(rename, id.name);

@@ -115,6 +115,7 @@ std::vector<Row> judge_unpaired(const Sides<Observations>& sides, const History&
   const Pasts pasts(history, policy.renames);
 
   std::vector<Draft> drafts;
+  drafts.reserve(pairings.size());
   std::vector<std::size_t> with_history;
   std::vector<stats::Trajectory> trajectories;
   for (const Pairing& pairing : pairings) {

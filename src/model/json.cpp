@@ -49,7 +49,7 @@ std::string open_document(const OrderedJson& document) {
 
 }  // namespace
 
-std::string take_strict_json(std::string_view& text) {
+std::string take_strict_json(std::string_view& text, std::size_t spare_bytes) {
   std::string strict;
   std::size_t copied = 0;
   std::size_t at = 0;
@@ -69,6 +69,7 @@ std::string take_strict_json(std::string_view& text) {
     }
     if ((c == '}' || c == ']') && depth-- <= 1) break;
   }
+  strict.reserve(strict.size() + (at - copied) + spare_bytes);
   strict.append(text.substr(copied, at - copied));
   text.remove_prefix(at);
   return strict;

@@ -16,7 +16,8 @@ using OrderedJson = nlohmann::ordered_json;
 
 /// Moves the first value out of `text`, unparsed. NaN and Infinity, which benchmark tools write, become null.
 /// Throws InputError for deep nesting, before any parser meets it.
-std::string take_strict_json(std::string_view& text);
+/// The result has `spare_bytes` of capacity past its end, for a parser that would otherwise copy it.
+std::string take_strict_json(std::string_view& text, std::size_t spare_bytes = 0);
 
 /// Moves the first value out of `text`, and parses it. Throws InputError, with the line.
 Json take_json(std::string_view& text);

@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/google_rows.hpp"
-#include "formats/settle.hpp"
+#include "formats/normalise.hpp"
 #include "model/error.hpp"
 #include "model/json_fields.hpp"
 #include "model/text.hpp"
@@ -58,7 +58,7 @@ Results read_benches(JsonView benches, const std::string& tool) {
   std::erase_if(results, [&](const Result& result) {
     return units.try_emplace(result.id, result.unit).first->second != result.unit;
   });
-  return results.empty() ? results : settle(std::move(results), {});
+  return results.empty() ? results : normalise_results(std::move(results), {});
 }
 
 std::map<std::string, std::string> units_as_written(const ActionEntry& entry) {

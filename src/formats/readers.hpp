@@ -7,7 +7,7 @@
 #include "model/project.hpp"
 
 // One reader for each format. They throw InputError; read_results() adds the file's name, converts times,
-// and settles names that repeat. A reader of text returns nothing if no line is in its format.
+// and tells apart names that repeat. A reader of text returns nothing if no line is in its format.
 
 namespace benchgate {
 

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "formats/normalise.hpp"
 #include "formats/readers.hpp"
-#include "formats/settle.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 
@@ -141,7 +141,7 @@ ResultSet read_any(const std::string& text, const ReadOptions& options) {
 ResultSet read_results(std::string bytes, const std::string& source, const ReadOptions& options) {
   try {
     ResultSet results = read_any(clean_text(std::move(bytes)), options);
-    results.benchmarks = settle(std::move(results.benchmarks), options);
+    results.benchmarks = normalise_results(std::move(results.benchmarks), options);
     return results;
   } catch (const InputError& error) {
     throw InputError(printable(source) + ": " + error.what());

@@ -28,7 +28,7 @@ bool could_not_measure(const Report& report) {
   });
 }
 
-ReportVerdict overall_verdict(const Report& report, Excuse excuse) {
+ReportVerdict overall_verdict(const Report& report, EmptyReason empty_reason) {
   const auto any = [&](auto predicate) { return std::ranges::any_of(report.rows, predicate); };
   const auto compared = static_cast<std::size_t>(std::ranges::count_if(report.rows, was_compared));
   const bool current_works = any([](const Row& row) { return row.status.current == Status::ok; });
@@ -36,8 +36,9 @@ ReportVerdict overall_verdict(const Report& report, Excuse excuse) {
   if (any(breaks_gate)) return ReportVerdict::regressed;
   if (could_not_measure(report)) return ReportVerdict::error;
   if (compared == 0) {
-    if (excuse == Excuse::nothing_to_run) return ReportVerdict::unchanged;
-    return excuse == Excuse::no_baseline && current_works ? ReportVerdict::incomplete : ReportVerdict::error;
+    if (empty_reason == EmptyReason::nothing_to_run) return ReportVerdict::unchanged;
+    return empty_reason == EmptyReason::no_baseline && current_works ? ReportVerdict::incomplete
+                                                                     : ReportVerdict::error;
   }
   const Summary summary = summarise(report);
   if (any(leaves_gap) || !report.problems.empty() || 2 * summary[Verdict::inconclusive] > compared) {
@@ -48,8 +49,8 @@ ReportVerdict overall_verdict(const Report& report, Excuse excuse) {
 
 }  // namespace
 
-void conclude(Report& report, const Policy& policy, Excuse excuse) {
-  report.verdict = overall_verdict(report, excuse);
+void conclude(Report& report, const Policy& policy, EmptyReason empty_reason) {
+  report.verdict = overall_verdict(report, empty_reason);
   const auto fails_on = [&](ReportVerdict verdict) {
     return std::ranges::find(policy.fail_on, verdict) != policy.fail_on.end();
   };

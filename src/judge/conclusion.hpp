@@ -5,7 +5,7 @@
 namespace benchgate {
 
 /// Why a report may have nothing to compare and still not be an error.
-enum class Excuse {
+enum class EmptyReason {
   none,
   /// The project's first run: the previous commit had no benchmarks yet.
   no_baseline,
@@ -14,7 +14,7 @@ enum class Excuse {
 };
 
 /// Gives a report with all its rows and problems its verdict, and suggests renames.
-void conclude(Report& report, const Policy& policy, Excuse excuse = Excuse::none);
+void conclude(Report& report, const Policy& policy, EmptyReason empty_reason = EmptyReason::none);
 
 /// A report that holds only the reason why nothing was measured.
 Report error_report(Sides<Revision> revision, const std::string& testbed, Problem problem);

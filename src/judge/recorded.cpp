@@ -100,7 +100,7 @@ void judge_recorded(Report& report, const ResultSet& results, History history, c
     for (Row& row : report.rows) apply_lines(row, *lines, tally);
     report.notes.push_back(advice(tally));
   }
-  conclude(report, policy, history.commits.empty() ? Excuse::no_baseline : Excuse::none);
+  conclude(report, policy, history.commits.empty() ? EmptyReason::no_baseline : EmptyReason::none);
 }
 
 }  // namespace benchgate

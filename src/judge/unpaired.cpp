@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "judge/pasts.hpp"
+#include "judge/history_index.hpp"
 #include "judge/rows.hpp"
 #include "stats/estimate.hpp"
 #include "stats/forecast.hpp"
@@ -112,7 +112,7 @@ std::vector<Row> judge_unpaired(const Sides<Observations>& sides, const History&
   const std::vector<Pairing> pairings = pair_up(sides, policy.renames);
   const double row_share = share / double(std::max<std::size_t>(1, pairings.size()));
   const double alpha = stats::false_alarm_rate * row_share;
-  const Pasts pasts(history, policy.renames);
+  const HistoryIndex index(history, policy.renames);
 
   std::vector<Draft> drafts;
   drafts.reserve(pairings.size());
@@ -120,9 +120,9 @@ std::vector<Row> judge_unpaired(const Sides<Observations>& sides, const History&
   std::vector<stats::Trajectory> trajectories;
   for (const Pairing& pairing : pairings) {
     Draft& draft = drafts.emplace_back(draft_row(pairing, Basis::threshold, policy));
-    if (!draft.comparable && pasts.was_constant(draft.row)) call_exact_change(draft.row);
+    if (!draft.comparable && index.was_constant(draft.row)) call_exact_change(draft.row);
     if (!draft.comparable || judge_by_processes(draft, alpha)) continue;
-    if (auto trajectory = pasts.trajectory_of(draft.row)) {
+    if (auto trajectory = index.trajectory_of(draft.row)) {
       with_history.push_back(drafts.size() - 1);
       trajectories.push_back(std::move(*trajectory));
     } else if (!judge_by_spread(draft, alpha)) {

@@ -13,7 +13,7 @@
 namespace benchgate {
 namespace {
 
-struct JobManner {
+struct RunOptions {
   bool against_itself = false;
   bool always_paired = false;
   bool compares_code = true;
@@ -21,10 +21,10 @@ struct JobManner {
 
 class JobRun {
  public:
-  JobRun(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress, JobManner manner)
+  JobRun(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress, RunOptions options)
       : job_(job),
         plan_(plan_job(job)),
-        manner_(manner),
+        options_(options),
         session_({log_folder, job.environment, job.gpu, job.timeout, job.sandbox}, progress),
         cache_(session_, job, plan_),
         report_{.testbed = {job.testbed}, .revision = job.revision, .notes = plan_.notes} {
@@ -42,10 +42,10 @@ class JobRun {
     if (!plan_.nothing_to_run) check_filters_matched(report_, job_.filters);
     // Last, so that it takes no time from the measurements.
     const Sides<fs::path> folders{cache_.source_folder(Side::previous), cache_.source_folder(Side::current)};
-    if (manner_.compares_code)
+    if (options_.compares_code)
       report_.machine_code =
           compare_machine_code(session_, folders, machine_code::Scope::checkout, binaries_);
-    conclude(report_, plan_.policy, excuse());
+    conclude(report_, plan_.policy, empty_reason());
     return std::move(report_);
   }
 
@@ -60,7 +60,7 @@ class JobRun {
   Sides<const Suite*> build(const Suite& suite) {
     Sides<const Suite*> ready{definition(Side::previous, suite), definition(Side::current, suite)};
     if (ready.current != nullptr && !build_side(Side::current, *ready.current, suite)) return {};
-    if (manner_.against_itself) return {ready.current, ready.current};
+    if (options_.against_itself) return {ready.current, ready.current};
     const bool recorded = suite.mode == Mode::single && ready.current != nullptr &&
                           history_has_previous(job_.history, suite.name, job_.revision.previous);
     if (recorded || (ready.previous != nullptr && !build_side(Side::previous, *ready.previous, suite))) {
@@ -83,15 +83,15 @@ class JobRun {
     for (const Side side : both_sides) {
       if (definitions[side] == nullptr) continue;
       Suite own = *definitions[side];
-      const Side built = manner_.against_itself ? Side::current : side;
+      const Side built = options_.against_itself ? Side::current : side;
       own.run = cache_.with_cache_folder(built, own.run);
       own.run_timeout = suite.run_timeout;
       own.reading.metrics = suite.reading.metrics;
       runnable[side] = &programs[side].emplace(session_, own, side, cache_.source_folder(built));
     }
     RoundPlan rounds{suite, plan_.policy, job_.filters, 1 / double(plan_.suites.size()),
-                     !manner_.against_itself};
-    if (manner_.always_paired) rounds.suite.mode = Mode::paired;
+                     !options_.against_itself};
+    if (options_.always_paired) rounds.suite.mode = Mode::paired;
     if (measure_suite(session_, runnable, rounds, history, report_)) return note_binaries(definitions);
     report_.notes.push_back(
         fmt::format("The testbed has changed, so the history of {} was not used.", suite.name));
@@ -109,8 +109,8 @@ class JobRun {
     binaries_.push_back({current->name, {{previous->run, patterns}, {current->run, patterns}}});
   }
 
-  Excuse excuse() {
-    if (plan_.nothing_to_run) return Excuse::nothing_to_run;
+  EmptyReason empty_reason() {
+    if (plan_.nothing_to_run) return EmptyReason::nothing_to_run;
     if (!plan_.previous_has_file) {
       // The previous commit was never meant to work with this file.
       std::erase_if(report_.problems, [&](const Problem& problem) {
@@ -125,13 +125,14 @@ class JobRun {
     const auto has_baseline = [&](const Suite& suite) {
       return definition(Side::previous, suite) != nullptr;
     };
-    return plan_.previous_has_file && std::ranges::any_of(plan_.suites, has_baseline) ? Excuse::none
-                                                                                      : Excuse::no_baseline;
+    return plan_.previous_has_file && std::ranges::any_of(plan_.suites, has_baseline)
+               ? EmptyReason::none
+               : EmptyReason::no_baseline;
   }
 
   const JobSpec& job_;
   JobPlan plan_;
-  JobManner manner_;
+  RunOptions options_;
   Session session_;
   BuildCache cache_;
   Report report_;

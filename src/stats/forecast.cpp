@@ -17,6 +17,8 @@ constexpr double least_noise = 0.001;
 /// Fewer benchmarks than this cannot tell a disturbed machine from a change in the code.
 constexpr std::size_t fewest_witnesses = 8;
 /// The median distance of a value from its baseline in a calm run, in standard deviations.
+/// Half of all normal values lie within 0.674 of their mean. The baseline is a median of five, whose own
+/// variance of 0.287 widens that by a factor of sqrt(1.287).
 constexpr double calm_distance = 0.76;
 
 /// The values of one benchmark that are still remembered.

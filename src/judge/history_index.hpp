@@ -12,9 +12,9 @@ namespace benchgate {
 
 /// Finds a row's past in a history: under its own name and earlier ones, and only since the testbed last
 /// changed. The history must outlive it.
-class Pasts {
+class HistoryIndex {
  public:
-  Pasts(const History& history, std::span<const Rename> renames);
+  HistoryIndex(const History& history, std::span<const Rename> renames);
 
   /// Nothing if the past is too short to judge by.
   std::optional<stats::Trajectory> trajectory_of(const Row& row) const;

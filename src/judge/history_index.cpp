@@ -1,4 +1,4 @@
-#include "judge/pasts.hpp"
+#include "judge/history_index.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 
 namespace benchgate {
 
-Pasts::Pasts(const History& history, std::span<const Rename> renames)
+HistoryIndex::HistoryIndex(const History& history, std::span<const Rename> renames)
     : first_commit_(history.epoch_starts.empty() ? 0 : history.epoch_starts.back()),
       commits_(history.commits.size()) {
   for (const Series& series : history.series) by_id_.emplace(series.id, &series);
@@ -22,7 +22,7 @@ Pasts::Pasts(const History& history, std::span<const Rename> renames)
   }
 }
 
-std::optional<stats::Trajectory> Pasts::trajectory_of(const Row& row) const {
+std::optional<stats::Trajectory> HistoryIndex::trajectory_of(const Row& row) const {
   const auto [begin, end] = by_id_.equal_range(row.id);
   if (begin == end) return std::nullopt;
   // The extra place is for the previous value, when the history stops short of it.
@@ -44,7 +44,7 @@ std::optional<stats::Trajectory> Pasts::trajectory_of(const Row& row) const {
   return stats::Trajectory{std::move(past), std::log(*row.value.current)};
 }
 
-bool Pasts::was_constant(const Row& row) const {
+bool HistoryIndex::was_constant(const Row& row) const {
   const auto found = by_id_.find(row.id);
   if (found == by_id_.end() || row.unit == "ns" || found->second->unit != row.unit || !row.value.previous ||
       !row.value.current)

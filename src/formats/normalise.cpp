@@ -1,4 +1,4 @@
-#include "formats/settle.hpp"
+#include "formats/normalise.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -86,7 +86,7 @@ Result merge(const std::vector<Result*>& repeats) {
 
 }  // namespace
 
-Results settle(Results found, const ReadOptions& options) {
+Results normalise_results(Results found, const ReadOptions& options) {
   for (std::size_t i = 0; i < found.size(); ++i) {
     normalise_unit(found[i]);
     check_result(found[i], i + 1);

@@ -1,13 +1,31 @@
-# add_module(NAME [USES target...]) makes the library benchgate_NAME from the sources in the folder NAME.
-# A folder is a module, and the list after USES is all that it may depend on.
+# add_module(NAME [PROGRAM name] [USES module...] [LINKS library...]) builds the sources in the folder NAME, as the
+# library benchgate_NAME or as a program. It may include only the modules after USES, and the build checks that.
 function(add_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 module "" "" USES)
+  cmake_parse_arguments(PARSE_ARGV 1 module "" PROGRAM "USES;LINKS")
   file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
-  add_library(benchgate_${name} STATIC ${sources})
-  target_compile_features(benchgate_${name} PUBLIC cxx_std_20)
-  target_include_directories(benchgate_${name} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
-  target_compile_definitions(benchgate_${name} PUBLIC BENCHGATE_VERSION="${PROJECT_VERSION}")
-  target_link_libraries(benchgate_${name} PUBLIC ${module_USES})
+  file(GLOB headers CONFIGURE_DEPENDS "${name}/*.hpp")
+
+  set(checker "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/CheckIncludes.cmake")
+  set(stamp "${CMAKE_CURRENT_BINARY_DIR}/${name}.includes-checked")
+  list(JOIN module_USES "," allowed)
+  add_custom_command(OUTPUT "${stamp}"
+    COMMAND "${CMAKE_COMMAND}" "-DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/${name}" "-DUSES=${allowed}" -P "${checker}"
+    COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
+    DEPENDS ${sources} ${headers} "${checker}" "${CMAKE_CURRENT_LIST_FILE}"
+    COMMENT "Checking what ${name} includes" VERBATIM)
+
+  if(module_PROGRAM)
+    set(target ${module_PROGRAM})
+    add_executable(${target} ${sources} "${stamp}")
+  else()
+    set(target benchgate_${name})
+    add_library(${target} STATIC ${sources} "${stamp}")
+  endif()
+  list(TRANSFORM module_USES PREPEND benchgate_)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+  target_compile_definitions(${target} PUBLIC BENCHGATE_VERSION="${PROJECT_VERSION}")
+  target_link_libraries(${target} PUBLIC ${module_USES} ${module_LINKS})
 endfunction()
 
 macro(compile_quickly)

@@ -1,12 +1,14 @@
 compile_quickly()
 
-add_module(http USES benchgate_system Boost::headers spdlog::spdlog ZLIB::ZLIB)
-add_module(settings USES benchgate_config benchgate_forge benchgate_http)
-add_module(jobs USES benchgate_forge benchgate_measure benchgate_settings benchgate_store spdlog::spdlog)
-add_module(liaison USES benchgate_jobs)
-add_module(webhook USES benchgate_http benchgate_liaison)
-add_module(api USES benchgate_archive benchgate_http benchgate_jobs)
-add_module(web USES benchgate_http)
+add_module(http USES model system LINKS Boost::headers spdlog::spdlog ZLIB::ZLIB)
+add_module(settings USES config forge http model system)
+add_module(jobs USES forge http judge measure model render session settings store system workspace)
+add_module(liaison USES forge jobs model render settings store system)
+add_module(webhook USES forge http jobs liaison model settings store system)
+add_module(api USES archive http jobs judge model render settings store)
+add_module(web USES http)
+add_module(daemon PROGRAM benchgate-server
+           USES api command_line forge http jobs liaison measure model render settings store system web webhook)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Uplot.cmake)
 file(GLOB_RECURSE pages CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/web/static"
@@ -18,9 +20,6 @@ endforeach()
 embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/web_files.inc" NAMED ${web_files})
 target_include_directories(benchgate_web PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 
-file(GLOB daemon_sources CONFIGURE_DEPENDS daemon/*.cpp)
-add_executable(benchgate-server ${daemon_sources})
-target_link_libraries(benchgate-server PRIVATE benchgate_api benchgate_command_line benchgate_web benchgate_webhook)
 # The server measures by starting the command that lies beside it.
 add_dependencies(benchgate-server benchgate)
 

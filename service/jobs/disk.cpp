@@ -4,7 +4,6 @@
 
 #include <spdlog/spdlog.h>
 
-#include "measure/cache_layout.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
 #include "model/timestamp.hpp"
@@ -12,6 +11,7 @@
 #include "store/runs.hpp"
 #include "system/locks.hpp"
 #include "system/process.hpp"
+#include "workspace/cache_layout.hpp"
 
 namespace benchgate {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
-#include "measure/cache_layout.hpp"
 #include "model/text.hpp"
 #include "system/crypto.hpp"
 #include "system/locks.hpp"
+#include "workspace/cache_layout.hpp"
 
 namespace benchgate {
 namespace {

@@ -5,10 +5,10 @@
 
 #include <spdlog/spdlog.h>
 
-#include "measure/toolchain.hpp"
 #include "model/error.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
+#include "session/toolchain.hpp"
 #include "store/server_state.hpp"
 #include "system/crypto.hpp"
 #include "system/interrupt.hpp"

@@ -3,12 +3,12 @@
 #include "cli/progress_line.hpp"
 #include "cli/subcommands.hpp"
 #include "discover/discover.hpp"
-#include "measure/checkout.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "system/git.hpp"
 #include "system/interrupt.hpp"
 #include "system/program_main.hpp"
+#include "workspace/checkout.hpp"
 
 namespace benchgate::cli {
 namespace {

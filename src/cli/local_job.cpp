@@ -35,6 +35,7 @@ JobSpec LocalJob::measuring(const std::string& current) const {
   const Git repository = Git::containing(".");
   JobSpec job = job_;
   job.repository = repository.folder();
+  job.workspace = WorkspaceKind::in_place;
   const fs::path caches =
       job.cache_folder.empty() ? user_folder("XDG_CACHE_HOME", ".cache") : fs::absolute(job.cache_folder);
   job.cache_folder = fs::weakly_canonical(caches) / folder_name_for(repository.folder());

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "measure/session.hpp"
+#include "session/session.hpp"
 
 namespace benchgate::cli {
 

@@ -34,6 +34,7 @@ int run_job_folder(const fs::path& folder) {
 
 void confine(JobSpec& job) {
   job.sandbox.mode = SandboxMode::required;
+  job.workspace = WorkspaceKind::shared;
   job.trust = {"sandboxed previous", "sandboxed current"};
   for (std::string& mount : job.sandbox.mounts) mount = fs::absolute(mount).lexically_normal();
 }

@@ -8,11 +8,11 @@
 #include "judge/bisect_search.hpp"
 #include "judge/conclusion.hpp"
 #include "measure/job_runner.hpp"
-#include "measure/toolchain.hpp"
 #include "model/error.hpp"
 #include "model/glob.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
+#include "session/toolchain.hpp"
 #include "system/crypto.hpp"
 #include "system/git.hpp"
 
@@ -220,6 +220,7 @@ Bisection bisect(JobSpec job, const fs::path& log_folder, const ProgressSink& pr
   if (std::exchange(job.rebuild, false)) remove_tree(folder);
   fs::create_directories(folder);
   job.cache_folder = folder;
+  job.workspace = WorkspaceKind::shared;
   job.trust = {"bisect", "bisect"};
   job.keeps_downloads = true;
   // One set of rules for every step.

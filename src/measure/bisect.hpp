@@ -1,7 +1,7 @@
 #pragma once
 
-#include "measure/session.hpp"
 #include "model/bisection.hpp"
+#include "session/session.hpp"
 
 namespace benchgate {
 

@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "machine_code/binaries.hpp"
-#include "measure/session.hpp"
+#include "session/session.hpp"
 
 namespace benchgate {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "measure/session.hpp"
 #include "model/text.hpp"
+#include "session/session.hpp"
 
 namespace benchgate {
 

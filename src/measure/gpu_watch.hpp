@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "measure/nvml.hpp"
-#include "measure/session.hpp"
+#include "session/session.hpp"
 
 namespace benchgate {
 

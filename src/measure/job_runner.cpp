@@ -5,10 +5,10 @@
 #include <fmt/core.h>
 
 #include "judge/conclusion.hpp"
-#include "measure/build_cache.hpp"
 #include "measure/code_comparison.hpp"
 #include "measure/plan.hpp"
 #include "measure/rounds.hpp"
+#include "workspace/workspace.hpp"
 
 namespace benchgate {
 namespace {
@@ -26,7 +26,8 @@ class JobRun {
         plan_(plan_job(job)),
         options_(options),
         session_({log_folder, job.environment, job.gpu, job.timeout, job.sandbox}, progress),
-        cache_(session_, job, plan_),
+        workspace_((job.workspace == WorkspaceKind::shared ? open_build_cache : open_in_place)(
+            session_, job, {plan_.projects, !plan_.previous_has_file})),
         report_{.testbed = {job.testbed}, .revision = job.revision, .notes = plan_.notes} {
     report_.notes.insert(report_.notes.end(), job.notes.begin(), job.notes.end());
     if (session_.missing_sandbox())
@@ -37,11 +38,12 @@ class JobRun {
     // Everything is built first, so that no build falls between two measurements.
     std::vector<Sides<const Suite*>> built(plan_.suites.size());
     std::ranges::transform(plan_.suites, built.begin(), [&](const Suite& suite) { return build(suite); });
-    if (report_.problems.empty()) cache_.keep_downloads();
+    if (report_.problems.empty()) workspace_->keep_downloads();
     for (std::size_t i = 0; i < built.size(); ++i) measure(plan_.suites[i], built[i], job_.history);
     if (!plan_.nothing_to_run) check_filters_matched(report_, job_.filters);
     // Last, so that it takes no time from the measurements.
-    const Sides<fs::path> folders{cache_.source_folder(Side::previous), cache_.source_folder(Side::current)};
+    const Sides<fs::path> folders{workspace_->source_folder(Side::previous),
+                                  workspace_->source_folder(Side::current)};
     if (options_.compares_code)
       report_.machine_code =
           compare_machine_code(session_, folders, machine_code::Scope::checkout, binaries_);
@@ -71,7 +73,7 @@ class JobRun {
 
   bool build_side(Side side, Suite own, const Suite& ruling) {
     own.build_timeout = ruling.build_timeout;
-    const auto problem = cache_.build(side, own);
+    const auto problem = workspace_->build(side, own);
     if (problem) report_.problems.push_back(*problem);
     return !problem;
   }
@@ -84,10 +86,10 @@ class JobRun {
       if (definitions[side] == nullptr) continue;
       Suite own = *definitions[side];
       const Side built = options_.against_itself ? Side::current : side;
-      own.run = cache_.with_cache_folder(built, own.run);
+      own.run = workspace_->with_cache_folder(built, own.run);
       own.run_timeout = suite.run_timeout;
       own.reading.metrics = suite.reading.metrics;
-      runnable[side] = &programs[side].emplace(session_, own, side, cache_.source_folder(built));
+      runnable[side] = &programs[side].emplace(session_, own, side, workspace_->source_folder(built));
     }
     RoundPlan rounds{suite, plan_.policy, job_.filters, 1 / double(plan_.suites.size()),
                      !options_.against_itself};
@@ -134,7 +136,7 @@ class JobRun {
   JobPlan plan_;
   RunOptions options_;
   Session session_;
-  BuildCache cache_;
+  std::unique_ptr<Workspace> workspace_;
   Report report_;
   std::vector<SuiteBinaries> binaries_;
 };

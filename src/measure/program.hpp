@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "measure/session.hpp"
 #include "model/project.hpp"
+#include "session/session.hpp"
 
 namespace benchgate {
 

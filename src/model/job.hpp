@@ -35,6 +35,9 @@ struct SandboxSpec {
   std::optional<Vendor> vendor;
 };
 
+/// `in_place` keeps a folder for each side, and updates it. `shared` makes a clean build of each tree.
+enum class WorkspaceKind { in_place, shared };
+
 /// One comparison of two revisions: all that `benchgate run` needs, and no secret.
 /// The server writes it into a job folder as job.json; a local run makes it from the command line.
 struct JobSpec {
@@ -47,9 +50,11 @@ struct JobSpec {
   std::string policy_commit;
 
   std::string cache_folder;
-  /// Builds are shared only among jobs of equal trust. Empty for a person's own incremental builds.
+  /// A job folder has no field for this, since the server always shares its builds.
+  WorkspaceKind workspace = WorkspaceKind::shared;
+  /// Builds are shared only among jobs of equal trust.
   Sides<std::string> trust;
-  /// Whether the current side's `{cache}` becomes the lasting one. A person's own builds use that directly.
+  /// Whether the current side's `{cache}` becomes the lasting one. Builds in place use that directly.
   bool keeps_downloads = false;
   /// Which of a server's workers runs it. Each has its own builds, since two jobs cannot run in one checkout.
   std::string slot;

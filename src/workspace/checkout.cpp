@@ -1,4 +1,4 @@
-#include "measure/checkout.hpp"
+#include "workspace/checkout.hpp"
 
 #include <algorithm>
 #include <fstream>

@@ -1,10 +1,10 @@
-#include "measure/session.hpp"
+#include "session/session.hpp"
 
 #include <algorithm>
 
-#include "measure/toolchain.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
+#include "session/toolchain.hpp"
 #include "system/gpu_devices.hpp"
 
 namespace benchgate {

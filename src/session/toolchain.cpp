@@ -1,4 +1,4 @@
-#include "measure/toolchain.hpp"
+#include "session/toolchain.hpp"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,15 @@
+# cmake -DFOLDER=PATH -DUSES=a,b -P CheckIncludes.cmake fails if a file in the folder includes another module.
+cmake_minimum_required(VERSION 3.22)
+
+get_filename_component(module "${FOLDER}" NAME)
+string(REPLACE "," ";" allowed "${module},${USES}")
+file(GLOB files "${FOLDER}/*.cpp" "${FOLDER}/*.hpp")
+foreach(file IN LISTS files)
+  file(STRINGS "${file}" includes REGEX "^ *# *include *\"[^\"]*/")
+  foreach(include IN LISTS includes)
+    string(REGEX REPLACE "^[^\"]*\"([^/]*)/.*" "\\1" used "${include}")
+    if(NOT used IN_LIST allowed)
+      message(SEND_ERROR "${file} includes ${used}, which add_module(${module}) does not list after USES.")
+    endif()
+  endforeach()
+endforeach()

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "model/project.hpp"
+#include "session/session.hpp"
+#include "system/git.hpp"
+
+namespace benchgate {
+
+/// What each side is built by.
+struct BuildRecipes {
+  Sides<Project> projects;
+  /// The previous side has no benchgate.toml, and uses the current side's.
+  bool previous_borrows = false;
+};
+
+/// The two sides' checkouts and builds, locked for as long as this lives.
+///
+/// A build stays where it was made, in <cache>/builds/<key>/source, and all keys have one length. Every key
+/// covers the commands and the toolchain. The two kinds of workspace differ in what else it covers.
+class Workspace {
+ public:
+  Workspace(const Workspace&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  virtual ~Workspace() = default;
+
+  /// Checks out, prepares and builds, unless all that was done before.
+  std::optional<Problem> build(Side side, const Suite& suite);
+
+  /// Called when every build has succeeded, so that later jobs need not download again.
+  virtual void keep_downloads() {}
+
+  fs::path source_folder(Side side) const { return folders_[side] / "source"; }
+
+  /// The command with `{cache}` filled in.
+  std::string with_cache_folder(Side side, const std::string& command) const;
+
+ protected:
+  /// `keys` tell this job's builds from others that have the same commands and toolchain.
+  Workspace(Session& session, const JobSpec& job, const BuildRecipes& recipes,
+            const Sides<std::string>& keys);
+
+  /// Brings the side's source folder up to date. It is called once for each folder.
+  virtual void update_source(Side side) = 0;
+  /// Where the side's commands find `{cache}`.
+  virtual fs::path cache_path(Side side) const = 0;
+  /// Called after a prepare or build command has run successfully.
+  virtual void after_step(Side /*side*/) {}
+
+  Session& session() const { return session_; }
+  const JobSpec& job() const { return job_; }
+  const fs::path& folder(Side side) const { return folders_[side]; }
+  fs::path lasting_downloads() const;
+
+  bool is_checked_out(Side side) const { return checked_out_.contains(folders_[side]); }
+  bool is_working_tree(Side side) const { return side == Side::current && job_.working_tree; }
+  /// Whether the folder was last used by a command that did not run to its end.
+  bool was_cut_off(Side side) const;
+  /// Whether the folder already has the files of the side's commit.
+  bool has_tree(Side side) const;
+  /// Copies in the side's files, and leaves what a build made.
+  void copy_source(Side side);
+
+ private:
+  std::optional<Problem> run_step(Side side, const Suite& suite, Step step);
+  void evict_unused() const;
+
+  Session& session_;
+  const JobSpec& job_;
+  Git repository_;
+  Sides<fs::path> folders_;
+  /// By folder, which orders the locking, and lets two equal sides share one.
+  std::map<fs::path, FileLock> locks_;
+  std::set<fs::path> checked_out_;
+};
+
+/// A folder for each side, which the next run updates and rebuilds incrementally. For a person's own runs.
+std::unique_ptr<Workspace> open_in_place(Session& session, const JobSpec& job, const BuildRecipes& recipes);
+
+/// A clean build for each tree, which later jobs of equal trust reuse. For the server and for bisect.
+std::unique_ptr<Workspace> open_build_cache(Session& session, const JobSpec& job,
+                                            const BuildRecipes& recipes);
+
+inline constexpr const char* cache_placeholder = "{cache}";
+
+}  // namespace benchgate

@@ -1,5 +1,5 @@
 # add_module(NAME [PROGRAM name] [USES module...] [LINKS library...]) builds the sources in the folder NAME, as the
-# library benchgate_NAME or as a program. It may include only the modules after USES, and the build checks that.
+# library module_NAME or as a program. It may include only the modules after USES, and the build checks that.
 function(add_module name)
   cmake_parse_arguments(PARSE_ARGV 1 module "" PROGRAM "USES;LINKS")
   file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
@@ -18,10 +18,10 @@ function(add_module name)
     set(target ${module_PROGRAM})
     add_executable(${target} ${sources} "${stamp}")
   else()
-    set(target benchgate_${name})
+    set(target module_${name})
     add_library(${target} STATIC ${sources} "${stamp}")
   endif()
-  list(TRANSFORM module_USES PREPEND benchgate_)
+  list(TRANSFORM module_USES PREPEND module_)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
   target_compile_definitions(${target} PUBLIC BENCHGATE_VERSION="${PROJECT_VERSION}")

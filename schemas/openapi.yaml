@@ -189,6 +189,9 @@ paths:
                             value: {type: number}
                             testbed_changed: {type: boolean}
                             testbed: {$ref: '#/components/schemas/Testbed'}
+                            new_sampling:
+                              description: Present where the sampling differs from the point before, which starts an epoch.
+                              enum: [short, own]
                     changes:
                       type: array
                       items: {$ref: '#/components/schemas/Change'}

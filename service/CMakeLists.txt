@@ -18,12 +18,12 @@ foreach(page IN LISTS pages)
   list(APPEND web_files "${page}=${CMAKE_CURRENT_SOURCE_DIR}/web/static/${page}")
 endforeach()
 embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/web_files.inc" NAMED ${web_files})
-target_include_directories(benchgate_web PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+target_include_directories(module_web PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 
 # The server measures by starting the command that lies beside it.
 add_dependencies(benchgate-server benchgate)
 
 # GCC misreads how Asio recycles coroutine frames.
-target_compile_options(benchgate_http PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
+target_compile_options(module_http PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
 # Boost 1.74 looks for Clang's coroutines only where they were before C++20.
-target_compile_definitions(benchgate_http PRIVATE BOOST_ASIO_HAS_CO_AWAIT BOOST_ASIO_HAS_STD_COROUTINE)
+target_compile_definitions(module_http PRIVATE BOOST_ASIO_HAS_CO_AWAIT BOOST_ASIO_HAS_STD_COROUTINE)

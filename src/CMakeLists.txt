@@ -11,20 +11,26 @@ add_module(store USES model system LINKS SQLiteCpp)
 add_module(machine_code USES model system)
 add_module(session USES model system)
 add_module(workspace USES model session system)
-add_module(measure USES config formats judge machine_code model session system workspace LINKS ${CMAKE_DL_LIBS})
+add_module(harness USES formats model system)
+add_module(schedule USES judge model stats)
+add_module(measure USES config harness judge machine_code model schedule session system workspace
+           LINKS ${CMAKE_DL_LIBS})
 add_module(forge USES model system LINKS CURL::libcurl)
 add_module(archive USES forge formats model render store system)
 add_module(discover USES model system LINKS PkgConfig::re2)
 add_module(command_line USES model render system LINKS CLI11::CLI11)
 add_module(cli PROGRAM benchgate
            USES archive command_line config discover forge formats judge machine_code measure model render session
-                stats store system workspace)
+                store system workspace)
 
 file(GLOB migrations CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/migrations/*.sql")
 embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/migrations.inc" ${migrations})
-target_include_directories(benchgate_store PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+target_include_directories(module_store PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 
 foreach(script disassemble locate)
   embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/${script}.inc" "${CMAKE_CURRENT_SOURCE_DIR}/machine_code/${script}.sh")
 endforeach()
-target_include_directories(benchgate_machine_code PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+target_include_directories(module_machine_code PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+
+embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/julia_hooks.inc" "${CMAKE_CURRENT_SOURCE_DIR}/harness/julia_hooks.jl")
+target_include_directories(module_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")

@@ -5,10 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "judge/paired.hpp"
 #include "judge/unpaired.hpp"
-#include "model/project.hpp"
 #include "noise.hpp"
+#include "schedule/scheduler.hpp"
 #include "stats/robust.hpp"
 #include "system/program_main.hpp"
 
@@ -29,12 +28,12 @@ class Experiment {
   }
 
   /// With `only`, just those benchmarks.
-  ResultSet run(Side side, const std::set<std::string>* only = nullptr) {
+  ResultSet run(Side side, const Selection& only = std::nullopt) {
     ResultSet results;
     Process process = machine_();
     for (std::size_t benchmark = 0; benchmark < process.size(); ++benchmark) {
       Result result{.id = {.name = std::to_string(benchmark)}, .samples = std::move(process[benchmark])};
-      if (only != nullptr && !only->contains(result.id.name)) continue;
+      if (only && !only->contains(result.id.name)) continue;
       for (double& time : result.samples)
         time *= side == Side::current && is_slowed(result.id) ? slowdown_ : 1;
       result.value = stats::median(result.samples);
@@ -44,7 +43,7 @@ class Experiment {
     return results;
   }
 
-  bool coin() { return random_() % 2 == 0; }
+  std::uint64_t seed() { return random_(); }
   bool is_slowed(const BenchmarkId& id) const { return slowed_.contains(id.name); }
   double passes() const { return passes_; }
 
@@ -59,19 +58,14 @@ class Experiment {
 using Method = std::vector<Row> (*)(Experiment&);
 
 std::vector<Row> paired(Experiment& experiment) {
-  const int max_rounds = Suite{}.max_rounds;
-  PairedTrial trial({}, 1, max_rounds);
-  bool current_first = false;
-  while (trial.rounds() == 0 || (trial.undecided() > 0 && trial.rounds() < max_rounds)) {
-    current_first = trial.rounds() % 2 == 0 ? experiment.coin() : !current_first;
-    const auto undecided = trial.undecided_names();
-    Sides<ResultSet> round;
-    for (const Side side : current_first ? std::array{Side::current, Side::previous} : both_sides) {
-      round[side] = experiment.run(side, trial.has_retired_any() ? &undecided : nullptr);
-    }
-    trial.add_round(round);
+  Scheduler scheduler({}, {.can_narrow = true, .seed = experiment.seed()});
+  while (const auto& request = scheduler.next_round()) {
+    RoundOutcome outcome;
+    for (const Side side : request->order)
+      outcome.sides[side].results = experiment.run(side, request->selection);
+    scheduler.record(std::move(outcome));
   }
-  return trial.conclude();
+  return scheduler.conclude().rows;
 }
 
 template <int Count>

@@ -1,4 +1,4 @@
 compile_quickly()
 
 add_executable(fill-database fill.cpp)
-target_link_libraries(fill-database PRIVATE benchgate_store)
+target_link_libraries(fill-database PRIVATE module_store)

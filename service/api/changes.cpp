@@ -34,9 +34,11 @@ void find_for(const store::Benchmark& benchmark, std::span<const store::Cell> ce
               Lately& lately) {
   history.series = {
       {benchmark.id, benchmark.unit, benchmark.better, std::vector(history.commits.size(), std::nan(""))}};
+  history.series.front().samplings.resize(history.commits.size());
   const auto first = std::ssize(lately.changes);
   double last = std::nan("");
-  for (const auto& [index, value, outcome] : cells) {
+  for (const auto& [index, value, outcome, sampling] : cells) {
+    history.series.front().samplings[index] = sampling;
     history.series.front().values[index] = value;
     // A change to or from zero has no ratio.
     const double before = outcome.ratio ? value / *outcome.ratio : last;

@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <set>
 
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "api/routes.hpp"
@@ -29,6 +31,20 @@ std::optional<Report> measured_comparison(const Call& call, const Pair& pair) {
   return is_whole && std::ranges::count(report->rows, Basis::paired, &Row::basis) > 0 ? report : std::nullopt;
 }
 
+/// `history` ends at the previous commit.
+std::set<BenchmarkId> sampled_differently(const Call& call, const Pair& pair, const History& history) {
+  std::map<BenchmarkId, Sampling> before;
+  for (const Series& series : history.series)
+    before[series.id] = series.sampling_at(history.commits.size() - 1);
+  const History now = store::load_history(call.database, call.scope(), pair.current.commit, 1,
+                                          [&](const BenchmarkId& id) { return before.contains(id); });
+  std::set<BenchmarkId> differing;
+  for (const Series& series : now.series) {
+    if (series.sampling_at(0) != before.at(series.id)) differing.insert(series.id);
+  }
+  return differing;
+}
+
 Report judged_comparison(const Call& call, const Pair& pair) {
   const store::HistoryScope scope = call.scope();
   Report report{.testbed = pair.current.testbed};
@@ -41,14 +57,16 @@ Report judged_comparison(const Call& call, const Pair& pair) {
       store::load_history(call.database, scope, pair.previous.commit, judged_history_length,
                           [](const BenchmarkId& /*id*/) { return true; });
   report.rows = judge_unpaired(sides, history, {});
-  if (pair.current.testbed.starts_epoch_after(pair.previous.testbed)) {
-    report.notes.emplace_back(
-        "The device, its driver or the toolkit differs between these two, so no difference can be put down "
-        "to the code.");
-    for (Row& row : report.rows) {
-      if (row.verdict == Verdict::regressed || row.verdict == Verdict::improved)
-        row.verdict = Verdict::inconclusive;
-    }
+  const bool testbed_changed = pair.current.testbed.starts_epoch_after(pair.previous.testbed);
+  const std::set<BenchmarkId> resampled = sampled_differently(call, pair, history);
+  if (testbed_changed || !resampled.empty()) {
+    report.notes.push_back(fmt::format(
+        "{} differs between these two, so no difference there can be put down to the code.",
+        testbed_changed ? "The device, its driver or the toolkit" : "The sampling of some benchmarks"));
+  }
+  for (Row& row : report.rows) {
+    const bool is_change = row.verdict == Verdict::regressed || row.verdict == Verdict::improved;
+    if (is_change && (testbed_changed || resampled.contains(row.id))) row.verdict = Verdict::inconclusive;
   }
   conclude(report, {});
   return report;

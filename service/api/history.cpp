@@ -38,6 +38,7 @@ History history_of(const store::Benchmark& benchmark, const std::vector<store::P
   for (const store::Point& point : points) {
     history.add_commit(point.measurement.commit, point.measurement.testbed);
     history.series.front().values.push_back(point.value);
+    history.series.front().samplings.push_back(point.sampling);
   }
   return history;
 }
@@ -86,6 +87,8 @@ http::Response get_history(const Call& call) {
     point.update(outcome_fields(points[i].outcome));
     point["testbed_changed"] = std::ranges::binary_search(history.epoch_starts, i);
     if (point["testbed_changed"] == true) point["testbed"] = testbed_fields(points[i].measurement.testbed);
+    if (i > 0 && points[i].sampling != points[i - 1].sampling)
+      point["new_sampling"] = name_of(points[i].sampling);
   }
   if (as_csv)
     return csv_response("history", list,

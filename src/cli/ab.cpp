@@ -1,10 +1,16 @@
 #include "cli/options.hpp"
 #include "cli/progress_line.hpp"
 #include "measure/built_programs.hpp"
+#include "model/text.hpp"
 #include "system/interrupt.hpp"
 
 namespace benchgate::cli {
 namespace {
+
+Sampling parse_sampling(const std::string& word) {
+  if (const auto sampling = enum_named<Sampling>(word)) return *sampling;
+  throw InputError(unknown_choice("sampling", word, names_of(Sampling{})));
+}
 
 class AbCommand {
  public:
@@ -19,6 +25,9 @@ class AbCommand {
     add_parsed(command, "--run-timeout", suite_.run_timeout, parse_duration,
                "When one process counts as hung; 30m by default")
         ->type_name("TIME");
+    add_parsed(command, "--sampling", suite_.sampling, parse_sampling,
+               "short (the default) shortens each benchmark; own leaves the harness's settings alone")
+        ->type_name("KIND");
     command.add_flag("--keep-disturbed", suite_.keep_disturbed,
                      "Use every round, even on a busy or throttled GPU");
     command.footer("Example:\n  benchgate ab old/bench 'new/bench --size 1024'");

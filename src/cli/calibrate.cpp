@@ -7,7 +7,6 @@
 #include "judge/calibration.hpp"
 #include "measure/built_programs.hpp"
 #include "measure/job_runner.hpp"
-#include "stats/looks.hpp"
 #include "system/interrupt.hpp"
 #include "system/program_main.hpp"
 
@@ -23,7 +22,7 @@ class CalibrateCommand {
         ->type_name("COMMAND")
         ->excludes(revision);
     add_threshold_option(command, local_.options().threshold);
-    local_.options().max_rounds = stats::LookSchedule::patience;
+    local_.options().max_rounds = 32;
     command.get_option("--max-rounds")->description("How many rounds to take; 32 by default");
     command.footer("Examples:\n  benchgate calibrate\n  benchgate calibrate --command build/bench");
   }

@@ -51,7 +51,10 @@ class CompareCommand {
     }
     report.testbed = {history_.testbed, testbeds.current.device, testbeds.current.driver,
                       testbeds.current.toolkit};
-    if (testbeds.current.starts_epoch_after(history.testbed)) history = {};
+    if (testbeds.current.starts_epoch_after(history.testbed) ||
+        (!history.series.empty() &&
+         history.differs_in_sampling(history.series.front().id.suite, Sampling::own)))
+      history = {};
     report.rows = judge_unpaired(sides, history, policy);
     std::erase_if(report.rows, [&](const Row& row) { return !name_selected(filters_, row.id.name); });
     add_notes(report, testbeds);

@@ -14,7 +14,8 @@ namespace benchgate::cli {
 namespace {
 
 constexpr const char* nothing_found =
-    R"(found no CMake project with Google Benchmark or nvbench, and no Julia, Cargo or Go benchmarks.
+    R"(found no CMake project with Google Benchmark, nvbench, primbench or Catch2 benchmarks, and no Julia,
+Cargo or Go benchmarks.
 If a CMake option turns them on, add -D NAME=ON. Or write a benchgate.toml like this one:
 
 [[suite]]
@@ -38,7 +39,8 @@ class InitCommand {
         ->type_name("NAME=VALUE");
     command.add_flag("--print", print_only_, "Print the file, and write nothing");
     command.footer(
-        "It recognises CMake with Google Benchmark or nvbench, and Julia, Cargo and Go.\n\n"
+        "It recognises CMake with Google Benchmark, nvbench, primbench or Catch2, and Julia, Cargo and "
+        "Go.\n\n"
         "Examples:\n  benchgate init\n  benchgate init -D CMAKE_CUDA_ARCHITECTURES=native");
   }
 

@@ -15,6 +15,7 @@ struct Subcommand {
 
 constexpr auto subcommands = std::to_array<Subcommand>({
     {"init", "Write a benchgate.toml for this repository's benchmarks", define_init},
+    {"list", "Show each suite's harness, its benchmarks and the flags that it gets", define_list},
     {"run", "Build and measure two git revisions", define_run},
     {"ab", "Measure two programs that are already built", define_ab},
     {"compare", "Judge result files that were measured elsewhere", define_compare},

@@ -20,7 +20,7 @@ ProgressLine::~ProgressLine() {
 
 void ProgressLine::show(const std::string& text) {
   const auto width = terminal_width(STDERR_FILENO);
-  const std::string line = printable(width ? abbreviate(text, *width - 1) : text.substr(0, text.find(": ")));
+  const std::string line = printable(width ? abbreviate(text, *width - 1) : text);
   if (line == shown_) return;
   shown_ = line;
   std::fputs((width ? wipe_line + line : line + '\n').c_str(), stderr);

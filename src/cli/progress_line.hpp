@@ -7,7 +7,7 @@
 namespace benchgate::cli {
 
 /// Progress on standard error. A terminal gets one line, redrawn, and wiped at the end. Anything else gets
-/// a line for each stage: the text before a colon.
+/// a line for each change.
 class ProgressLine {
  public:
   ProgressLine() = default;

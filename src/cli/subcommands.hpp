@@ -18,6 +18,7 @@ Action action_of(CLI::App& command) {
 
 // Each declares its command's options on `command`.
 Action define_init(CLI::App& command);
+Action define_list(CLI::App& command);
 Action define_run(CLI::App& command);
 Action define_ab(CLI::App& command);
 Action define_compare(CLI::App& command);

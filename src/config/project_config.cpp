@@ -16,7 +16,7 @@ constexpr std::string_view target_placeholder = "{target}";
 Suite read_suite(const TomlTable& table) {
   table.allow_keys({"name", "prepare", "build", "run", "tool", "metrics", "each", "paths", "when", "mode",
                     "budget", "max_rounds", "build_timeout", "run_timeout", "definition", "binaries",
-                    "keep_disturbed"});
+                    "keep_disturbed", "sampling"});
   Suite suite{
       .name = table.required_text("name", "kernels"),
       .prepare = table.text("prepare").value_or(""),
@@ -28,6 +28,7 @@ Suite read_suite(const TomlTable& table) {
       .binaries = table.texts("binaries").value_or(std::vector<std::string>{})};
   suite.when = table.choice<When>("when").value_or(suite.when);
   suite.mode = table.choice<Mode>("mode").value_or(suite.mode);
+  suite.sampling = table.choice<Sampling>("sampling");
   suite.budget = table.duration("budget").value_or(suite.budget);
   suite.max_rounds = table.integer("max_rounds", 2, most_rounds).value_or(suite.max_rounds);
   suite.keep_disturbed = table.flag("keep_disturbed").value_or(suite.keep_disturbed);

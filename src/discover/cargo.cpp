@@ -45,16 +45,13 @@ std::optional<Proposal> cargo_bench(const Survey& survey, const fs::path& folder
                   is_library ? "--lib" : "--bench " + shell_word(name));
   for (const Json& feature : member(target, "required-features"))
     bench += " --features " + shell_word(feature.get<std::string>());
-  // Many short processes tell more than one long one.
-  const char* flags =
-      is_criterion ? " -- --noplot --warm-up-time 1 --measurement-time 1 --nresamples 2000" : "";
   return Proposal{
       .found = fmt::format("Cargo: the {} benchmarks of {}", is_criterion ? "Criterion" : "libtest", name),
       .tool = is_criterion ? Tool::criterion : Tool::cargo,
       .name = name,
       .prepare = command_in(folder, "cargo fetch"),
       .build = command_in(folder, bench + " --no-run"),
-      .run = command_in(folder, bench + flags)};
+      .run = command_in(folder, bench)};
 }
 
 }  // namespace

@@ -2,11 +2,11 @@
 
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <re2/re2.h>
 
-#include "discover/discover.hpp"
+#include "discover/cpp_sources.hpp"
 #include "model/error.hpp"
 #include "model/json.hpp"
 #include "model/limits.hpp"
@@ -40,18 +40,51 @@ std::optional<Tool> tool_linked_by(const Json& target) {
   return tool;
 }
 
+std::optional<BenchmarkTarget> benchmarks_of(const Survey& survey, const fs::path& source,
+                                             const Json& target) {
+  std::string code;
+  for (const Json& file : member(target, "sources"))
+    code += survey.text_of(source / text_member(file, "path")) + '\n';
+  const auto written_for = harness_in_source(code);
+  // Those two are only headers. Their programs may link another harness without using it.
+  const auto tool =
+      written_for == Tool::primbench || written_for == Tool::catch2 ? written_for : tool_linked_by(target);
+  if (!tool) return std::nullopt;
+  return BenchmarkTarget{text_member(target, "name"), *tool,
+                         text_member(target.at("artifacts").at(0), "path"),
+                         tool == Tool::catch2 ? catch2_test_spec(code) : ""};
+}
+
+/// CMake goes on after most errors, so the end of its output shows their consequences, and not the cause.
+std::string first_cmake_error(const std::string& log) {
+  constexpr std::size_t most_lines = 20;
+  const std::size_t start = log.find("CMake Error");
+  if (start == std::string::npos) return log_tail(log);
+  // A download that fails says why just before.
+  const std::size_t fatal = log.rfind("\nfatal: ", start);
+  std::string text =
+      fatal == std::string::npos ? "" : log.substr(fatal + 1, log.find('\n', fatal + 1) - fatal);
+  const auto lines = split(std::string_view(log).substr(start), '\n');
+  for (std::size_t i = 0; i < std::min(lines.size(), most_lines) && !lines[i].starts_with("Call Stack") &&
+                          (i == 0 || lines[i].empty() || lines[i].starts_with(' '));
+       ++i)
+    text += lines[i] + '\n';
+  return log_tail(text);
+}
+
 /// A library that is built along with the project brings its own tests and examples. `folder` is the
 /// target's, within the build.
 bool is_projects_own(const Json& model, const Json& entry, const fs::path& folder) {
   const std::size_t project = entry.at("projectIndex");
   const std::string name = lower_case(text_member(model.at("projects").at(project), "name"));
-  const bool is_library = project != 0 && (name == "benchmark" || name == "nvbench");
+  const bool is_library = project != 0 && (name == "benchmark" || name == "nvbench" || name == "catch2");
   return !is_library && !is_vendored(folder / "");
 }
 
 }  // namespace
 
-std::vector<BenchmarkTarget> benchmark_targets(const fs::path& source, const fs::path& build,
+std::vector<BenchmarkTarget> benchmark_targets(const Survey& survey, const fs::path& source,
+                                               const fs::path& build,
                                                const std::vector<std::string>& options) {
   const fs::path api = build / ".cmake/api/v1";
   fs::create_directories(api / "query");
@@ -60,17 +93,23 @@ std::vector<BenchmarkTarget> benchmark_targets(const fs::path& source, const fs:
   configure.arguments.insert(configure.arguments.end(), options.begin(), options.end());
   if (const Completion done = run_process(configure); !done.succeeded()) {
     throw InputError(fmt::format(
-        "cmake {}:\n{}\nPass what the project needs, as in: benchgate init -D CMAKE_PREFIX_PATH=/opt/libs",
-        done.describe(), trim(log_tail(done.log))));
+        "cmake {} in {}, with {}:\n{}\nMend that, or pass what the project needs, as in: benchgate init -D "
+        "CMAKE_PREFIX_PATH=/opt/libs",
+        done.describe(),
+        source == survey.root / "" ? "the top folder" : source.lexically_relative(survey.root).string(),
+        fmt::join(options, " "), trim(first_cmake_error(done.log))));
   }
   const Json model = code_model(api / "reply");
   std::vector<BenchmarkTarget> targets;
   for (const Json& entry : model.at("targets")) {
     const Json target = read_reply(api / "reply" / text_member(entry, "jsonFile"));
-    const auto tool = text_member(target, "type") == "EXECUTABLE" ? tool_linked_by(target) : std::nullopt;
-    if (tool && is_projects_own(model, entry, text_member(target.at("paths"), "build")))
-      targets.push_back(
-          {text_member(target, "name"), *tool, build / text_member(target.at("artifacts").at(0), "path")});
+    if (text_member(target, "type") != "EXECUTABLE" ||
+        !is_projects_own(model, entry, text_member(target.at("paths"), "build")))
+      continue;
+    if (auto found = benchmarks_of(survey, source, target)) {
+      found->program = build / found->program;
+      targets.push_back(std::move(*found));
+    }
   }
   return targets;
 }

@@ -3,8 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "model/project.hpp"
-#include "system/files.hpp"
+#include "discover/discover.hpp"
 
 namespace benchgate {
 
@@ -12,11 +11,14 @@ struct BenchmarkTarget {
   std::string name;
   Tool tool = Tool::googlecpp;
   fs::path program;
+  /// What the program needs to run its benchmarks, or nothing.
+  std::string argument;
 };
 
 /// Configures `source` in the empty folder `build`, and asks CMake's file API which of the project's own
-/// programs link a benchmark library. Throws InputError if configuring fails.
-std::vector<BenchmarkTarget> benchmark_targets(const fs::path& source, const fs::path& build,
+/// programs have benchmarks. Throws InputError if configuring fails.
+std::vector<BenchmarkTarget> benchmark_targets(const Survey& survey, const fs::path& source,
+                                               const fs::path& build,
                                                const std::vector<std::string>& options);
 
 }  // namespace benchgate

@@ -42,7 +42,7 @@ std::vector<Proposal> discover_go(const Survey& survey) {
                          .prepare = command_in(module, "go mod download"),
                          .build = command_in(module, test),
                          // One package at a time, so that none is linked while another is measured.
-                         .run = command_in(module, test + " -p 1 -bench . -benchtime 100ms")});
+                         .run = command_in(module, test + " -p 1 -bench .")});
   }
   return proposals;
 }

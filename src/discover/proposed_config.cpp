@@ -18,8 +18,11 @@ constexpr std::string_view example_rule = R"(
 # threshold = "10%"
 )";
 
-/// A JSON string is a TOML one too.
+/// A JSON string is a TOML one too. Commands with double quotes are easier to read in a literal string.
 std::string toml_string(const std::string& text) {
+  const bool is_literal =
+      text.find('"') != std::string::npos && text == printable(text) && text.find("'''") == std::string::npos;
+  if (is_literal) return "'''" + text + "'''";
   return dump_compact(text);
 }
 

@@ -11,7 +11,8 @@
 namespace benchgate {
 namespace {
 
-void add_xml_results(pugi::xml_node parent, const std::string& scope, std::size_t depth, Results& results) {
+void add_xml_results(pugi::xml_node parent, const std::string& scope, const std::string& test_case,
+                     std::size_t depth, Results& results) {
   if (depth > limits::nesting)
     throw InputError(fmt::format("nested more than {} deep, which is the limit", limits::nesting));
   for (const pugi::xml_node node : parent.children()) {
@@ -22,7 +23,7 @@ void add_xml_results(pugi::xml_node parent, const std::string& scope, std::size_
       add_xml_results(
           node,
           !names_scope ? scope : abbreviate(scope + (scope.empty() ? "" : " ") + name, limits::name_bytes),
-          depth + 1, results);
+          kind == "TestCase" ? name : test_case, depth + 1, results);
       continue;
     }
     const auto figure = [&](const char* child) {
@@ -34,6 +35,7 @@ void add_xml_results(pugi::xml_node parent, const std::string& scope, std::size_
             : measured(name, figure("mean"), "ns"));
     result.deviation = figure("standardDeviation");
     result.scope = scope;
+    result.selector = {test_case};
   }
 }
 
@@ -61,8 +63,23 @@ Results read_catch2_xml(const Lines& lines, const ReadOptions& /*options*/) {
     throw InputError(fmt::format("line {}: the XML is invalid or cut short: {}", line, parsed.description()));
   }
   Results results;
-  add_xml_results(document, "", 0, results);
+  add_xml_results(document, "", "", 0, results);
   return results;
+}
+
+std::string catch2_failures(const std::string& xml) {
+  pugi::xml_document document;
+  // A document that a crash cut short still has its earlier parts.
+  document.load_buffer(xml.data(), xml.size());
+  std::string text;
+  for (const pugi::xpath_node& found : document.select_nodes(
+           "//Expression[@success='false'] | //Exception | //Failure | //FatalErrorCondition | //failed")) {
+    const pugi::xml_node node = found.node();
+    const pugi::xml_node test_case = node.select_node("ancestor::TestCase").node();
+    text += fmt::format("{} failed: {}{}{}\n", test_case.attribute("name").value(), trim(node.child_value()),
+                        trim(node.child_value("Original")), node.attribute("message").value());
+  }
+  return text;
 }
 
 }  // namespace benchgate

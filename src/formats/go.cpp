@@ -13,6 +13,7 @@ struct GoResult {
   std::string package;
   /// " - ns/op" when the line has several metrics, as github-action-benchmark names them.
   std::string metric_suffix;
+  std::string unit;
 };
 
 void add_go_metrics(const Lines& lines, std::size_t i, const GoResult& base, const std::string& figures,
@@ -25,7 +26,7 @@ void add_go_metrics(const Lines& lines, std::size_t i, const GoResult& base, con
     if (unit != "ns/op" && std::string_view("ns/op").starts_with(unit))
       refuse_line(lines, i, "this result is cut short");
     found.push_back({measured(base.result.id.name, parse_number(words[word]), unit), base.package,
-                     words.size() > 2 ? " - " + unit : ""});
+                     words.size() > 2 ? " - " + unit : "", unit});
     found.back().result.scope = base.result.scope;
   }
 }
@@ -61,6 +62,10 @@ Results read_go(const Lines& lines, const ReadOptions& options) {
   Results results;
   results.reserve(found.size());
   for (GoResult& one : found) {
+    if (options.with_selectors) {
+      one.result.selector = {one.result.id.name};
+      one.result.stable_name = one.result.id.name + " (" + one.package + ") - " + one.unit;
+    }
     if ((several_packages || options.go_package_suffix) && !one.package.empty())
       one.result.id.name += " (" + one.package + ')';
     one.result.id.name += one.metric_suffix;

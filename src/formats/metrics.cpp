@@ -30,7 +30,9 @@ std::optional<Result> row_for(const Result& result, const std::string& metric, s
                 .value = result.status == Status::ok ? counter->second : 0,
                 .message = result.message,
                 .axes = result.axes,
-                .scope = result.scope};
+                .scope = result.scope,
+                .stable_name = result.stable_name,
+                .selector = result.selector};
 }
 
 }  // namespace

@@ -55,8 +55,9 @@ void add_scopes_where_names_clash(Results& results) {
       clashing.insert(result.id.name);
   }
   for (Result& result : results) {
-    if (!result.scope.empty() && clashing.contains(result.id.name))
-      result.id.name += " (" + result.scope + ')';
+    if (result.scope.empty() || !clashing.contains(result.id.name)) continue;
+    result.stable_name = result.own_name();
+    result.id.name += " (" + result.scope + ')';
   }
 }
 

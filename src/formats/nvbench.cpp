@@ -1,9 +1,12 @@
+#include <algorithm>
 #include <bit>
 #include <set>
+#include <unordered_map>
 
 #include <fmt/core.h>
 
 #include "formats/readers.hpp"
+#include "model/text.hpp"
 
 namespace benchgate {
 namespace {
@@ -13,16 +16,6 @@ std::optional<double> summary_value(JsonView summary) {
     if (datum["name"].text() == "value") return datum["value"].number();
   }
   return std::nullopt;
-}
-
-/// As nvbench itself shows it.
-std::string axis_text(JsonView axis, const std::set<std::string>& powers_of_two) {
-  const auto number = axis["type"].text() == "string" ? std::nullopt : axis["value"].number();
-  if (number && axis["type"].text() == "float64") return fmt::format("{:.5g}", *number);
-  if (number && *number >= 1 && *number < 1e19 && powers_of_two.contains(axis["name"].text())) {
-    return fmt::format("2^{}", std::bit_width(static_cast<std::uint64_t>(*number)) - 1);
-  }
-  return axis["value"].is_number() ? axis["value"].dump() : axis["value"].text();
 }
 
 void add_summaries(JsonView state, Result& result) {
@@ -43,10 +36,79 @@ void add_summaries(JsonView state, Result& result) {
   result.message = "it has no time";
 }
 
-Result read_state(const std::string& benchmark, JsonView state, const std::set<std::string>& powers_of_two) {
-  Result result{.id = {.name = benchmark}};
+/// What the states of one benchmark have in common.
+struct NvbenchSweep {
+  std::string name;
+  std::size_t position = 0;
+  std::set<std::string> powers_of_two;
+  /// For each axis of floats, its values under the text that nvbench shows for them.
+  std::map<std::pair<std::string, std::string>, std::set<double>> floats;
+  /// Axes with a value that `-a` would take for a list or a range, so that they can only run whole.
+  std::set<std::string> unselectable;
+};
+
+std::optional<double> float_value(JsonView axis) {
+  return axis["type"].text() == "float64" ? axis["value"].number() : std::nullopt;
+}
+
+std::string rounded_text(double value) {
+  return fmt::format("{:.5g}", value);
+}
+
+/// As nvbench itself shows it, except that a float is not rounded.
+std::string exact_text(JsonView axis, const NvbenchSweep& sweep) {
+  const auto number = axis["type"].text() == "string" ? std::nullopt : axis["value"].number();
+  if (const auto value = float_value(axis)) return fmt::format("{}", *value);
+  if (number && *number >= 1 && *number < 1e19 && sweep.powers_of_two.contains(axis["name"].text())) {
+    return fmt::format("2^{}", std::bit_width(static_cast<std::uint64_t>(*number)) - 1);
+  }
+  return axis["value"].is_number() ? axis["value"].dump() : axis["value"].text();
+}
+
+/// A float is rounded, as in nvbench's tables, unless that would give two values one name.
+std::string shown_text(JsonView axis, const NvbenchSweep& sweep) {
+  const auto value = float_value(axis);
+  const bool rounds = value && sweep.floats.at({axis["name"].text(), rounded_text(*value)}).size() == 1;
+  return rounds ? rounded_text(*value) : exact_text(axis, sweep);
+}
+
+NvbenchSweep read_sweep(JsonView benchmark, std::size_t position, const ReadOptions& options) {
+  NvbenchSweep sweep{benchmark["name"].text(), position};
+  for (const JsonView axis : benchmark["axes"].items()) {
+    if (axis["flags"].text() == "pow2") sweep.powers_of_two.insert(axis["name"].text());
+  }
+  for (const JsonView state : benchmark["states"].items()) {
+    for (const JsonView axis : state["axis_values"].items()) {
+      if (const auto value = float_value(axis))
+        sweep.floats[{axis["name"].text(), rounded_text(*value)}].insert(*value);
+      if (!options.with_selectors) continue;
+      const std::string name = axis["name"].text();
+      const std::string text = exact_text(axis, sweep);
+      if (text.empty() || text != trim(text) || (name + text).find_first_of("[],:=") != std::string::npos)
+        sweep.unselectable.insert(name);
+    }
+  }
+  return sweep;
+}
+
+/// The selector is the benchmark's position in the file, and then a value of `-a` for each axis.
+void add_selector(JsonView state, const NvbenchSweep& sweep, Result& result) {
+  result.stable_name = sweep.name;
+  result.selector = {std::to_string(sweep.position)};
   for (const JsonView axis : state["axis_values"].items()) {
-    const auto& [name, value] = result.axes.emplace_back(axis["name"].text(), axis_text(axis, powers_of_two));
+    const std::string name = axis["name"].text();
+    const std::string text = exact_text(axis, sweep);
+    result.stable_name += '/' + name + '=' + text;
+    if (sweep.unselectable.contains(name)) continue;
+    const bool is_power = sweep.powers_of_two.contains(name) && text.starts_with("2^");
+    result.selector.push_back(is_power ? name + "[pow2]=" + text.substr(2) : name + '=' + text);
+  }
+}
+
+Result read_state(JsonView state, const NvbenchSweep& sweep) {
+  Result result{.id = {.name = sweep.name}};
+  for (const JsonView axis : state["axis_values"].items()) {
+    const auto& [name, value] = result.axes.emplace_back(axis["name"].text(), shown_text(axis, sweep));
     result.id.name += '/' + name + '=' + value;
   }
   if (!state["is_skipped"].is_true()) {
@@ -59,6 +121,14 @@ Result read_state(const std::string& benchmark, JsonView state, const std::set<s
   return result;
 }
 
+/// Two benchmarks may have one name. The first keeps it, and the next gets " #2".
+void number_repeats(Result& result, int occurrence) {
+  if (occurrence == 1) return;
+  const std::string suffix = fmt::format(" #{}", occurrence);
+  result.id.name += suffix;
+  if (!result.stable_name.empty()) result.stable_name += suffix;
+}
+
 std::size_t count_states(JsonView document) {
   std::size_t count = 0;
   for (const JsonView benchmark : document["benchmarks"].items()) count += benchmark["states"].items().size();
@@ -67,23 +137,27 @@ std::size_t count_states(JsonView document) {
 
 }  // namespace
 
-ResultSet read_nvbench(JsonView document, const ReadOptions& /*options*/) {
+ResultSet read_nvbench(JsonView document, const ReadOptions& options) {
   std::map<std::string, std::string> devices;
   for (const JsonView device : document["devices"].items())
     devices[device["id"].dump()] = device["name"].text();
+  const std::vector<JsonView> benchmarks = document["benchmarks"].items();
+  std::map<std::string, int> namesakes;
+  for (const JsonView benchmark : benchmarks) ++namesakes[benchmark["name"].text()];
+
   ResultSet results;
   results.benchmarks.reserve(count_states(document));
   std::set<std::string> used;
-  for (const JsonView benchmark : document["benchmarks"].items()) {
-    std::set<std::string> powers_of_two;
-    for (const JsonView axis : benchmark["axes"].items()) {
-      if (axis["flags"].text() == "pow2") powers_of_two.insert(axis["name"].text());
-    }
-    const std::string name = benchmark["name"].text();
-    for (const JsonView state : benchmark["states"].items()) {
+  std::unordered_map<std::string, int> occurrences;
+  for (std::size_t position = 0; position < benchmarks.size(); ++position) {
+    const NvbenchSweep sweep = read_sweep(benchmarks[position], position, options);
+    for (const JsonView state : benchmarks[position]["states"].items()) {
+      Result& result = results.benchmarks.emplace_back(read_state(state, sweep));
+      if (options.with_selectors) add_selector(state, sweep, result);
+      const std::string device = state["device"].dump();
+      if (namesakes[sweep.name] > 1) number_repeats(result, ++occurrences[device + ' ' + result.own_name()]);
       // A device goes by its model, never its index, which changes from run to run.
-      Result& result = results.benchmarks.emplace_back(read_state(name, state, powers_of_two));
-      result.scope = devices[state["device"].dump()];
+      result.scope = devices[device];
       if (!result.scope.empty()) used.insert(result.scope);
     }
   }

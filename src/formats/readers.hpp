@@ -15,6 +15,7 @@ using Results = std::vector<Result>;
 
 ResultSet read_google_json(JsonView document, const ReadOptions& options);
 ResultSet read_nvbench(JsonView document, const ReadOptions& options);
+ResultSet read_primbench_json(JsonView document, const ReadOptions& options);
 ResultSet read_julia(JsonView document, const ReadOptions& options);
 ResultSet read_hyperfine(JsonView document, const ReadOptions& options);
 ResultSet read_bencher(JsonView document, const ReadOptions& options);
@@ -26,6 +27,7 @@ ResultSet read_benchgate_results(JsonView document, const ReadOptions& options);
 
 Results read_google_console(const Lines& lines, const ReadOptions& options);
 Results read_google_csv(const Lines& lines, const ReadOptions& options);
+Results read_primbench_csv(const Lines& lines, const ReadOptions& options);
 Results read_cargo(const Lines& lines, const ReadOptions& options);
 Results read_catch2_console(const Lines& lines, const ReadOptions& options);
 Results read_catch2_xml(const Lines& lines, const ReadOptions& options);
@@ -33,6 +35,9 @@ Results read_go(const Lines& lines, const ReadOptions& options);
 Results read_benchmarkjs(const Lines& lines, const ReadOptions& options);
 Results read_benchmarkluau(const Lines& lines, const ReadOptions& options);
 Results read_plain_csv(const Lines& lines, const ReadOptions& options);
+
+/// The failed assertions and exceptions in Catch2's XML, one a line.
+std::string catch2_failures(const std::string& xml);
 
 /// A result in any unit, whose direction the unit shows, or else is down. With no value, it has failed.
 Result measured(std::string name, std::optional<double> value, std::string unit);

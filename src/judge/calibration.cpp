@@ -6,18 +6,10 @@
 #include "judge/paired.hpp"
 #include "stats/distributions.hpp"
 #include "stats/estimate.hpp"
+#include "stats/sequential_test.hpp"
 
 namespace benchgate {
 namespace {
-
-/// What the last look would have to spend, after every earlier one.
-double last_look_alpha(std::size_t rounds, std::size_t benchmarks) {
-  stats::LookSchedule schedule(stats::false_alarm_rate / double(benchmarks), static_cast<int>(rounds));
-  for (int round = 1; round < static_cast<int>(rounds); ++round) {
-    if (schedule.is_due(round)) schedule.spend(round);
-  }
-  return schedule.spend_rest();
-}
 
 Sensitivity sensitivity_of(const Row& row, std::size_t benchmarks) {
   Sensitivity result{.id = row.id,
@@ -31,7 +23,8 @@ Sensitivity sensitivity_of(const Row& row, std::size_t benchmarks) {
     return result;
   }
   const stats::Estimate estimate = stats::paired_change(changes);
-  const double alpha = last_look_alpha(changes.size(), benchmarks);
+  const double alpha =
+      stats::false_alarm_rate / double(benchmarks) * stats::share_of_look(int(changes.size()), true);
   // A change that only just reaches the margin is found half the time; this much more makes it nine in ten.
   const double headroom = stats::critical_z(0.2) * estimate.standard_error;
   const double margin =

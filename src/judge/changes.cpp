@@ -33,10 +33,10 @@ void add_changes(const History& history, const Series& series, std::size_t first
 }  // namespace
 
 std::vector<Change> find_changes(const History& history, const Policy& policy) {
-  std::vector<std::size_t> epoch_ends = history.epoch_starts;
-  epoch_ends.push_back(history.commits.size());
   std::vector<Change> changes;
   for (const Series& series : history.series) {
+    std::vector<std::size_t> epoch_ends = history.epoch_starts_of(series);
+    epoch_ends.push_back(history.commits.size());
     const double threshold = policy.gate_for(series.id).threshold;
     std::size_t first = history.commits.size() - std::min(history.commits.size(), searched_history_length);
     for (const std::size_t end : epoch_ends) {

@@ -9,8 +9,7 @@
 namespace benchgate {
 
 HistoryIndex::HistoryIndex(const History& history, std::span<const Rename> renames)
-    : first_commit_(history.epoch_starts.empty() ? 0 : history.epoch_starts.back()),
-      commits_(history.commits.size()) {
+    : history_(history), commits_(history.commits.size()) {
   for (const Series& series : history.series) by_id_.emplace(series.id, &series);
   // Added second, so that values under the present name win.
   for (const Series& series : history.series) {
@@ -22,6 +21,11 @@ HistoryIndex::HistoryIndex(const History& history, std::span<const Rename> renam
   }
 }
 
+std::size_t HistoryIndex::epoch_start(const Series& series) const {
+  const auto starts = history_.epoch_starts_of(series);
+  return starts.empty() ? 0 : starts.back();
+}
+
 std::optional<stats::Trajectory> HistoryIndex::trajectory_of(const Row& row) const {
   const auto [begin, end] = by_id_.equal_range(row.id);
   if (begin == end) return std::nullopt;
@@ -30,7 +34,7 @@ std::optional<stats::Trajectory> HistoryIndex::trajectory_of(const Row& row) con
   for (auto entry = begin; entry != end; ++entry) {
     const Series& series = *entry->second;
     const auto factor = conversion_factor(series.unit, row.unit);
-    for (std::size_t commit = first_commit_; factor && commit < commits_; ++commit) {
+    for (std::size_t commit = epoch_start(series); factor && commit < commits_; ++commit) {
       const double value = *factor * series.values[commit];
       if (std::isnan(past[commit]) && value > 0 && std::isfinite(value)) past[commit] = std::log(value);
     }
@@ -49,7 +53,7 @@ bool HistoryIndex::was_constant(const Row& row) const {
   if (found == by_id_.end() || row.unit == "ns" || found->second->unit != row.unit || !row.value.previous ||
       !row.value.current)
     return false;
-  const auto values = std::span(found->second->values).subspan(first_commit_);
+  const auto values = std::span(found->second->values).subspan(epoch_start(*found->second));
   return values.size() >= stats::shortest_past &&
          std::ranges::all_of(values.last(stats::shortest_past),
                              [&](double value) { return value == row.value.previous; });

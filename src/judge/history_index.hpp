@@ -10,8 +10,8 @@
 
 namespace benchgate {
 
-/// Finds a row's past in a history: under its own name and earlier ones, and only since the testbed last
-/// changed. The history must outlive it.
+/// Finds a row's past in a history: under its own name and earlier ones, and only since the testbed or the
+/// sampling last changed. The history must outlive it.
 class HistoryIndex {
  public:
   HistoryIndex(const History& history, std::span<const Rename> renames);
@@ -23,8 +23,10 @@ class HistoryIndex {
   bool was_constant(const Row& row) const;
 
  private:
+  std::size_t epoch_start(const Series& series) const;
+
+  const History& history_;
   std::multimap<BenchmarkId, const Series*> by_id_;
-  std::size_t first_commit_ = 0;
   std::size_t commits_ = 0;
 };
 

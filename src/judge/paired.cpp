@@ -2,17 +2,24 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "judge/rows.hpp"
-#include "judge/unpaired.hpp"
 #include "stats/estimate.hpp"
 #include "stats/robust.hpp"
+#include "stats/sequential_test.hpp"
 
 namespace benchgate {
 namespace {
 
 const std::string& name_on_previous_side(const Pairing& pairing) {
   return pairing.previous_name.empty() ? pairing.id.name : pairing.previous_name;
+}
+
+/// A benchmark that was given up on is not settled. If it runs again with the others, it gets further looks.
+bool is_settled(const PairedTrial::Benchmark& benchmark) {
+  return !benchmark.needs_more_rounds && benchmark.row->ratio &&
+         benchmark.row->verdict != Verdict::inconclusive;
 }
 
 /// Puts the two values around their common level, so that their ratio is the paired estimate.
@@ -31,107 +38,97 @@ void centre_values(Row& row, double change) {
   row.value = {level * std::exp(-change / 2), level * std::exp(change / 2)};
 }
 
-/// Returns whether the row shows signs of a change, which more rounds might confirm.
-bool judge_rounds(Draft& draft, double look_alpha, std::size_t benchmarks) {
+/// Returns whether the row needs more rounds.
+bool judge_rounds(Draft& draft, int rounds, bool is_last, stats::TestSettings settings) {
   Row& row = draft.row;
-  const std::size_t rounds = std::max(row.samples.previous.size(), row.samples.current.size());
-  for (const Side side : both_sides) row.samples[side].resize(rounds, std::nan(""));
+  const std::size_t length = std::max(row.samples.previous.size(), row.samples.current.size());
+  for (const Side side : both_sides) row.samples[side].resize(length, std::nan(""));
   const std::vector<double> changes = round_changes(row);
   if (changes.size() < 2) {
     row.note = "measured on both sides in fewer than two rounds";
-    return false;
+    return rounds < stats::fewest_for_a_change;
   }
-  const stats::Estimate estimate = stats::paired_change(changes);
-  centre_values(row, estimate.centre);
-  const auto set_margin = [&](double level, double least) {
-    const double margin = draft.exact ? 0 : std::max({estimate.margin(level), draft.tick_margin, least});
-    set_interval(row, estimate.centre - margin, estimate.centre + margin, level);
-  };
-
-  set_margin(stats::unchanged_alpha, 0);
-  if (!beyond(row.interval->low, row.threshold) && !beyond(row.interval->high, row.threshold)) {
-    row.verdict = Verdict::unchanged;
-    return false;
-  }
-  const bool suspect = shows_change(row);
-  const double alpha = look_alpha / double(benchmarks);
-  set_margin(alpha, 0);
-  const bool plain_to_see = shows_change(row);
-  set_margin(alpha, stats::two_speed_margin(changes.size(), alpha, benchmarks));
-  row.unconfirmed = !call_change(draft) && plain_to_see;
-  return suspect;
-}
-
-bool needs_more_rounds(const Draft& draft, bool suspect, int rounds) {
-  if (draft.row.verdict == Verdict::inconclusive) return suspect || rounds < stats::LookSchedule::patience;
-  return draft.row.verdict != Verdict::unchanged && !draft.exact &&
-         rounds < stats::LookSchedule::fewest_for_a_change;
+  settings.threshold = std::log1p(row.threshold);
+  settings.least_margin = draft.tick_margin;
+  settings.is_exact = draft.exact;
+  const stats::Look look = stats::take_look(changes, rounds, is_last, settings);
+  centre_values(row, look.change);
+  set_interval(row, look.change - look.margin, look.change + look.margin, look.alpha);
+  if (look.decision == stats::Look::Decision::unchanged) row.verdict = Verdict::unchanged;
+  if (look.decision == stats::Look::Decision::changed) mark_changed(draft);
+  row.unconfirmed = look.lacks_rounds;
+  return look.needs_more_rounds;
 }
 
 }  // namespace
 
 PairedTrial::PairedTrial(Policy policy, double share, int max_rounds, bool retire)
-    : policy_(std::move(policy)), schedule_(share * stats::false_alarm_rate, max_rounds), retire_(retire) {}
+    : policy_(std::move(policy)), share_(share), max_rounds_(max_rounds), retire_(retire) {}
 
-void PairedTrial::add_round(const Sides<ResultSet>& round) {
+void PairedTrial::add_round(const Sides<ResultSet>& round, const Selection& selection) {
   for (const Side side : both_sides) observations_[side].add(round[side]);
   ++rounds_;
-  if (retire_ && schedule_.is_due(rounds_)) {
-    look(schedule_.spend(rounds_));
-  } else if (rounds_ < stats::LookSchedule::first_look) {
-    undecided_.clear();
-    for (const Pairing& pairing : pair_up(observations_, policy_.renames)) {
-      undecided_[pairing.id] = name_on_previous_side(pairing);
-    }
-    benchmarks_ = undecided_.size();
+  const std::vector<Pairing> pairings = pair_up(observations_, policy_.renames);
+  // A rename can join two benchmarks that were apart, so the map is made anew.
+  std::map<BenchmarkId, Benchmark> earlier = std::exchange(benchmarks_, {});
+  for (const Pairing& pairing : pairings) {
+    auto known = earlier.extract(pairing.id);
+    Benchmark& benchmark =
+        benchmarks_
+            .emplace_hint(benchmarks_.end(), pairing.id, known ? std::move(known.mapped()) : Benchmark{})
+            ->second;
+    benchmark.previous_name = name_on_previous_side(pairing);
+  }
+  auto entry = benchmarks_.begin();
+  for (const Pairing& pairing : pairings) {
+    Benchmark& benchmark = entry++->second;
+    if (is_settled(benchmark) || (selection && !selection->contains(pairing.id.name))) continue;
+    // The look at the limit is the last one, which `conclude` takes.
+    if (stats::is_look(++benchmark.rounds) && retire_ && rounds_ < max_rounds_)
+      benchmark = look_at(pairing, benchmark, false);
   }
 }
 
 void PairedTrial::fail_undecided(Side side, const std::string& message) {
   const bool never_ran = observations_[side].benchmarks().empty();
-  for (const auto& [id, previous_name] : undecided_) {
-    const BenchmarkId own{id.suite, side == Side::previous ? previous_name : id.name, id.metric};
-
-    if (never_ran || observations_[side].benchmarks().contains(own))
+  for (const auto& [id, benchmark] : benchmarks_) {
+    const BenchmarkId own{id.suite, side == Side::previous ? benchmark.previous_name : id.name, id.metric};
+    if (benchmark.needs_more_rounds && (never_ran || observations_[side].benchmarks().contains(own)))
       observations_[side].mark_failed(own, message);
   }
 }
 
-std::set<std::string> PairedTrial::undecided_names() const {
-  std::set<std::string> names;
-  for (const auto& [id, previous_name] : undecided_) names.insert({id.name, previous_name});
-  return names;
+std::size_t PairedTrial::undecided() const {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(benchmarks_, [](const auto& entry) { return entry.second.needs_more_rounds; }));
 }
 
-std::vector<Row> PairedTrial::conclude() {
-  if (rounds_ < 2) return judge_bare_numbers(observations_, policy_);
-  return look(schedule_.spend_rest());
-}
-
-std::vector<Row> PairedTrial::look(double alpha) {
-  const std::vector<Pairing> pairings = pair_up(observations_, policy_.renames);
-  benchmarks_ = pairings.size();
-  undecided_.clear();
+std::vector<Row> PairedTrial::conclude() const {
   std::vector<Row> rows;
-  rows.reserve(pairings.size());
-  for (const Pairing& pairing : pairings) {
-    Draft draft = draft_row(pairing, Basis::paired, policy_);
-    // A verdict stands, unless a program that cannot be narrowed has since failed the benchmark.
-    if (const auto earlier = decided_.find(pairing.id); earlier != decided_.end() && draft.comparable) {
-      rows.push_back(earlier->second);
-      continue;
-    }
-    if (draft.comparable) {
-      const bool suspect = judge_rounds(draft, alpha, pairings.size());
-      if (needs_more_rounds(draft, suspect, rounds_)) {
-        undecided_[pairing.id] = name_on_previous_side(pairing);
-      } else {
-        decided_[pairing.id] = draft.row;
-      }
-    }
-    rows.push_back(std::move(draft.row));
+  rows.reserve(benchmarks_.size());
+  for (const Pairing& pairing : pair_up(observations_, policy_.renames)) {
+    const auto known = benchmarks_.find(pairing.id);
+    rows.push_back(*look_at(pairing, known == benchmarks_.end() ? Benchmark{} : known->second, true).row);
   }
   return rows;
+}
+
+PairedTrial::Benchmark PairedTrial::look_at(const Pairing& pairing, Benchmark benchmark, bool is_last) const {
+  Draft draft = draft_row(pairing, benchmark.rounds < 2 ? Basis::threshold : Basis::paired, policy_);
+  // A verdict stands, unless a program that cannot be narrowed has since failed the benchmark.
+  if (draft.comparable && is_settled(benchmark)) return benchmark;
+  benchmark.needs_more_rounds = false;
+  if (draft.comparable && benchmark.rounds < 2) {
+    judge_by_threshold(draft);
+  } else if (draft.comparable) {
+    benchmark.needs_more_rounds =
+        judge_rounds(draft, benchmark.rounds, is_last,
+                     {.alpha = stats::false_alarm_rate * share_ / double(benchmarks_.size()),
+                      .benchmarks = benchmarks_.size(),
+                      .max_rounds = max_rounds_});
+  }
+  benchmark.row = std::move(draft.row);
+  return benchmark;
 }
 
 std::vector<double> round_changes(const Row& row) {

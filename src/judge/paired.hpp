@@ -1,52 +1,58 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "judge/observations.hpp"
 #include "model/policy.hpp"
-#include "stats/looks.hpp"
 
 namespace benchgate {
 
-/// Judges one suite's rounds as they arrive, and says which benchmarks need more.
+/// Benchmarks by name, or nothing for all of them.
+using Selection = std::optional<std::set<std::string>>;
+
+/// Gathers one suite's rounds, and gives each benchmark to the sequential test when a look is due.
 class PairedTrial {
  public:
+  struct Benchmark {
+    /// What the previous side calls it.
+    std::string previous_name;
+    /// The rounds that it was asked to run in.
+    int rounds = 0;
+    bool needs_more_rounds = true;
+    /// From its latest look.
+    std::optional<Row> row;
+  };
+
   /// `share` is this suite's part of the report's false-alarm rate. Unless `retire` is set, the only look is
   /// the last one.
   PairedTrial(Policy policy, double share, int max_rounds, bool retire = true);
 
-  void add_round(const Sides<ResultSet>& round);
+  /// `selection` is what the round was asked to run.
+  void add_round(const Sides<ResultSet>& round, const Selection& selection = std::nullopt);
 
   /// A process crashed or hung, so its side's undecided benchmarks have failed.
   void fail_undecided(Side side, const std::string& message);
 
   int rounds() const { return rounds_; }
-  std::size_t undecided() const { return undecided_.size(); }
-  std::size_t benchmarks() const { return benchmarks_; }
-
-  /// Until then, every round should run everything.
-  bool has_retired_any() const { return undecided_.size() < benchmarks_; }
-
-  /// The undecided benchmarks, under the names of both sides.
-  std::set<std::string> undecided_names() const;
+  const std::map<BenchmarkId, Benchmark>& benchmarks() const { return benchmarks_; }
+  std::size_t undecided() const;
 
   /// Takes the last look.
-  std::vector<Row> conclude();
+  std::vector<Row> conclude() const;
 
  private:
-  std::vector<Row> look(double alpha);
+  Benchmark look_at(const Pairing& pairing, Benchmark benchmark, bool is_last) const;
 
   Policy policy_;
-  stats::LookSchedule schedule_;
+  double share_;
+  int max_rounds_;
   bool retire_;
   Sides<Observations> observations_;
-  std::map<BenchmarkId, Row> decided_;
-  /// Each with the previous side's name for it.
-  std::map<BenchmarkId, std::string> undecided_;
-  std::size_t benchmarks_ = 0;
+  std::map<BenchmarkId, Benchmark> benchmarks_;
   int rounds_ = 0;
 };
 

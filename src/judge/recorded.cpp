@@ -84,6 +84,11 @@ void judge_recorded(Report& report, const ResultSet& results, History history, c
         "The device, its driver or the toolkit has changed, so earlier results are no baseline.");
     history = {};
   }
+  if (history.differs_in_sampling(results.benchmarks.front().id.suite, Sampling::own)) {
+    report.notes.emplace_back(
+        "benchgate shortened the earlier results' benchmarks, so they are no baseline.");
+    history = {};
+  }
   Sides<Observations> sides;
   sides.current.add(results);
   if (!history.commits.empty()) {

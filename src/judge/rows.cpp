@@ -141,18 +141,33 @@ void call_exact_change(Row& row) {
   row.verdict = (rise > 0) == (row.better == Better::lower) ? Verdict::regressed : Verdict::improved;
 }
 
-bool shows_change(const Row& row) {
-  const bool excludes_one = !row.interval || row.interval->low > 1 || row.interval->high < 1;
-  return excludes_one && beyond(*row.ratio, row.threshold);
-}
-
-bool call_change(Draft& draft) {
+void mark_changed(Draft& draft) {
   Row& row = draft.row;
-  if (!shows_change(row)) return false;
   const bool worse = (*row.ratio > 1) == (row.better == Better::lower);
   row.verdict = worse ? Verdict::regressed : Verdict::improved;
   if (worse && !beyond(*row.ratio, draft.gate.fail_at)) row.gated = false;
+}
+
+bool call_change(Draft& draft) {
+  const Row& row = draft.row;
+  const bool excludes_one = !row.interval || row.interval->low > 1 || row.interval->high < 1;
+  if (!excludes_one || !beyond(*row.ratio, row.threshold)) return false;
+  mark_changed(draft);
   return true;
+}
+
+void judge_by_threshold(Draft& draft) {
+  Row& row = draft.row;
+  row.basis = Basis::threshold;
+  row.threshold = draft.gate.unpaired_threshold;
+  row.ratio = *row.value.current / *row.value.previous;
+  const bool within_a_tick = std::abs(std::log(*row.ratio)) <= draft.tick_margin;
+  if (!within_a_tick && call_change(draft)) return;
+  if (within_a_tick && beyond(*row.ratio, row.threshold) && row.note.empty())
+    row.note = "it may be one tick of the clock";
+  const double small = std::max(noticeable_change, draft.gate.threshold);
+  row.verdict =
+      beyond(*row.ratio, std::min(small, row.threshold)) ? Verdict::inconclusive : Verdict::unchanged;
 }
 
 }  // namespace benchgate

@@ -7,6 +7,10 @@
 
 namespace benchgate {
 
+/// Without paired rounds, a change within the noise is "unchanged" up to this size, and "inconclusive" beyond
+/// it.
+inline constexpr double noticeable_change = 0.10;
+
 /// A row under way.
 struct Draft {
   Row row;
@@ -31,10 +35,13 @@ bool beyond(double ratio, double threshold);
 /// For a count without noise, which needs no ratio: it may have been zero.
 void call_exact_change(Row& row);
 
-/// Whether the ratio is beyond the row's threshold, and any interval excludes 1.
-bool shows_change(const Row& row);
+/// Marks the row regressed or improved, as its ratio says.
+void mark_changed(Draft& draft);
 
-/// Marks the row regressed or improved, if it shows a change.
+/// Does that if the ratio is beyond the row's threshold, and any interval excludes 1.
 bool call_change(Draft& draft);
+
+/// For two bare numbers.
+void judge_by_threshold(Draft& draft);
 
 }  // namespace benchgate

@@ -7,14 +7,11 @@
 #include "judge/rows.hpp"
 #include "stats/estimate.hpp"
 #include "stats/forecast.hpp"
-#include "stats/looks.hpp"
 #include "stats/robust.hpp"
+#include "stats/sequential_test.hpp"
 
 namespace benchgate {
 namespace {
-
-/// A change within the noise is "unchanged" up to this size, and "inconclusive" beyond it.
-constexpr double large_change = 0.10;
 
 /// Looser than for paired rounds: with one value a commit, a stricter level goes blind long before it goes
 /// quiet, since the false alarms that remain are spikes of any size.
@@ -23,8 +20,8 @@ constexpr double history_false_alarm_rate = 0.05;
 void give_verdict(Draft& draft) {
   Row& row = draft.row;
   if (call_change(draft)) return;
-  row.verdict =
-      beyond(*row.ratio, std::max(large_change, row.threshold)) ? Verdict::inconclusive : Verdict::unchanged;
+  row.verdict = beyond(*row.ratio, std::max(noticeable_change, row.threshold)) ? Verdict::inconclusive
+                                                                               : Verdict::unchanged;
 }
 
 void judge_estimate(Draft& draft, Basis basis, const stats::Estimate& estimate, double alpha) {
@@ -61,20 +58,6 @@ bool judge_by_spread(Draft& draft, double alpha) {
   const double change = std::log(*draft.row.value.current / *draft.row.value.previous);
   judge_estimate(draft, Basis::spread, stats::single_process_change(change, *previous, *current), alpha);
   return true;
-}
-
-void judge_by_threshold(Draft& draft) {
-  Row& row = draft.row;
-  row.basis = Basis::threshold;
-  row.threshold = draft.gate.unpaired_threshold;
-  row.ratio = *row.value.current / *row.value.previous;
-  const bool within_a_tick = std::abs(std::log(*row.ratio)) <= draft.tick_margin;
-  if (!within_a_tick && call_change(draft)) return;
-  if (within_a_tick && beyond(*row.ratio, row.threshold) && row.note.empty())
-    row.note = "it may be one tick of the clock";
-  const double small = std::max(large_change, draft.gate.threshold);
-  row.verdict =
-      beyond(*row.ratio, std::min(small, row.threshold)) ? Verdict::inconclusive : Verdict::unchanged;
 }
 
 void judge_by_forecast(Draft& draft, const stats::Forecast& forecast, double alpha) {
@@ -134,15 +117,6 @@ std::vector<Row> judge_unpaired(const Sides<Observations>& sides, const History&
   const auto forecasts = stats::forecast(trajectories, history_alpha);
   for (std::size_t i = 0; i < forecasts.size(); ++i) {
     judge_by_forecast(drafts[with_history[i]], forecasts[i], history_alpha);
-  }
-  return finish(std::move(drafts));
-}
-
-std::vector<Row> judge_bare_numbers(const Sides<Observations>& sides, const Policy& policy) {
-  std::vector<Draft> drafts;
-  for (const Pairing& pairing : pair_up(sides, policy.renames)) {
-    Draft& draft = drafts.emplace_back(draft_row(pairing, Basis::threshold, policy));
-    if (draft.comparable) judge_by_threshold(draft);
   }
   return finish(std::move(drafts));
 }

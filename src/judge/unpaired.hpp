@@ -14,7 +14,4 @@ namespace benchgate {
 std::vector<Row> judge_unpaired(const Sides<Observations>& sides, const History& history,
                                 const Policy& policy, double share = 1);
 
-/// By the unpaired threshold alone.
-std::vector<Row> judge_bare_numbers(const Sides<Observations>& sides, const Policy& policy);
-
 }  // namespace benchgate

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "measure/rounds.hpp"
+#include "schedule/round.hpp"
+#include "session/session.hpp"
 
 namespace benchgate {
 

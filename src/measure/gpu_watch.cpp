@@ -23,7 +23,7 @@ std::string cuda_toolkit(const Session& session) {
 
 }  // namespace
 
-GpuWatch::GpuWatch(const Session& session, const std::string& suite) : session_(session), screen_(suite) {
+GpuWatch::GpuWatch(const Session& session) : session_(session) {
   if (const auto gpus = session.gpus(); !gpus.empty()) device_ = NvmlDevice::open(gpus.front());
 }
 
@@ -56,23 +56,24 @@ GpuSample GpuWatch::settled_sample() const {
   return sample;
 }
 
-void GpuWatch::watch_round(const std::array<Side, 2>& order, const std::function<void(Side)>& run) {
+RoundSamples GpuWatch::watch_round(const std::array<Side, 2>& order, const std::function<void(Side)>& run) {
   RoundSamples samples;
   if (!device_) {
     for (const Side side : order) run(side);
-    return screen_.add(samples);
+    return samples;
   }
   samples.before = at_rest_ ? *at_rest_ : settled_sample();
   for (const Side side : order) samples.during[side] = samples_during([&] { run(side); });
   samples.after = device_->sample();
-  if (samples.after.is_busy() && (screen_.gpu_is_used() || samples.shows_use()))
-    samples.after = settled_sample();
+  is_used_ = is_used_ || samples.shows_use();
+  if (samples.after.is_busy() && is_used_) samples.after = settled_sample();
   at_rest_ = samples.after;
-  screen_.add(samples);
+  is_used_ = is_used_ || samples.shows_use();
+  return samples;
 }
 
 bool GpuWatch::wait_until_quiet(Seconds deadline) {
-  if (!screen_.gpu_is_used() || !at_rest_->is_busy()) return true;
+  if (!is_used_ || !at_rest_->is_busy()) return true;
   session_.report_progress("Waiting for other work on the GPU to end");
   // A pause between two bursts of that work is not its end.
   constexpr int quiet_samples = 10;
@@ -85,7 +86,7 @@ bool GpuWatch::wait_until_quiet(Seconds deadline) {
 }
 
 void GpuWatch::complete(Testbed& testbed) const {
-  if (!screen_.gpu_is_used()) return;
+  if (!is_used_) return;
   const Testbed watched = device_->identity();
   if (!testbed.device.empty() && testbed.device != watched.device) return;
   testbed.device = watched.device;

@@ -7,7 +7,8 @@
 #include "judge/conclusion.hpp"
 #include "measure/code_comparison.hpp"
 #include "measure/plan.hpp"
-#include "measure/rounds.hpp"
+#include "measure/suite_runner.hpp"
+#include "model/glob.hpp"
 #include "workspace/workspace.hpp"
 
 namespace benchgate {
@@ -19,6 +20,16 @@ struct RunOptions {
   bool compares_code = true;
 };
 
+/// One suite of a job, once it is built.
+struct BuiltSuite {
+  /// As the rules have it.
+  Suite ruling;
+  /// Each side's own definition, if that side is ready to run.
+  Sides<const Suite*> ready;
+  /// Of the builds.
+  std::vector<Problem> problems;
+};
+
 class JobRun {
  public:
   JobRun(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress, RunOptions options)
@@ -27,103 +38,155 @@ class JobRun {
         options_(options),
         session_({log_folder, job.environment, job.gpu, job.timeout, job.sandbox}, progress),
         workspace_((job.workspace == WorkspaceKind::shared ? open_build_cache : open_in_place)(
-            session_, job, {plan_.projects, !plan_.previous_has_file})),
-        report_{.testbed = {job.testbed}, .revision = job.revision, .notes = plan_.notes} {
-    report_.notes.insert(report_.notes.end(), job.notes.begin(), job.notes.end());
-    if (session_.missing_sandbox())
-      report_.notes.push_back("This ran without a sandbox: " + *session_.missing_sandbox() + '.');
-  }
+            session_, job, {plan_.projects, !plan_.previous_has_file})) {}
 
   Report run() {
     // Everything is built first, so that no build falls between two measurements.
-    std::vector<Sides<const Suite*>> built(plan_.suites.size());
-    std::ranges::transform(plan_.suites, built.begin(), [&](const Suite& suite) { return build(suite); });
-    if (report_.problems.empty()) workspace_->keep_downloads();
-    for (std::size_t i = 0; i < built.size(); ++i) measure(plan_.suites[i], built[i], job_.history);
-    if (!plan_.nothing_to_run) check_filters_matched(report_, job_.filters);
+    std::vector<BuiltSuite> built = build_all();
+    std::vector<SuiteOutcome> outcomes(built.size());
+    std::ranges::transform(built, outcomes.begin(), [&](BuiltSuite& suite) { return measure(suite); });
+
+    Report report = assemble_report(heading(), std::move(outcomes), job_.filters);
     // Last, so that it takes no time from the measurements.
-    const Sides<fs::path> folders{workspace_->source_folder(Side::previous),
-                                  workspace_->source_folder(Side::current)};
-    if (options_.compares_code)
-      report_.machine_code =
-          compare_machine_code(session_, folders, machine_code::Scope::checkout, binaries_);
-    conclude(report_, plan_.policy, empty_reason());
-    return std::move(report_);
+    if (options_.compares_code) {
+      const Sides<fs::path> folders{workspace_->source_folder(Side::previous),
+                                    workspace_->source_folder(Side::current)};
+      report.machine_code =
+          compare_machine_code(session_, folders, machine_code::Scope::checkout, binaries_of(built));
+    }
+    conclude(report, plan_.policy, empty_reason());
+    return report;
+  }
+
+  std::vector<SuiteListing> list() {
+    std::vector<SuiteListing> listings;
+    for (const BuiltSuite& suite : build_all()) {
+      SuiteListing& listing = listings.emplace_back(SuiteListing{.method = {suite.ruling.name}});
+      if (suite.ready.current == nullptr) {
+        listing.problem = suite.problems.at(0);
+        continue;
+      }
+      const auto locks = session_.lock_for_measuring();
+      session_.report_progress("Listing " + suite.ruling.name);
+      const auto runner = runner_for(suite, Side::current);
+      listing.method = set_up_drivers(session_, {nullptr, runner.get()}, suite.ruling);
+      listing.command = runner->command();
+      listing.can_narrow = runner->can_narrow();
+      listing.benchmarks = runner->list();
+      if (listing.benchmarks)
+        std::erase_if(*listing.benchmarks,
+                      [&](const std::string& name) { return !name_selected(job_.filters, name); });
+    }
+    return listings;
   }
 
  private:
+  Report heading() const {
+    Report report{.testbed = {job_.testbed}, .revision = job_.revision, .notes = plan_.notes};
+    report.notes.insert(report.notes.end(), job_.notes.begin(), job_.notes.end());
+    if (session_.missing_sandbox())
+      report.notes.push_back("This ran without a sandbox: " + *session_.missing_sandbox() + '.');
+    return report;
+  }
+
   const Suite* definition(Side side, const Suite& suite) const {
     return job_.revision[side].commit.empty() && side == Side::previous
                ? nullptr
                : plan_.projects[side].find_suite(suite.name);
   }
 
-  /// The definitions of the sides that are ready to run.
-  Sides<const Suite*> build(const Suite& suite) {
-    Sides<const Suite*> ready{definition(Side::previous, suite), definition(Side::current, suite)};
-    if (ready.current != nullptr && !build_side(Side::current, *ready.current, suite)) return {};
-    if (options_.against_itself) return {ready.current, ready.current};
-    const bool recorded = suite.mode == Mode::single && ready.current != nullptr &&
-                          history_has_previous(job_.history, suite.name, job_.revision.previous);
-    if (recorded || (ready.previous != nullptr && !build_side(Side::previous, *ready.previous, suite))) {
-      ready.previous = nullptr;
+  std::vector<BuiltSuite> build_all() {
+    std::vector<BuiltSuite> built(plan_.suites.size());
+    std::ranges::transform(plan_.suites, built.begin(), [&](const Suite& suite) { return build(suite); });
+    if (std::ranges::all_of(built, [](const BuiltSuite& suite) { return suite.problems.empty(); }))
+      workspace_->keep_downloads();
+    return built;
+  }
+
+  BuiltSuite build(const Suite& ruling) {
+    BuiltSuite suite{ruling};
+    if (options_.always_paired) suite.ruling.mode = Mode::paired;
+    build_side(Side::current, suite);
+    if (!suite.problems.empty()) return suite;
+    const bool recorded = suite.ruling.mode == Mode::single && suite.ready.current != nullptr &&
+                          history_has_previous(job_.history, ruling.name, job_.revision.previous);
+    if (options_.against_itself) {
+      suite.ready.previous = suite.ready.current;
+    } else if (!recorded) {
+      build_side(Side::previous, suite);
     }
-    return ready;
+    return suite;
   }
 
-  bool build_side(Side side, Suite own, const Suite& ruling) {
-    own.build_timeout = ruling.build_timeout;
-    const auto problem = workspace_->build(side, own);
-    if (problem) report_.problems.push_back(*problem);
-    return !problem;
+  void build_side(Side side, BuiltSuite& suite) {
+    const Suite* own = definition(side, suite.ruling);
+    if (own == nullptr) return;
+    Suite limited = *own;
+    limited.build_timeout = suite.ruling.build_timeout;
+    if (const auto problem = workspace_->build(side, limited)) return suite.problems.push_back(*problem);
+    suite.ready[side] = own;
   }
 
-  void measure(const Suite& suite, Sides<const Suite*> definitions, const History& history) {
-    if (definitions.previous == nullptr && definitions.current == nullptr) return;
-    Sides<std::optional<Program>> programs;
-    Sides<Program*> runnable;
-    for (const Side side : both_sides) {
-      if (definitions[side] == nullptr) continue;
-      Suite own = *definitions[side];
-      const Side built = options_.against_itself ? Side::current : side;
-      own.run = workspace_->with_cache_folder(built, own.run);
-      own.run_timeout = suite.run_timeout;
-      own.reading.metrics = suite.reading.metrics;
-      runnable[side] = &programs[side].emplace(session_, own, side, workspace_->source_folder(built));
+  std::unique_ptr<SideRunner> runner_for(const BuiltSuite& suite, Side side) const {
+    if (suite.ready[side] == nullptr) return nullptr;
+    Suite own = *suite.ready[side];
+    const Side built = options_.against_itself ? Side::current : side;
+    own.run = workspace_->with_cache_folder(built, own.run);
+    own.run_timeout = suite.ruling.run_timeout;
+    own.reading.metrics = suite.ruling.reading.metrics;
+    return std::make_unique<SideRunner>(session_, own, side, workspace_->source_folder(built));
+  }
+
+  std::optional<SuiteOutcome> measure_with(const BuiltSuite& suite, const History& history) {
+    const auto previous = runner_for(suite, Side::previous);
+    const auto current = runner_for(suite, Side::current);
+    if (!previous && !current) return SuiteOutcome{};
+    const RoundPlan rounds{suite.ruling, plan_.policy, job_.filters, 1 / double(plan_.suites.size()),
+                           !options_.against_itself};
+    return measure_suite(session_, {previous.get(), current.get()}, rounds, history, job_.revision.previous);
+  }
+
+  SuiteOutcome measure(BuiltSuite& suite) {
+    const std::string& name = suite.ruling.name;
+    std::optional<SuiteOutcome> outcome = measure_with(suite, job_.history);
+    if (!outcome) {
+      build_side(Side::previous, suite);
+      outcome = measure_with(suite, {}).value();
+      outcome->notes.insert(
+          outcome->notes.begin(),
+          fmt::format("The testbed or the sampling has changed, so the history of {} was not used.", name));
     }
-    RoundPlan rounds{suite, plan_.policy, job_.filters, 1 / double(plan_.suites.size()),
-                     !options_.against_itself};
-    if (options_.always_paired) rounds.suite.mode = Mode::paired;
-    if (measure_suite(session_, runnable, rounds, history, report_)) return note_binaries(definitions);
-    report_.notes.push_back(
-        fmt::format("The testbed has changed, so the history of {} was not used.", suite.name));
-    const Suite* previous = definition(Side::previous, suite);
-    if (previous != nullptr && build_side(Side::previous, *previous, suite)) definitions.previous = previous;
-    measure(suite, definitions, {});
+    outcome->problems.insert(outcome->problems.begin(), suite.problems.begin(), suite.problems.end());
+    if (!plan_.previous_has_file) excuse_previous_side(*outcome);
+    return std::move(*outcome);
   }
 
-  void note_binaries(Sides<const Suite*> definitions) {
-    const auto& [previous, current] = definitions;
-    if (previous == nullptr || current == nullptr) return;
-    // Both sides get both lists, or else adding a pattern would seem to add kernels.
-    std::vector<std::string> patterns = previous->binaries;
-    patterns.insert(patterns.end(), current->binaries.begin(), current->binaries.end());
-    binaries_.push_back({current->name, {{previous->run, patterns}, {current->run, patterns}}});
+  /// The previous commit was never meant to work with the file that it borrows.
+  static void excuse_previous_side(SuiteOutcome& outcome) {
+    std::erase_if(outcome.problems, [&](const Problem& problem) {
+      if (problem.side != Side::previous) return false;
+      outcome.notes.push_back(
+          fmt::format("There is no baseline for {}: the previous commit has no {}, and with this one, {}.",
+                      problem.suite, project_file, problem.message));
+      return true;
+    });
   }
 
-  EmptyReason empty_reason() {
+  static std::vector<SuiteBinaries> binaries_of(const std::vector<BuiltSuite>& built) {
+    std::vector<SuiteBinaries> binaries;
+    for (const BuiltSuite& suite : built) {
+      const auto& [previous, current] = suite.ready;
+      if (previous == nullptr || current == nullptr) continue;
+      // Both sides get both lists, or else adding a pattern would seem to add kernels.
+      std::vector<std::string> patterns = previous->binaries;
+      patterns.insert(patterns.end(), current->binaries.begin(), current->binaries.end());
+      binaries.push_back({current->name, {{previous->run, patterns}, {current->run, patterns}}});
+    }
+    return binaries;
+  }
+
+  EmptyReason empty_reason() const {
     if (plan_.nothing_to_run) return EmptyReason::nothing_to_run;
-    if (!plan_.previous_has_file) {
-      // The previous commit was never meant to work with this file.
-      std::erase_if(report_.problems, [&](const Problem& problem) {
-        if (problem.side != Side::previous) return false;
-        report_.notes.push_back(
-            fmt::format("There is no baseline for {}: the previous commit has no {}, and with "
-                        "this one, {}.",
-                        problem.suite, project_file, problem.message));
-        return true;
-      });
-    }
     const auto has_baseline = [&](const Suite& suite) {
       return definition(Side::previous, suite) != nullptr;
     };
@@ -137,8 +200,6 @@ class JobRun {
   RunOptions options_;
   Session session_;
   std::unique_ptr<Workspace> workspace_;
-  Report report_;
-  std::vector<SuiteBinaries> binaries_;
 };
 
 }  // namespace
@@ -158,6 +219,14 @@ Report run_self_comparison(const JobSpec& job, const fs::path& log_folder, const
   return JobRun(alone, log_folder, progress,
                 {.against_itself = true, .always_paired = true, .compares_code = false})
       .run();
+}
+
+std::vector<SuiteListing> list_suites(const JobSpec& job, const fs::path& log_folder,
+                                      const ProgressSink& progress) {
+  JobSpec alone = job;
+  alone.revision.previous = {};
+  if (alone.suites.empty()) alone.suites = {"*"};
+  return JobRun(alone, log_folder, progress, {}).list();
 }
 
 }  // namespace benchgate

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/job.hpp"
+#include "model/listing.hpp"
 #include "session/session.hpp"
 
 namespace benchgate {
@@ -15,5 +16,10 @@ Report run_paired_job(const JobSpec& job, const fs::path& log_folder, const Prog
 
 /// Builds only the current side, and compares it with itself for every round that its suites allow.
 Report run_self_comparison(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress);
+
+/// Builds only the current side, and asks each suite's program what it is. Suites that run on request are
+/// included.
+std::vector<SuiteListing> list_suites(const JobSpec& job, const fs::path& log_folder,
+                                      const ProgressSink& progress);
 
 }  // namespace benchgate

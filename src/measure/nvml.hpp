@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "judge/round_screen.hpp"
 #include "model/result.hpp"
+#include "schedule/disturbance_filter.hpp"
 
 namespace benchgate {
 

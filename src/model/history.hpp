@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "model/result.hpp"
+#include "model/sampling.hpp"
 
 namespace benchgate {
 
@@ -13,6 +14,14 @@ struct Series {
   Better better = Better::lower;
   /// One per commit of the history; NaN where the benchmark was not measured.
   std::vector<double> values;
+  /// How each value was sampled. Empty when all had the harness's own sampling.
+  std::vector<Sampling> samplings;
+
+  Sampling sampling_at(std::size_t commit) const {
+    return samplings.empty() ? Sampling::own : samplings[commit];
+  }
+  /// The commits whose value was sampled in another way than the value before it.
+  std::vector<std::size_t> sampling_changes() const;
 };
 
 /// Results along one line of commits on one testbed, oldest first.
@@ -26,6 +35,12 @@ struct History {
 
   /// Appends a commit, and starts an epoch there if its testbed has changed.
   void add_commit(const std::string& commit, const Testbed& measured_on);
+
+  /// Where the series starts an epoch: at each change of the testbed or of its sampling, in order.
+  std::vector<std::size_t> epoch_starts_of(const Series& one) const;
+
+  /// Whether a suite's latest results were sampled in another way, so that they are no baseline.
+  bool differs_in_sampling(const std::string& suite, Sampling sampling) const;
 
   /// Keeps the commits in [first, end).
   void keep(std::size_t first, std::size_t end);

@@ -54,6 +54,7 @@ OrderedJson history_fields(const History& history) {
   for (const Series& one : history.series) {
     series.push_back(id_fields(one.id));
     series.back().update({{"unit", one.unit}, {"better", name_of(one.better)}, {"values", one.values}});
+    for (const Sampling sampling : one.samplings) series.back()["samplings"].push_back(name_of(sampling));
   }
   return {{"commits", history.commits},
           {"epoch_starts", history.epoch_starts},
@@ -68,7 +69,11 @@ History read_history_fields(const Json& object) {
   for (const Json& one : object.at("series")) {
     history.series.push_back({read_id(one), text_member(one, "unit"), enum_member<Better>(one, "better"),
                               read_numbers(one.at("values"))});
-    history.series.back().values.resize(history.commits.size(), std::nan(""));
+    Series& series = history.series.back();
+    series.values.resize(history.commits.size(), std::nan(""));
+    for (const Json& word : member(one, "samplings"))
+      series.samplings.push_back(enum_named<Sampling>(word.get<std::string>()).value_or(Sampling::own));
+    if (!series.samplings.empty()) series.samplings.resize(history.commits.size());
   }
   return history;
 }

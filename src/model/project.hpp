@@ -6,37 +6,10 @@
 #include <vector>
 
 #include "model/policy.hpp"
+#include "model/sampling.hpp"
 #include "model/units.hpp"
 
 namespace benchgate {
-
-/// The programs whose results benchgate reads, under github-action-benchmark's names.
-enum class Tool {
-  googlecpp,
-  nvbench,
-  julia,
-  hyperfine,
-  bencher,
-  cargo,
-  criterion,
-  catch2,
-  go,
-  pytest,
-  jmh,
-  benchmarkdotnet,
-  benchmarkjs,
-  benchmarkluau,
-  custom_smaller,
-  custom_bigger,
-  csv,
-  benchgate
-};
-constexpr auto names_of(Tool /*tag*/) {
-  return std::to_array<std::string_view>({"googlecpp", "nvbench", "julia", "hyperfine", "bencher", "cargo",
-                                          "criterion", "catch2", "go", "pytest", "jmh", "benchmarkdotnet",
-                                          "benchmarkjs", "benchmarkluau", "customSmallerIsBetter",
-                                          "customBiggerIsBetter", "csv", "benchgate"});
-}
 
 /// How to read a result file.
 struct ReadOptions {
@@ -46,6 +19,8 @@ struct ReadOptions {
   std::vector<std::string> metrics;
   /// Name a Go benchmark's package even when there is only one.
   bool go_package_suffix = false;
+  /// Fill in each result's `selector`, which only a driver needs.
+  bool with_selectors = false;
 };
 
 enum class When { always, request };
@@ -73,12 +48,19 @@ struct Suite {
   std::vector<std::string> binaries;
   When when = When::always;
   Mode mode = Mode::paired;
+  /// Unless it is set, the mode decides.
+  std::optional<Sampling> sampling;
   Seconds budget = std::chrono::minutes(10);
   int max_rounds = 64;
   /// Use every round, whatever else the GPU was doing.
   bool keep_disturbed = false;
   Seconds build_timeout = std::chrono::minutes(60);
   Seconds run_timeout = std::chrono::minutes(30);
+
+  /// A single pass is judged by a history, which may have been imported, so it is not shortened by default.
+  Sampling wanted_sampling() const {
+    return sampling.value_or(mode == Mode::single ? Sampling::own : Sampling::shortened);
+  }
 };
 
 /// A benchgate.toml.

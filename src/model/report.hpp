@@ -8,6 +8,7 @@
 #include "model/code_diff.hpp"
 #include "model/gpu_round.hpp"
 #include "model/result.hpp"
+#include "model/sampling.hpp"
 #include "model/sides.hpp"
 
 namespace benchgate {
@@ -114,6 +115,8 @@ struct Report {
   std::vector<CodeDiff> machine_code;
   /// Empty unless the benchmarks ran on a GPU that could be watched.
   std::vector<GpuRound> gpu_rounds;
+  /// One for each suite that benchgate ran itself.
+  std::vector<SuiteMethod> methods;
 };
 
 struct Summary {

@@ -154,6 +154,10 @@ std::string report_to_json(const Report& report) {
   }
   for (const CodeDiff& diff : report.machine_code) document["machine_code"].push_back(code_diff_fields(diff));
   for (const GpuRound& round : report.gpu_rounds) document["gpu_rounds"].push_back(gpu_round_fields(round));
+  for (const auto& [suite, harness, sampling, flags] : report.methods) {
+    document["sampling"][suite] = name_of(sampling);
+    document["harnesses"][suite] = {{"tool", name_or_null(harness)}, {"flags", flags}};
+  }
   return dump_json(document, "benchmarks", report.rows.size(),
                    [&](std::size_t i) { return row_fields(report.rows[i]); });
 }
@@ -185,6 +189,11 @@ Report report_from_fields(const Json& document) {
   for (const Json& diff : member(document, "machine_code"))
     report.machine_code.push_back(read_code_diff(diff));
   for (const Json& round : member(document, "gpu_rounds")) report.gpu_rounds.push_back(read_gpu_round(round));
+  for (const auto& [suite, harness] : member(document, "harnesses").items()) {
+    report.methods.push_back({suite, enum_named<Tool>(text_member(harness, "tool")),
+                              enum_member<Sampling>(member(document, "sampling"), suite.c_str()),
+                              harness.value("flags", std::vector<std::string>{})});
+  }
   for (const Json& row : member(document, "benchmarks")) report.rows.push_back(read_row(row));
   return report;
 }

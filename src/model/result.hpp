@@ -53,6 +53,14 @@ struct Result {
   Axes axes;
   /// The binary, package, test case or device that it came from. Reading adds this to names that would clash.
   std::string scope;
+  /// A name that does not depend on which other benchmarks ran. Empty when `id.name` is such a name.
+  std::string stable_name;
+  /// What its harness needs to run it alone. Only that harness's driver understands it.
+  std::vector<std::string> selector;
+  /// How long the process spent on this benchmark, in seconds, if its harness tells.
+  std::optional<double> cost;
+
+  const std::string& own_name() const { return stable_name.empty() ? id.name : stable_name; }
 };
 
 /// Where results were measured. The name is its identity; a change in the rest starts a new epoch.

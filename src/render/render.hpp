@@ -7,6 +7,7 @@
 #include "model/bisection.hpp"
 #include "model/calibration.hpp"
 #include "model/change.hpp"
+#include "model/listing.hpp"
 #include "model/report.hpp"
 #include "render/table.hpp"
 
@@ -38,6 +39,7 @@ std::string render_report(const Report& report, const RenderOptions& options);
 std::string render_calibration(const Calibration& calibration, const RenderOptions& options);
 std::string render_changes(std::span<const Change> changes, std::span<const TestbedChange> testbed_changes,
                            const RenderOptions& options);
+std::string render_listing(std::span<const SuiteListing> suites, const RenderOptions& options);
 std::string render_bisection(const Bisection& bisection, const RenderOptions& options);
 
 /// `all_rows` adds the identical kernels, and `with_diffs` the instructions of the changed ones.

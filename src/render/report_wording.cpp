@@ -19,6 +19,18 @@ std::string basis_phrase(Basis basis, const Summary& summary) {
   return phrases[static_cast<std::size_t>(basis)];
 }
 
+/// Empty if every suite is a plain command, which has no sampling to speak of.
+std::string sampling_phrase(const Report& report) {
+  const auto suites = std::ssize(report.methods);
+  if (std::ranges::none_of(report.methods,
+                           [](const SuiteMethod& method) { return method.harness.has_value(); }))
+    return {};
+  const auto shortened = std::ranges::count(report.methods, Sampling::shortened, &SuiteMethod::sampling);
+  if (shortened == 0) return "the harness's own sampling";
+  return shortened == suites ? "short sampling"
+                             : fmt::format("short sampling in {} of {} suites", shortened, suites);
+}
+
 std::string error_headline(const Report& report) {
   for (const Side side : {Side::current, Side::previous}) {
     for (const Problem& problem : report.problems) {
@@ -93,6 +105,8 @@ std::vector<std::string> context_phrases(const Report& report) {
   if (!place.empty()) phrases.push_back(abbreviate(place, 100));
   const Summary summary = summarise(report);
   for (const Basis basis : bases_of(report)) phrases.push_back(basis_phrase(basis, summary));
+
+  if (const std::string sampling = sampling_phrase(report); !sampling.empty()) phrases.push_back(sampling);
 
   std::set<double> thresholds;
   for (const Row& row : report.rows) {

@@ -24,6 +24,12 @@ auto measurement_reader(const HistoryScope& scope) {
   };
 }
 
+template <typename Value>
+void set_samplings(std::vector<Value>& values, std::span<const StoredSampling> stored) {
+  const std::vector<Sampling> samplings = resolve_samplings(stored);
+  for (std::size_t i = 0; i < values.size(); ++i) values[i].sampling = samplings[i];
+}
+
 }  // namespace
 
 std::int64_t revision_of(const Database& database, const HistoryScope& scope) {
@@ -60,15 +66,18 @@ std::vector<Benchmark> search_benchmarks(const Database& database, Id repository
 
 std::vector<Point> load_points(const Database& database, const HistoryScope& scope, Id benchmark,
                                const Page& page) {
+  std::vector<StoredSampling> samplings;
   auto points = Query(database,
-                      measurement_columns + R"(, value, ratio, low, high, result.verdict
+                      measurement_columns + R"(, value, ratio, low, high, result.verdict, sampling
     FROM result CROSS JOIN git_commit ON git_commit.id = result.commit_id )" +
                           join_measurement + R"(
     WHERE benchmark_id = ?2 AND result.testbed_id = ?1 AND mainline AND result.depth < ?3 ORDER BY result.depth DESC LIMIT ?4)",
                       testbed_row(database, scope), benchmark, page.before - 1, page.most)
                     .all([&](Query& row) {
+                      samplings.push_back(read_sampling(row, 15));
                       return Point{measurement_reader(scope)(row), row.real(10), read_outcome(row, 11)};
                     });
+  set_samplings(points, samplings);
   std::ranges::reverse(points);
   return points;
 }
@@ -82,15 +91,19 @@ void visit_cells(const Database& database, const HistoryScope& scope, std::span<
   const auto [first, last] =
       commits.empty() ? std::pair<Id, Id>() : std::pair(commits.front().position, commits.back().position);
   Query values(database, R"(
-    SELECT commit_id, value, ratio, low, high, verdict FROM result
+    SELECT commit_id, value, ratio, low, high, verdict, sampling FROM result
     WHERE benchmark_id = ? AND testbed_id = ? AND depth BETWEEN ? AND ? ORDER BY depth)");
   std::vector<Cell> cells;
   for (const Benchmark& benchmark : benchmarks) {
     cells.clear();
+    std::vector<StoredSampling> samplings;
     for (values.with(benchmark.row, testbed, first - 1, last - 1); values.next();) {
-      if (const auto index = indices.find(values.integer(0)); index != indices.end())
-        cells.push_back({index->second, values.real(1), read_outcome(values, 2)});
+      const auto index = indices.find(values.integer(0));
+      if (index == indices.end()) continue;
+      cells.push_back({index->second, values.real(1), read_outcome(values, 2)});
+      samplings.push_back(read_sampling(values, 6));
     }
+    set_samplings(cells, samplings);
     visit(benchmark, cells);
   }
 }

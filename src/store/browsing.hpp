@@ -26,6 +26,7 @@ struct Point {
   Measurement measurement;
   double value = 0;
   Outcome outcome;
+  Sampling sampling = Sampling::own;
 };
 
 /// Newest first, starting below `before`. `search` is a part of a name, in any case.
@@ -57,6 +58,7 @@ struct Cell {
   std::size_t index = 0;
   double value = 0;
   Outcome outcome;
+  Sampling sampling = Sampling::own;
 };
 
 /// Visits each benchmark's values at these commits, oldest first. The commits are neighbours, oldest first

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "store/history.hpp"
 #include "store/query.hpp"
@@ -16,6 +17,29 @@ static_assert(int(Verdict::regressed) == 1 && int(Verdict::unchanged) == 7,
 inline std::optional<std::int64_t> to_millionths(std::optional<double> ratio) {
   if (!ratio || std::isnan(*ratio)) return std::nullopt;
   return std::llround(1e6 * (std::clamp(*ratio, 1e-6, 1e12) - 1));
+}
+
+/// The numbers in `result.sampling`, which its migration describes. `unrecorded` stands for null.
+enum class StoredSampling { own, shortened, shortened_google, unrecorded };
+
+inline StoredSampling stored_sampling(const SuiteMethod& method) {
+  if (method.sampling == Sampling::own) return StoredSampling::own;
+  return method.harness == Tool::googlecpp ? StoredSampling::shortened_google : StoredSampling::shortened;
+}
+
+inline StoredSampling read_sampling(Query& row, int column) {
+  return row.is_null(column) ? StoredSampling::unrecorded : static_cast<StoredSampling>(row.integer(column));
+}
+
+/// For one benchmark's values. An unrecorded one was shortened if the harness is Google Benchmark.
+inline std::vector<Sampling> resolve_samplings(std::span<const StoredSampling> stored) {
+  const bool is_google = std::ranges::find(stored, StoredSampling::shortened_google) != stored.end();
+  std::vector<Sampling> samplings(stored.size());
+  std::ranges::transform(stored, samplings.begin(), [&](StoredSampling one) {
+    const bool is_own = one == StoredSampling::own || (one == StoredSampling::unrecorded && !is_google);
+    return is_own ? Sampling::own : Sampling::shortened;
+  });
+  return samplings;
 }
 
 inline Benchmark read_benchmark(Query& row) {

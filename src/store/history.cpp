@@ -108,17 +108,21 @@ History load_history(const Database& database, const HistoryScope& scope, const 
 
   const Id testbed = testbed_row(database, scope);
   Query values(database,
-               "SELECT commit_id, value FROM result WHERE benchmark_id = ? AND testbed_id = ? AND depth "
-               "BETWEEN ? AND ?");
+               R"(
+    SELECT commit_id, value, sampling FROM result WHERE benchmark_id = ? AND testbed_id = ? AND depth BETWEEN ? AND ?)");
   for (const Benchmark& benchmark : list_benchmarks(database, scope.repository)) {
     if (!wanted(benchmark.id)) continue;
     Series series{benchmark.id, benchmark.unit, benchmark.better};
+    std::vector<StoredSampling> samplings(line.size());
     for (values.with(benchmark.row, testbed, line.front().depth, line.back().depth); values.next();) {
       const auto position = positions.find(values.integer(0));
       if (position == positions.end()) continue;
       series.values.resize(line.size(), std::nan(""));
       series.values[position->second] = values.real(1);
+      samplings[position->second] = read_sampling(values, 2);
     }
+    series.samplings = resolve_samplings(samplings);
+    if (std::ranges::count(series.samplings, Sampling::shortened) == 0) series.samplings.clear();
     if (!series.values.empty()) history.series.push_back(std::move(series));
   }
   return history;

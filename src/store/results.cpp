@@ -23,7 +23,7 @@ class ResultWriter {
         find_benchmark_(database, R"(
           INSERT INTO benchmark (repository_id, suite, name, metric, unit, better) VALUES (?, ?, ?, ?, ?, ?)
           ON CONFLICT DO UPDATE SET better = excluded.better RETURNING id)"),
-        add_result_(database, insert_into(replaces) + "result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)") {
+        add_result_(database, insert_into(replaces) + "result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)") {
     if (!commit_) return;
     Query(database, "UPDATE testbed SET revision = 1 + (SELECT max(revision) FROM testbed) WHERE id = ?",
           testbed_)
@@ -33,7 +33,7 @@ class ResultWriter {
         .execute();
   }
 
-  void add(const Result& result, const Outcome& outcome = {}) {
+  void add(const Result& result, StoredSampling sampling, const Outcome& outcome = {}) {
     if (!commit_) return;
     const auto& [suite, name, metric] = result.id;
     const auto benchmark =
@@ -43,7 +43,7 @@ class ResultWriter {
         .with(benchmark, testbed_, commit_->second, commit_->first, result.value, to_millionths(ratio),
               interval ? to_millionths(interval->low) : std::nullopt,
               interval ? to_millionths(interval->high) : std::nullopt,
-              verdict ? std::optional(int(*verdict)) : std::nullopt)
+              verdict ? std::optional(int(*verdict)) : std::nullopt, int(sampling))
         .execute();
   }
 
@@ -68,7 +68,9 @@ void add_side(Database& database, Id repository, Id run, const Report& report, S
     if (!row.value[side]) continue;
     Result result{.id = row.id, .unit = row.unit, .better = row.better, .value = *row.value[side]};
     if (!is_current && !row.previous_name.empty()) result.id.name = row.previous_name;
-    is_current ? writer.add(result, {row.ratio, row.interval, row.verdict}) : writer.add(result);
+    const auto method = std::ranges::find(report.methods, row.id.suite, &SuiteMethod::suite);
+    writer.add(result, method == report.methods.end() ? StoredSampling::own : stored_sampling(*method),
+               is_current ? Outcome{row.ratio, row.interval, row.verdict} : Outcome{});
   }
 }
 
@@ -103,7 +105,7 @@ std::size_t import_entries(Database& database, Id repository, const std::string&
                           !own_run.with(repository, entry.commit.id, testbed_id).first_id());
       for (Result result : entry.results.benchmarks) {
         result.id.suite = suite;
-        writer.add(result);
+        writer.add(result, StoredSampling::own);
       }
     }
   });

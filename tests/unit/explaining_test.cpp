@@ -1,7 +1,7 @@
 #include "judge/bisect_search.hpp"
-#include "judge/round_screen.hpp"
 #include "render/render.hpp"
 #include "samples.hpp"
+#include "schedule/disturbance_filter.hpp"
 
 namespace benchgate::test {
 namespace {
@@ -12,28 +12,28 @@ RoundSamples gpu_round(std::set<Throttle> throttles = {}) {
   return {.during = {{running}, {running}}};
 }
 
-std::vector<bool> accepted(const RoundScreen& screen) {
+std::vector<bool> accepted(const DisturbanceFilter& screen) {
   std::vector<bool> rounds(screen.rounds());
   for (std::size_t round = 0; round < rounds.size(); ++round) rounds[round] = screen.accepts(round);
   return rounds;
 }
 
-TEST(RoundScreen, RefusesThrottlingUntilItProvesUsual) {
-  RoundScreen screen("");
+TEST(DisturbanceFilter, RefusesThrottlingUntilItProvesUsual) {
+  DisturbanceFilter screen("");
   screen.add(gpu_round({Throttle::power_limit}));
   screen.add(gpu_round({Throttle::power_limit}));
   EXPECT_THAT(accepted(screen), ElementsAre(false, false));
-  RoundScreen out_of_budget = screen;
+  DisturbanceFilter out_of_budget = screen;
   out_of_budget.close();
   EXPECT_THAT(accepted(out_of_budget), ElementsAre(true, true));
   screen.add(gpu_round({Throttle::power_limit, Throttle::thermal}));
   EXPECT_THAT(accepted(screen), ElementsAre(true, true, false));
 }
 
-TEST(RoundScreen, NoticesAProcessThatComesAndGoesUnlessItAlwaysDoes) {
+TEST(DisturbanceFilter, NoticesAProcessThatComesAndGoesUnlessItAlwaysDoes) {
   RoundSamples visited = gpu_round();
   visited.during.current[0].processes.push_back({77});
-  RoundScreen screen("");
+  DisturbanceFilter screen("");
   screen.add(gpu_round());
   screen.add(visited);
   EXPECT_THAT(accepted(screen), ElementsAre(true, false));
@@ -42,16 +42,16 @@ TEST(RoundScreen, NoticesAProcessThatComesAndGoesUnlessItAlwaysDoes) {
   EXPECT_THAT(accepted(screen), ElementsAre(true, true, true, true));
 }
 
-TEST(RoundScreen, NeverGetsUsedToABusyGpu) {
+TEST(DisturbanceFilter, NeverGetsUsedToABusyGpu) {
   RoundSamples busy = gpu_round();
   busy.after.utilization = 60;
-  RoundScreen screen("");
+  DisturbanceFilter screen("");
   for (int round = 0; round < 4; ++round) screen.add(busy);
   screen.close();
   EXPECT_THAT(accepted(screen), ElementsAre(false, false, false, false));
 }
 
-TEST(RoundScreen, TellsWorkFromPresence) {
+TEST(DisturbanceFilter, TellsWorkFromPresence) {
   EXPECT_FALSE((GpuSample{.utilization = 0, .processes = {{77}}}.is_busy()));
   EXPECT_TRUE((GpuSample{.utilization = 30, .processes = {{77}}}.is_busy()));
   EXPECT_FALSE((GpuSample{.utilization = 30, .processes = {{900, true}}}.is_busy()));

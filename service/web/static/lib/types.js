@@ -8,7 +8,8 @@
  * @typedef {{name: string, device: string | null, driver: string | null, toolkit: string | null}} Testbed
  * @typedef {{commit: string, subject: string, committed_at: string, position: number, run: number | null}} Commit
  * @typedef {{ratio: number | null, interval: [number, number] | null, verdict: string | null}} Outcome
- * @typedef {Commit & Outcome & {value: number, testbed_changed: boolean, testbed?: Testbed}} Point
+ * @typedef {Commit & Outcome & {value: number, testbed_changed: boolean, testbed?: Testbed,
+ *   new_sampling?: string}} Point
  * @typedef {BenchmarkId & {verdict: string, kind: string, from_commit: string, to_commit: string, unit: string,
  *   before: number, after: number, ratio: number | null}} Change
  * @typedef {Benchmark & {testbed: string, next: number | null, points: Point[], changes: Change[]}} History

@@ -6,6 +6,9 @@ import { amount } from "../lib/format.js";
 
 const DASHES = [[], [6, 4], [2, 3], [10, 3, 2, 3]];
 
+/** @param {{testbed_changed: boolean, new_sampling?: string}} point */
+const startsEpoch = (point) => point.testbed_changed || Boolean(point.new_sampling);
+
 /**
  * Where most values lie, by position: the middle nine tenths of the nearest points that no change
  * separates. A deviation would miss the second speed that many GPU benchmarks have.
@@ -16,7 +19,7 @@ function noiseBand({ points, changes }) {
   /** @type {Point[][]} */
   const stretches = [];
   for (const point of points) {
-    if (stretches.length === 0 || point.testbed_changed || steps.has(point.commit)) stretches.push([]);
+    if (stretches.length === 0 || startsEpoch(point) || steps.has(point.commit)) stretches.push([]);
     stretches[stretches.length - 1].push(point);
   }
   /** @type {Map<number, [number, number]>} */
@@ -48,10 +51,10 @@ function drawMarks({ ctx, bbox, valToPos }, { points, changes }) {
   ctx.lineWidth = devicePixelRatio;
   for (const point of points) {
     const verdict = verdicts.get(point.commit) ?? point.verdict;
-    const sign = point.testbed_changed ? "◆" : verdict === "regressed" ? "✗" : verdict === "improved" && "✓";
+    const sign = startsEpoch(point) ? "◆" : verdict === "regressed" ? "✗" : verdict === "improved" && "✓";
     const x = valToPos(point.position, "x", true);
     if (!sign || x < bbox.left || x > bbox.left + bbox.width + 1) continue;
-    ctx.fillStyle = ctx.strokeStyle = colour(point.testbed_changed ? "quiet" : String(verdict));
+    ctx.fillStyle = ctx.strokeStyle = colour(startsEpoch(point) ? "quiet" : String(verdict));
     ctx.fillText(sign, x, bbox.top);
     ctx.setLineDash([3 * devicePixelRatio, 3 * devicePixelRatio]);
     ctx.stroke(new Path2D(`M${x} ${bbox.top}v${bbox.height}`));

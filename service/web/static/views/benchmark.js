@@ -61,7 +61,7 @@ async function chartOf(place, histories) {
       html("span", { class: "key band" }, "usual noise"),
       badge("regressed"),
       badge("improved"),
-      "◆ testbed changed",
+      "◆ testbed or sampling changed",
     ),
     pointed,
   ];
@@ -84,6 +84,7 @@ function eventsOf(place, { points, changes, unit }) {
         ],
       })),
     ...(point.testbed ? [{ point, what: [`◆ Now ${hardware(point.testbed)}`] }] : []),
+    ...(point.new_sampling ? [{ point, what: [`◆ Now with ${point.new_sampling} sampling`] }] : []),
   ]);
   if (events.length === 0) return remark("No lasting change shows in these commits.");
   return table(events, [

@@ -1,4 +1,4 @@
-#include "judge/round_screen.hpp"
+#include "schedule/disturbance_filter.hpp"
 
 #include <algorithm>
 
@@ -71,7 +71,7 @@ bool RoundSamples::shows_use() const {
   });
 }
 
-void RoundScreen::add(const RoundSamples& samples) {
+void DisturbanceFilter::add(const RoundSamples& samples) {
   const std::set<unsigned> residents = residents_of(samples);
   Seen seen{.record = {.suite = suite_,
                        .kept = false,
@@ -93,23 +93,23 @@ void RoundScreen::add(const RoundSamples& samples) {
   rounds_.push_back(std::move(seen));
 }
 
-bool RoundScreen::is_usual(std::size_t count) const {
+bool DisturbanceFilter::is_usual(std::size_t count) const {
   constexpr std::size_t fewest_for_a_habit = 3;
   return 2 * count > rounds_.size() && (closed_ || count >= fewest_for_a_habit);
 }
 
-bool RoundScreen::had_competition(std::size_t round) const {
+bool DisturbanceFilter::had_competition(std::size_t round) const {
   const Seen& seen = rounds_[round];
   return gpu_is_used_ && (seen.busy || (seen.extra_process && !is_usual(with_extra_process_)));
 }
 
-bool RoundScreen::accepts(std::size_t round) const {
+bool DisturbanceFilter::accepts(std::size_t round) const {
   const auto is_habit = [&](Throttle reason) { return is_usual(throttled_.at(reason)); };
   return !gpu_is_used_ ||
          (!had_competition(round) && std::ranges::all_of(rounds_[round].throttles, is_habit));
 }
 
-std::vector<GpuRound> RoundScreen::records() const {
+std::vector<GpuRound> DisturbanceFilter::records() const {
   std::vector<GpuRound> records;
   for (std::size_t round = 0; gpu_is_used_ && round < rounds_.size(); ++round) {
     records.push_back(rounds_[round].record);
@@ -118,7 +118,7 @@ std::vector<GpuRound> RoundScreen::records() const {
   return records;
 }
 
-std::vector<std::string> RoundScreen::notes() const {
+std::vector<std::string> DisturbanceFilter::notes() const {
   std::vector<std::string> notes;
   for (const bool kept : {false, true}) {
     std::size_t competed = 0;

@@ -40,9 +40,9 @@ struct RoundSamples {
 /// A round on a busy GPU never counts. One with throttling, or with an extra process, counts only if most
 /// rounds are like it: then that is how this suite runs. So a round that is refused now may be accepted
 /// later.
-class RoundScreen {
+class DisturbanceFilter {
  public:
-  explicit RoundScreen(std::string suite) : suite_(std::move(suite)) {}
+  explicit DisturbanceFilter(std::string suite) : suite_(std::move(suite)) {}
 
   void add(const RoundSamples& samples);
 

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "harness/choice.hpp"
+#include "schedule/round.hpp"
+#include "session/session.hpp"
+
+namespace benchgate {
+
+/// Starts one side's benchmark processes, and reads what they leave. It remembers each benchmark that it has
+/// seen, so that a driver can select it, and so that it keeps its name when it runs without its neighbours.
+class SideRunner {
+ public:
+  /// Of the suite, only `name`, `run`, `reading` and `run_timeout` matter.
+  SideRunner(const Session& session, Suite suite, Side side, fs::path folder);
+
+  Candidate candidate() const;
+  /// Runs a launch that should measure nothing. Throws CommandFailure if the job is out of time.
+  Answer ask(const Launch& launch) const;
+
+  void use(const Driver& driver, Flags flags);
+  bool can_narrow() const;
+  /// The command of a whole run, for people to read.
+  std::string command() const;
+
+  /// The names that a whole run would report, if the harness can list them. Throws CommandFailure as `ask`
+  /// does.
+  std::optional<std::vector<std::string>> list();
+
+  /// The results may hold more than the selection. Throws CommandFailure if the job is out of time.
+  SideOutcome run(const Selection& selection);
+
+ private:
+  Answer start(const Launch& launch, const Selection& selection, Seconds timeout) const;
+  SideOutcome measure(const Launch& launch, const Selection& selection);
+  SideOutcome run_narrowed(const std::set<std::string>& names);
+  void remember(ResultSet& results, bool is_narrowed);
+
+  const Session& session_;
+  Suite suite_;
+  Side side_;
+  fs::path folder_;
+  TemporaryFolder scratch_;
+  Program program_;
+  const Driver* driver_ = &plain_driver();
+  Flags flags_;
+
+  /// One for each name, in the order in which they were first reported.
+  std::vector<Result> known_;
+  std::map<std::string, std::size_t> place_by_name_;
+  /// By the name that does not depend on the neighbours, and the scope.
+  std::map<std::pair<std::string, std::string>, std::string> name_by_identity_;
+};
+
+}  // namespace benchgate

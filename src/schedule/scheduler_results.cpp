@@ -1,0 +1,137 @@
+// How the scheduler's state becomes rows, notes and a line of progress.
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "judge/unpaired.hpp"
+#include "model/text.hpp"
+#include "schedule/scheduler.hpp"
+#include "stats/sequential_test.hpp"
+
+namespace benchgate {
+namespace {
+
+constexpr const char* process_failed = "its process failed";
+
+/// The rows of a round that cannot be trusted: they tell which benchmarks there are, and no more.
+std::vector<Row> without_verdicts(std::vector<Row> rows) {
+  for (Row& row : rows) {
+    if (!row.ratio && row.verdict != Verdict::failed) continue;
+    row = {.id = row.id,
+           .previous_name = row.previous_name,
+           .unit = row.unit,
+           .better = row.better,
+           .status = row.status,
+           .threshold = row.threshold,
+           .gated = row.gated,
+           .note = "the GPU was never undisturbed",
+           .axes = row.axes};
+  }
+  return rows;
+}
+
+/// "a, b, c and 2 more".
+std::string some_of(const std::vector<std::string>& names) {
+  constexpr std::size_t most = 3;
+  const auto shown = std::span(names).first(std::min(most, names.size()));
+  return fmt::format("{}{}", fmt::join(shown, ", "),
+                     names.size() > most ? fmt::format(" and {} more", names.size() - most) : "");
+}
+
+}  // namespace
+
+std::string Scheduler::progress() const {
+  if (!is_paired()) return "one pass";
+  std::string text = fmt::format("round {} of at most {}", trial_.rounds() + 1, plan_.suite.max_rounds);
+  if (trial_.rounds() > 0 && plan_.retire)
+    text += fmt::format(", {} of {} undecided", trial_.undecided(), trial_.benchmarks().size());
+  text += fmt::format(
+      ", at most {} left",
+      format_duration(std::chrono::floor<std::chrono::seconds>(std::max(time_left(), Seconds(0)))));
+  std::vector<std::string> regressions;
+  for (const auto& [id, benchmark] : trial_.benchmarks()) {
+    if (benchmark.row && benchmark.row->verdict == Verdict::regressed)
+      regressions.push_back(abbreviate(id.name, 100));
+  }
+  if (!regressions.empty())
+    text += fmt::format("; {} so far: {}", counted(regressions.size(), "regression"), some_of(regressions));
+  return text;
+}
+
+SuiteOutcome Scheduler::conclude(const History& history, const ResultSet& baseline) const {
+  return {is_paired() ? paired_rows() : single_rows(history, baseline), problems_, notes(), filter_.records(),
+          testbed_};
+}
+
+std::vector<Row> Scheduler::paired_rows() const {
+  if (ending_ != Ending::failed && (trial_.rounds() > 0 || held_.empty())) return trial_.conclude();
+  PairedTrial trial = trial_;
+  if (ending_ != Ending::failed) {
+    trial.add_round(held_.begin()->second.outcome.results());
+    return without_verdicts(trial.conclude());
+  }
+  // Half a round is no evidence, but the first one at least tells which benchmarks there are.
+  if (trial.rounds() == 0) trial.add_round(last_->results());
+  for (const Side side : both_sides) {
+    if (last_->sides[side].failure) trial.fail_undecided(side, process_failed);
+  }
+  return trial.conclude();
+}
+
+std::vector<Row> Scheduler::single_rows(const History& history, const ResultSet& baseline) const {
+  if (!last_ && (held_.empty() || ending_ == Ending::out_of_time)) return {};
+  const RoundOutcome& pass = last_ ? *last_ : held_.rbegin()->second.outcome;
+  Sides<ResultSet> results = pass.results();
+  if (!setup_.has_program.previous) {
+    std::ranges::copy_if(baseline.benchmarks, std::back_inserter(results.previous.benchmarks),
+                         [&](const Result& result) { return plan_.wants(result.id.name, Side::previous); });
+  }
+  Sides<Observations> sides;
+  for (const Side side : both_sides) sides[side].add(results[side]);
+  if (pass.sides.current.failure) {
+    for (const Result& result : results.previous.benchmarks)
+      sides.current.mark_failed(result.id, process_failed);
+  }
+  std::vector<Row> rows = judge_unpaired(sides, history, plan_.policy, plan_.share);
+  return last_ ? rows : without_verdicts(std::move(rows));
+}
+
+std::vector<std::string> Scheduler::notes() const {
+  const std::string& suite = plan_.suite.name;
+  const std::string budget = "budget of " + format_duration(budget_) + (suite.empty() ? "" : " for " + suite);
+  std::vector<std::string> notes;
+  if (ending_ == Ending::out_of_budget && is_paired()) {
+    notes.push_back(fmt::format(
+        "The {} ended after {}.{}", budget, counted(std::size_t(trial_.rounds()), "round"),
+        trial_.rounds() < stats::fewest_for_a_change && trial_.undecided() > slow_.size()
+            ? R"( That shows only large changes: raise the budget, or set mode = "single" to judge by history.)"
+            : ""));
+  }
+  std::map<int, std::vector<std::string>> slow_by_rounds;
+  for (const auto& [id, benchmark] : trial_.benchmarks()) {
+    if (slow_.contains(id.name) && benchmark.needs_more_rounds)
+      slow_by_rounds[benchmark.rounds].push_back(id.name);
+  }
+  for (const auto& [rounds, names] : slow_by_rounds) {
+    notes.push_back(fmt::format("Too slow to run in every round within the {}, and so judged by {}: {}.",
+                                budget,
+                                rounds == 1 ? "one value a side and the unpaired threshold"
+                                            : counted(std::size_t(rounds), "paired round"),
+                                some_of(names)));
+  }
+  if (narrowing_failed_) {
+    notes.push_back(
+        fmt::format("{} did not run just the benchmarks that benchgate selected, so it was run whole.",
+                    suite.empty() ? "The program" : "The program of " + suite));
+  }
+  std::ranges::move(filter_.notes(), std::back_inserter(notes));
+  if (ending_ == Ending::gpu_stayed_busy) {
+    notes.push_back(fmt::format(
+        "Other work kept the GPU busy until the {} ended. Run again when it is free, or set keep_disturbed.",
+        budget));
+  }
+  return notes;
+}
+
+}  // namespace benchgate

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <span>
+
+// Decides one benchmark from the log ratios of its rounds, by looking at them now and then.
+
+namespace benchgate::stats {
+
+/// The share of reports that may call any benchmark changed when none did.
+inline constexpr double false_alarm_rate = 0.01;
+
+/// Fewer rounds say too little about the noise.
+inline constexpr int first_look = 4;
+/// A change that is certain sooner is still measured this long, for an interval that is worth reading.
+inline constexpr int fewest_for_a_change = 8;
+
+/// After rounds 4, 6, 8, 11, 15, 20, 26, 32, and then after each further quarter.
+bool is_look(int rounds);
+
+/// The part of the false-alarm rate that the look after these rounds may use. The last look takes all that is
+/// left. No limit on the rounds enters into it, so raising one never weakens an early look.
+double share_of_look(int rounds, bool is_last);
+
+/// Changes and margins are logarithms.
+struct TestSettings {
+  double threshold = 0;
+  /// This benchmark's part of the false-alarm rate, for all its looks.
+  double alpha = false_alarm_rate;
+  /// How many benchmarks share that rate.
+  std::size_t benchmarks = 1;
+  /// No interval is narrower, because of the timer's tick.
+  double least_margin = 0;
+  /// A count or a size that repeats exactly, and so has no noise.
+  bool is_exact = false;
+  int max_rounds = 0;
+};
+
+struct Look {
+  enum class Decision { undecided, unchanged, changed };
+
+  Decision decision = Decision::undecided;
+  double change = 0;
+  double margin = 0;
+  /// The chance that the truth lies beyond the margin.
+  double alpha = 0;
+  /// It would count as a change, but so few rounds of a two-speed benchmark could look the same.
+  bool lacks_rounds = false;
+  bool needs_more_rounds = false;
+};
+
+/// Needs two log ratios or more. `rounds` also counts those in which the benchmark gave no ratio.
+Look take_look(std::span<const double> log_ratios, int rounds, bool is_last, const TestSettings& settings);
+
+}  // namespace benchgate::stats

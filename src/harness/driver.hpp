@@ -35,6 +35,8 @@ struct Launch {
   std::string script;
   /// Names and contents.
   std::map<std::string, std::string> files;
+  /// Variables that the process gets unless the user has set them.
+  Environment defaults;
 };
 
 /// What a process left behind.

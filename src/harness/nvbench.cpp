@@ -55,10 +55,13 @@ Launch nvbench_launch(const ShellCommand& command, Flags options, const Flags& l
   const ShellCommand before(command.text().substr(0, own.empty() ? std::string::npos : own.front().begin));
   if (!before.sets("-d") && !before.sets("--device") && !before.sets("--devices"))
     options = options + Flags{"-d", "0"};
-  if (own.empty()) return {command.with(options + last)};
+  // nvbench has set this itself since 2024. Before that, CUDA 12's lazy loading blocks its first kernel for
+  // 30 s.
+  const Environment eager{{"CUDA_MODULE_LOADING", "EAGER"}};
+  if (own.empty()) return {.script = command.with(options + last), .defaults = eager};
   auto edits = selection.empty() ? std::vector<ShellCommand::Edit>{} : split_benchmarks(command).removal;
   edits.insert(edits.begin(), {own.front().begin, own.front().begin, shell_words(options) + selection + ' '});
-  return {command.with_at(own.back().end, last, std::move(edits))};
+  return {.script = command.with_at(own.back().end, last, std::move(edits)), .defaults = eager};
 }
 
 Flags nvbench_output_flags(const Program& program) {

@@ -49,6 +49,8 @@ bool judge_rounds(Draft& draft, int rounds, bool is_last, stats::TestSettings se
     return rounds < stats::fewest_for_a_change;
   }
   settings.threshold = std::log1p(row.threshold);
+  settings.large_slowdown = std::log1p(std::max({large_slowdown, row.threshold, draft.gate.fail_at}));
+  settings.lower_is_better = row.better == Better::lower;
   settings.least_margin = draft.tick_margin;
   settings.is_exact = draft.exact;
   const stats::Look look = stats::take_look(changes, rounds, is_last, settings);

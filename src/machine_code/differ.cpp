@@ -58,7 +58,7 @@ void Differ::read_side(Side side, const Binaries& binaries) {
 }
 
 CodeDiff Differ::compare(const Binaries& binaries) {
-  // The disassemblers take nearly all of the time, and use one core.
+  // The disassemblers take nearly all of the time.
   auto previous = std::async(std::launch::async, [&] { read_side(Side::previous, binaries); });
   read_side(Side::current, binaries);
   previous.get();

@@ -38,11 +38,29 @@ llvm_tool() {
 # bytes OFFSET COUNT, in hexadecimal
 bytes() { od -An -tx1 -j "$1" -N "$2" "$file" | tr -d ' \n'; }
 
+# cuobjdump takes a file's cubins one after another, and each costs half a second or more. This gives them a core each.
+dump_cubins_in_parallel() {
+  cubins=$("$cuobjdump" -lelf "$file" | sed -n 's/^ELF file *[0-9]*: //p')
+  count=$(printf '%s\n' "$cubins" | grep -c .)
+  # The members of an archive may have cubins of one name.
+  [ "$count" -gt 3 ] && [ "$(printf '%s\n' "$cubins" | sort -u | grep -c .)" = "$count" ] || return
+  whole=$(readlink -f "$file")
+  mkdir "$work/cubins" && cd "$work/cubins" && "$cuobjdump" -xelf all "$whole" >/dev/null || return
+  # shellcheck disable=SC2016
+  printf '%s\n' "$cubins" |
+    xargs -d '\n' -n 1 -P "$(nproc)" sh -c '"$0" -elf -res-usage -sass "./$1" >"./$1.sass"' "$cuobjdump" || return
+  printf '%s\n' "$cubins" | while IFS= read -r cubin; do
+    printf '\nFatbin elf code:\n'
+    cat "./$cubin.sass"
+  done
+}
+
 # dump_cuda embedded|alone
 dump_cuda() {
   cuobjdump=$(cuda_tool cuobjdump) || give_up "cuobjdump is missing; it is part of the CUDA toolkit"
   if nvdisasm=$(cuda_tool nvdisasm); then PATH=${nvdisasm%/*}:$PATH; fi
-  if ! "$cuobjdump" -elf -res-usage -sass "$file" >"$work/sass" 2>"$work/errors"; then
+  if ! (dump_cubins_in_parallel) >"$work/sass" 2>/dev/null &&
+    ! "$cuobjdump" -elf -res-usage -sass "$file" >"$work/sass" 2>"$work/errors"; then
     if [ "$1" = embedded ] && grep -q 'does not contain device code' "$work/errors"; then return; fi
     if grep -q "find.*nvdisasm" "$work/errors"; then give_up "nvdisasm is missing; it is part of the CUDA toolkit"; fi
     give_up "cuobjdump failed: $(tail -n 1 "$work/errors")"

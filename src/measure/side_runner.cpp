@@ -86,7 +86,10 @@ Answer SideRunner::start(const Launch& launch, const Selection& selection, Secon
     for (const std::string& name : selection.value_or(std::set<std::string>{})) lines += name + '\n';
     write_file_atomically(scratch_.path() / filter_file, lines);
   }
-  Answer answer{session_.run(launch.script, folder_, timeout,
+  std::string exports;
+  for (const auto& [name, value] : launch.defaults)
+    exports += fmt::format("export {0}=${{{0}-{1}}}; ", name, shell_quote(value));
+  Answer answer{session_.run(exports + launch.script, folder_, timeout,
                              fmt::format("{}.{}.run", suite_.name, name_of(side_)),
                              {.mounts = {{scratch_.path()}, {out_folder, true}}})};
   try {

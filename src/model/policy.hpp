@@ -19,6 +19,9 @@ struct Rule {
   std::optional<bool> gate;
 };
 
+/// A slowdown that no pass may hide.
+inline constexpr double large_slowdown = 0.25;
+
 /// What the rules say about one benchmark.
 struct Gate {
   double threshold = 0.02;

@@ -20,9 +20,6 @@ constexpr double undecided_alpha = 0.01;
 /// then.
 constexpr double middle_round = 32;
 
-/// A benchmark goes on for as long as it could hide a change of this size.
-const double large_change = std::log1p(0.20);
-
 double share_spent_by(int rounds) {
   return rounds <= middle_round ? rounds / middle_round / 2 : 1 - middle_round / rounds / 2;
 }
@@ -32,18 +29,27 @@ bool exceeds(double change, double threshold) {
   return std::abs(change) > threshold + 1e-12;
 }
 
-/// Whether the benchmark would be decided either way, if later rounds looked like those so far.
-bool can_be_decided(const Estimate& estimate, int rounds, const TestSettings& settings) {
+/// What the margin would be after `later` rounds, if they looked like those so far.
+double margin_after(double later, double alpha, const Estimate& estimate, int rounds,
+                    const TestSettings& settings) {
+  return std::max(settings.least_margin,
+                  critical_t(alpha, later - 1) * estimate.standard_error * std::sqrt(rounds / later));
+}
+
+bool may_show_change(const Estimate& estimate, int rounds, const TestSettings& settings) {
   const double change = std::abs(estimate.centre);
-  const auto margin_after = [&](double later, double alpha) {
-    return std::max(settings.least_margin,
-                    critical_t(alpha, later - 1) * estimate.standard_error * std::sqrt(rounds / later));
-  };
-  // Finding a change is worth twice the rounds that clearing a benchmark is.
   const double most_rounds = std::max(2 * middle_round, double(settings.max_rounds));
-  if (change + margin_after(most_rounds / 2, unchanged_alpha) <= settings.threshold) return true;
   return change + estimate.standard_error > settings.threshold &&
-         change > margin_after(most_rounds, settings.alpha);
+         change > margin_after(most_rounds, settings.alpha, estimate, rounds, settings);
+}
+
+bool may_be_cleared(const Estimate& estimate, int rounds, const TestSettings& settings) {
+  // An undecided row with a narrow interval does little harm, so clearing one is worth fewer rounds than
+  // finding a change.
+  const double most_rounds = std::max(20.0, 0.3 * settings.max_rounds);
+  return rounds < most_rounds &&
+         std::abs(estimate.centre) + margin_after(most_rounds, unchanged_alpha, estimate, rounds, settings) <=
+             settings.threshold;
 }
 
 /// The estimate without the one round that lies furthest from it. Few rounds are not trimmed yet, but more
@@ -103,10 +109,12 @@ Look take_look(std::span<const double> log_ratios, int rounds, bool is_last, con
             .margin = margin_at(undecided_alpha),
             .alpha = undecided_alpha,
             .lacks_rounds = shows_change(plain)};
-  look.needs_more_rounds = rounds < fewest_for_a_change || look.lacks_rounds ||
-                           std::abs(change) + look.margin > std::max(large_change, settings.threshold) ||
-                           can_be_decided(estimate, rounds, settings) ||
-                           can_be_decided(without_outlier(log_ratios, change), rounds - 1, settings);
+  const bool could_hide_much =
+      (settings.lower_is_better ? change : -change) + look.margin > settings.large_slowdown;
+  look.needs_more_rounds = rounds < fewest_for_a_change || look.lacks_rounds || could_hide_much ||
+                           may_be_cleared(estimate, rounds, settings) ||
+                           may_show_change(estimate, rounds, settings) ||
+                           may_show_change(without_outlier(log_ratios, change), rounds - 1, settings);
   // An interval must never show a change that the verdict does not.
   if (shows_change(look.margin)) {
     look.margin = guarded;

@@ -24,6 +24,9 @@ double share_of_look(int rounds, bool is_last);
 /// Changes and margins are logarithms.
 struct TestSettings {
   double threshold = 0;
+  /// However noisy a benchmark is, it goes on for as long as it could hide a slowdown of this size.
+  double large_slowdown = 0;
+  bool lower_is_better = true;
   /// This benchmark's part of the false-alarm rate, for all its looks.
   double alpha = false_alarm_rate;
   /// How many benchmarks share that rate.

@@ -32,7 +32,8 @@ def test_only_the_slowed_benchmark_is_flagged_and_the_others_retire(launches):
 
 
 def test_each_side_goes_first_equally_often():
-    output_of("ab", *(f"echo {side} >> order; echo '{value_list(a=501)}' #" for side in "AB"), code=0)
+    sides = [f"echo {side} >> order; echo '{value_list(a=501)}' > {{out}}" for side in "AB"]
+    output_of("ab", *sides, code=0)
     order = "".join(Path("order").read_text().split())
     assert {order[:4], order[4:]} <= {"ABBA", "BAAB"}
 
@@ -151,22 +152,53 @@ def test_a_crash_blames_no_particular_benchmark():
 def test_several_programs_in_one_command_all_count():
     Path("more").write_text(script(z=1000))
     sides = programs(script(a=1000), script(a=3000))
-    assert (
-        "put {args} after each"
-        in output_of("ab", *(f"{side} && {SCRIPTED} more" for side in sides), code=3)["problems"][0][
-            "message"
-        ]
-    )
+    # Only the last program would get the flags, so none does.
+    whole = output_of("ab", *(f"{side} && {SCRIPTED} more" for side in sides), code=1)
+    assert verdicts(whole) == {"a": "regressed", "z": "unchanged"} and whole["sampling"] == {"": "own"}
     report = output_of("ab", *(f"{side} {{args}} && {SCRIPTED} more {{args}}" for side in sides), code=1)
     assert verdicts(report) == {"a": "regressed", "z": "unchanged"}
 
 
-def test_a_passing_failure_is_not_taken_for_rejected_flags():
+def test_a_wrapper_that_hides_the_output_is_still_steered(launches):
+    Path("wrapper").write_text(f'{SCRIPTED} "$@" > /dev/null 2>&1')
+    programs(script(a=1000, b=1000), script(a=1000, b=1100))
+    report = output_of("ab", "sh wrapper previous", "sh wrapper current")
+    assert verdicts(report) == {"a": "unchanged", "b": "regressed"} and launches()[-1] == (1, 6)
+
+
+@pytest.mark.parametrize("tool", ["googlecpp", None])
+def test_a_wrapper_that_ignores_the_flags_is_run_whole(launches, tool):
+    Path("wrapper").write_text(f"{SCRIPTED} $1 --benchmark_format=json")
+    programs(script(a=1000, b=1000), script(a=1000, b=1100))
+    report = output_of("ab", "sh wrapper previous", "sh wrapper current", *(["--tool", tool] if tool else []))
+    assert verdicts(report) == {"a": "unchanged", "b": "regressed"} and set(launches()) == {(2, 2)}
+    assert report["sampling"] == {"": "own"}
+
+
+def test_a_filter_that_is_refused_is_blamed_on_nobody():
+    Path("wrapper").write_text(f'case "$*" in *_filter*) echo bad flag; exit 2;; esac; {SCRIPTED} "$@"')
+    programs(script(a=1000, b=1000), script(a=1000, b=1100))
+    report = output_of("ab", "sh wrapper previous", "sh wrapper current")
+    assert verdicts(report) == {"a": "unchanged", "b": "regressed"} and not report["problems"]
+
+
+def test_a_flag_on_one_side_is_added_to_neither(launches):
     previous, current = programs(script(a=1000), script(a=1000))
-    report = output_of(
-        "ab", previous, f"[ -e once ] || {{ touch once; echo busy; exit 1; }}; {current}", code=1
-    )
-    assert "busy" in report["problems"][0]["log"]
+    output_of("ab", previous + " --benchmark_repetitions=2", current, code=0)
+    assert set(launches()) == {(1, 2), (1, 1)}
+
+
+def test_own_sampling_adds_nothing_but_still_narrows(launches):
+    sides = programs(script(a=1000, b=1000), script(a=1000, b=1100))
+    report = output_of("ab", *sides, "--sampling", "own", code=1)
+    assert set(launches()) == {(2, 2), (1, 1)} and report["sampling"] == {"": "own"}
+
+
+def test_a_log_gets_a_line_for_each_round():
+    done = benchgate("ab", *programs(script(a=1000, b=1000), script(a=1000, b=2000)))
+    lines = [line for line in done.stderr.splitlines() if line.startswith("Measuring")]
+    assert len(lines) == 8 and "1 of 2 undecided, at most " in lines[-1]
+    assert "1 regression so far: b/" in lines[-1] and "short sampling" in done.stdout
 
 
 def test_a_filter_that_matches_nothing_is_bad_usage():

@@ -13,6 +13,7 @@ GOOGLE = {
     "copy/size:8/iterations:4/manual_time": 8000,
     "huge": "failed",
 }
+PRIMBENCH = {"type: i32, items: 4": 8.125e11, "type: i64, items: 4": 1.5e12}
 LONG_NAME = "a name that is long enough to wrap onto another line"
 SORT = " (example.com/kernels/sort)"
 SCAN = " (example.com/kernels/scan)"
@@ -54,6 +55,8 @@ EXPECTED = {
     "list.json": (None, {"copy": 1.5e6, "bandwidth": 812}),
     "nvbench.json": ("nvbench", {"scan/T=I32/Elements=2^16": 12500, "scan/T=I64/Elements=2^28": "skipped"}),
     "plain.csv": ("csv", {"copy, 2d": 1234500, "bandwidth": 812.25}),
+    "primbench.csv": ("primbench", PRIMBENCH),
+    "primbench.json": ("primbench", PRIMBENCH),
     "pytest.json": ("pytest", {"test_sort.py::test_sort": 30230.65990915382}),
 }
 each_file = pytest.mark.parametrize("name", EXPECTED)

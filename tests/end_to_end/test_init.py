@@ -1,6 +1,5 @@
 """benchgate init, on small projects that their real tools then build and run."""
 
-import os
 import shutil
 import signal
 import subprocess
@@ -8,10 +7,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from support.tools import BIN, benchgate, is_running, need, stalled_process
-
-# Read before the tests hide the home folder.
-RUSTUP_HOME = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
+from support.tools import BIN, RUSTUP_HOME, benchgate, is_running, need, stalled_process
 
 CMAKE = "cmake_minimum_required(VERSION 3.22)\nproject(demo CXX)\n"
 GOOGLE = """#include <benchmark/benchmark.h>
@@ -150,7 +146,7 @@ extern crate test;
         (
             {"benchmark/benchmarks.jl": "const SUITE = BenchmarkGroup()"},
             'Pkg.add("BenchmarkTools")',
-            "tune!(SUITE",
+            "--project=build-benchgate benchmark/benchmarks.jl",
         ),
         (
             {
@@ -158,7 +154,7 @@ extern crate test;
                 "perf/Project.toml": "",
             },
             "Pkg.instantiate()",
-            "--project=perf perf/runbenchmarks.jl && mv ./out.json {out}",
+            "--project=perf perf/runbenchmarks.jl",
         ),
     ],
 )
@@ -166,6 +162,47 @@ def test_julias_two_conventions(bare, files, prepare, run):
     bare.commit({"Project.toml": 'name = "Demo"\nuuid = "0"\n', **files})
     (suite,) = init(bare)
     assert prepare in suite["prepare"] and run in suite["run"] and suite["tool"] == "julia"
+    assert all(suite[key].startswith("JULIA_DEPOT_PATH={cache}/julia:") for key in ("prepare", "run"))
+
+
+def test_programs_whose_harness_is_only_a_header(bare):
+    catch2 = 'TEST_CASE("plain") {}\nTEST_CASE("sort", "[!benchmark]") {\n  BENCHMARK("a") { return 1; };\n}'
+    sources = {
+        "sorts.cpp": catch2,
+        "unit.cpp": 'TEST_CASE("plain") {}',
+        "scan.cpp": "int main(int n, char** words) { primbench::executor executor(n, words); }",
+    }
+    targets = "".join(f"add_executable({Path(name).stem} {name})\n" for name in sources)
+    bare.commit({"CMakeLists.txt": CMAKE + targets, **sources})
+    assert {suite["tool"]: suite["run"] for suite in init(bare)} == {
+        "catch2": "build-benchgate/sorts '[!benchmark]'",
+        "primbench": "build-benchgate/scan",
+    }
+
+
+@pytest.mark.parametrize("obstacle", ["", 'message(FATAL_ERROR "the real obstacle")'])
+def test_a_part_of_a_large_project_is_switched_on_and_never_configured_alone(bare, obstacle):
+    top = """option(BIG_ENABLE_SORT "" OFF)
+option(BIG_ENABLE_BENCHMARKS "" OFF)
+function(only_the_top_has_this)
+endfunction()
+add_subdirectory(sort)
+"""
+    part = f"""project(sort CXX)
+only_the_top_has_this()
+if(BIG_ENABLE_SORT AND BIG_ENABLE_BENCHMARKS)
+  {obstacle}
+  find_package(benchmark REQUIRED)
+  add_executable(radix bench/spin.cpp)
+  target_link_libraries(radix benchmark::benchmark_main)
+endif()
+"""
+    bare.commit({"CMakeLists.txt": CMAKE + top, "sort/CMakeLists.txt": part, "sort/bench/spin.cpp": GOOGLE})
+    if obstacle:
+        complaint = benchgate("init", cwd=bare.folder).stderr
+        assert "the real obstacle" in complaint and "only_the_top" not in complaint
+    else:
+        assert "-DBIG_ENABLE_SORT=ON" in init(bare)[0]["prepare"]
 
 
 def test_a_file_is_never_overwritten(project):

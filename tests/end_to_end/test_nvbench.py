@@ -17,7 +17,9 @@ def sweep_files():
 
 
 def test_a_program_is_narrowed_as_its_states_retire(launches):
-    report = output_of("ab", f"{NVBENCH} 1", f"{NVBENCH} 1.1", "--tool", "nvbench", code=1)
+    report = output_of("ab", f"{NVBENCH} 1", f"{NVBENCH} 1.1", code=1)
+    flags = report["harnesses"][""]["flags"]
+    assert "--min-samples" in flags and "--no-batch" not in flags
     slower = [row["axes"]["KeyT"] for row in report["benchmarks"] if row["verdict"] == "regressed"]
     assert slower == ["I64"] * 16
     assert launches()[0][0] == 64 and launches()[-1][0] <= 16

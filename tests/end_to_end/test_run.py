@@ -5,7 +5,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from support.tools import BIN, Project, benchgate, output_of, rows, script, verdicts
+from support.tools import BIN, SUFFIX, Project, benchgate, output_of, rows, script, verdicts
 
 SLOWER = {"times": script(copy=1000, reverse=2200)}
 
@@ -117,7 +117,22 @@ def test_a_deleted_suite_shows_as_removed(project):
 def test_single_mode_takes_one_pass_a_side(project, launches):
     project.commit({"benchgate.toml": project.config('mode = "single"')})
     project.write({"times": script(copy=1000, reverse=3000)})
-    assert rows(project.run(code=1))["reverse"]["basis"] == "spread" and len(launches()) == 2
+    assert project.run(code=1)["sampling"] == {"kernels": "own"} and launches() == [(2, 2)] * 2
+    project.write({"benchgate.toml": project.config('mode = "single"\nsampling = "short"')})
+    assert rows(project.run(code=1))["reverse"]["basis"] == "spread" and launches()[2:] == [(2, 12)] * 2
+
+
+def test_list_shows_what_each_suite_would_get(project):
+    plain = '[[suite]]\nname = "plain"\nwhen = "request"\nrun = "cat results > {out}"\n'
+    project.write({"benchgate.toml": project.config() + plain})
+    kernels, plain = output_of("list", cwd=project.folder, code=0)["suites"]
+    assert (kernels["harness"], kernels["sampling"], kernels["can_narrow"]) == ("googlecpp", "short", True)
+    assert kernels["benchmarks"] == ["copy" + SUFFIX, "reverse" + SUFFIX]
+    assert (plain["harness"], plain["can_narrow"], plain["benchmarks"]) == (None, False, None)
+    text = benchgate("list", "main", cwd=project.folder).stdout
+    assert "kernels: Google Benchmark" in text and " ".join(kernels["flags"]) in text and "plain" not in text
+    project.write({"build.sh": "echo no compiler; exit 1"})
+    assert "no compiler" in output_of("list", cwd=project.folder, code=3)["suites"][0]["problem"]["log"]
 
 
 def test_calibrate_builds_once(project):

@@ -88,20 +88,6 @@ TEST(Paired, TooMuchNoiseIsInconclusiveAndSaysWhatItCouldHide) {
   EXPECT_THAT(report_to_json({.rows = {row}}), HasSubstr("could_hide"));
 }
 
-TEST(Paired, OnlySignsOfAChangeEarnMoreThanTheUsualRounds) {
-  const auto rows = run_rounds(
-      [](Side side, int round) {
-        const double wobble = round % 2 == 0 ? 1.1 : 1 / 1.1;
-        const bool is_current = side == Side::current;
-        return std::vector{result("noisy", 1001 * (is_current ? wobble : 1)),
-                           result("suspect", 1001 * (is_current ? 1.08 * wobble : 1))};
-      },
-      64);
-  EXPECT_EQ(rows[0].samples.current.size(), 32U);
-  EXPECT_GT(rows[1].samples.current.size(), 32U);
-  EXPECT_EQ(rows[1].verdict, Verdict::regressed);
-}
-
 TEST(Paired, AnExactMetricIsDecidedAtTheFirstLook) {
   const Row row = replay({{1000}, {1030}}, "B");
   EXPECT_EQ(row.verdict, Verdict::regressed);

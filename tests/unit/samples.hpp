@@ -10,8 +10,8 @@
 
 #include <gmock/gmock.h>
 
-#include "judge/paired.hpp"
 #include "model/error.hpp"
+#include "schedule/scheduler.hpp"
 
 namespace benchgate::test {
 
@@ -41,11 +41,10 @@ inline const Row& row_named(const std::vector<Row>& rows, const std::string& nam
 using Script = std::function<std::vector<Result>(Side, int)>;
 
 inline std::vector<Row> run_rounds(const Script& script, int max_rounds = 32, const Policy& policy = {}) {
-  PairedTrial trial(policy, 1, max_rounds);
-  while (trial.rounds() == 0 || (trial.undecided() > 0 && trial.rounds() < max_rounds)) {
-    trial.add_round({{script(Side::previous, trial.rounds())}, {script(Side::current, trial.rounds())}});
-  }
-  return trial.conclude();
+  Scheduler scheduler({{.max_rounds = max_rounds}, policy}, {});
+  for (int round = 0; scheduler.next_round(); ++round)
+    scheduler.record({.sides = {{{script(Side::previous, round)}}, {{script(Side::current, round)}}}});
+  return scheduler.conclude().rows;
 }
 
 /// The message of the InputError that `action` throws.

@@ -2,6 +2,7 @@
 #include "stats/change_points.hpp"
 #include "stats/estimate.hpp"
 #include "stats/robust.hpp"
+#include "stats/sequential_test.hpp"
 
 namespace benchgate::test {
 namespace {
@@ -54,15 +55,13 @@ TEST_P(Coverage, HoldsUnderDrift) {
 
 INSTANTIATE_TEST_SUITE_P(Rounds, Coverage, ::testing::Values(4, 8, 15, 32));
 
-TEST(Looks, SpendExactlyTheirRate) {
-  for (const int max_rounds : {2, 4, 5, 32, 100}) {
-    stats::LookSchedule schedule(0.01, max_rounds);
+TEST(Looks, SpendExactlyTheirRateWheneverTheyEnd) {
+  for (const int rounds : {2, 4, 5, 32, 100, 1000}) {
     double spent = 0;
-    for (int round = 1; round <= max_rounds; ++round)
-      spent += schedule.is_due(round) ? schedule.spend(round) : 0;
-    const double rest = schedule.spend_rest();
-    EXPECT_GT(rest, 0);
-    EXPECT_NEAR(spent + rest, 0.01, 1e-12);
+    for (int round = 1; round < rounds; ++round)
+      spent += stats::is_look(round) ? stats::share_of_look(round, false) : 0;
+    EXPECT_GT(stats::share_of_look(rounds, true), 0);
+    EXPECT_NEAR(spent + stats::share_of_look(rounds, true), 1, 1e-12);
   }
 }
 

@@ -26,10 +26,12 @@ class Store : public ::testing::Test {
     store::set_mainline(database, repository, "main", line);
   }
 
-  void record(const std::string& commit, double value, const Testbed& testbed = {"h100", "H100"}) {
+  void record(const std::string& commit, double value, const Testbed& testbed = {"h100", "H100"},
+              const SuiteMethod& method = {}) {
     const Report report{.testbed = testbed,
                         .revision = {.current = {commit}},
-                        .rows = {{.id = {"s", "a"}, .value = {.current = value}}}};
+                        .rows = {{.id = {"s", "a"}, .value = {.current = value}}},
+                        .methods = {method}};
     store::add_to_history(database, repository, store::add_run(database, repository, {}, report), report);
   }
 
@@ -43,6 +45,27 @@ class Store : public ::testing::Test {
   store::Database database{file, store::Database::Open::create};
   store::Id repository = store::ensure_repository(database, "acme/kernels").id;
 };
+
+TEST_F(Store, AChangeOfSamplingStartsAnEpoch) {
+  push({"a", "b", "c", "d"});
+  record("a", 1);
+  for (const char* commit : {"b", "c"})
+    record(commit, 2, {"h100"}, {"s", Tool::nvbench, Sampling::shortened});
+  record("d", 1);
+  const History history = past_of("d");
+  EXPECT_THAT(history.epoch_starts_of(history.series.at(0)), ElementsAre(1, 3));
+  EXPECT_TRUE(past_of("c").differs_in_sampling("s", Sampling::own));
+}
+
+TEST_F(Store, TheFirstReleaseShortenedOnlyGoogleBenchmark) {
+  push({"a", "b"});
+  record("a", 1);
+  database.sqlite().exec("UPDATE result SET sampling = NULL");
+  for (const Tool harness : {Tool::googlecpp, Tool::nvbench}) {
+    record("b", 2, {"h100"}, {"s", harness, Sampling::shortened});
+    EXPECT_EQ(past_of("b").series.at(0).sampling_changes().empty(), harness == Tool::googlecpp);
+  }
+}
 
 TEST_F(Store, HistoryIsOneCommitsPastOnOneTestbed) {
   push({"a", "b", "c", "d", "e"});

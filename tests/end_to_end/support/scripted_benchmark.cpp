@@ -3,7 +3,8 @@
 //   scripted-benchmark SCRIPT [--benchmark_* flags]
 //
 // Each line of SCRIPT is "BEHAVIOUR NAME". A behaviour is a time in nanoseconds, reported with 0.1% of noise,
-// or "noisy", "error", "crash" or "hang". Each launch adds "ROWS REPETITIONS" to the file $LAUNCH_LOG.
+// or "noisy", "error", "crash" or "hang". Each launch that measures adds "ROWS REPETITIONS" to the file
+// $LAUNCH_LOG.
 
 #include <chrono>
 #include <cstdlib>
@@ -49,7 +50,7 @@ int main(int argc, char** argv) {
     benchmark::RegisterBenchmark(name.c_str(), act, behaviour, name)->UseManualTime()->Iterations(1);
   }
   benchmark::RunSpecifiedBenchmarks();
-  if (const char* log = std::getenv("LAUNCH_LOG")) {
+  if (const char* log = std::getenv("LAUNCH_LOG"); log != nullptr && !rows_run.empty()) {
     std::ofstream(log, std::ios::app) << rows_run.size() << ' ' << repetitions_run << '\n';
   }
 }

@@ -11,6 +11,7 @@ AXES = {
     "ValueT": ["I8", "I32", "I64", "I128"],
     "Elements": [16, 20, 24, 28],
 }
+KNOWN = "-a -b -d --json --stopping-criterion --min-samples --min-time --max-noise --timeout --skip-time".split()
 
 
 def chosen_sweeps(flags):
@@ -18,12 +19,28 @@ def chosen_sweeps(flags):
     sweeps = []
     for flag, value in flags:
         if flag == "-b":
-            assert value == "unique"
+            assert value == "0"
             sweeps.append(dict(AXES))
         elif flag == "-a":
             axis, text = value.split("=")
             sweeps[-1][axis.removesuffix("[pow2]")] = [int(text) if axis == "Elements[pow2]" else text]
     return sweeps or [AXES]
+
+
+def parse(words):
+    """As nvbench did in 2025, it acts on each flag as it comes, and stops at one that it does not know."""
+    flags = []
+    while words:
+        flag, *words = words
+        if flag in ("--help", "--version"):
+            print("* `--help-axes`, `--help-axis`" if flag == "--help" else "NVBench v0.1.0")
+            sys.exit()
+        if flag not in KNOWN:
+            sys.exit(f"Unrecognized command-line argument: `{flag}`.")
+        flags.append((flag, words.pop(0)))
+        if flag == "--json":
+            open(flags[-1][1], "w").close()
+    return flags
 
 
 def summary(tag, value):
@@ -47,7 +64,7 @@ def state(key, value, power, slowdown):
 
 
 def main(slowdown, *words):
-    flags = list(zip(words[::2], words[1::2]))
+    flags = parse(list(words))
     states = [
         state(*point, float(slowdown))
         for sweep in chosen_sweeps(flags)

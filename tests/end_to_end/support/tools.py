@@ -14,6 +14,8 @@ PROJECT = Path(__file__).resolve().parents[3]
 BIN = Path(os.environ.get("BENCHGATE_BIN", PROJECT / "build/bin"))
 SCRIPTED = BIN / "scripted-benchmark"
 RESULTS = PROJECT / "tests/fixtures/results"
+# Read before the tests hide the home folder.
+RUSTUP_HOME = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
 SUFFIX = "/iterations:1/manual_time"
 
 

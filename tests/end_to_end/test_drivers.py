@@ -1,0 +1,183 @@
+"""The drivers, on real harnesses. Where a harness lets them, the benchmarks report the times that they are told."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+from support.tools import RUSTUP_HOME, benchgate, need, output_of, rows, verdicts
+
+
+def suite(run, **keys):
+    keys = {"name": "s", "run": run, **keys}
+    return "[[suite]]\n" + "".join(f"{key} = '''{value}'''\n" for key, value in keys.items())
+
+
+def listed(project):
+    (only,) = output_of("list", cwd=project.folder, code=0)["suites"]
+    assert only["can_narrow"]
+    return only
+
+
+def rounds(report):
+    return {name: len([x for x in row["samples"]["current"] if x]) for name, row in rows(report).items()}
+
+
+GO = """package %s
+import "testing"
+func report(time float64) func(*testing.B) {
+    return func(b *testing.B) {
+        for i := 0; i < b.N; i++ {}
+        b.ReportMetric(time, "ns/op")
+    }
+}
+func BenchmarkSum(b *testing.B) { report(1001)(b) }
+func BenchmarkSort(b *testing.B) {
+    b.Run("size=(1|2)/é", report(%d))
+    b.Run("size=(1|2)/è", report(1001))
+}
+"""
+
+
+@pytest.fixture
+def go_project(project):
+    need(shutil.which("go"), "there is no go on PATH")
+    files = {"go.mod": "module demo\ngo 1.18\n", **{f"{n}/x_test.go": GO % (n, 1001) for n in "ab"}}
+    project.commit({"benchgate.toml": suite("go test -run '^$' -bench . ./... | tee log"), **files})
+    project.write({"b/x_test.go": GO % ("b", 1201)})
+    return project
+
+
+def test_go_test_narrows_to_one_sub_benchmark_which_keeps_its_name(go_project):
+    slower = "BenchmarkSort/size=(1|2)/é (demo/b)"
+    assert slower in listed(go_project)["benchmarks"]
+    report = go_project.run(code=1)
+    assert report["harnesses"]["s"] == {"tool": "go", "flags": ["-benchtime=20ms"]}
+    assert verdicts(report).pop(slower) == "regressed" and report["summary"]["unchanged"] == 5
+    assert not report["notes"] and rounds(report)[slower] == 8
+    (log,) = {log.read_text().count("ns/op") for log in Path("home").rglob("source/log")}
+    assert log == 2, "the last round ran that sub-benchmark alone, in both packages"
+
+
+def test_a_compiled_go_test_keeps_the_users_time(go_project):
+    subprocess.run(["go", "test", "-c", "-o", Path("bench").resolve(), "./a"], cwd=go_project.folder, check=True)
+    assert output_of("ab", *["./bench -test.bench Sum"] * 2, code=0)["sampling"] == {"": "short"}
+    own = output_of("ab", *["./bench -test.bench Sum -test.benchtime 3x"] * 2, code=0)
+    assert own["harnesses"][""] == {"tool": "go", "flags": []}
+
+
+CRITERION = """use criterion::*;
+use std::time::Duration;
+fn all(c: &mut Criterion) {
+    for (name, seconds) in [("keep [same]", 1), ("keep (slower)", %d), ("other", 1)] {
+        c.bench_function(name, |b| b.iter_custom(|count| Duration::from_millis(11 * seconds * count)));
+    }
+}
+criterion_group!(benches, all);
+criterion_main!(benches);
+"""
+
+
+def test_criterion_narrows_within_the_users_filter(project, tmp_path, monkeypatch):
+    registry = Path("/usr/share/cargo/registry")
+    need(shutil.which("cargo") and list(registry.glob("criterion-0.*")), "there is no cargo or no librust-criterion-dev")
+    monkeypatch.setenv("RUSTUP_HOME", RUSTUP_HOME)
+    monkeypatch.setenv("CARGO_PROFILE_BENCH_OPT_LEVEL", "0")
+    manifest = '[package]\nname = "demo"\nversion = "0.1.0"\nedition = "2021"\n[dev-dependencies]\ncriterion = "*"\n'
+    source = f'[source.crates-io]\nreplace-with = "system"\n[source.system]\ndirectory = "{registry}"\n'
+    # Both sides share Criterion's own build, which takes most of the time.
+    bench = f"CARGO_TARGET_DIR={tmp_path}/target cargo bench --offline --bench $(cat side)"
+    files = {
+        "Cargo.toml": manifest + "".join(f'[[bench]]\nname = "{side}"\nharness = false\n' for side in ("old", "new")),
+        ".cargo/config.toml": source,
+        "src/lib.rs": "",
+        "benches/old.rs": CRITERION % 1,
+        "benches/new.rs": CRITERION % 2,
+        "side": "old",
+    }
+    project.commit({"benchgate.toml": suite(bench + " keep", build=bench + " --no-run"), **files})
+    project.write({"side": "new"})
+    assert listed(project)["benchmarks"] == ["keep [same]", "keep (slower)"]
+    report = project.run(code=1)
+    assert verdicts(report) == {"keep [same]": "unchanged", "keep (slower)": "regressed"}
+    assert report["sampling"] == {"s": "short"} and not report["notes"]
+    assert rounds(report) == {"keep [same]": 4, "keep (slower)": 8}
+
+
+CATCH2 = r"""#include <cstdio>
+#include <cstdlib>
+#include <fstream>
+#include <thread>
+#define CATCH_CONFIG_ENABLE_BENCHMARKING
+#define CATCH_CONFIG_MAIN
+#include <catch2/catch.hpp>
+void nap(int length) { std::this_thread::sleep_for(std::chrono::microseconds(length)); }
+TEST_CASE("-sort, [odd] \"name\" *", "[!benchmark]") {
+  std::puts("prints <anything>");
+  REQUIRE(std::getenv("BREAK") == nullptr);
+  BENCHMARK("small") { nap(std::atoi(std::getenv("NAP"))); };
+}
+TEST_CASE("scan", "[!benchmark]") {
+  std::ofstream("scans", std::ios::app) << "x";
+  BENCHMARK("small") { nap(1000); };
+}
+"""
+
+
+def test_catch2_narrows_by_test_case_and_shows_a_failed_assertion(project):
+    need(Path("/usr/include/catch2/catch.hpp").exists(), "there is no Catch2 2")
+    Path("bench.cpp").write_text(CATCH2)
+    subprocess.run(["c++", "bench.cpp", "-o", "bench"], check=True)
+    odd = 'small (-sort, [odd] "name" *)'
+    sides = [f"NAP={nap} ./bench '[!benchmark]'" for nap in (500, 20000)]
+    report = output_of("ab", *sides, "--filter", "*odd*", "--max-rounds", "4", "--threshold", "50%", code=1)
+    assert verdicts(report) == {odd: "regressed"} and report["sampling"] == {"": "short"}
+    assert not report["notes"] and Path("scans").read_text() == "xx", "it ran only to be listed"
+    broken = output_of("ab", sides[0], "BREAK=1 " + sides[0], code=1)
+    assert 'failed: std::getenv("BREAK")' in broken["problems"][0]["log"]
+
+
+JULIA_GPU = """using BenchmarkTools
+nap(length) = Libc.systemsleep(length)
+latency = BenchmarkGroup()
+latency["import"] = @benchmark nap(SLOW) evals=1 seconds=30
+SUITE = BenchmarkGroup()
+SUITE["array"]["reverse"] = @benchmarkable nap(REVERSE)
+SUITE["array"][("fixed", 2)] = @benchmarkable nap(0.001) evals=3
+tune!(SUITE)
+results = run(SUITE)
+@assert results["array"][("fixed", 2)].params.evals == 3
+results["latency"] = latency
+BenchmarkTools.save(get(ARGS, 1, "results.json"), minimum(results))
+"""
+
+
+@pytest.fixture
+def julia():
+    command = os.environ.get("BENCHGATE_JULIA")
+    if not command:
+        pytest.skip("BENCHGATE_JULIA is not set to a command for a Julia that can load BenchmarkTools")
+    return command
+
+
+def test_a_juliagpu_script_keeps_its_rows_and_its_quick_ones_are_paired(project, julia):
+    script = JULIA_GPU.replace("SLOW", "12")
+    config = suite(f"{julia} run.jl", budget="90s")
+    project.commit({"benchgate.toml": config, "run.jl": script.replace("REVERSE", "0.001")})
+    project.write({"run.jl": script.replace("REVERSE", "0.01")})
+    names = {"latency/import", "array/reverse", 'array/("fixed", 2)'}
+    assert set(listed(project)["benchmarks"]) == names
+    report = project.run("--max-rounds", "4", code=1)
+    assert set(rows(report)) == names and rows(report)["array/reverse"]["basis"] == "paired"
+    assert rounds(report)["latency/import"] == 1 and "latency/import" in report["notes"][-1]
+
+
+def test_a_julia_script_that_only_defines_its_suite(julia):
+    for name, length in (("old", 0.001), ("new", 0.01)):
+        definition = f'SUITE = BenchmarkGroup()\nSUITE["nap"] = @benchmarkable Libc.systemsleep({length})'
+        Path(f"{name}.jl").write_text("using BenchmarkTools\n" + definition)
+    report = output_of("ab", f"{julia} old.jl", f"{julia} new.jl", "--max-rounds", "3")
+    assert verdicts(report) == {"nap": "regressed"}
+    Path("new.jl").write_text('error("no device")')
+    assert "no device" in benchgate("ab", f"{julia} old.jl", f"{julia} new.jl").stdout

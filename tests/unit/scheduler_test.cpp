@@ -1,0 +1,157 @@
+#include <rapidcheck.h>
+
+#include "simulated_suite.hpp"
+
+namespace benchgate::test {
+namespace {
+
+using namespace std::chrono_literals;
+using ::testing::Contains;
+
+SimulatedSuite any_suite(std::uint64_t seed) {
+  SimulatedSuite suite;
+  suite.setup = {.can_narrow = *rc::gen::arbitrary<bool>(), .seed = seed};
+  suite.plan.suite.max_rounds = *rc::gen::inRange(2, 40);
+  for (int count = *rc::gen::inRange(1, 8); count > 0; --count) {
+    suite.benchmarks.push_back({std::to_string(count), *rc::gen::element(1.0, 1.0, 1.03, 0.8, 3.0),
+                                *rc::gen::element(0.001, 0.02, 0.2), *rc::gen::element(0.01, 0.1, 5.0)});
+  }
+  return suite;
+}
+
+/// A round in which the benchmark had the GPU, alone unless `others_busy`.
+RoundSamples gpu_conditions(bool others_busy) {
+  const GpuSample running{.utilization = 100, .processes = {{4242}}};
+  return {.during = {{running}, {running}}, .after = {.utilization = others_busy ? 90U : 0U}};
+}
+
+TEST(Scheduler, KeepsItsLimitsAndLosesNoBenchmark) {
+  EXPECT_TRUE(rc::check([](std::uint64_t seed) {
+    SimulatedSuite suite = any_suite(seed);
+    suite.tells_costs = true;
+    suite.plan.suite.budget = Seconds(*rc::gen::inRange(1, 200));
+    const SuiteOutcome outcome = suite.run();
+    RC_ASSERT(outcome.rows.size() == suite.benchmarks.size());
+    RC_ASSERT(std::ssize(suite.requests) <= suite.plan.suite.max_rounds);
+    // Only the first round may go beyond the budget.
+    Random random;
+    RC_ASSERT(suite.elapsed <= suite.plan.suite.budget + suite.play({}, random).duration + 1ms);
+  }));
+}
+
+TEST(Scheduler, EachSideGoesFirstOnceInEveryTwoRounds) {
+  EXPECT_TRUE(rc::check([](std::uint64_t seed) {
+    SimulatedSuite suite = any_suite(seed);
+    suite.run();
+    for (std::size_t round = 1; round < suite.requests.size(); round += 2)
+      RC_ASSERT(suite.requests[round].order[0] != suite.requests[round - 1].order[0]);
+  }));
+}
+
+TEST(Scheduler, AProgramThatCannotBeNarrowedIsNeverAskedTo) {
+  EXPECT_TRUE(rc::check([](std::uint64_t seed) {
+    SimulatedSuite suite = any_suite(seed);
+    suite.setup.can_narrow = false;
+    suite.run();
+    RC_ASSERT(std::ranges::none_of(
+        suite.requests, [](const RoundRequest& request) { return request.selection.has_value(); }));
+  }));
+}
+
+TEST(Scheduler, RaisingTheLimitOnRoundsChangesNoEarlyDecision) {
+  EXPECT_TRUE(rc::check([](std::uint64_t seed) {
+    SimulatedSuite usual{{{"a", 1 + *rc::gen::inRange(0, 100) / 1000.0, 0.015}}};
+    usual.setup.seed = seed;
+    SimulatedSuite patient = usual;
+    patient.plan.suite.max_rounds = most_rounds;
+    const Row row = usual.run().rows.at(0);
+    RC_PRE(row.verdict != Verdict::inconclusive && usual.requests.size() < 64U);
+    RC_ASSERT(patient.run().rows.at(0).interval->high == row.interval->high);
+    RC_ASSERT(patient.requests.size() == usual.requests.size());
+  }));
+}
+
+TEST(Scheduler, DecidedBenchmarksStopRunning) {
+  SimulatedSuite suite{{{"same"}, {"slower", 1.1}}};
+  const auto rows = suite.run().rows;
+  EXPECT_EQ(row_named(rows, "same").verdict, Verdict::unchanged);
+  EXPECT_EQ(row_named(rows, "slower").verdict, Verdict::regressed);
+  EXPECT_EQ(suite.rounds_of("same"), 4);
+  EXPECT_EQ(suite.rounds_of("slower"), 8);
+}
+
+TEST(Scheduler, AHopelessBenchmarkStopsEarlyButOneWithSignsOfAChangeGoesOn) {
+  SimulatedSuite suite{{{"hopeless", 1, 0}, {"suspect", 1.08, 0}}};
+  suite.mishap = [](std::size_t round, const RoundRequest& /*request*/, RoundOutcome& outcome) {
+    for (Result& result : outcome.sides.current.results.benchmarks)
+      result.value *= round % 2 == 0 ? 1.1 : 1 / 1.1;
+  };
+  const auto rows = suite.run().rows;
+  EXPECT_EQ(row_named(rows, "hopeless").verdict, Verdict::inconclusive);
+  EXPECT_EQ(suite.rounds_of("hopeless"), 8);
+  EXPECT_EQ(row_named(rows, "suspect").verdict, Verdict::regressed);
+  EXPECT_GT(suite.rounds_of("suspect"), 20);
+}
+
+TEST(Scheduler, SlowBenchmarksLeaveTheQuickOnesTheirRounds) {
+  SimulatedSuite suite{{{"copy"}, {"reverse", 1.2}, {"latency", 1.05, 0.002, 50}}};
+  suite.tells_costs = true;
+  suite.plan.suite.budget = 60s;
+  const SuiteOutcome outcome = suite.run();
+  EXPECT_EQ(row_named(outcome.rows, "reverse").verdict, Verdict::regressed);
+  EXPECT_EQ(row_named(outcome.rows, "reverse").basis, Basis::paired);
+  EXPECT_EQ(row_named(outcome.rows, "latency").basis, Basis::threshold);
+  EXPECT_THAT(outcome.notes, Contains(HasSubstr("one value a side and the unpaired threshold: latency.")));
+}
+
+TEST(Scheduler, SlowBenchmarksGetWhatIsLeftOfTheBudget) {
+  SimulatedSuite suite{{{"copy"}, {"latency", 2, 0.002, 10}}};
+  suite.tells_costs = true;
+  suite.plan.suite.budget = 50s;
+  const SuiteOutcome outcome = suite.run();
+  EXPECT_EQ(row_named(outcome.rows, "latency").verdict, Verdict::regressed);
+  EXPECT_THAT(outcome.notes, Contains(HasSubstr("judged by 3 paired rounds: latency.")));
+}
+
+TEST(Scheduler, AFilterThatFailsIsDroppedForBothSides) {
+  SimulatedSuite suite{{{"same"}, {"slower", 1.1}}};
+  suite.mishap = [](std::size_t /*round*/, const RoundRequest& request, RoundOutcome& outcome) {
+    if (request.selection) outcome.sides.previous = {.missed_selection = true};
+  };
+  const SuiteOutcome outcome = suite.run();
+  EXPECT_EQ(row_named(outcome.rows, "slower").samples.previous.size(), 8U);
+  EXPECT_EQ(suite.rounds_of("same"), 8);
+  EXPECT_THAT(outcome.problems, IsEmpty());
+  EXPECT_THAT(outcome.notes, ElementsAre(HasSubstr("it was run whole")));
+}
+
+TEST(Scheduler, WhatGoesWrongOnABusyGpuIsForgotten) {
+  SimulatedSuite suite{{{"same"}}};
+  suite.mishap = [](std::size_t round, const RoundRequest& /*request*/, RoundOutcome& outcome) {
+    outcome.gpu = gpu_conditions(round == 1);
+    if (round == 1) outcome.sides.current = {.failure = {{"out of memory", ""}}};
+  };
+  const SuiteOutcome outcome = suite.run();
+  EXPECT_EQ(outcome.rows.at(0).verdict, Verdict::unchanged);
+  EXPECT_THAT(outcome.problems, IsEmpty());
+  EXPECT_TRUE(suite.requests.at(2).longest_wait);
+  EXPECT_FALSE(outcome.gpu_rounds.at(1).kept);
+}
+
+TEST(Scheduler, ProgressTellsWhatIsUndecidedTheTimeLeftAndTheRegressions) {
+  SimulatedSuite suite{{{"same", 1, 0.002, 1}, {"reverse", 2, 0.002, 1}}};
+  suite.run();
+  EXPECT_EQ(suite.progress.at(0), "round 1 of at most 64, at most 10 min left");
+  EXPECT_EQ(suite.progress.at(6),
+            "round 7 of at most 64, 1 of 2 undecided, at most 9 min 40 s left; 1 regression so far: reverse");
+}
+
+TEST(Scheduler, ANewSuiteRunsOnce) {
+  SimulatedSuite suite{{{"new"}}};
+  suite.setup.has_program.previous = false;
+  EXPECT_EQ(suite.run().rows.at(0).verdict, Verdict::added);
+  EXPECT_EQ(suite.requests.size(), 1U);
+}
+
+}  // namespace
+}  // namespace benchgate::test

@@ -7,7 +7,6 @@
 #include "judge/rows.hpp"
 #include "stats/estimate.hpp"
 #include "stats/robust.hpp"
-#include "stats/sequential_test.hpp"
 
 namespace benchgate {
 namespace {
@@ -18,8 +17,7 @@ const std::string& name_on_previous_side(const Pairing& pairing) {
 
 /// A benchmark that was given up on is not settled. If it runs again with the others, it gets further looks.
 bool is_settled(const PairedTrial::Benchmark& benchmark) {
-  return !benchmark.needs_more_rounds && benchmark.row->ratio &&
-         benchmark.row->verdict != Verdict::inconclusive;
+  return !benchmark.is_open() && benchmark.row->ratio && benchmark.row->verdict != Verdict::inconclusive;
 }
 
 /// Puts the two values around their common level, so that their ratio is the paired estimate.
@@ -38,15 +36,14 @@ void centre_values(Row& row, double change) {
   row.value = {level * std::exp(-change / 2), level * std::exp(change / 2)};
 }
 
-/// Returns whether the row needs more rounds.
-bool judge_rounds(Draft& draft, int rounds, bool is_last, stats::TestSettings settings) {
+stats::Need judge_rounds(Draft& draft, int rounds, bool is_last, stats::TestSettings settings) {
   Row& row = draft.row;
   const std::size_t length = std::max(row.samples.previous.size(), row.samples.current.size());
   for (const Side side : both_sides) row.samples[side].resize(length, std::nan(""));
   const std::vector<double> changes = round_changes(row);
   if (changes.size() < 2) {
     row.note = "measured on both sides in fewer than two rounds";
-    return rounds < stats::fewest_for_a_change;
+    return rounds < stats::fewest_for_a_change ? stats::Need::decide : stats::Need::none;
   }
   settings.threshold = std::log1p(row.threshold);
   settings.large_slowdown = std::log1p(std::max({large_slowdown, row.threshold, draft.gate.fail_at}));
@@ -59,7 +56,7 @@ bool judge_rounds(Draft& draft, int rounds, bool is_last, stats::TestSettings se
   if (look.decision == stats::Look::Decision::unchanged) row.verdict = Verdict::unchanged;
   if (look.decision == stats::Look::Decision::changed) mark_changed(draft);
   row.unconfirmed = look.lacks_rounds;
-  return look.needs_more_rounds;
+  return look.need;
 }
 
 }  // namespace
@@ -85,9 +82,16 @@ void PairedTrial::add_round(const Sides<ResultSet>& round, const Selection& sele
   for (const Pairing& pairing : pairings) {
     Benchmark& benchmark = entry++->second;
     if (is_settled(benchmark) || (selection && !selection->contains(pairing.id.name))) continue;
+    ++benchmark.rounds;
     // The look at the limit is the last one, which `conclude` takes.
-    if (stats::is_look(++benchmark.rounds) && retire_ && rounds_ < max_rounds_)
+    if (!retire_ || rounds_ >= max_rounds_) continue;
+    if (stats::is_look(benchmark.rounds)) {
       benchmark = look_at(pairing, benchmark, false);
+    } else if (benchmark.need == stats::Need::bound) {
+      // Stopping without a verdict spends none of the false-alarm rate, so it need not wait for a look.
+      const Benchmark peek = look_at(pairing, benchmark, false);
+      if (peek.need < stats::Need::bound && peek.row->verdict == Verdict::inconclusive) benchmark = peek;
+    }
   }
 }
 
@@ -95,14 +99,24 @@ void PairedTrial::fail_undecided(Side side, const std::string& message) {
   const bool never_ran = observations_[side].benchmarks().empty();
   for (const auto& [id, benchmark] : benchmarks_) {
     const BenchmarkId own{id.suite, side == Side::previous ? benchmark.previous_name : id.name, id.metric};
-    if (benchmark.needs_more_rounds && (never_ran || observations_[side].benchmarks().contains(own)))
+    if (benchmark.is_open() && (never_ran || observations_[side].benchmarks().contains(own)))
       observations_[side].mark_failed(own, message);
   }
 }
 
 std::size_t PairedTrial::undecided() const {
   return static_cast<std::size_t>(
-      std::ranges::count_if(benchmarks_, [](const auto& entry) { return entry.second.needs_more_rounds; }));
+      std::ranges::count_if(benchmarks_, [](const auto& entry) { return entry.second.is_open(); }));
+}
+
+bool PairedTrial::needs_more_rounds() const {
+  const auto is_pressing = [](const auto& entry) { return entry.second.need > stats::Need::clear_slowly; };
+  // Starting a process costs as much for two benchmarks as for twenty, so a few slow ones must not double a
+  // run.
+  const std::size_t open = undecided();
+  const bool are_many =
+      open > 0 && (2 * open >= benchmarks_.size() || (open >= 3 && 10 * open > benchmarks_.size()));
+  return are_many || std::ranges::any_of(benchmarks_, is_pressing);
 }
 
 std::vector<Row> PairedTrial::conclude() const {
@@ -119,15 +133,14 @@ PairedTrial::Benchmark PairedTrial::look_at(const Pairing& pairing, Benchmark be
   Draft draft = draft_row(pairing, benchmark.rounds < 2 ? Basis::threshold : Basis::paired, policy_);
   // A verdict stands, unless a program that cannot be narrowed has since failed the benchmark.
   if (draft.comparable && is_settled(benchmark)) return benchmark;
-  benchmark.needs_more_rounds = false;
+  benchmark.need = stats::Need::none;
   if (draft.comparable && benchmark.rounds < 2) {
     judge_by_threshold(draft);
   } else if (draft.comparable) {
-    benchmark.needs_more_rounds =
-        judge_rounds(draft, benchmark.rounds, is_last,
-                     {.alpha = stats::false_alarm_rate * share_ / double(benchmarks_.size()),
-                      .benchmarks = benchmarks_.size(),
-                      .max_rounds = max_rounds_});
+    benchmark.need = judge_rounds(draft, benchmark.rounds, is_last,
+                                  {.alpha = stats::false_alarm_rate * share_ / double(benchmarks_.size()),
+                                   .benchmarks = benchmarks_.size(),
+                                   .max_rounds = max_rounds_});
   }
   benchmark.row = std::move(draft.row);
   return benchmark;

@@ -8,6 +8,7 @@
 
 #include "judge/observations.hpp"
 #include "model/policy.hpp"
+#include "stats/sequential_test.hpp"
 
 namespace benchgate {
 
@@ -22,9 +23,11 @@ class PairedTrial {
     std::string previous_name;
     /// The rounds that it was asked to run in.
     int rounds = 0;
-    bool needs_more_rounds = true;
+    stats::Need need = stats::Need::decide;
     /// From its latest look.
     std::optional<Row> row;
+
+    bool is_open() const { return need != stats::Need::none; }
   };
 
   /// `share` is this suite's part of the report's false-alarm rate. Unless `retire` is set, the only look is
@@ -40,6 +43,8 @@ class PairedTrial {
   int rounds() const { return rounds_; }
   const std::map<BenchmarkId, Benchmark>& benchmarks() const { return benchmarks_; }
   std::size_t undecided() const;
+  /// Whether another round is worth its time.
+  bool needs_more_rounds() const;
 
   /// Takes the last look.
   std::vector<Row> conclude() const;

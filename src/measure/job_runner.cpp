@@ -154,7 +154,11 @@ class JobRun {
       outcome = measure_with(suite, {}).value();
       outcome->notes.insert(
           outcome->notes.begin(),
-          fmt::format("The testbed or the sampling has changed, so the history of {} was not used.", name));
+          fmt::format("The {} has changed, so the history of {} was not used.",
+                      job_.history.differs_in_sampling(name, outcome->method.value_or(SuiteMethod{}).sampling)
+                          ? "sampling"
+                          : "testbed",
+                      name));
     }
     outcome->problems.insert(outcome->problems.begin(), suite.problems.begin(), suite.problems.end());
     if (!plan_.previous_has_file) excuse_previous_side(*outcome);

@@ -32,7 +32,7 @@ bool Scheduler::is_paired() const {
 
 bool Scheduler::is_finished() const {
   if (!is_paired()) return last_.has_value();
-  return trial_.rounds() > 0 && (trial_.undecided() == 0 || trial_.rounds() == plan_.suite.max_rounds);
+  return trial_.rounds() > 0 && (!trial_.needs_more_rounds() || trial_.rounds() == plan_.suite.max_rounds);
 }
 
 bool Scheduler::had_competition(std::size_t round) const {
@@ -126,7 +126,7 @@ Selection Scheduler::next_selection() const {
   std::set<std::string> quick;
   std::set<std::string> slow;
   for (const auto& [id, benchmark] : trial_.benchmarks()) {
-    if (benchmark.needs_more_rounds)
+    if (benchmark.is_open())
       (slow_.contains(id.name) ? slow : quick).insert({id.name, benchmark.previous_name});
   }
   // The slow ones get what the others have left of the budget.

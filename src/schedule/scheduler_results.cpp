@@ -110,8 +110,7 @@ std::vector<std::string> Scheduler::notes() const {
   }
   std::map<int, std::vector<std::string>> slow_by_rounds;
   for (const auto& [id, benchmark] : trial_.benchmarks()) {
-    if (slow_.contains(id.name) && benchmark.needs_more_rounds)
-      slow_by_rounds[benchmark.rounds].push_back(id.name);
+    if (slow_.contains(id.name) && benchmark.is_open()) slow_by_rounds[benchmark.rounds].push_back(id.name);
   }
   for (const auto& [rounds, names] : slow_by_rounds) {
     notes.push_back(fmt::format("Too slow to run in every round within the {}, and so judged by {}: {}.",

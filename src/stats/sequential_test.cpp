@@ -20,6 +20,13 @@ constexpr double undecided_alpha = 0.01;
 /// then.
 constexpr double middle_round = 32;
 
+/// The default of `max_rounds`. A lower limit does not make a benchmark hopeless sooner.
+constexpr int usual_limit = 64;
+/// An undecided row with a narrow interval does little harm, so clearing one is worth fewer rounds than
+/// finding a change. These are the looks at about a quarter and a half of that limit.
+constexpr int soon = 15;
+constexpr int eventually = 32;
+
 double share_spent_by(int rounds) {
   return rounds <= middle_round ? rounds / middle_round / 2 : 1 - middle_round / rounds / 2;
 }
@@ -38,17 +45,16 @@ double margin_after(double later, double alpha, const Estimate& estimate, int ro
 
 bool may_show_change(const Estimate& estimate, int rounds, const TestSettings& settings) {
   const double change = std::abs(estimate.centre);
-  const double most_rounds = std::max(2 * middle_round, double(settings.max_rounds));
   return change + estimate.standard_error > settings.threshold &&
-         change > margin_after(most_rounds, settings.alpha, estimate, rounds, settings);
+         change > margin_after(std::max(usual_limit, settings.max_rounds), settings.alpha, estimate, rounds,
+                               settings);
 }
 
-bool may_be_cleared(const Estimate& estimate, int rounds, const TestSettings& settings) {
-  // An undecided row with a narrow interval does little harm, so clearing one is worth fewer rounds than
-  // finding a change.
-  const double most_rounds = std::max(20.0, 0.3 * settings.max_rounds);
-  return rounds < most_rounds &&
-         std::abs(estimate.centre) + margin_after(most_rounds, unchanged_alpha, estimate, rounds, settings) <=
+/// A user who raises the limit on rounds gets more patience in proportion.
+bool may_be_cleared_by(int round, const Estimate& estimate, int rounds, const TestSettings& settings) {
+  const double later = round * std::max(1.0, double(settings.max_rounds) / usual_limit);
+  return rounds < later &&
+         std::abs(estimate.centre) + margin_after(later, unchanged_alpha, estimate, rounds, settings) <=
              settings.threshold;
 }
 
@@ -102,19 +108,28 @@ Look take_look(std::span<const double> log_ratios, int rounds, bool is_last, con
             .change = change,
             .margin = guarded,
             .alpha = alpha,
-            .needs_more_rounds = !settings.is_exact && rounds < fewest_for_a_change};
+            .need = !settings.is_exact && rounds < fewest_for_a_change ? Need::decide : Need::none};
   }
 
   Look look{.change = change,
             .margin = margin_at(undecided_alpha),
             .alpha = undecided_alpha,
             .lacks_rounds = shows_change(plain)};
+  const Estimate calmer = without_outlier(log_ratios, change);
+  // Part of a small estimated change is noise, which more rounds would take away.
+  Estimate hopeful = calmer;
+  hopeful.centre = std::max(0.0, std::abs(calmer.centre) - calmer.standard_error);
   const bool could_hide_much =
       (settings.lower_is_better ? change : -change) + look.margin > settings.large_slowdown;
-  look.needs_more_rounds = rounds < fewest_for_a_change || look.lacks_rounds || could_hide_much ||
-                           may_be_cleared(estimate, rounds, settings) ||
-                           may_show_change(estimate, rounds, settings) ||
-                           may_show_change(without_outlier(log_ratios, change), rounds - 1, settings);
+  if (rounds < fewest_for_a_change || look.lacks_rounds ||
+      may_be_cleared_by(soon, estimate, rounds, settings) || may_show_change(estimate, rounds, settings) ||
+      may_show_change(calmer, rounds - 1, settings)) {
+    look.need = Need::decide;
+  } else if (could_hide_much) {
+    look.need = Need::bound;
+  } else if (may_be_cleared_by(eventually, hopeful, rounds, settings)) {
+    look.need = Need::clear_slowly;
+  }
   // An interval must never show a change that the verdict does not.
   if (shows_change(look.margin)) {
     look.margin = guarded;

@@ -38,6 +38,17 @@ struct TestSettings {
   int max_rounds = 0;
 };
 
+/// What more rounds could do for a benchmark, from the least pressing to the most.
+enum class Need {
+  none,
+  /// Many more would clear it. That is worth it only if there are many such benchmarks.
+  clear_slowly,
+  /// They would show how large a slowdown it could hide, which is all that is left to learn.
+  bound,
+  /// They would decide it.
+  decide,
+};
+
 struct Look {
   enum class Decision { undecided, unchanged, changed };
 
@@ -48,7 +59,7 @@ struct Look {
   double alpha = 0;
   /// It would count as a change, but so few rounds of a two-speed benchmark could look the same.
   bool lacks_rounds = false;
-  bool needs_more_rounds = false;
+  Need need = Need::none;
 };
 
 /// Needs two log ratios or more. `rounds` also counts those in which the benchmark gave no ratio.

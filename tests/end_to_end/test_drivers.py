@@ -70,8 +70,11 @@ def test_a_compiled_go_test_keeps_the_users_time(go_project):
 CRITERION = """use criterion::*;
 use std::time::Duration;
 fn all(c: &mut Criterion) {
-    for (name, seconds) in [("keep [same]", 1), ("keep (slower)", %d), ("other", 1)] {
-        c.bench_function(name, |b| b.iter_custom(|count| Duration::from_millis(11 * seconds * count)));
+    for (name, factor) in [("keep [same]", 1), ("keep (slower)", %d), ("other", 1)] {
+        c.bench_function(name, |b| b.iter_custom(|count| {
+            std::thread::sleep(Duration::from_millis(count));
+            Duration::from_micros(1001 * factor * count)
+        }));
     }
 }
 criterion_group!(benches, all);
@@ -99,10 +102,10 @@ def test_criterion_narrows_within_the_users_filter(project, tmp_path, monkeypatc
     project.commit({"benchgate.toml": suite(bench + " keep", build=bench + " --no-run"), **files})
     project.write({"side": "new"})
     assert listed(project)["benchmarks"] == ["keep [same]", "keep (slower)"]
-    report = project.run(code=1)
+    report = project.run("--max-rounds", 5, code=1)
     assert verdicts(report) == {"keep [same]": "unchanged", "keep (slower)": "regressed"}
     assert report["sampling"] == {"s": "short"} and not report["notes"]
-    assert rounds(report) == {"keep [same]": 4, "keep (slower)": 8}
+    assert rounds(report) == {"keep [same]": 4, "keep (slower)": 5}
 
 
 CATCH2 = r"""#include <cstdio>

@@ -58,7 +58,7 @@ class GoTestDriver : public Driver {
 
   std::vector<Flags> short_flags(const UserSettings& user) const override {
     if (user.sets_any({"-benchtime", "--benchtime", "-test.benchtime", "--test.benchtime"})) return {};
-    return {{"-benchtime=20ms"}};
+    return {{"-benchtime=10ms"}};
   }
 
   /// `-list` shows no sub-benchmarks, so each benchmark runs once.

@@ -109,14 +109,26 @@ std::size_t PairedTrial::undecided() const {
       std::ranges::count_if(benchmarks_, [](const auto& entry) { return entry.second.is_open(); }));
 }
 
-bool PairedTrial::needs_more_rounds() const {
-  const auto is_pressing = [](const auto& entry) { return entry.second.need > stats::Need::clear_slowly; };
+bool PairedTrial::needs_more_rounds(bool has_time_to_clear) const {
+  const auto count = [&](auto test) {
+    return static_cast<std::size_t>(
+        std::ranges::count_if(benchmarks_, [&](const auto& entry) { return test(entry.second); }));
+  };
+  const auto any_needs = [&](stats::Need least) {
+    return count([&](const Benchmark& one) { return one.need >= least; }) > 0;
+  };
+  const auto with_verdict = [&](Verdict verdict) {
+    return count([&](const Benchmark& one) { return one.row && one.row->verdict == verdict; });
+  };
+  const std::size_t open = undecided();
+  if (open == 0 || any_needs(stats::Need::bound)) return open > 0;
+  // Otherwise the report would be incomplete, with time still left to complete it.
+  if (2 * with_verdict(Verdict::inconclusive) > benchmarks_.size() && with_verdict(Verdict::regressed) == 0)
+    return true;
   // Starting a process costs as much for two benchmarks as for twenty, so a few slow ones must not double a
   // run.
-  const std::size_t open = undecided();
-  const bool are_many =
-      open > 0 && (2 * open >= benchmarks_.size() || (open >= 3 && 10 * open > benchmarks_.size()));
-  return are_many || std::ranges::any_of(benchmarks_, is_pressing);
+  const bool are_many = open >= 3 && 10 * open > benchmarks_.size();
+  return has_time_to_clear && (are_many || any_needs(stats::Need::clear_soon));
 }
 
 std::vector<Row> PairedTrial::conclude() const {

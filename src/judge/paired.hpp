@@ -43,8 +43,9 @@ class PairedTrial {
   int rounds() const { return rounds_; }
   const std::map<BenchmarkId, Benchmark>& benchmarks() const { return benchmarks_; }
   std::size_t undecided() const;
-  /// Whether another round is worth its time.
-  bool needs_more_rounds() const;
+  /// Whether another round is worth its time. Without `has_time_to_clear`, it is not if it could only find
+  /// more benchmarks unchanged.
+  bool needs_more_rounds(bool has_time_to_clear) const;
 
   /// Takes the last look.
   std::vector<Row> conclude() const;

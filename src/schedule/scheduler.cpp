@@ -10,6 +10,10 @@ namespace {
 /// The rest of the job's time is left for reporting, and for later suites to show what they can.
 constexpr double most_of_job = 0.8;
 
+/// The budget is a limit, and people wait for the verdict. Rounds that can no longer change it get this part
+/// of the budget after the first look, which is 40 s of the default.
+constexpr double clearing_share = 1.0 / 15;
+
 bool has_failure(const RoundOutcome& outcome) {
   return outcome.sides.previous.failure || outcome.sides.current.failure;
 }
@@ -32,7 +36,9 @@ bool Scheduler::is_paired() const {
 
 bool Scheduler::is_finished() const {
   if (!is_paired()) return last_.has_value();
-  return trial_.rounds() > 0 && (!trial_.needs_more_rounds() || trial_.rounds() == plan_.suite.max_rounds);
+  const bool has_time_to_clear = elapsed_ - first_look_at_ < clearing_share * budget_;
+  return trial_.rounds() > 0 &&
+         (!trial_.needs_more_rounds(has_time_to_clear) || trial_.rounds() == plan_.suite.max_rounds);
 }
 
 bool Scheduler::had_competition(std::size_t round) const {
@@ -96,6 +102,7 @@ void Scheduler::admit_rounds() {
     } else {
       last_ = round.outcome;
     }
+    if (trial_.rounds() <= stats::first_look) first_look_at_ = elapsed_;
     entry = held_.erase(entry);
   }
 }

@@ -82,6 +82,7 @@ class Scheduler {
   Ending ending_ = Ending::decided;
   Seconds budget_;
   Seconds elapsed_{0};
+  Seconds first_look_at_{0};
   /// What the slow benchmarks took in the first round, which is not charged to the budget.
   Seconds refund_{0};
   std::set<std::string> slow_;

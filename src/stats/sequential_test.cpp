@@ -121,12 +121,13 @@ Look take_look(std::span<const double> log_ratios, int rounds, bool is_last, con
   hopeful.centre = std::max(0.0, std::abs(calmer.centre) - calmer.standard_error);
   const bool could_hide_much =
       (settings.lower_is_better ? change : -change) + look.margin > settings.large_slowdown;
-  if (rounds < fewest_for_a_change || look.lacks_rounds ||
-      may_be_cleared_by(soon, estimate, rounds, settings) || may_show_change(estimate, rounds, settings) ||
+  if (rounds < fewest_for_a_change || look.lacks_rounds || may_show_change(estimate, rounds, settings) ||
       may_show_change(calmer, rounds - 1, settings)) {
     look.need = Need::decide;
   } else if (could_hide_much) {
     look.need = Need::bound;
+  } else if (may_be_cleared_by(soon, estimate, rounds, settings)) {
+    look.need = Need::clear_soon;
   } else if (may_be_cleared_by(eventually, hopeful, rounds, settings)) {
     look.need = Need::clear_slowly;
   }

@@ -43,9 +43,11 @@ enum class Need {
   none,
   /// Many more would clear it. That is worth it only if there are many such benchmarks.
   clear_slowly,
+  /// A few more would clear it.
+  clear_soon,
   /// They would show how large a slowdown it could hide, which is all that is left to learn.
   bound,
-  /// They would decide it.
+  /// It has had too few, or they would confirm a change.
   decide,
 };
 

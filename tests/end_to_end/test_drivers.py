@@ -53,7 +53,7 @@ def test_go_test_narrows_to_one_sub_benchmark_which_keeps_its_name(go_project):
     slower = "BenchmarkSort/size=(1|2)/é (demo/b)"
     assert slower in listed(go_project)["benchmarks"]
     report = go_project.run(code=1)
-    assert report["harnesses"]["s"] == {"tool": "go", "flags": ["-benchtime=20ms"]}
+    assert report["harnesses"]["s"] == {"tool": "go", "flags": ["-benchtime=10ms"]}
     assert verdicts(report).pop(slower) == "regressed" and report["summary"]["unchanged"] == 5
     assert not report["notes"] and rounds(report)[slower] == 8
     (log,) = {log.read_text().count("ns/op") for log in Path("home").rglob("source/log")}

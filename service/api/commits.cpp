@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include <fmt/core.h>
@@ -66,7 +67,9 @@ Report judged_comparison(const Call& call, const Pair& pair) {
   }
   for (Row& row : report.rows) {
     const bool is_change = row.verdict == Verdict::regressed || row.verdict == Verdict::improved;
-    if (is_change && (testbed_changed || resampled.contains(row.id))) row.verdict = Verdict::inconclusive;
+    if (!is_change || (!testbed_changed && !resampled.contains(row.id))) continue;
+    row.verdict = Verdict::inconclusive;
+    row.unresolved = row.worsening().value_or(INFINITY) > 1 + large_slowdown;
   }
   conclude(report, {});
   return report;

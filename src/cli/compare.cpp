@@ -7,7 +7,6 @@
 #include "cli/result_files.hpp"
 #include "judge/conclusion.hpp"
 #include "judge/unpaired.hpp"
-#include "model/glob.hpp"
 
 namespace benchgate::cli {
 namespace {
@@ -55,8 +54,7 @@ class CompareCommand {
         (!history.series.empty() &&
          history.differs_in_sampling(history.series.front().id.suite, Sampling::own)))
       history = {};
-    report.rows = judge_unpaired(sides, history, policy);
-    std::erase_if(report.rows, [&](const Row& row) { return !name_selected(filters_, row.id.name); });
+    report.rows = judge_unpaired(sides, history, policy, 1, filters_);
     add_notes(report, testbeds);
     conclude(report, policy);
     return output_.print(report);

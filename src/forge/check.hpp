@@ -22,7 +22,7 @@ struct Check {
 inline constexpr const char* check_name = "benchgate";
 inline constexpr const char* rerun_button = "rerun";
 
-/// An incomplete report is neutral, unless something in it is broken.
+/// A check fails exactly when the report did not pass. One that passed with gaps is neutral.
 CheckState check_state_of(const Report& report);
 
 }  // namespace benchgate

@@ -15,7 +15,7 @@ bool breaks_gate(const Row& row) {
 bool leaves_gap(const Row& row) {
   const bool newly_skipped = row.verdict == Verdict::skipped && row.status.previous == Status::ok;
   return row.verdict == Verdict::removed || row.verdict == Verdict::failed || newly_skipped ||
-         row.status.previous == Status::failed || row.unconfirmed;
+         row.status.previous == Status::failed || row.is_unconfirmed() || (row.gated && row.unresolved);
 }
 
 bool was_compared(const Row& row) {
@@ -37,8 +37,12 @@ ReportVerdict overall_verdict(const Report& report, EmptyReason empty_reason) {
   if (could_not_measure(report)) return ReportVerdict::error;
   if (compared == 0) {
     if (empty_reason == EmptyReason::nothing_to_run) return ReportVerdict::unchanged;
-    return empty_reason == EmptyReason::no_baseline && current_works ? ReportVerdict::incomplete
-                                                                     : ReportVerdict::error;
+    // A change that repairs a broken base must be able to pass.
+    const bool base_is_broken = any([](const Row& row) { return row.status.previous == Status::failed; }) ||
+                                std::ranges::count(report.problems, Side::previous, &Problem::side) > 0;
+    return (empty_reason == EmptyReason::no_baseline || base_is_broken) && current_works
+               ? ReportVerdict::incomplete
+               : ReportVerdict::error;
   }
   const Summary summary = summarise(report);
   if (any(leaves_gap) || !report.problems.empty() || 2 * summary[Verdict::inconclusive] > compared) {
@@ -49,13 +53,17 @@ ReportVerdict overall_verdict(const Report& report, EmptyReason empty_reason) {
 
 }  // namespace
 
-void conclude(Report& report, const Policy& policy, EmptyReason empty_reason) {
-  report.verdict = overall_verdict(report, empty_reason);
+bool passes_gate(const Report& report, const Policy& policy) {
   const auto fails_on = [&](ReportVerdict verdict) {
     return std::ranges::find(policy.fail_on, verdict) != policy.fail_on.end();
   };
   // A regression that is let through must not carry a broken build with it.
-  report.passed = !fails_on(report.verdict) && !(could_not_measure(report) && fails_on(ReportVerdict::error));
+  return !fails_on(report.verdict) && !(could_not_measure(report) && fails_on(ReportVerdict::error));
+}
+
+void conclude(Report& report, const Policy& policy, EmptyReason empty_reason) {
+  report.verdict = overall_verdict(report, empty_reason);
+  report.passed = passes_gate(report, policy);
   report.suggested_renames = suggest_renames(report.rows);
 }
 

@@ -13,6 +13,10 @@ enum class EmptyReason {
   nothing_to_run,
 };
 
+/// The one gate. Its answer is the report's `passed`, from which the exit code, the check and the dashboard
+/// all follow.
+bool passes_gate(const Report& report, const Policy& policy);
+
 /// Gives a report with all its rows and problems its verdict, and suggests renames.
 void conclude(Report& report, const Policy& policy, EmptyReason empty_reason = EmptyReason::none);
 

@@ -48,15 +48,16 @@ std::optional<stats::Trajectory> HistoryIndex::trajectory_of(const Row& row) con
   return stats::Trajectory{std::move(past), std::log(*row.value.current)};
 }
 
-bool HistoryIndex::was_constant(const Row& row) const {
+bool HistoryIndex::is_sometimes_zero(const Row& row) const {
   const auto found = by_id_.find(row.id);
-  if (found == by_id_.end() || row.unit == "ns" || found->second->unit != row.unit || !row.value.previous ||
-      !row.value.current)
+  if (found == by_id_.end() || (row.verdict != Verdict::regressed && row.verdict != Verdict::improved))
     return false;
-  const auto values = std::span(found->second->values).subspan(epoch_start(*found->second));
-  return values.size() >= stats::shortest_past &&
-         std::ranges::all_of(values.last(stats::shortest_past),
-                             [&](double value) { return value == row.value.previous; });
+  std::vector<bool> zeros;
+  for (const double value : std::span(found->second->values).subspan(epoch_start(*found->second))) {
+    if (!std::isnan(value)) zeros.push_back(value <= 0);
+  }
+  // One crossing is a change that stayed.
+  return std::unique(zeros.begin(), zeros.end()) - zeros.begin() > 2;
 }
 
 }  // namespace benchgate

@@ -19,8 +19,9 @@ class HistoryIndex {
   /// Nothing if the past is too short to judge by.
   std::optional<stats::Trajectory> trajectory_of(const Row& row) const;
 
-  /// Whether the row is a count that has had its previous value, and no other, for long enough to rely on.
-  bool was_constant(const Row& row) const;
+  /// Whether the row changed to or from zero, but has both reached zero and left it before, so that this is
+  /// its noise.
+  bool is_sometimes_zero(const Row& row) const;
 
  private:
   std::size_t epoch_start(const Series& series) const;

@@ -15,6 +15,10 @@ struct Observed {
   /// Failed if it ever failed; skipped only if it never ran.
   Status status = Status::skipped;
   std::string message;
+  /// How many processes reported an error for it.
+  int failures = 0;
+  /// It brings its process down, so it was not run again.
+  bool has_crashed = false;
   std::string unit = "ns";
   Better better = Better::lower;
   /// One summary per process, up to the last that had it; NaN where it was missing.
@@ -36,11 +40,15 @@ class Observations {
   explicit Observations(std::span<const ResultSet> processes);
 
   void add(const ResultSet& process);
-  void mark_failed(const BenchmarkId& id, const std::string& message);
+  /// Takes a result from a process that is no evidence, unless the benchmark is already known.
+  void add_if_unknown(const Result& result);
+  void mark_crashed(const BenchmarkId& id, const std::string& message);
 
   const std::map<BenchmarkId, Observed>& benchmarks() const { return benchmarks_; }
 
  private:
+  void add_result(const Result& result);
+
   std::map<BenchmarkId, Observed> benchmarks_;
   std::size_t processes_ = 0;
 };

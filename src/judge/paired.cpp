@@ -15,9 +15,19 @@ const std::string& name_on_previous_side(const Pairing& pairing) {
   return pairing.previous_name.empty() ? pairing.id.name : pairing.previous_name;
 }
 
+std::vector<double> log_ratios(const Sides<std::span<const double>>& values) {
+  std::vector<double> changes;
+  for (std::size_t round = 0; round < std::min(values.previous.size(), values.current.size()); ++round) {
+    const double change = std::log(values.current[round] / values.previous[round]);
+    if (std::isfinite(change)) changes.push_back(change);
+  }
+  return changes;
+}
+
 /// A benchmark that was given up on is not settled. If it runs again with the others, it gets further looks.
 bool is_settled(const PairedTrial::Benchmark& benchmark) {
-  return !benchmark.is_open() && benchmark.row->ratio && benchmark.row->verdict != Verdict::inconclusive;
+  return !benchmark.is_open() && benchmark.row && benchmark.row->ratio &&
+         benchmark.row->verdict != Verdict::inconclusive;
 }
 
 /// Puts the two values around their common level, so that their ratio is the paired estimate.
@@ -43,10 +53,11 @@ stats::Need judge_rounds(Draft& draft, int rounds, bool is_last, stats::TestSett
   const std::vector<double> changes = round_changes(row);
   if (changes.size() < 2) {
     row.note = "measured on both sides in fewer than two rounds";
+    row.unresolved = true;
     return rounds < stats::fewest_for_a_change ? stats::Need::decide : stats::Need::none;
   }
   settings.threshold = std::log1p(row.threshold);
-  settings.large_slowdown = std::log1p(std::max({large_slowdown, row.threshold, draft.gate.fail_at}));
+  settings.large_slowdown = std::log1p(draft.gate.bound());
   settings.lower_is_better = row.better == Better::lower;
   settings.least_margin = draft.tick_margin;
   settings.is_exact = draft.exact;
@@ -55,8 +66,24 @@ stats::Need judge_rounds(Draft& draft, int rounds, bool is_last, stats::TestSett
   set_interval(row, look.change - look.margin, look.change + look.margin, look.alpha);
   if (look.decision == stats::Look::Decision::unchanged) row.verdict = Verdict::unchanged;
   if (look.decision == stats::Look::Decision::changed) mark_changed(draft);
-  row.unconfirmed = look.lacks_rounds;
-  return look.need;
+  row.lacks_rounds = look.lacks_rounds;
+  mark_if_unresolved(draft);
+  if (draft.stalls_sometimes && row.verdict != Verdict::regressed) {
+    row.verdict = Verdict::inconclusive;
+    row.unresolved = true;
+    row.note = "it fell to zero in some rounds";
+  }
+  // Enough rounds to tell whether a failure in every other round is the current side's doing.
+  constexpr int rounds_for_failures = 20;
+  return draft.fails_sometimes && rounds < rounds_for_failures ? stats::Need::decide : look.need;
+}
+
+/// One value a side says nothing about the noise, so it may show a large change but can rule none out.
+void judge_one_round(Draft& draft) {
+  Row& row = draft.row;
+  judge_by_threshold(draft);
+  if (row.verdict == Verdict::unchanged) row.verdict = Verdict::inconclusive;
+  row.unresolved = row.verdict != Verdict::regressed;
 }
 
 }  // namespace
@@ -64,9 +91,10 @@ stats::Need judge_rounds(Draft& draft, int rounds, bool is_last, stats::TestSett
 PairedTrial::PairedTrial(Policy policy, double share, int max_rounds, bool retire)
     : policy_(std::move(policy)), share_(share), max_rounds_(max_rounds), retire_(retire) {}
 
-void PairedTrial::add_round(const Sides<ResultSet>& round, const Selection& selection) {
+void PairedTrial::add_round(const Sides<ResultSet>& round, const Selection& selection, bool is_whole) {
   for (const Side side : both_sides) observations_[side].add(round[side]);
   ++rounds_;
+  is_whole_.push_back(is_whole);
   const std::vector<Pairing> pairings = pair_up(observations_, policy_.renames);
   // A rename can join two benchmarks that were apart, so the map is made anew.
   std::map<BenchmarkId, Benchmark> earlier = std::exchange(benchmarks_, {});
@@ -77,11 +105,15 @@ void PairedTrial::add_round(const Sides<ResultSet>& round, const Selection& sele
             .emplace_hint(benchmarks_.end(), pairing.id, known ? std::move(known.mapped()) : Benchmark{})
             ->second;
     benchmark.previous_name = name_on_previous_side(pairing);
+    if (excluded_.contains(pairing.id.name) || excluded_.contains(benchmark.previous_name))
+      benchmark.need = stats::Need::none;
   }
+  find_noisiest(pairings);
   auto entry = benchmarks_.begin();
   for (const Pairing& pairing : pairings) {
     Benchmark& benchmark = entry++->second;
     if (is_settled(benchmark) || (selection && !selection->contains(pairing.id.name))) continue;
+    if (benchmark.needs_whole_rounds && !is_whole) continue;
     ++benchmark.rounds;
     // The look at the limit is the last one, which `conclude` takes.
     if (!retire_ || rounds_ >= max_rounds_) continue;
@@ -95,12 +127,48 @@ void PairedTrial::add_round(const Sides<ResultSet>& round, const Selection& sele
   }
 }
 
+void PairedTrial::find_noisiest(const std::vector<Pairing>& pairings) {
+  largest_noise_ = {};
+  for (const Pairing& pairing : pairings) {
+    const auto& [previous, current] = pairing.observed;
+    if (previous == nullptr || current == nullptr) continue;
+    const double noise = stats::standard_deviation(log_ratios({previous->values, current->values}));
+    if (noise > largest_noise_[0]) noisiest_ = pairing.id;
+    largest_noise_ = {std::max(noise, largest_noise_[0]),
+                      std::clamp(noise, largest_noise_[1], largest_noise_[0])};
+  }
+}
+
+void PairedTrial::exclude(Side side, const std::map<std::string, std::string>& messages,
+                          const ResultSet& other_side, const std::string& suite) {
+  Observations& other = observations_[side == Side::current ? Side::previous : Side::current];
+  for (const Result& result : other_side.benchmarks) {
+    if (messages.contains(result.id.name)) other.add_if_unknown(result);
+  }
+  for (const auto& [name, message] : messages) {
+    std::set<BenchmarkId> ids;
+    for (const Observations* known : {&other, &observations_[side]}) {
+      const auto& all = known->benchmarks();
+      for (auto entry = all.lower_bound({suite, name, ""}); entry != all.end() && entry->first.name == name;
+           ++entry)
+        ids.insert(entry->first);
+    }
+    if (ids.empty()) ids.insert({suite, name});
+    for (const BenchmarkId& id : ids) observations_[side].mark_crashed(id, message);
+    excluded_.insert(name);
+  }
+  for (auto& [id, benchmark] : benchmarks_) {
+    if (excluded_.contains(id.name) || excluded_.contains(benchmark.previous_name))
+      benchmark.need = stats::Need::none;
+  }
+}
+
 void PairedTrial::fail_undecided(Side side, const std::string& message) {
   const bool never_ran = observations_[side].benchmarks().empty();
   for (const auto& [id, benchmark] : benchmarks_) {
     const BenchmarkId own{id.suite, side == Side::previous ? benchmark.previous_name : id.name, id.metric};
     if (benchmark.is_open() && (never_ran || observations_[side].benchmarks().contains(own)))
-      observations_[side].mark_failed(own, message);
+      observations_[side].mark_crashed(own, message);
   }
 }
 
@@ -141,17 +209,44 @@ std::vector<Row> PairedTrial::conclude() const {
   return rows;
 }
 
+void PairedTrial::keep_comparable_rounds(Row& row, Benchmark& benchmark) const {
+  const auto only = [&](bool whole) {
+    Sides<std::vector<double>> samples = row.samples;
+    for (const Side side : both_sides) {
+      for (std::size_t round = 0; round < samples[side].size(); ++round) {
+        if (round >= is_whole_.size() || is_whole_[round] != whole) samples[side][round] = std::nan("");
+      }
+    }
+    return samples;
+  };
+  const auto whole = only(true);
+  if (!benchmark.needs_whole_rounds) {
+    const auto narrowed = only(false);
+    const std::vector<double> ratios = log_ratios({whole.previous, whole.current});
+    if (!stats::rounds_disagree(ratios, log_ratios({narrowed.previous, narrowed.current}),
+                                std::log1p(row.threshold)))
+      return;
+    benchmark.needs_whole_rounds = true;
+    benchmark.rounds = static_cast<int>(ratios.size());
+  }
+  row.samples = whole;
+  row.note = "it behaves differently without the other benchmarks, so only whole rounds count";
+}
+
 PairedTrial::Benchmark PairedTrial::look_at(const Pairing& pairing, Benchmark benchmark, bool is_last) const {
   Draft draft = draft_row(pairing, benchmark.rounds < 2 ? Basis::threshold : Basis::paired, policy_);
   // A verdict stands, unless a program that cannot be narrowed has since failed the benchmark.
   if (draft.comparable && is_settled(benchmark)) return benchmark;
-  benchmark.need = stats::Need::none;
+  benchmark.need = draft.row.unresolved && benchmark.rounds < stats::fewest_for_a_change ? stats::Need::decide
+                                                                                         : stats::Need::none;
   if (draft.comparable && benchmark.rounds < 2) {
-    judge_by_threshold(draft);
+    judge_one_round(draft);
   } else if (draft.comparable) {
+    keep_comparable_rounds(draft.row, benchmark);
     benchmark.need = judge_rounds(draft, benchmark.rounds, is_last,
                                   {.alpha = stats::false_alarm_rate * share_ / double(benchmarks_.size()),
                                    .benchmarks = benchmarks_.size(),
+                                   .others_noise = largest_noise_[pairing.id == noisiest_ ? 1 : 0],
                                    .max_rounds = max_rounds_});
   }
   benchmark.row = std::move(draft.row);
@@ -159,13 +254,7 @@ PairedTrial::Benchmark PairedTrial::look_at(const Pairing& pairing, Benchmark be
 }
 
 std::vector<double> round_changes(const Row& row) {
-  std::vector<double> changes;
-  for (std::size_t round = 0; round < std::min(row.samples.previous.size(), row.samples.current.size());
-       ++round) {
-    const double change = std::log(row.samples.current[round] / row.samples.previous[round]);
-    if (std::isfinite(change)) changes.push_back(change);
-  }
-  return changes;
+  return log_ratios({row.samples.previous, row.samples.current});
 }
 
 }  // namespace benchgate

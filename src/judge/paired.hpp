@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <optional>
 #include <set>
@@ -24,6 +25,8 @@ class PairedTrial {
     /// The rounds that it was asked to run in.
     int rounds = 0;
     stats::Need need = stats::Need::decide;
+    /// Its ratio changed when it ran without the others, so only whole rounds count for it.
+    bool needs_whole_rounds = false;
     /// From its latest look.
     std::optional<Row> row;
 
@@ -34,12 +37,20 @@ class PairedTrial {
   /// the last one.
   PairedTrial(Policy policy, double share, int max_rounds, bool retire = true);
 
-  /// `selection` is what the round was asked to run.
-  void add_round(const Sides<ResultSet>& round, const Selection& selection = std::nullopt);
+  /// `selection` is what the round was asked to run. A whole round leaves out only what never runs.
+  void add_round(const Sides<ResultSet>& round, const Selection& selection = std::nullopt,
+                 bool is_whole = true);
 
-  /// A process crashed or hung, so its side's undecided benchmarks have failed.
+  /// These benchmarks bring down that side's process, and will not run again. `other_side` may hold their
+  /// values there.
+  void exclude(Side side, const std::map<std::string, std::string>& messages, const ResultSet& other_side,
+               const std::string& suite);
+
+  /// A process crashed or hung, and no benchmark could be blamed, so its side's undecided benchmarks have
+  /// failed.
   void fail_undecided(Side side, const std::string& message);
 
+  const Sides<Observations>& observations() const { return observations_; }
   int rounds() const { return rounds_; }
   const std::map<BenchmarkId, Benchmark>& benchmarks() const { return benchmarks_; }
   std::size_t undecided() const;
@@ -52,6 +63,8 @@ class PairedTrial {
 
  private:
   Benchmark look_at(const Pairing& pairing, Benchmark benchmark, bool is_last) const;
+  void keep_comparable_rounds(Row& row, Benchmark& benchmark) const;
+  void find_noisiest(const std::vector<Pairing>& pairings);
 
   Policy policy_;
   double share_;
@@ -60,6 +73,11 @@ class PairedTrial {
   Sides<Observations> observations_;
   std::map<BenchmarkId, Benchmark> benchmarks_;
   int rounds_ = 0;
+  std::vector<bool> is_whole_;
+  std::set<std::string> excluded_;
+  /// The two largest standard deviations of log ratios, and whose the largest is.
+  std::array<double, 2> largest_noise_{};
+  BenchmarkId noisiest_;
 };
 
 /// log(current ÷ previous) for each round in which both sides have a value.

@@ -47,6 +47,7 @@ void apply_lines(Row& row, AlertLines lines, Disagreement& tally) {
   if (alerts) row.gated = row.gated && worsening > lines.fail;
   row.threshold = std::max(0.0, lines.alert - 1);
   row.interval.reset();
+  row.unresolved = false;
   if (std::exchange(row.basis, Basis::threshold) != Basis::history || !row.ratio) return;
 
   ++tally.judged;
@@ -56,8 +57,8 @@ void apply_lines(Row& row, AlertLines lines, Disagreement& tally) {
   if (alerts || regressed)
     row.note = regressed ? "history says: a real regression" : "history says: within its usual noise";
   // So that it shows at the top, without failing anything.
-  row.unconfirmed = regressed && !alerts;
-  if (row.unconfirmed) row.verdict = Verdict::inconclusive;
+  row.history_disagrees = regressed && !alerts;
+  if (row.history_disagrees) row.verdict = Verdict::inconclusive;
 }
 
 std::string advice(const Disagreement& tally) {

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "model/text.hpp"
 #include "model/units.hpp"
 #include "stats/estimate.hpp"
 #include "stats/robust.hpp"
@@ -21,9 +22,14 @@ std::optional<Verdict> verdict_from_status(const Sides<std::optional<Status>>& s
   return std::nullopt;
 }
 
-std::string status_note(const Pairing& pairing) {
+std::string status_note(const Pairing& pairing, const Sides<std::optional<Status>>& status) {
   const auto& [previous, current] = pairing.observed;
-  if (current != nullptr && current->status != Status::ok) return current->message;
+  if (current != nullptr && status.current != Status::ok) return current->message;
+  if (current != nullptr && current->failures > 0) {
+    return fmt::format("failed {} on the current side and {} on the previous: {}",
+                       counted(std::size_t(current->failures), "time"),
+                       previous != nullptr ? previous->failures : 0, current->message);
+  }
   if (previous == nullptr || previous->status == Status::ok) return {};
   return fmt::format("previously {}{}{}", name_of(previous->status), previous->message.empty() ? "" : ": ",
                      previous->message);
@@ -34,15 +40,59 @@ bool is_constant(const Observed& observed) {
          std::ranges::min(observed.repetitions) == std::ranges::max(observed.repetitions);
 }
 
-/// Zero and negative values have no ratio. A time like that is a broken timer; a count may be real.
+/// Zero and negative values have no ratio. A time like that is a broken timer, but a count or a rate may be
+/// real. It has changed if the two sides lie further apart than either one varies.
 void judge_without_ratio(Draft& draft, bool is_time) {
   Row& row = draft.row;
-  if (!is_time && row.value.current == row.value.previous) {
+  const double rise = *row.value.current - *row.value.previous;
+  if (!is_time && std::abs(rise) <= row.threshold * std::abs(*row.value.previous)) {
     row.verdict = Verdict::unchanged;
     return;
   }
   row.note = "no ratio, since a value is zero or negative";
-  if (draft.exact) call_exact_change(row);
+  const bool worse = (rise > 0) == (row.better == Better::lower);
+  Sides<std::ranges::minmax_result<double>> range;
+  for (const Side side : both_sides) {
+    std::vector<double> values = row.samples[side];
+    std::erase_if(values, [](double value) { return std::isnan(value); });
+    range[side] = std::ranges::minmax(values);
+  }
+  const double gap = std::max(range.current.min - range.previous.max, range.previous.min - range.current.max);
+  if (!is_time &&
+      gap > std::max(range.previous.max - range.previous.min, range.current.max - range.current.min)) {
+    row.verdict = worse ? Verdict::regressed : Verdict::improved;
+  } else {
+    row.unresolved = rise != 0 && (worse || is_time);
+  }
+}
+
+/// Failures count against the current side only if chance is a poor excuse. Eight that could each have fallen
+/// on either side all fall on one about once in 256 times. A few files that were measured elsewhere cannot
+/// wait for that.
+bool fails_consistently(const Observed& current, const Observed* previous, Basis basis) {
+  const int before = previous != nullptr ? previous->failures : 0;
+  if (current.has_crashed || current.values.empty()) return true;
+  return basis == Basis::paired ? current.failures >= 8 + 3 * before : before == 0;
+}
+
+std::optional<Status> status_of(const Pairing& pairing, Side side, Basis basis) {
+  const auto& [previous, current] = pairing.observed;
+  const Observed* observed = pairing.observed[side];
+  if (observed == nullptr) return std::nullopt;
+  if (observed->status != Status::failed) return observed->status;
+  const bool current_fails = current != nullptr && current->status == Status::failed &&
+                             fails_consistently(*current, previous, basis);
+  if (side == Side::current) return current_fails ? Status::failed : Status::ok;
+  // A baseline that failed only now and then still has its other rounds, but is no proof that the benchmark
+  // used to work.
+  return previous->values.empty() ||
+                 (current_fails && !current->has_crashed && current->failures < 8 + 3 * previous->failures)
+             ? Status::failed
+             : Status::ok;
+}
+
+std::ptrdiff_t count_zeros(const std::vector<double>& values) {
+  return std::ranges::count_if(values, [](double value) { return value <= 0; });
 }
 
 double tick_margin(const Pairing& pairing, const Row& row) {
@@ -80,14 +130,12 @@ Draft draft_row(const Pairing& pairing, Basis basis, const Policy& policy) {
          .better = shown.better,
          .threshold = draft.gate.threshold,
          .gated = draft.gate.enabled,
-         .note = status_note(pairing),
          .axes = shown.axes};
 
   for (const Side side : both_sides) {
     const Observed* observed = pairing.observed[side];
     if (observed == nullptr) continue;
-    // A baseline that failed only now and then still has its other rounds.
-    row.status[side] = side == Side::previous && !observed->values.empty() ? Status::ok : observed->status;
+    row.status[side] = status_of(pairing, side, basis);
     const auto factor = conversion_factor(observed->unit, row.unit);
     if (row.status[side] != Status::ok || !factor) continue;
     for (const double value : observed->values) row.samples[side].push_back(*factor * value);
@@ -98,10 +146,13 @@ Draft draft_row(const Pairing& pairing, Basis basis, const Policy& policy) {
     row.value[side] = *factor * (present.size() == 1 ? observed->reported : stats::median(present));
   }
 
+  row.note = status_note(pairing, row.status);
+
   if (const auto verdict = verdict_from_status(row.status)) {
     row.verdict = *verdict;
   } else if (!row.value.previous) {
     row.note = fmt::format("no ratio, since the unit changed from {} to {}", previous->unit, row.unit);
+    row.unresolved = true;
   } else {
     if (previous->better != row.better) {
       row.better = previous->better;
@@ -111,6 +162,9 @@ Draft draft_row(const Pairing& pairing, Basis basis, const Policy& policy) {
     const bool is_time = row.unit == "ns";
     draft.exact = !is_time && is_constant(*previous) && is_constant(*current);
     draft.comparable = has_logarithm(*row.value.previous) && has_logarithm(*row.value.current);
+    draft.fails_sometimes = current->failures > 0 && previous->failures == 0;
+    draft.stalls_sometimes = row.better == Better::higher && count_zeros(row.samples.current) > 0 &&
+                             count_zeros(row.samples.previous) == 0;
     if (!draft.comparable) judge_without_ratio(draft, is_time);
     if (draft.comparable && is_time) draft.tick_margin = tick_margin(pairing, row);
     for (const Side side : both_sides) {
@@ -135,12 +189,6 @@ bool beyond(double ratio, double threshold) {
   return std::abs(std::log(ratio)) > std::log1p(threshold) + 1e-12;
 }
 
-void call_exact_change(Row& row) {
-  const double rise = *row.value.current - *row.value.previous;
-  if (std::abs(rise) <= row.threshold * std::abs(*row.value.previous)) return;
-  row.verdict = (rise > 0) == (row.better == Better::lower) ? Verdict::regressed : Verdict::improved;
-}
-
 void mark_changed(Draft& draft) {
   Row& row = draft.row;
   const bool worse = (*row.ratio > 1) == (row.better == Better::lower);
@@ -154,6 +202,27 @@ bool call_change(Draft& draft) {
   if (!excludes_one || !beyond(*row.ratio, row.threshold)) return false;
   mark_changed(draft);
   return true;
+}
+
+void mark_if_unresolved(Draft& draft) {
+  Row& row = draft.row;
+  row.unresolved =
+      row.verdict == Verdict::inconclusive && row.worst_case().value_or(INFINITY) > 1 + draft.gate.bound();
+}
+
+void give_unpaired_verdict(Draft& draft, bool is_calm, const std::function<void()>& set_undecided_interval) {
+  Row& row = draft.row;
+  const Interval adjusted = row.interval.value();
+  row.verdict = is_calm && !beyond(*row.ratio, std::max(noticeable_change, row.threshold))
+                    ? Verdict::unchanged
+                    : Verdict::inconclusive;
+  if (row.verdict == Verdict::unchanged && *row.worst_case() <= 1 + draft.gate.bound()) return;
+  set_undecided_interval();
+  if (*row.worst_case() > 1 + draft.gate.bound()) row.verdict = Verdict::inconclusive;
+  mark_if_unresolved(draft);
+  // An interval must never show a change that the verdict does not.
+  if (row.interval->low > 1) row.interval->low = std::min(row.interval->low, adjusted.low);
+  if (row.interval->high < 1) row.interval->high = std::max(row.interval->high, adjusted.high);
 }
 
 void judge_by_threshold(Draft& draft) {

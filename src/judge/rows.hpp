@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "judge/observations.hpp"
 #include "model/policy.hpp"
 
@@ -21,6 +23,9 @@ struct Draft {
   bool exact = false;
   /// The change that one tick of the timer makes.
   double tick_margin = 0;
+  /// In some processes the current side failed, or its rate fell to zero, and the previous side never did.
+  bool fails_sometimes = false;
+  bool stalls_sometimes = false;
 };
 
 /// Fills in all but the statistics. Samples and values are in the current side's unit.
@@ -32,14 +37,18 @@ void set_interval(Row& row, double low, double high, double alpha);
 /// Whether a ratio is a change of more than `threshold`, in either direction.
 bool beyond(double ratio, double threshold);
 
-/// For a count without noise, which needs no ratio: it may have been zero.
-void call_exact_change(Row& row);
-
 /// Marks the row regressed or improved, as its ratio says.
 void mark_changed(Draft& draft);
 
 /// Does that if the ratio is beyond the row's threshold, and any interval excludes 1.
 bool call_change(Draft& draft);
+
+/// Marks an inconclusive row whose interval, if it has one, leaves room for a large slowdown.
+void mark_if_unresolved(Draft& draft);
+
+/// For a row without paired rounds that shows no change. `is_calm` says whether noise explains what it shows.
+/// `set_undecided_interval` sets the interval that says what the row could hide.
+void give_unpaired_verdict(Draft& draft, bool is_calm, const std::function<void()>& set_undecided_interval);
 
 /// For two bare numbers.
 void judge_by_threshold(Draft& draft);

@@ -5,6 +5,8 @@
 
 #include "judge/history_index.hpp"
 #include "judge/rows.hpp"
+#include "judge/sweep.hpp"
+#include "model/glob.hpp"
 #include "stats/estimate.hpp"
 #include "stats/forecast.hpp"
 #include "stats/robust.hpp"
@@ -17,18 +19,14 @@ namespace {
 /// quiet, since the false alarms that remain are spikes of any size.
 constexpr double history_false_alarm_rate = 0.05;
 
-void give_verdict(Draft& draft) {
-  Row& row = draft.row;
-  if (call_change(draft)) return;
-  row.verdict = beyond(*row.ratio, std::max(noticeable_change, row.threshold)) ? Verdict::inconclusive
-                                                                               : Verdict::unchanged;
-}
-
 void judge_estimate(Draft& draft, Basis basis, const stats::Estimate& estimate, double alpha) {
-  const double margin = draft.exact ? 0 : std::max(estimate.margin(alpha), draft.tick_margin);
+  const auto set_margin = [&](double level) {
+    const double margin = draft.exact ? 0 : std::max(estimate.margin(level), draft.tick_margin);
+    set_interval(draft.row, estimate.centre - margin, estimate.centre + margin, level);
+  };
   draft.row.basis = basis;
-  set_interval(draft.row, estimate.centre - margin, estimate.centre + margin, alpha);
-  give_verdict(draft);
+  set_margin(alpha);
+  if (!call_change(draft)) give_unpaired_verdict(draft, true, [&] { set_margin(stats::undecided_alpha); });
 }
 
 Sides<std::vector<double>> usable_logarithms(const Row& row) {
@@ -60,7 +58,7 @@ bool judge_by_spread(Draft& draft, double alpha) {
   return true;
 }
 
-void judge_by_forecast(Draft& draft, const stats::Forecast& forecast, double alpha) {
+void set_forecast_interval(Draft& draft, const stats::Forecast& forecast, double alpha) {
   Row& row = draft.row;
   const double since_baseline = std::log(*row.value.current) - forecast.baseline;
   const double since_previous = std::log(*row.value.current / *row.value.previous);
@@ -70,7 +68,19 @@ void judge_by_forecast(Draft& draft, const stats::Forecast& forecast, double alp
   row.basis = Basis::history;
   set_interval(row, std::min(low, since_previous - draft.tick_margin),
                std::max(high, since_previous + draft.tick_margin), alpha);
-  give_verdict(draft);
+}
+
+void judge_by_history(const std::vector<Draft*>& drafts, std::span<const stats::Trajectory> trajectories,
+                      double alpha) {
+  const auto forecasts = stats::forecast(trajectories, alpha);
+  const auto unadjusted = stats::forecast(trajectories, stats::undecided_alpha);
+  for (std::size_t i = 0; i < drafts.size(); ++i) {
+    Draft& draft = *drafts[i];
+    set_forecast_interval(draft, forecasts[i], alpha);
+    if (!call_change(draft))
+      give_unpaired_verdict(draft, true,
+                            [&] { set_forecast_interval(draft, unadjusted[i], stats::undecided_alpha); });
+  }
 }
 
 /// Rows that have no ratio take the basis that the rest of the report mostly has.
@@ -91,33 +101,41 @@ std::vector<Row> finish(std::vector<Draft> drafts) {
 }  // namespace
 
 std::vector<Row> judge_unpaired(const Sides<Observations>& sides, const History& history,
-                                const Policy& policy, double share) {
+                                const Policy& policy, double share, std::span<const std::string> filters) {
   const std::vector<Pairing> pairings = pair_up(sides, policy.renames);
-  const double row_share = share / double(std::max<std::size_t>(1, pairings.size()));
+  const auto shown = std::ranges::count_if(
+      pairings, [&](const Pairing& pairing) { return name_selected(filters, pairing.id.name); });
+  const double row_share = share / double(std::max<std::ptrdiff_t>(1, shown));
   const double alpha = stats::false_alarm_rate * row_share;
   const HistoryIndex index(history, policy.renames);
 
   std::vector<Draft> drafts;
+  // So that the pointers below stay valid.
   drafts.reserve(pairings.size());
-  std::vector<std::size_t> with_history;
+  std::vector<Draft*> with_history;
   std::vector<stats::Trajectory> trajectories;
+  std::vector<Draft*> with_one_value;
   for (const Pairing& pairing : pairings) {
     Draft& draft = drafts.emplace_back(draft_row(pairing, Basis::threshold, policy));
-    if (!draft.comparable && index.was_constant(draft.row)) call_exact_change(draft.row);
+    if (!draft.comparable && index.is_sometimes_zero(draft.row)) {
+      draft.row.verdict = Verdict::inconclusive;
+      draft.row.note = "it has gone to zero and back before";
+    }
     if (!draft.comparable || judge_by_processes(draft, alpha)) continue;
     if (auto trajectory = index.trajectory_of(draft.row)) {
-      with_history.push_back(drafts.size() - 1);
+      with_history.push_back(&draft);
       trajectories.push_back(std::move(*trajectory));
-    } else if (!judge_by_spread(draft, alpha)) {
-      judge_by_threshold(draft);
+    } else {
+      with_one_value.push_back(&draft);
     }
   }
 
-  const double history_alpha = history_false_alarm_rate * row_share;
-  const auto forecasts = stats::forecast(trajectories, history_alpha);
-  for (std::size_t i = 0; i < forecasts.size(); ++i) {
-    judge_by_forecast(drafts[with_history[i]], forecasts[i], history_alpha);
+  judge_by_history(with_history, trajectories, history_false_alarm_rate * row_share);
+  judge_by_sweep(with_one_value, stats::false_alarm_rate * share, alpha);
+  for (Draft* draft : with_one_value) {
+    if (draft->row.basis != Basis::sweep && !judge_by_spread(*draft, alpha)) judge_by_threshold(*draft);
   }
+  std::erase_if(drafts, [&](const Draft& draft) { return !name_selected(filters, draft.row.id.name); });
   return finish(std::move(drafts));
 }
 

@@ -104,10 +104,12 @@ Answer SideRunner::ask(const Launch& launch) const {
   return start(launch, std::nullopt, std::min<Seconds>(suite_.run_timeout, answer_timeout));
 }
 
-std::optional<std::vector<std::string>> SideRunner::list() {
+std::optional<std::vector<std::string>> SideRunner::list(std::optional<Seconds> timeout) {
+  tried_listing_ = true;
   const auto launch = driver_->listing(program_);
   if (!launch) return std::nullopt;
-  const Answer answer = start(*launch, std::nullopt, suite_.run_timeout);
+  const Answer answer =
+      start(*launch, std::nullopt, std::min(timeout.value_or(suite_.run_timeout), suite_.run_timeout));
   if (!answer.completion.succeeded()) return std::nullopt;
   ReadOptions options = suite_.reading;
   options.metrics.clear();
@@ -120,6 +122,20 @@ std::optional<std::vector<std::string>> SideRunner::list() {
   if (known_.empty()) return std::nullopt;
   std::vector<std::string> names(known_.size());
   std::ranges::transform(known_, names.begin(), [](const Result& result) { return result.id.name; });
+  return names;
+}
+
+std::set<std::string> SideRunner::selectable(const SideRunner* other) {
+  if (!can_narrow()) return {};
+  if (known_.empty() && !tried_listing_) list(answer_timeout);
+  if (known_.empty() && other != nullptr && other->driver_ == driver_) {
+    known_ = other->known_;
+    place_by_name_ = other->place_by_name_;
+    name_by_identity_ = other->name_by_identity_;
+    for (const Result& result : known_) borrowed_.insert(result.id.name);
+  }
+  std::set<std::string> names;
+  for (const Result& result : known_) names.insert(result.id.name);
   return names;
 }
 
@@ -148,7 +164,7 @@ void SideRunner::remember(ResultSet& results, bool is_narrowed) {
 }
 
 SideOutcome SideRunner::measure(const Launch& launch, const Selection& selection) {
-  const Answer answer = start(launch, selection, suite_.run_timeout);
+  const Answer answer = start(launch, selection, timeout_);
   const Completion& completion = answer.completion;
   const auto failure = [&](const std::string& what) {
     return SideOutcome{.failure = {{"the benchmark process " + what, log_tail(driver_->log_of(answer))}}};
@@ -156,7 +172,9 @@ SideOutcome SideRunner::measure(const Launch& launch, const Selection& selection
   if (completion.timed_out_after || completion.crashed()) return failure(completion.describe());
   // It may have failed because of what benchgate selected, which a whole run will show.
   const auto refusal = [&](const std::string& what) {
-    return selection ? SideOutcome{.missed_selection = true} : failure(what);
+    SideOutcome outcome = selection && completion.succeeded() ? SideOutcome{} : failure(what);
+    outcome.missed_selection = selection.has_value();
+    return outcome;
   };
   SideOutcome outcome;
   try {
@@ -183,6 +201,7 @@ SideOutcome SideRunner::run_narrowed(const std::set<std::string>& names) {
   }
   if (missing.empty()) return {};
   const Selection own = missing;
+  std::erase_if(missing, [&](const std::string& name) { return borrowed_.contains(name); });
   std::vector<Launch> launches =
       driver_->can_narrow(program_) ? driver_->narrowed(program_, flags_, subset) : std::vector<Launch>{};
   if (launches.empty() && !candidate().reads_filter_file)
@@ -201,12 +220,13 @@ SideOutcome SideRunner::run_narrowed(const std::set<std::string>& names) {
       if (seen.insert(result.id).second) merged.results.benchmarks.push_back(std::move(result));
     }
     // A program that ignores its filter has run everything by now.
-    if (missing.empty()) return merged;
+    if (missing.empty() && borrowed_.empty()) return merged;
   }
-  return {.missed_selection = true};
+  return missing.empty() ? merged : SideOutcome{.missed_selection = true};
 }
 
-SideOutcome SideRunner::run(const Selection& selection) {
+SideOutcome SideRunner::run(const Selection& selection, std::optional<Seconds> timeout) {
+  timeout_ = std::min(timeout.value_or(suite_.run_timeout), suite_.run_timeout);
   return selection ? run_narrowed(*selection) : measure(driver_->whole(program_, flags_), std::nullopt);
 }
 

@@ -27,10 +27,14 @@ class SideRunner {
 
   /// The names that a whole run would report, if the harness can list them. Throws CommandFailure as `ask`
   /// does.
-  std::optional<std::vector<std::string>> list();
+  std::optional<std::vector<std::string>> list(std::optional<Seconds> timeout = std::nullopt);
+
+  /// The benchmarks that it could be asked to run. A program that has never got to the end of a run is asked
+  /// for a list, or else is taken to have those of the `other` side, which may be null. Throws as `ask` does.
+  std::set<std::string> selectable(const SideRunner* other);
 
   /// The results may hold more than the selection. Throws CommandFailure if the job is out of time.
-  SideOutcome run(const Selection& selection);
+  SideOutcome run(const Selection& selection, std::optional<Seconds> timeout);
 
  private:
   Answer start(const Launch& launch, const Selection& selection, Seconds timeout) const;
@@ -46,6 +50,11 @@ class SideRunner {
   Program program_;
   const Driver* driver_ = &plain_driver();
   Flags flags_;
+  /// For the round that is under way.
+  Seconds timeout_{0};
+  bool tried_listing_ = false;
+  /// Known only from the other side, so this one may well not have them.
+  std::set<std::string> borrowed_;
 
   /// One for each name, in the order in which they were first reported.
   std::vector<Result> known_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,6 +29,9 @@ struct Gate {
   double unpaired_threshold = 0.25;
   double fail_at = 0;
   bool enabled = true;
+
+  /// What a pass must rule out. A rule that tolerates more than a large slowdown raises it.
+  double bound() const { return std::max({large_slowdown, threshold, fail_at}); }
 };
 
 /// Everything that decides what counts as a failure.

@@ -5,6 +5,17 @@
 
 namespace benchgate {
 
+std::optional<double> Row::worsening() const {
+  if (!value.previous || !value.current || *value.previous < 0 || *value.current < 0) return std::nullopt;
+  if (value.previous == value.current) return 1;
+  return better == Better::lower ? *value.current / *value.previous : *value.previous / *value.current;
+}
+
+std::optional<double> Row::worst_case() const {
+  if (!interval) return std::nullopt;
+  return better == Better::lower ? interval->high : 1 / interval->low;
+}
+
 Summary summarise(const Report& report) {
   Summary summary;
   double log_sum = 0;

@@ -26,9 +26,9 @@ constexpr auto names_of(ReportVerdict /*tag*/) {
 }
 
 /// The kinds of evidence, strongest first.
-enum class Basis { paired, processes, history, spread, threshold };
+enum class Basis { paired, processes, history, sweep, spread, threshold };
 constexpr auto names_of(Basis /*tag*/) {
-  return std::to_array<std::string_view>({"paired", "processes", "history", "spread", "threshold"});
+  return std::to_array<std::string_view>({"paired", "processes", "history", "sweep", "spread", "threshold"});
 }
 
 /// Bounds on a ratio.
@@ -62,12 +62,22 @@ struct Row {
   /// One value per process. With paired evidence, equal indices are one round, and NaN is a gap.
   Sides<std::vector<double>> samples;
   std::string note;
-  /// An inconclusive row that looks changed: it lacks the rounds to rule out two speeds, or only its
-  /// history and not the user's alert threshold calls it a regression.
-  bool unconfirmed = false;
+  /// It would count as a change, but has too few rounds to rule out a benchmark with two speeds.
+  bool lacks_rounds = false;
+  /// Its history calls it a regression, but the user's alert threshold does not.
+  bool history_disagrees = false;
+  /// The evidence does not rule out a large slowdown. If the row is gated, the report is incomplete.
+  bool unresolved = false;
   Axes axes;
   /// The relative deviation that a side's one file showed.
   Sides<std::optional<double>> noise;
+
+  /// An inconclusive row that looks changed.
+  bool is_unconfirmed() const { return lacks_rounds || history_disagrees; }
+  /// How many times worse the current value is. It is infinite if only one of the two is zero.
+  std::optional<double> worsening() const;
+  /// The same, at the bad end of the interval.
+  std::optional<double> worst_case() const;
 };
 
 /// `benchmark` is a process that finished, but reported errors in some of its rows.

@@ -51,7 +51,8 @@ OrderedJson row_fields(const Row& row) {
   fields["threshold"] = row.threshold;
   fields["gated"] = row.gated;
   if (!row.previous_name.empty()) fields["previous_name"] = row.previous_name;
-  if (row.unconfirmed) fields["unconfirmed"] = true;
+  if (row.is_unconfirmed()) fields["unconfirmed"] = true;
+  if (row.unresolved) fields["unresolved"] = true;
   if (!row.note.empty()) fields["note"] = row.note;
   for (const Side side : both_sides) {
     const std::string key(name_of(side));
@@ -74,7 +75,9 @@ Row read_row(const Json& object) {
           .threshold = number_member(object, "threshold").value_or(0),
           .gated = member(object, "gated") != false,
           .note = text_member(object, "note"),
-          .unconfirmed = member(object, "unconfirmed") == true};
+          .unresolved = member(object, "unresolved") == true};
+  (row.basis == Basis::paired ? row.lacks_rounds : row.history_disagrees) =
+      member(object, "unconfirmed") == true;
   if (const auto bounds = read_numbers(member(object, "interval")); bounds.size() == 2) {
     row.interval = {bounds[0], bounds[1], number_member(object, "confidence").value_or(0)};
   }

@@ -106,8 +106,7 @@ std::string markdown_report(const Report& report, const RenderOptions& options) 
   if (!urgent.rows.empty()) text += '\n' + markdown_table(urgent, room());
   text += remarks;
 
-  const Table undecided =
-      row_table(report, [](const Row& row) { return row.verdict == Verdict::inconclusive; });
+  const Table undecided = row_table(report, is_calmly_undecided);
   if (!undecided.rows.empty())
     text += folded(undecided_phrase(report), markdown_table(undecided, room() / 2));
 

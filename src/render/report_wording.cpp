@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "model/policy.hpp"
 #include "model/text.hpp"
 #include "model/units.hpp"
 #include "render/figures.hpp"
@@ -14,8 +15,12 @@ namespace {
 
 std::string basis_phrase(Basis basis, const Summary& summary) {
   if (basis == Basis::paired) return counted(summary.rounds, "paired round");
-  constexpr std::array phrases{"", "separate processes, not paired", "one run, judged by its history",
-                               "one process a side", "two bare numbers"};
+  constexpr std::array phrases{"",
+                               "separate processes, not paired",
+                               "one run, judged by its history",
+                               "one process a side, judged as a sweep",
+                               "one process a side",
+                               "two bare numbers"};
   return phrases[static_cast<std::size_t>(basis)];
 }
 
@@ -45,28 +50,48 @@ std::string error_headline(const Report& report) {
                              : "error, the two sides have no benchmark in common";
 }
 
-}  // namespace
+/// "40% slower", "9× worse".
+std::string worsening_phrase(const Row& row, double worsening) {
+  const char* word = row.unit == "ns" ? "slower" : "worse";
+  if (worsening >= 1000) return fmt::format("far {}", word);
+  return worsening < 1.95 ? fmt::format("{:.0f}% {}", 100 * (worsening - 1), word)
+                          : fmt::format("{:.{}f}× {}", worsening, worsening < 2.95 ? 1 : 0, word);
+}
 
-std::set<Basis> bases_of(const Report& report) {
-  std::set<Basis> bases;
+template <typename Test>
+const Row* worst_row(const Report& report, Test test) {
+  const auto rank = [](const Row& row) {
+    const double seen = row.worsening().value_or(1);
+    return std::pair(seen > 1 + large_slowdown ? seen : 0, row.worst_case().value_or(seen));
+  };
+  const Row* worst = nullptr;
   for (const Row& row : report.rows) {
-    if (row.ratio) bases.insert(row.basis);
+    if (test(row) && (worst == nullptr || rank(row) > rank(*worst))) worst = &row;
   }
-  return bases;
+  return worst;
 }
 
-bool needs_attention(const Row& row) {
-  if (row.verdict == Verdict::skipped) return row.status.previous == Status::ok;
-  return row.verdict < Verdict::skipped || row.unconfirmed || row.status.previous == Status::failed;
+/// What follows "3 could not be decided".
+std::string unresolved_reason(const Row& worst, bool is_alone) {
+  const std::string subject = is_alone ? ", and " : ", and one ";
+  if (worst.worsening() > 1 + large_slowdown)
+    return subject + "looks " + worsening_phrase(worst, *worst.worsening());
+  if (worst.interval) return subject + "could be " + worsening_phrase(worst, *worst.worst_case());
+  return worst.ratio ? ", since one round is too few to pair" : "";
 }
 
-std::string headline(const Report& report) {
-  if (report.verdict == ReportVerdict::error) return error_headline(report);
-  if (report.rows.empty()) return "no suite covers this change";
-  const Summary summary = summarise(report);
-  const std::string total = counted(report.rows.size(), "benchmark");
-  if (summary[Verdict::added] == report.rows.size()) return "no baseline yet for " + total;
+/// Why a report has gaps, if the previous side is the reason.
+std::string broken_base_phrase(const Report& report) {
+  const auto problem = std::ranges::find_if(report.problems, [](const Problem& one) {
+    return one.side == Side::previous && one.step != Step::benchmark;
+  });
+  return problem == report.problems.end()
+             ? ""
+             : fmt::format("the previous side failed to {}", name_of(problem->step));
+}
 
+/// "1 regression, 2 removed", or nothing.
+std::string changes_phrase(const Report& report, const Summary& summary, bool names_undecided) {
   std::vector<std::string> parts;
   const auto count = [&](Verdict verdict, std::string_view noun) {
     if (summary[verdict] > 0) parts.push_back(counted(summary[verdict], noun));
@@ -83,15 +108,68 @@ std::string headline(const Report& report) {
         [](const Row& row) { return row.verdict == Verdict::skipped && needs_attention(row); });
   state("with a broken baseline",
         [](const Row& row) { return row.verdict == Verdict::added && needs_attention(row); });
-  if (2 * summary[Verdict::inconclusive] > summary.compared) {
+  if (names_undecided && 2 * summary[Verdict::inconclusive] > summary.compared) {
     state("undecided", [](const Row& row) { return row.verdict == Verdict::inconclusive; });
   } else {
-    state("possibly changed", [](const Row& row) { return row.unconfirmed; });
+    state("possibly changed",
+          [](const Row& row) { return row.is_unconfirmed() && !(row.gated && row.unresolved); });
   }
-  const bool excused = summary[Verdict::regressed] > 0 && report.verdict != ReportVerdict::regressed;
-  return fmt::format("{}{} in {}{}", report.verdict == ReportVerdict::incomplete ? "incomplete, " : "",
-                     parts.empty() ? "no change" : fmt::format("{}", fmt::join(parts, ", ")), total,
-                     excused ? " (not gated)" : "");
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+}  // namespace
+
+std::set<Basis> bases_of(const Report& report) {
+  std::set<Basis> bases;
+  for (const Row& row : report.rows) {
+    if (row.ratio) bases.insert(row.basis);
+  }
+  return bases;
+}
+
+bool needs_attention(const Row& row) {
+  if (row.verdict == Verdict::skipped) return row.status.previous == Status::ok;
+  return row.verdict < Verdict::skipped || row.is_unconfirmed() || row.unresolved ||
+         row.status.previous == Status::failed;
+}
+
+std::string headline(const Report& report) {
+  if (report.verdict == ReportVerdict::error) return error_headline(report);
+  if (report.rows.empty()) return "no suite covers this change";
+  const Summary summary = summarise(report);
+  const std::string total = counted(report.rows.size(), "benchmark");
+  const std::string base = broken_base_phrase(report);
+  if (summary[Verdict::added] == report.rows.size())
+    return base.empty() ? "no baseline yet for " + total
+                        : fmt::format("incomplete, {}, so nothing was compared", base);
+
+  const auto is_open = [](const Row& row) { return row.gated && row.unresolved; };
+  const auto open = std::ranges::count_if(report.rows, is_open);
+  const std::string changes = changes_phrase(report, summary, open == 0);
+  std::vector<std::string> clauses;
+  if (!changes.empty()) clauses.push_back(changes + " in " + total);
+  const Row* ungated = worst_row(report, [](const Row& row) {
+    return !row.gated &&
+           (row.verdict == Verdict::regressed || (row.unresolved && row.worsening() > 1 + large_slowdown));
+  });
+  if (ungated != nullptr && report.verdict != ReportVerdict::regressed) {
+    const std::string size = worsening_phrase(*ungated, ungated->worsening().value_or(INFINITY));
+    if (ungated->verdict == Verdict::regressed) {
+      clauses.back() +=
+          fmt::format(" ({}{}, not gated)", summary[Verdict::regressed] > 1 ? "up to " : "", size);
+    } else {
+      clauses.push_back(fmt::format("1 of {} looks {}, but is not gated", report.rows.size(), size));
+    }
+  }
+  if (open > 0) {
+    clauses.push_back(fmt::format("{} of {} could not be decided{}", open, report.rows.size(),
+                                  unresolved_reason(*worst_row(report, is_open), open == 1)));
+  }
+  if (!base.empty()) clauses.push_back(base);
+  if (report.verdict != ReportVerdict::incomplete)
+    return clauses.empty() ? "no change in " + total : fmt::format("{}", fmt::join(clauses, "; "));
+  if (clauses.empty()) clauses.push_back("errors were reported among " + total);
+  return fmt::format("incomplete, {}", fmt::join(clauses, "; "));
 }
 
 std::string revision_name(const Revision& revision) {
@@ -140,6 +218,8 @@ std::vector<std::string> evidence_sentences(const Report& report) {
       "Paired rounds: both sides ran in turn, in fresh processes and random order.",
       "Separate processes: their spread is known, but drift between the two sides would pass for a change.",
       "History: one value a side, judged by how much the benchmark has moved before.",
+      "A sweep: one process a side, with each benchmark judged against those of similar duration. Confirm a "
+      "change with benchgate ab.",
       "One process a side: its repetitions hide how much processes differ, so confirm a change with "
       "benchgate ab.",
       "Two bare numbers: nothing is known about their noise, so only the threshold decides."};
@@ -148,13 +228,19 @@ std::vector<std::string> evidence_sentences(const Report& report) {
   return chosen;
 }
 
+bool is_calmly_undecided(const Row& row) {
+  return row.verdict == Verdict::inconclusive && !row.unresolved;
+}
+
 std::string undecided_phrase(const Report& report) {
   double reach = 0;
+  std::size_t count = 0;
   for (const Row& row : report.rows) {
-    if (row.verdict == Verdict::inconclusive)
-      reach = std::max(reach, row.interval ? row.interval->reach() : INFINITY);
+    if (!is_calmly_undecided(row)) continue;
+    ++count;
+    reach = std::max(reach, row.interval ? row.interval->reach() : INFINITY);
   }
-  const std::size_t count = summarise(report)[Verdict::inconclusive];
+  if (count == 0) return {};
   if (reach >= 1) return fmt::format("{} could not be decided", count);
   return fmt::format("{} too noisy to decide (none beyond ±{:.0f}%)", count, std::ceil(100 * reach));
 }

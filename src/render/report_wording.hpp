@@ -27,7 +27,10 @@ std::set<Basis> bases_of(const Report& report);
 /// What each kind of evidence in the report is, and how far it can be trusted.
 std::vector<std::string> evidence_sentences(const Report& report);
 
-/// "5 too noisy to decide (none beyond ±6%)".
+/// An inconclusive row that can hide no large slowdown, and so is only a footnote.
+bool is_calmly_undecided(const Row& row);
+
+/// "5 too noisy to decide (none beyond ±6%)", for those rows. Empty if there are none.
 std::string undecided_phrase(const Report& report);
 
 std::string problem_title(const Problem& problem);

@@ -47,7 +47,7 @@ std::string row_note(const Row& row, bool mixed_evidence) {
   if (!row.gated && (row.verdict == Verdict::regressed || row.verdict == Verdict::failed)) {
     parts.emplace_back("does not fail the check");
   }
-  if (row.unconfirmed && row.basis == Basis::paired) {
+  if (row.lacks_rounds) {
     parts.emplace_back("looks changed, but needs more rounds to be sure");
   } else if (row.verdict == Verdict::inconclusive && row.interval) {
     const double reach = row.interval->reach();
@@ -67,6 +67,9 @@ Table row_table(const Report& report, const std::function<bool(const Row&)>& cho
   }
   std::ranges::stable_sort(rows, {}, [](const Row* row) {
     const bool changed = row->verdict == Verdict::regressed || row->verdict == Verdict::improved;
+    // What may be a large slowdown comes right after the regressions.
+    if (row->unresolved)
+      return std::pair(std::min(row->verdict, Verdict::improved), -1e9 - row->worsening().value_or(1));
     return std::pair(row->verdict, changed ? -std::abs(std::log(row->ratio.value_or(INFINITY))) : 0);
   });
 

@@ -14,6 +14,8 @@ namespace benchgate {
 namespace {
 
 constexpr std::size_t most_listed_changes = 8;
+/// Any two rows have some axis value in common.
+constexpr std::size_t fewest_summarised = 3;
 /// An axis with more values than this is no summary.
 constexpr std::size_t most_axis_values = 32;
 
@@ -40,7 +42,7 @@ struct Tally {
 
 using AxisTallies = std::map<std::string, Tally, InNaturalOrder>;
 
-/// "96 slower, all with KeyT = I64": names the axes on which the change keeps to some of the values.
+/// "96 got slower, and all 96 have KeyT=I64": names the axes on which the change keeps to some of the values.
 std::string confinement(const Sweep& sweep, const std::vector<AxisTallies>& axes, std::size_t Tally::* count,
                         std::size_t total, const char* word, std::vector<bool>& telling) {
   std::vector<std::string> conditions;
@@ -58,10 +60,11 @@ std::string confinement(const Sweep& sweep, const std::vector<AxisTallies>& axes
     if (by_chance > 0.01 || axes[axis].size() > most_axis_values) continue;
     telling[axis] = true;
     conditions.push_back(
-        fmt::format("{} = {}", sweep.rows.front()->axes[axis].first, fmt::join(values, " or ")));
+        fmt::format("{}={}", sweep.rows.front()->axes[axis].first, fmt::join(values, " or ")));
   }
-  return conditions.empty() ? fmt::format("{} {}, on no particular axis value", total, word)
-                            : fmt::format("{} {}, all with {}", total, word, fmt::join(conditions, " and "));
+  return conditions.empty()
+             ? fmt::format("{} got {}, on no particular axis value", total, word)
+             : fmt::format("{0} got {1}, and all {0} have {2}", total, word, fmt::join(conditions, " and "));
 }
 
 SweepSummary summary_of(const Sweep& sweep, std::vector<const Row*> changed) {
@@ -101,7 +104,14 @@ SweepSummary summary_of(const Sweep& sweep, std::vector<const Row*> changed) {
                               : Tone::plain});
     }
   }
-  return {fmt::format("Of the {} in {}: {}.", counted(sweep.rows.size(), "combination"), sweep.name,
+  if (changed.size() <= most_listed_changes && !any_tells) return {};
+  // The largest changes keep their rows.
+  std::ranges::stable_sort(changed, std::greater{}, [](const Row* row) {
+    return std::pair(row->verdict == Verdict::regressed, std::abs(std::log(*row->ratio)));
+  });
+  changed.erase(changed.begin(),
+                changed.begin() + std::ptrdiff_t(std::min(changed.size(), most_listed_changes)));
+  return {fmt::format("Of the {} in {}, {}.", counted(sweep.rows.size(), "combination"), sweep.name,
                       fmt::join(findings, "; ")),
           table, std::move(changed)};
 }
@@ -130,13 +140,13 @@ std::vector<Sweep> sweeps_of(const Report& report) {
 std::vector<SweepSummary> summarise_sweeps(const Report& report) {
   std::vector<SweepSummary> summaries;
   const Summary counts = summarise(report);
-  if (counts[Verdict::regressed] + counts[Verdict::improved] <= most_listed_changes) return summaries;
+  if (counts[Verdict::regressed] + counts[Verdict::improved] < fewest_summarised) return summaries;
   for (const Sweep& sweep : sweeps_of(report)) {
     std::vector<const Row*> changed;
     std::ranges::copy_if(sweep.rows, std::back_inserter(changed), [](const Row* row) {
       return row->ratio && (row->verdict == Verdict::regressed || row->verdict == Verdict::improved);
     });
-    if (changed.size() <= most_listed_changes) continue;
+    if (changed.size() < fewest_summarised) continue;
     SweepSummary summary = summary_of(sweep, std::move(changed));
     if (!summary.table.rows.empty()) summaries.push_back(std::move(summary));
   }

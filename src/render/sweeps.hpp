@@ -22,11 +22,11 @@ std::vector<Sweep> sweeps_of(const Report& report);
 struct SweepSummary {
   std::string sentence;
   Table table;
-  /// The changed rows that it covers.
+  /// The changed rows that need not be listed beside it.
   std::vector<const Row*> covered;
 };
 
-/// One for each sweep in which more rows changed than anyone would read.
+/// One for each sweep whose changes share an axis value, or are more than anyone would read.
 std::vector<SweepSummary> summarise_sweeps(const Report& report);
 
 }  // namespace benchgate

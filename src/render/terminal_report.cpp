@@ -1,3 +1,5 @@
+#include <set>
+
 #include <fmt/format.h>
 
 #include "model/text.hpp"
@@ -14,6 +16,7 @@ constexpr std::size_t screenful = 30;
 
 Tone headline_tone(const Report& report) {
   constexpr std::array tones{Tone::bad, Tone::bad, Tone::caution, Tone::good, Tone::good};
+  if (report.passed && summarise(report)[Verdict::regressed] > 0) return Tone::caution;
   return tones[static_cast<std::size_t>(report.verdict)];
 }
 
@@ -40,8 +43,16 @@ std::string terminal_report(const Report& report, const RenderOptions& options) 
     text += '\n' + style.paint(Tone::bad, style.wrap(problem_title(problem))) + '\n' + indented(problem.log);
   }
 
+  std::set<const Row*> summarised;
+  for (const SweepSummary& sweep : summarise_sweeps(report)) {
+    summarised.insert(sweep.covered.begin(), sweep.covered.end());
+    text += '\n' + style.wrap(sweep.sentence) + '\n';
+  }
+
   const bool all_rows = options.all_rows || report.rows.size() <= screenful;
-  const Table table = row_table(report, [&](const Row& row) { return all_rows || needs_attention(row); });
+  const Table table = row_table(report, [&](const Row& row) {
+    return all_rows || (needs_attention(row) && !summarised.contains(&row));
+  });
   if (!table.rows.empty()) text += '\n' + terminal_table(table, style);
 
   if (const Table kernels = kernel_table(report.machine_code, false);
@@ -50,9 +61,9 @@ std::string terminal_report(const Report& report, const RenderOptions& options) 
 
   std::vector<std::string> remarks = report.notes;
   if (!report.machine_code.empty()) remarks.insert(remarks.begin(), code_paragraph(report, Prose::plain));
-  for (const SweepSummary& sweep : summarise_sweeps(report)) remarks.push_back(sweep.sentence);
   if (!report.rows.empty()) remarks.push_back(summary_sentence(report));
-  if (summarise(report)[Verdict::inconclusive] > 0) remarks.push_back(undecided_phrase(report) + '.');
+  if (const std::string undecided = undecided_phrase(report); !undecided.empty())
+    remarks.push_back(undecided + '.');
   if (table.rows.size() < report.rows.size()) remarks.emplace_back("Add --all to list every benchmark.");
   if (!remarks.empty()) text += '\n';
   for (const std::string& remark : remarks) text += style.wrap(remark) + '\n';

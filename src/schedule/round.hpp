@@ -32,6 +32,10 @@ struct RoundRequest {
   std::array<Side, 2> order = both_sides;
   /// Both sides run the same set, since what runs before a benchmark affects it.
   Selection selection;
+  /// Set while looking for the benchmarks that bring down that side's process. The other side does not run.
+  std::optional<Side> only;
+  /// A process that takes longer has hung. Empty until some process has shown how long it should take.
+  std::optional<Seconds> timeout;
   /// If other work has the GPU, wait this long at most for it to end. Empty to start at once.
   std::optional<Seconds> longest_wait;
 };
@@ -46,8 +50,11 @@ struct SideOutcome {
   ResultSet results;
   /// The process crashed, hung or left no results.
   std::optional<ProcessFailure> failure;
-  /// It refused the selection, or did not run all of it.
+  /// It did not run all of the selection. If it also failed, it may have refused the selection.
   bool missed_selection = false;
+  /// After a failure, the benchmarks that it could be asked to run.
+  std::set<std::string> selectable;
+  Seconds duration{0};
   /// The end of its output, if a benchmark reported an error.
   std::string log;
 };

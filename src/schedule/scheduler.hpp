@@ -5,6 +5,7 @@
 #include <random>
 
 #include "model/history.hpp"
+#include "schedule/crash_search.hpp"
 #include "schedule/round.hpp"
 #include "schedule/round_cost.hpp"
 
@@ -52,7 +53,14 @@ class Scheduler {
 
   struct Round {
     Selection selection;
+    bool is_whole = true;
     RoundOutcome outcome;
+  };
+
+  struct Search {
+    CrashSearch crashes;
+    Side side;
+    Seconds elapsed{0};
   };
 
   bool is_paired() const;
@@ -60,15 +68,24 @@ class Scheduler {
   bool had_competition(std::size_t round) const;
   bool counts(std::size_t round) const;
   void admit_rounds();
-  void note_problems(const RoundOutcome& outcome);
   void set_aside_slow_benchmarks();
   Selection next_selection() const;
   void request_round();
+  std::optional<Seconds> hang_timeout() const;
   Seconds time_left() const;
+  void refund(Seconds time);
   void end(Ending ending);
 
-  std::vector<Row> paired_rows() const;
-  std::vector<Row> single_rows(const History& history, const ResultSet& baseline) const;
+  // In scheduler_failures.cpp:
+  void handle_failure(const Selection& selection, RoundOutcome outcome);
+  void continue_search();
+  void exclude_culprits();
+  void note_recovery();
+
+  // In scheduler_results.cpp:
+  std::vector<Row> single_rows(Sides<Observations> sides, bool has_failed, const History& history,
+                               ResultSet baseline) const;
+  std::vector<Problem> problems(const std::vector<Row>& rows) const;
   std::vector<std::string> notes() const;
 
   RoundPlan plan_;
@@ -80,19 +97,31 @@ class Scheduler {
 
   std::optional<RoundRequest> request_;
   Ending ending_ = Ending::decided;
+  bool current_first_ = false;
+  /// What a whole round runs: all that the user's filters select, less the benchmarks that crash.
+  Selection whole_;
+  /// The rounds that do not count, or not yet, by their number.
+  std::map<std::size_t, Round> held_;
+
   Seconds budget_;
   Seconds elapsed_{0};
   Seconds first_look_at_{0};
-  /// What the slow benchmarks took in the first round, which is not charged to the budget.
+  /// What is not charged to the budget: failed rounds, and the slow benchmarks' first.
   Seconds refund_{0};
+  Seconds longest_process_{0};
   std::set<std::string> slow_;
-  bool narrowing_failed_ = false;
 
-  /// The rounds that do not count, or not yet, by their number.
-  std::map<std::size_t, Round> held_;
-  /// The round that counts, if there is only a single pass. Otherwise a round that failed.
-  std::optional<RoundOutcome> last_;
+  /// The rounds that have failed since one last worked, of which `failed_round_` is the latest.
+  int failures_in_a_row_ = 0;
+  RoundOutcome failed_round_;
+  std::optional<Search> search_;
+  bool narrowing_failed_ = false;
+  /// Why rounds were repeated, and how often.
+  std::map<std::string, std::size_t> repeats_;
+
   std::vector<Problem> problems_;
+  /// From the first process in which a benchmark of the current side reported an error.
+  std::string error_log_;
   Testbed testbed_;
 };
 

@@ -26,6 +26,7 @@ std::vector<Row> without_verdicts(std::vector<Row> rows) {
            .threshold = row.threshold,
            .gated = row.gated,
            .note = "the GPU was never undisturbed",
+           .unresolved = true,
            .axes = row.axes};
   }
   return rows;
@@ -42,8 +43,11 @@ std::string some_of(const std::vector<std::string>& names) {
 }  // namespace
 
 std::string Scheduler::progress() const {
+  if (search_)
+    return fmt::format("looking for the benchmarks that fail on the {} side", name_of(search_->side));
   if (!is_paired()) return "one pass";
   std::string text = fmt::format("round {} of at most {}", trial_.rounds() + 1, plan_.suite.max_rounds);
+  if (failures_in_a_row_ > 0) text += ", repeated after a failure";
   if (trial_.rounds() > 0 && plan_.retire)
     text += fmt::format(", {} of {} undecided", trial_.undecided(), trial_.benchmarks().size());
   text += fmt::format(
@@ -60,41 +64,58 @@ std::string Scheduler::progress() const {
 }
 
 SuiteOutcome Scheduler::conclude(const History& history, const ResultSet& baseline) const {
-  return {is_paired() ? paired_rows() : single_rows(history, baseline), problems_, notes(), filter_.records(),
-          testbed_};
-}
-
-std::vector<Row> Scheduler::paired_rows() const {
-  if (ending_ != Ending::failed && (trial_.rounds() > 0 || held_.empty())) return trial_.conclude();
   PairedTrial trial = trial_;
-  if (ending_ != Ending::failed) {
-    trial.add_round(held_.begin()->second.outcome.results());
-    return without_verdicts(trial.conclude());
+  const bool only_disturbed = trial.rounds() == 0 && !held_.empty() && ending_ != Ending::failed;
+  // Such rounds are no evidence, but at least tell which benchmarks there are.
+  if (only_disturbed) trial.add_round(held_.rbegin()->second.outcome.results());
+  if (ending_ == Ending::failed && trial.rounds() == 0) trial.add_round(failed_round_.results());
+
+  std::vector<Row> rows;
+  const auto has_failed = [&](Side side) {
+    return ending_ == Ending::failed && failed_round_.sides[side].failure;
+  };
+  if (is_paired()) {
+    for (const Side side : both_sides) {
+      if (has_failed(side)) trial.fail_undecided(side, process_failed);
+    }
+    rows = trial.conclude();
+  } else if (trial.rounds() > 0) {
+    rows = single_rows(trial.observations(), has_failed(Side::current), history, baseline);
   }
-  // Half a round is no evidence, but the first one at least tells which benchmarks there are.
-  if (trial.rounds() == 0) trial.add_round(last_->results());
-  for (const Side side : both_sides) {
-    if (last_->sides[side].failure) trial.fail_undecided(side, process_failed);
-  }
-  return trial.conclude();
+  if (only_disturbed) rows = without_verdicts(std::move(rows));
+  return {rows, problems(rows), notes(), filter_.records(), testbed_};
 }
 
-std::vector<Row> Scheduler::single_rows(const History& history, const ResultSet& baseline) const {
-  if (!last_ && (held_.empty() || ending_ == Ending::out_of_time)) return {};
-  const RoundOutcome& pass = last_ ? *last_ : held_.rbegin()->second.outcome;
-  Sides<ResultSet> results = pass.results();
+std::vector<Row> Scheduler::single_rows(Sides<Observations> sides, bool has_failed, const History& history,
+                                        ResultSet baseline) const {
   if (!setup_.has_program.previous) {
-    std::ranges::copy_if(baseline.benchmarks, std::back_inserter(results.previous.benchmarks),
-                         [&](const Result& result) { return plan_.wants(result.id.name, Side::previous); });
+    std::erase_if(baseline.benchmarks,
+                  [&](const Result& result) { return !plan_.wants(result.id.name, Side::previous); });
+    sides.previous = Observations({&baseline, 1});
   }
-  Sides<Observations> sides;
-  for (const Side side : both_sides) sides[side].add(results[side]);
-  if (pass.sides.current.failure) {
-    for (const Result& result : results.previous.benchmarks)
-      sides.current.mark_failed(result.id, process_failed);
+  for (const auto& [id, observed] : sides.previous.benchmarks()) {
+    if (has_failed) sides.current.mark_crashed(id, process_failed);
   }
-  std::vector<Row> rows = judge_unpaired(sides, history, plan_.policy, plan_.share);
-  return last_ ? rows : without_verdicts(std::move(rows));
+  return judge_unpaired(sides, history, plan_.policy, plan_.share);
+}
+
+std::vector<Problem> Scheduler::problems(const std::vector<Row>& rows) const {
+  const auto failures = [&](Side side, const BenchmarkId& id) {
+    const auto& observed = trial_.observations()[side].benchmarks();
+    return observed.contains(id) ? observed.at(id).failures : 0;
+  };
+  // A benchmark that fails now and then on both sides is flaky, and no problem of this change's.
+  const auto errors = std::ranges::count_if(rows, [&](const Row& row) {
+    return failures(Side::current, row.id) > 0 &&
+           (row.verdict == Verdict::failed || failures(Side::previous, row.id) == 0);
+  });
+  std::vector<Problem> problems = problems_;
+  if (errors > 0) {
+    problems.push_back({plan_.suite.name, Side::current, Step::benchmark,
+                        counted(static_cast<std::size_t>(errors), "benchmark") + " reported an error",
+                        error_log_});
+  }
+  return problems;
 }
 
 std::vector<std::string> Scheduler::notes() const {
@@ -118,6 +139,10 @@ std::vector<std::string> Scheduler::notes() const {
                                 rounds == 1 ? "one value a side and the unpaired threshold"
                                             : counted(std::size_t(rounds), "paired round"),
                                 some_of(names)));
+  }
+  for (const auto& [cause, count] : repeats_) {
+    notes.push_back(fmt::format("Repeated {}{}, because {}.", counted(count, "round"),
+                                suite.empty() ? "" : " of " + suite, cause));
   }
   if (narrowing_failed_) {
     notes.push_back(

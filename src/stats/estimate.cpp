@@ -53,8 +53,12 @@ Estimate trimmed_estimate(std::span<const double> values) {
 
 Estimate paired_change(std::span<const double> log_ratios) {
   const Estimate estimate = trimmed_estimate(log_ratios);
-  if (estimate.degrees_of_freedom >= fewest_degrees) return estimate;
-  return with_assumed_noise(estimate, pessimistic_noise / std::sqrt(double(log_ratios.size())));
+  return estimate.degrees_of_freedom >= fewest_degrees ? estimate : pessimistic_change(log_ratios, 0);
+}
+
+Estimate pessimistic_change(std::span<const double> log_ratios, double noise) {
+  return with_assumed_noise(trimmed_estimate(log_ratios),
+                            std::max(noise, pessimistic_noise) / std::sqrt(double(log_ratios.size())));
 }
 
 Estimate unpaired_change(std::span<const double> previous, std::span<const double> current) {
@@ -88,9 +92,8 @@ Estimate single_process_change(double log_ratio, double previous_deviation, doub
 double two_speed_margin(std::size_t rounds, double alpha, std::size_t benchmarks) {
   // A tenth of the benchmarks are assumed to be like that, and at least one.
   const double share_of_benchmarks = std::max(0.1, 1 / double(benchmarks));
-  constexpr double widest_gap = 0.35;
   const double all_fall_one_way = 2 * std::pow(0.25, double(rounds));
-  return share_of_benchmarks * all_fall_one_way > alpha ? std::log1p(widest_gap) : 0;
+  return share_of_benchmarks * all_fall_one_way > alpha ? std::log1p(widest_speed_gap) : 0;
 }
 
 double timer_tick(std::span<const double> nanoseconds) {

@@ -24,11 +24,19 @@ Estimate trimmed_estimate(std::span<const double> values);
 /// From the log ratios of two or more rounds.
 Estimate paired_change(std::span<const double> log_ratios);
 
+/// The same, taking the noise to be at least 5% and at least `noise`. That assumption stands in for three
+/// more rounds.
+Estimate pessimistic_change(std::span<const double> log_ratios, double noise);
+
 /// From the logarithms of separate processes' results, three or more in all.
 Estimate unpaired_change(std::span<const double> previous, std::span<const double> current);
 
 /// From one process a side, given the relative deviation of its repetitions.
 Estimate single_process_change(double log_ratio, double previous_deviation, double current_deviation);
+
+/// How far apart a benchmark's two speeds are taken to be at most. A pageable copy's were 30% apart on an
+/// H100.
+inline constexpr double widest_speed_gap = 0.35;
 
 /// Some benchmarks pick one of two speeds for the life of a process, and a few rounds can all fall the
 /// same way by luck while showing no noise at all. This is the margin that covers that: zero once `rounds`

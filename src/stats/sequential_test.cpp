@@ -7,14 +7,13 @@
 
 #include "stats/distributions.hpp"
 #include "stats/estimate.hpp"
+#include "stats/robust.hpp"
 
 namespace benchgate::stats {
 namespace {
 
 /// A wrong "unchanged" raises no alarm, so its interval is not adjusted.
 constexpr double unchanged_alpha = 0.05;
-/// An undecided benchmark's interval says what it could hide. That raises no alarm either.
-constexpr double undecided_alpha = 0.01;
 
 /// Half of the false-alarm rate is spent evenly up to this round. Most changes that can be found are found by
 /// then.
@@ -86,6 +85,7 @@ double share_of_look(int rounds, bool is_last) {
 
 Look take_look(std::span<const double> log_ratios, int rounds, bool is_last, const TestSettings& settings) {
   const Estimate estimate = paired_change(log_ratios);
+  const Estimate pessimistic = pessimistic_change(log_ratios, settings.others_noise);
   const double change = estimate.centre;
   const auto margin_at = [&](double alpha) {
     return settings.is_exact ? 0 : std::max(estimate.margin(alpha), settings.least_margin);
@@ -99,7 +99,14 @@ Look take_look(std::span<const double> log_ratios, int rounds, bool is_last, con
     return {Look::Decision::unchanged, change, margin, unchanged_alpha};
 
   const double alpha = settings.alpha * share_of_look(rounds, is_last);
-  const double plain = margin_at(alpha);
+  // A few rounds say so little about the noise that their own interval can miss a tenfold change. The
+  // pessimistic one finds a large change at any count of rounds, so that more evidence never finds less.
+  const double assumed =
+      std::max({pessimistic.margin(alpha), settings.least_margin, std::log1p(widest_speed_gap)});
+  const double plain = std::min(log_ratios.size() < first_look && !settings.is_exact
+                                    ? std::max(margin_at(alpha), pessimistic.margin(alpha))
+                                    : margin_at(alpha),
+                                assumed);
   const double guarded =
       settings.is_exact ? 0
                         : std::max(plain, two_speed_margin(log_ratios.size(), alpha, settings.benchmarks));
@@ -137,6 +144,22 @@ Look take_look(std::span<const double> log_ratios, int rounds, bool is_last, con
     look.alpha = alpha;
   }
   return look;
+}
+
+bool rounds_disagree(std::span<const double> whole, std::span<const double> narrowed, double threshold) {
+  if (whole.size() < 2 || narrowed.size() < 2) return false;
+  const auto squares = [](std::span<const double> values) {
+    return std::pow(standard_deviation(values), 2) * double(values.size() - 1);
+  };
+  const auto degrees = double(whole.size() + narrowed.size() - 2);
+  const Estimate gap{mean(whole) - mean(narrowed),
+                     std::sqrt((squares(whole) + squares(narrowed)) / degrees *
+                               (1 / double(whole.size()) + 1 / double(narrowed.size()))),
+                     degrees};
+  // A false alarm here costs whole rounds. A huge gap is worth that on weaker evidence than a small one.
+  constexpr double huge_gap = 0.5;
+  const double size = std::abs(gap.centre);
+  return size > 2 * threshold && size > gap.margin(size > huge_gap ? 0.05 : 0.001);
 }
 
 }  // namespace benchgate::stats

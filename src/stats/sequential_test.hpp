@@ -9,6 +9,9 @@ namespace benchgate::stats {
 /// The share of reports that may call any benchmark changed when none did.
 inline constexpr double false_alarm_rate = 0.01;
 
+/// An undecided benchmark's interval says what it could hide. That raises no alarm, so it is not adjusted.
+inline constexpr double undecided_alpha = 0.01;
+
 /// Fewer rounds say too little about the noise.
 inline constexpr int first_look = 4;
 /// A change that is certain sooner is still measured this long, for an interval that is worth reading.
@@ -33,6 +36,8 @@ struct TestSettings {
   std::size_t benchmarks = 1;
   /// No interval is narrower, because of the timer's tick.
   double least_margin = 0;
+  /// The largest standard deviation among the other benchmarks' log ratios.
+  double others_noise = 0;
   /// A count or a size that repeats exactly, and so has no noise.
   bool is_exact = false;
   int max_rounds = 0;
@@ -66,5 +71,9 @@ struct Look {
 
 /// Needs two log ratios or more. `rounds` also counts those in which the benchmark gave no ratio.
 Look take_look(std::span<const double> log_ratios, int rounds, bool is_last, const TestSettings& settings);
+
+/// Whether a benchmark's ratio depends on what else runs: `whole` is from rounds of the whole suite, and
+/// `narrowed` from the rest.
+bool rounds_disagree(std::span<const double> whole, std::span<const double> narrowed, double threshold);
 
 }  // namespace benchgate::stats

@@ -25,6 +25,7 @@ const BASES = {
   paired: "paired rounds",
   processes: "several processes a side",
   history: "each benchmark's history",
+  sweep: "the other benchmarks of the sweep",
   spread: "the noise within one run",
   threshold: "two bare numbers",
 };

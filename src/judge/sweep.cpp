@@ -71,7 +71,7 @@ void judge_sweep_row(Draft& draft, double change, const stats::SweepEstimate& es
     set_margin(member_deviations * estimate.scatter, member_alpha);
     if (call_change(draft)) return;
   }
-  set_margin(std::max(stats::process_luck, levels.lone * estimate.scatter), levels.alpha);
+  set_margin(std::max(stats::process_luck, estimate.lone_margin(levels.lone)), levels.alpha);
   if (call_change(draft)) return;
 
   const double explained =
@@ -83,7 +83,7 @@ void judge_sweep_row(Draft& draft, double change, const stats::SweepEstimate& es
       std::abs(residual) <= explained &&
       std::abs(estimate.shift) <= std::max(std::log1p(row.threshold), stats::process_luck * 0.75);
   give_unpaired_verdict(draft, is_calm && !may_share,
-                        [&] { set_margin(levels.undecided * estimate.scatter, stats::undecided_alpha); });
+                        [&] { set_margin(estimate.lone_margin(levels.undecided), stats::undecided_alpha); });
 }
 
 void judge_one_sweep(const std::vector<Draft*>& drafts, double alpha, const SweepLevels& levels) {

@@ -70,16 +70,22 @@ void set_forecast_interval(Draft& draft, const stats::Forecast& forecast, double
                std::max(high, since_previous + draft.tick_margin), alpha);
 }
 
+/// What a row that was not called could hide: the current value may have been a lucky one.
+void set_undecided_interval(Draft& draft, const stats::Forecast& forecast) {
+  const double change = std::log(*draft.row.ratio);
+  set_interval(draft.row, change - std::max(forecast.usual_above, draft.tick_margin),
+               change + std::max(forecast.usual_below, draft.tick_margin), stats::usual_alpha);
+}
+
 void judge_by_history(const std::vector<Draft*>& drafts, std::span<const stats::Trajectory> trajectories,
                       double alpha) {
   const auto forecasts = stats::forecast(trajectories, alpha);
-  const auto unadjusted = stats::forecast(trajectories, stats::undecided_alpha);
+
   for (std::size_t i = 0; i < drafts.size(); ++i) {
     Draft& draft = *drafts[i];
     set_forecast_interval(draft, forecasts[i], alpha);
     if (!call_change(draft))
-      give_unpaired_verdict(draft, true,
-                            [&] { set_forecast_interval(draft, unadjusted[i], stats::undecided_alpha); });
+      give_unpaired_verdict(draft, true, [&] { set_undecided_interval(draft, forecasts[i]); });
   }
 }
 

@@ -97,15 +97,23 @@ std::vector<Forecast> forecast(std::span<const Trajectory> trajectories, double 
   std::vector<Forecast> forecasts;
   forecasts.reserve(memories.size());
   for (const Memory& memory : memories) {
-    const double margin = critical_t(alpha, double(memory.values.size() - 1)) * memory.noise * scatter_now;
-    Forecast next{memory.baseline(), margin, margin};
-    for (std::size_t i = 0; i + 1 < memory.values.size(); ++i) {
+    const auto margin = [&](double level) {
+      return critical_t(level, double(memory.values.size() - 1)) * memory.noise * scatter_now;
+    };
+    std::vector<double> spikes(memory.values.size() - 1);
+    for (std::size_t i = 0; i < spikes.size(); ++i) {
       // A spike in a disturbed run says little about a calm one.
-      const double relevance = std::min(1.0, disturbed_now / disturbed_then[memory.commits[i]]);
-      const double spike = spike_allowance * relevance * memory.spike(i);
-      next.above = std::max(next.above, spike);
-      next.below = std::max(next.below, -spike);
+      spikes[i] = memory.spike(i) * std::min(1.0, disturbed_now / disturbed_then[memory.commits[i]]);
     }
+    std::ranges::sort(spikes);
+    const auto unusual = static_cast<std::size_t>(usual_alpha / 2 * double(spikes.size()));
+    const double strict = margin(alpha);
+    const double usual = margin(usual_alpha);
+    const Forecast next{.baseline = memory.baseline(),
+                        .above = std::max(strict, spike_allowance * spikes.back()),
+                        .below = std::max(strict, -spike_allowance * spikes.front()),
+                        .usual_above = std::max(usual, spikes[spikes.size() - 1 - unusual]),
+                        .usual_below = std::max(usual, -spikes[unusual])};
     forecasts.push_back(next);
   }
   return forecasts;

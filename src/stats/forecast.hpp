@@ -7,6 +7,9 @@
 
 namespace benchgate::stats {
 
+/// One value in twenty lies above the usual limits, and one below.
+inline constexpr double usual_alpha = 0.10;
+
 /// A past with fewer values than this says too little.
 inline constexpr std::size_t shortest_past = 5;
 
@@ -22,6 +25,9 @@ struct Forecast {
   /// How far above and below the baseline noise alone could put the current value.
   double above = 0;
   double below = 0;
+  /// The narrower limits that hold its usual values.
+  double usual_above = 0;
+  double usual_below = 0;
 };
 
 /// Takes a whole report at once, because a run in which the machine was disturbed shows in all its

@@ -87,6 +87,9 @@ class SweepFit {
       // One slow sample moves a mean, but then the stated noise stands out too.
       estimate.scatter = std::max(least_scatter, spread) *
                          (usual_noise > 0 ? std::max(1.0, points_[i].noise / usual_noise) : 1);
+      estimate.neighbours_scatter = std::max(least_scatter, spread);
+      estimate.excess_noise =
+          std::sqrt(std::max(0.0, std::pow(points_[i].noise, 2) - std::pow(usual_noise, 2)));
       if (all_changed && !estimate.shared_change) {
         estimate.shared_change = centre;
         estimate.shared_by_all = true;
@@ -149,6 +152,11 @@ class SweepFit {
 std::vector<SweepEstimate> estimate_sweep(std::span<const SweepPoint> points, double threshold,
                                           double alpha) {
   return SweepFit(points, threshold).run(alpha);
+}
+
+double SweepEstimate::lone_margin(double critical_value) const {
+  // Stray samples cannot move a mean further from the median than one standard deviation.
+  return std::hypot(critical_value * neighbours_scatter, excess_noise);
 }
 
 double lone_critical_value(double alpha) {

@@ -34,6 +34,12 @@ struct SweepEstimate {
   /// A change that its group, or all of its neighbours, showed together.
   std::optional<double> shared_change;
   bool shared_by_all = false;
+  /// The two parts of `scatter`: the neighbours' own, and the stated noise beyond theirs.
+  double neighbours_scatter = 0;
+  double excess_noise = 0;
+
+  /// How far a benchmark may stray from its neighbours by chance.
+  double lone_margin(double critical_value) const;
 };
 
 /// `alpha` is the chance of finding a shared change where there is none.

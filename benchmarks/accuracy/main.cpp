@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "judge/conclusion.hpp"
 #include "judge/unpaired.hpp"
 #include "noise.hpp"
 #include "schedule/scheduler.hpp"
@@ -77,6 +78,27 @@ std::vector<Row> processes(Experiment& experiment) {
   return judge_unpaired(sides, {}, {});
 }
 
+/// Too few benchmarks to be a sweep: each half of the suite is judged as a suite of its own.
+std::vector<Row> spread(Experiment& experiment) {
+  Sides<Observations> sides;
+  for (const Side side : both_sides) {
+    ResultSet results = experiment.run(side);
+    for (std::size_t i = 0; i < results.benchmarks.size(); i += 2) results.benchmarks[i].id.suite = "other";
+    sides[side].add(results);
+  }
+  return judge_unpaired(sides, {}, {});
+}
+
+std::vector<Row> bare_numbers(Experiment& experiment) {
+  Sides<Observations> sides;
+  for (const Side side : both_sides) {
+    ResultSet results = experiment.run(side);
+    for (Result& result : results.benchmarks) result.samples.clear();
+    sides[side].add(results);
+  }
+  return judge_unpaired(sides, {}, {});
+}
+
 std::vector<Row> history(Experiment& experiment) {
   constexpr std::size_t commits = 30;
   History past{.commits = std::vector<std::string>(commits)};
@@ -108,10 +130,13 @@ double share_found(const Noise& noise, Method method, double slowdown) {
 void print_row(const char* evidence, const Noise& noise, Method method) {
   double alarms = 0;
   double undecided = 0;
+  double incomplete = 0;
   double passes = 0;
   for (int seed = 0; seed < self_comparisons; ++seed) {
     Experiment experiment(noise, seed, 1);
-    const Report report{.rows = method(experiment)};
+    Report report{.rows = method(experiment)};
+    conclude(report, {});
+    incomplete += report.verdict == ReportVerdict::incomplete ? 1 : 0;
     const Summary summary = summarise(report);
     alarms += summary[Verdict::regressed] + summary[Verdict::improved] > 0 ? 1 : 0;
     undecided += double(summary[Verdict::inconclusive]) / double(report.rows.size());
@@ -121,20 +146,22 @@ void print_row(const char* evidence, const Noise& noise, Method method) {
       fmt::format("| {} | {} | {:.1f}% |", evidence, noise.name, 100 * alarms / self_comparisons);
   for (const double slowdown : {1.03, 1.05, 1.10, 1.30})
     line += fmt::format(" {:.0f}% |", 100 * share_found(noise, method, slowdown));
-  print_result(fmt::format("{} {:.0f}% | {:.0f} |\n", line, 100 * undecided / self_comparisons,
-                           passes / self_comparisons));
+  print_result(fmt::format("{} {:.0f}% | {:.0f}% | {:.0f} |\n", line, 100 * undecided / self_comparisons,
+                           100 * incomplete / self_comparisons, passes / self_comparisons));
 }
 
 int print_table() {
   print_result(
-      "| Evidence | Noise | False alarms | +3% | +5% | +10% | +30% | Undecided | Passes "
-      "|\n|-|-|-:|-:|-:|-:|-:|-:|-:|\n");
+      "| Evidence | Noise | False alarms | +3% | +5% | +10% | +30% | Undecided | Incomplete | Passes "
+      "|\n|-|-|-:|-:|-:|-:|-:|-:|-:|-:|\n");
   const Noise h100 = recorded_noise("H100", BENCHGATE_RECORDING);
   print_row("paired", h100, paired);
   for (const Noise& noise : simulated_noises()) print_row("paired", noise, paired);
   print_row("processes, 10 a side", h100, processes<10>);
   print_row("history, 30 commits", h100, history);
-  print_row("spread", h100, processes<1>);
+  print_row("sweep", h100, processes<1>);
+  print_row("spread", h100, spread);
+  print_row("threshold", h100, bare_numbers);
   return 0;
 }
 

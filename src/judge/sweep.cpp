@@ -5,6 +5,7 @@
 #include <map>
 #include <unordered_map>
 
+#include "stats/estimate.hpp"
 #include "stats/sequential_test.hpp"
 #include "stats/sweep.hpp"
 
@@ -71,7 +72,12 @@ void judge_sweep_row(Draft& draft, double change, const stats::SweepEstimate& es
     set_margin(member_deviations * estimate.scatter, member_alpha);
     if (call_change(draft)) return;
   }
-  set_margin(std::max(stats::process_luck, estimate.lone_margin(levels.lone)), levels.alpha);
+  // Among benchmarks that are not alike, a quiet one's own stated noise is the better guide.
+  const double own =
+      states_noise(row)
+          ? stats::single_process_change(change, *row.noise.previous, *row.noise.current).margin(levels.alpha)
+          : INFINITY;
+  set_margin(std::max(stats::process_luck, std::min(own, estimate.lone_margin(levels.lone))), levels.alpha);
   if (call_change(draft)) return;
 
   const double explained =

@@ -20,16 +20,23 @@ constexpr std::size_t smallest_group = 6;
 constexpr double most_independent = 16;
 /// Normal values' median distance from their median, in standard deviations.
 constexpr double median_distance = 0.6745;
+/// And the distance that a quarter of them lie within.
+constexpr double quartile_distance = 0.3186;
 /// Keeps a standardised change finite where the neighbours do not scatter at all.
 constexpr double least_scatter = 0.001;
 
 template <typename Value>
-double median_over(std::span<const std::size_t> places, Value value) {
+double quantile_over(std::span<const std::size_t> places, double share, Value value) {
   std::vector<double> values(places.size());
   std::ranges::transform(places, values.begin(), value);
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::ranges::nth_element(values, middle);
-  return *middle;
+  const auto place = values.begin() + static_cast<std::ptrdiff_t>(share * double(values.size()));
+  std::ranges::nth_element(values, place);
+  return *place;
+}
+
+template <typename Value>
+double median_over(std::span<const std::size_t> places, Value value) {
+  return quantile_over(places, 0.5, value);
 }
 
 class SweepFit {
@@ -73,11 +80,13 @@ class SweepFit {
     std::ranges::copy_if(bin, std::back_inserter(lucky),
                          [&](std::size_t i) { return std::abs(change(i)) <= process_luck; });
     const double centre = median_over(bin, change);
-    const double spread =
-        median_over(bin, [&](std::size_t i) { return std::abs(change(i) - centre); }) / median_distance;
+    const auto distance = [&](std::size_t i) { return std::abs(change(i) - centre); };
+    const double spread = median_over(bin, distance) / median_distance;
+    // Where half have changed, the median distance is that change, but the quartile is still noise.
+    const double noise = std::min(spread, quantile_over(bin, 0.25, distance) / quartile_distance);
     const bool all_changed =
         std::abs(centre) > process_luck &&
-        (4 * lucky.size() < bin.size() || std::abs(median_over(lucky, change) - centre) < 2 * spread);
+        (4 * lucky.size() < bin.size() || std::abs(median_over(lucky, change) - centre) < 2 * noise);
     const bool is_divided = std::abs(centre) > process_luck && !all_changed;
     const double shift = all_changed ? 0 : is_divided ? median_over(lucky, change) : centre;
     const double usual_noise = median_over(bin, [&](std::size_t i) { return points_[i].noise; });

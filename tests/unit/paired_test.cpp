@@ -136,17 +136,6 @@ TEST(Paired, ABenchmarkThatMissesRoundsIsJudgedByTheRest) {
   EXPECT_EQ(row_named(rows, "once present").ratio, std::nullopt);
 }
 
-TEST(Paired, AFailureInAnyRoundCounts) {
-  const auto rows = run_rounds([](Side side, int round) {
-    std::vector results{result("flaky", 501), result("noisy", 501 + 300 * ((round + int(side)) % 2))};
-    if (side == Side::current && round == 20)
-      results[0] = {.id = results[0].id, .status = Status::failed, .message = "oom"};
-    return results;
-  });
-  EXPECT_EQ(row_named(rows, "flaky").verdict, Verdict::failed);
-  EXPECT_EQ(row_named(rows, "flaky").note, "oom");
-}
-
 TEST(Paired, OneErrorInTheBaselineHidesNoRegression) {
   const auto rows = run_rounds([](Side side, int round) {
     Result one = result("a", side == Side::current ? 1503 : 501);

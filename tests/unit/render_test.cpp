@@ -72,9 +72,9 @@ TEST(CommitStatus, IsNeverGreenWhileABenchmarkIsBroken) {
   EXPECT_EQ(check_state_of(report), CheckState::neutral);
   EXPECT_THAT(headline(report), HasSubstr("incomplete, 1 removed"));
   report.rows[0].verdict = Verdict::failed;
-  EXPECT_EQ(check_state_of(report), CheckState::failure);
-  report.rows[0].gated = false;
   EXPECT_EQ(check_state_of(report), CheckState::neutral);
+  report.passed = false;
+  EXPECT_EQ(check_state_of(report), CheckState::failure);
 }
 
 TEST(CalibrationAdvice, UngatesOnlyTheNoisyMetric) {

@@ -12,6 +12,10 @@ struct SimulatedBenchmark {
   double noise = 0.002;
   /// Seconds in each process.
   double cost = 0.01;
+  /// It brings down the process of this side.
+  std::optional<Side> crashes_on;
+  /// Current ÷ previous when it runs with no other benchmark, if that differs.
+  std::optional<double> ratio_alone;
 };
 
 /// Plays a suite's programs to the real scheduler, with no process and no clock.
@@ -20,6 +24,8 @@ struct SimulatedSuite {
   RoundPlan plan;
   Setup setup{.can_narrow = true};
   bool tells_costs = false;
+  /// The chance that a process crashes, whatever it runs.
+  double crash_rate = 0;
   /// May spoil a round before the scheduler gets it. Rounds are counted from 0.
   std::function<void(std::size_t, const RoundRequest&, RoundOutcome&)> mishap;
 
@@ -46,16 +52,33 @@ struct SimulatedSuite {
   RoundOutcome play(const RoundRequest& request, Random& random) const {
     RoundOutcome outcome;
     for (const Side side : request.order) {
-      for (const auto& [name, ratio, noise, cost] : benchmarks) {
-        if (!setup.has_program[side] || (request.selection && !request.selection->contains(name))) continue;
-        Result one =
-            result(name, 12'345 * (side == Side::current ? ratio : 1) * std::exp(normal(random, noise)));
-        if (tells_costs) one.cost = cost;
-        outcome.sides[side].results.benchmarks.push_back(std::move(one));
-        outcome.duration += Seconds(cost);
-      }
+      if (!setup.has_program[side] || request.only.value_or(side) != side) continue;
+      outcome.sides[side] = process(side, request.selection, random);
+      outcome.duration += outcome.sides[side].duration;
     }
     outcome.elapsed = outcome.duration;
+    return outcome;
+  }
+
+  SideOutcome process(Side side, const Selection& selection, Random& random) const {
+    SideOutcome outcome;
+    bool has_crashed = crash_rate > 0 && std::bernoulli_distribution(crash_rate)(random);
+    for (const SimulatedBenchmark& benchmark : benchmarks) {
+      if (selection && !selection->contains(benchmark.name)) continue;
+      const double ratio = selection && selection->size() == 1
+                               ? benchmark.ratio_alone.value_or(benchmark.ratio)
+                               : benchmark.ratio;
+      Result one = result(benchmark.name, 12'345 * (side == Side::current ? ratio : 1) *
+                                              std::exp(normal(random, benchmark.noise)));
+      if (tells_costs) one.cost = benchmark.cost;
+      outcome.results.benchmarks.push_back(std::move(one));
+      outcome.duration += Seconds(benchmark.cost);
+      has_crashed = has_crashed || benchmark.crashes_on == side;
+    }
+    if (!has_crashed) return outcome;
+    outcome.results = {};
+    outcome.failure = {"the program crashed"};
+    for (const SimulatedBenchmark& benchmark : benchmarks) outcome.selectable.insert(benchmark.name);
     return outcome;
   }
 

@@ -189,7 +189,12 @@ bool PairedTrial::needs_more_rounds(bool has_time_to_clear) const {
     return count([&](const Benchmark& one) { return one.row && one.row->verdict == verdict; });
   };
   const std::size_t open = undecided();
-  if (open == 0 || any_needs(stats::Need::bound)) return open > 0;
+  if (open == 0 || any_needs(stats::Need::decide)) return open > 0;
+  // Once a gated row has regressed there will be no pass, so nothing can hide behind one.
+  const bool has_regressed = count([](const Benchmark& one) {
+                               return one.row && one.row->gated && one.row->verdict == Verdict::regressed;
+                             }) > 0;
+  if (any_needs(stats::Need::bound) && !has_regressed) return true;
   // Otherwise the report would be incomplete, with time still left to complete it.
   if (2 * with_verdict(Verdict::inconclusive) > benchmarks_.size() && with_verdict(Verdict::regressed) == 0)
     return true;

@@ -144,9 +144,19 @@ def test_calibrate_tells_steady_benchmarks_from_noisy_ones(launches):
     assert 'match = "wild/' in benchgate("calibrate", "--command", command).stdout
 
 
-def test_a_crash_blames_no_particular_benchmark():
+def test_a_crash_is_traced_to_its_benchmark():
     report = output_of("ab", *programs(script(a=1000, b=1000), script(a=1000, b="crash")), code=1)
-    assert verdicts(report) == {"a": "failed", "b": "failed"}
+    assert verdicts(report) == {"a": "unchanged", "b": "failed"}
+
+
+def test_a_baseline_that_crashes_once_hides_no_slowdown():
+    previous, current = programs(script(a=1000), script(a=1200))
+    crashes_once = f"""case "$*" in *benchmark_out*) echo >> runs; [ $(wc -l < runs) != 2 ] || exit 1;; esac
+exec {previous} "$@"
+"""
+    Path("flaky").write_text(crashes_once)
+    report = output_of("ab", "sh flaky", current, code=1)
+    assert verdicts(report) == {"a": "regressed"} and "Repeated 1 round" in report["notes"][0]
 
 
 def test_several_programs_in_one_command_all_count():

@@ -29,7 +29,7 @@ def test_a_sweep_is_summarised_by_axis_value():
     answer = rendered(benchgate("compare", *sweep_files(), "--format", "markdown").stdout).split("<details>")[
         0
     ]
-    assert "Of the 64 combinations in unique: 16 slower, all with KeyT = I64." in answer
+    assert "Of the 64 combinations in unique, 16 got slower, and all 16 have KeyT=I64." in answer
     assert re.findall("<code>(KeyT=.*?)</code>", answer) == ["KeyT=I8", "KeyT=I16", "KeyT=I32", "KeyT=I64"]
 
 

@@ -85,7 +85,6 @@ def test_a_pull_request_cannot_loosen_its_own_gate(server, project, github):
         ({"times": script(copy=1000, reverse="crash")}, "last words of reverse"),
         ({"times": script(copy=1000, reverse="hang")}, "last words of reverse"),
         ({"times": script(copy=1000, reverse="error")}, "last words of reverse"),
-        ({"times": script(copy=1000, reverse=2000, added="error")}, "last words of added"),
         ({"benchgate.toml": "[[suite]]\nnmae = 'x'"}, 'did you mean "name"?'),
     ],
 )
@@ -93,6 +92,15 @@ def test_whatever_breaks_is_reported_and_never_passes(server, project, github, f
     project.commit({"benchgate.toml": project.config('run_timeout = "3s"')})
     assert github.final_status(open_pull_request(server, project, files))["state"] == "failure"
     assert words in github.reports()[0]
+
+
+@pytest.mark.parametrize("policy, state", [("", "success"), ('fail_on = ["incomplete"]\n', "failure")])
+def test_a_new_benchmark_that_fails_is_a_gap_that_fail_on_decides(server, project, github, policy, state):
+    project.commit({"benchgate.toml": policy + project.config()})
+    files = {"times": script(copy=1000, reverse=2000, added="error")}
+    status = github.final_status(open_pull_request(server, project, files))
+    assert status["state"] == state and "ncomplete, 1 failure" in status["description"]
+    assert "last words of added" in github.reports()[0]
 
 
 def test_a_commit_that_cannot_be_fetched_is_reported(server, github):

@@ -145,6 +145,15 @@ TEST(Gate, TheLastOfTheBudgetGoesToWhatCouldHideMuch) {
   EXPECT_GT(suite.rounds_of("0"), 2 * suite.rounds_of("1"));
 }
 
+TEST(Gate, ANoisyRowDoesNotHoldUpAReportThatHasAlreadyFailed) {
+  const auto rounds_beside = [](double ratio) {
+    SimulatedSuite suite{.benchmarks = {{"steady", ratio, 0.002, 2}, {"noisy", 1, 0.5, 2}}};
+    suite.run();
+    return suite.rounds_of("noisy");
+  };
+  EXPECT_LT(2 * rounds_beside(1.2), rounds_beside(1));
+}
+
 TEST(Gate, OneRoundRulesNothingOut) {
   SimulatedSuite suite = calm_suite(3);
   suite.plan.suite.budget = 1ms;

@@ -1,4 +1,4 @@
-"""The drivers, on real harnesses. Where a harness lets them, the benchmarks report the times that they are told."""
+"""Each driver against its real harness."""
 
 import os
 import shutil
@@ -61,7 +61,9 @@ def test_go_test_narrows_to_one_sub_benchmark_which_keeps_its_name(go_project):
 
 
 def test_a_compiled_go_test_keeps_the_users_time(go_project):
-    subprocess.run(["go", "test", "-c", "-o", Path("bench").resolve(), "./a"], cwd=go_project.folder, check=True)
+    subprocess.run(
+        ["go", "test", "-c", "-o", Path("bench").resolve(), "./a"], cwd=go_project.folder, check=True
+    )
     assert output_of("ab", *["./bench -test.bench Sum"] * 2, code=0)["sampling"] == {"": "short"}
     own = output_of("ab", *["./bench -test.bench Sum -test.benchtime 3x"] * 2, code=0)
     assert own["harnesses"][""] == {"tool": "go", "flags": []}
@@ -84,15 +86,21 @@ criterion_main!(benches);
 
 def test_criterion_narrows_within_the_users_filter(project, tmp_path, monkeypatch):
     registry = Path("/usr/share/cargo/registry")
-    need(shutil.which("cargo") and list(registry.glob("criterion-0.*")), "there is no cargo or no librust-criterion-dev")
+    need(
+        shutil.which("cargo") and list(registry.glob("criterion-0.*")),
+        "there is no cargo or no librust-criterion-dev",
+    )
     monkeypatch.setenv("RUSTUP_HOME", RUSTUP_HOME)
     monkeypatch.setenv("CARGO_PROFILE_BENCH_OPT_LEVEL", "0")
-    manifest = '[package]\nname = "demo"\nversion = "0.1.0"\nedition = "2021"\n[dev-dependencies]\ncriterion = "*"\n'
+    manifest = (
+        '[package]\nname = "demo"\nversion = "0.1.0"\nedition = "2021"\n[dev-dependencies]\ncriterion = "*"\n'
+    )
     source = f'[source.crates-io]\nreplace-with = "system"\n[source.system]\ndirectory = "{registry}"\n'
     # Both sides share Criterion's own build, which takes most of the time.
     bench = f"CARGO_TARGET_DIR={tmp_path}/target cargo bench --offline --bench $(cat side)"
     files = {
-        "Cargo.toml": manifest + "".join(f'[[bench]]\nname = "{side}"\nharness = false\n' for side in ("old", "new")),
+        "Cargo.toml": manifest
+        + "".join(f'[[bench]]\nname = "{side}"\nharness = false\n' for side in ("old", "new")),
         ".cargo/config.toml": source,
         "src/lib.rs": "",
         "benches/old.rs": CRITERION % 1,

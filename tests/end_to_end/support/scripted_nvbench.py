@@ -11,7 +11,9 @@ AXES = {
     "ValueT": ["I8", "I32", "I64", "I128"],
     "Elements": [16, 20, 24, 28],
 }
-KNOWN = "-a -b -d --json --stopping-criterion --min-samples --min-time --max-noise --timeout --skip-time".split()
+KNOWN = (
+    "-a -b -d --json --stopping-criterion --min-samples --min-time --max-noise --timeout --skip-time".split()
+)
 
 
 def chosen_sweeps(flags):

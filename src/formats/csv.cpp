@@ -1,6 +1,7 @@
 #include "formats/csv.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <re2/re2.h>
 
@@ -67,6 +68,12 @@ std::vector<std::string> csv_cells(std::string_view line, char separator) {
   add_cells(line, separator, false, cells);
   trim_cells(cells);
   return cells;
+}
+
+bool means_no_value(const std::string& cell) {
+  constexpr auto words = std::to_array<std::string_view>(
+      {"", "-", "nan", "-nan", "inf", "infinity", "null", "na", "n/a", "#n/a"});
+  return std::ranges::find(words, lower_case(cell)) != words.end();
 }
 
 void CsvNumbers::observe(const std::string& cell) {

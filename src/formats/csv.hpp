@@ -23,6 +23,9 @@ std::vector<CsvRecord> csv_records(const Lines& lines, std::size_t first, char s
 /// The cells of one line, however its quotes stand.
 std::vector<std::string> csv_cells(std::string_view line, char separator);
 
+/// An empty cell, "NaN", "n/a" and the like.
+bool means_no_value(const std::string& cell);
+
 /// Reads numbers by the one convention that a file's cells show: 1,234.5 or 1.234,5.
 class CsvNumbers {
  public:

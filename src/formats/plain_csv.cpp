@@ -64,12 +64,6 @@ std::optional<CsvLayout> find_layout(const Lines& lines) {
   return headless;
 }
 
-bool means_no_value(const std::string& cell) {
-  constexpr auto words =
-      std::to_array<std::string_view>({"", "-", "nan", "inf", "infinity", "null", "na", "n/a", "#n/a"});
-  return std::ranges::find(words, lower_case(cell)) != words.end();
-}
-
 }  // namespace
 
 Results read_plain_csv(const Lines& lines, const ReadOptions& options) {

@@ -28,26 +28,35 @@ Result primbench_result(const std::string& name, const PrimbenchFigures& figures
   return result;
 }
 
+std::string without_percent_sign(const std::string& cell) {
+  return cell.ends_with('%') ? std::string(trim(cell.substr(0, cell.size() - 1))) : cell;
+}
+
 Results read_primbench_rows(const Lines& lines, std::size_t header, char separator) {
-  const auto titles = csv_cells(lines[header], separator);
+  const auto titles = csv_cells(lower_case(lines[header]), separator);
   const auto column = [&](const char* title) {
     return static_cast<std::size_t>(std::ranges::find(titles, title) - titles.begin());
   };
   const auto records = csv_records(lines, header + 1, separator);
   CsvNumbers numbers(separator);
   for (const CsvRecord& record : records) {
-    for (const char* title : primbench_columns) numbers.observe(record.cell(column(title)));
+    for (const char* title : primbench_columns)
+      numbers.observe(without_percent_sign(record.cell(column(title))));
   }
   Results results;
   for (const CsvRecord& record : records) {
-    if (record.cells.size() == 1 || record.cells == titles) continue;
+    if (record.cells.size() == 1 || lower_case(record.cell(column("bytes_per_second"))) == "bytes_per_second")
+      continue;
     if (record.cells.size() < titles.size()) refuse_line(lines, record.line, "this row is cut short");
+    if (record.cell(column("name")).empty()) refuse_line(lines, record.line, "it has no name");
     PrimbenchFigures figures;
     for (std::size_t i = 0; i < figures.size(); ++i) {
-      const std::string& cell = record.cell(column(primbench_columns[i]));
+      const std::string cell = without_percent_sign(record.cell(column(primbench_columns[i])));
       if (numbers.is_ambiguous(cell))
         refuse_line(lines, record.line, "is the mark in " + printable(cell) + " for decimals or thousands?");
       figures[i] = numbers.read(cell);
+      if (!figures[i] && !means_no_value(cell))
+        refuse_line(lines, record.line, std::string("its ") + primbench_columns[i] + " is not a number");
     }
     results.push_back(primbench_result(record.cell(column("name")), figures));
   }
@@ -73,9 +82,10 @@ ResultSet read_primbench_json(JsonView document, const ReadOptions& /*options*/)
 
 Results read_primbench_csv(const Lines& lines, const ReadOptions& /*options*/) {
   for (std::size_t i = 0; i < lines.size(); ++i) {
-    if (lines[i].find("noise_percent") == std::string_view::npos) continue;
+    const std::string line = lower_case(lines[i]);
+    if (line.find("noise_percent") == std::string::npos) continue;
     for (const char separator : {',', ';', '\t'}) {
-      const auto titles = csv_cells(lines[i], separator);
+      const auto titles = csv_cells(line, separator);
       if (std::ranges::count(titles, "name") == 1 && std::ranges::count(titles, "bytes_per_second") == 1)
         return read_primbench_rows(lines, i, separator);
     }

@@ -20,8 +20,7 @@ constexpr std::size_t smallest_group = 6;
 constexpr double most_independent = 16;
 /// Normal values' median distance from their median, in standard deviations.
 constexpr double median_distance = 0.6745;
-/// And the distance that a quarter of them lie within.
-constexpr double quartile_distance = 0.3186;
+
 /// Keeps a standardised change finite where the neighbours do not scatter at all.
 constexpr double least_scatter = 0.001;
 
@@ -83,7 +82,7 @@ class SweepFit {
     const auto distance = [&](std::size_t i) { return std::abs(change(i) - centre); };
     const double spread = median_over(bin, distance) / median_distance;
     // Where half have changed, the median distance is that change, but the quartile is still noise.
-    const double noise = std::min(spread, quantile_over(bin, 0.25, distance) / quartile_distance);
+    const double noise = std::min(spread, quantile_over(bin, 0.25, distance) / critical_z(0.75));
     const bool all_changed =
         std::abs(centre) > process_luck &&
         (4 * lucky.size() < bin.size() || std::abs(median_over(lucky, change) - centre) < 2 * noise);

@@ -191,3 +191,11 @@ def test_the_same_gpu_under_another_index_is_the_same_testbed():
     report = output_of("compare", RESULTS / "nvbench.json", "moved.json", code=0)
     assert rows(report)["scan/T=I32/Elements=2^16"]["ratio"] == 1
     assert report["testbed"]["device"] == "NVIDIA H100" and report["notes"] == []
+
+
+def test_a_primbench_csv_survives_a_spreadsheet():
+    header = "NAME,BYTES_PER_SECOND,ITEMS_PER_SECOND,NOISE_PERCENT\n"
+    Path("saved.csv").write_text(header + "scan,2000,500,2.5 %\n")
+    assert [(row["value"], row["deviation"]) for row in converted("saved.csv")] == [(2000, 50)]
+    Path("saved.csv").write_text(header + "scan,2000,500,some\n")
+    assert "line 2: its noise_percent is not a number" in benchgate("convert", "saved.csv").stderr

@@ -51,8 +51,8 @@ constexpr auto options_with_values = std::to_array<std::string_view>({"--bench",
 std::vector<ShellCommand::Edit> without_filter(const ShellCommand& command) {
   const auto words = command.invocation_of("cargo", "bench");
   std::vector<ShellCommand::Edit> edits;
-  auto word = std::ranges::find(words, "bench", &ShellCommand::Word::text);
-  while (word != words.end() && ++word != words.end()) {
+  const auto bench = std::ranges::find(words, "bench", &ShellCommand::Word::text);
+  for (auto word = std::ranges::next(bench, 1, words.end()); word != words.end(); ++word) {
     if (std::ranges::find(options_with_values, std::prev(word)->text) != options_with_values.end()) continue;
     const bool is_filter =
         !word->text.starts_with('-') && !word->text.starts_with('$') && word->text != args_placeholder;

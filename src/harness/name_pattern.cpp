@@ -60,7 +60,7 @@ std::string escape_regex(std::string_view text) {
 
 std::vector<std::string> patterns_for(std::vector<std::string_view> names) {
   std::ranges::sort(names);
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+  names.erase(std::ranges::unique(names).begin(), names.end());
   std::vector<std::string> patterns;
   if (!names.empty()) add_patterns(names, patterns);
   return patterns;

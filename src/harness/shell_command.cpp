@@ -119,9 +119,9 @@ std::string ShellCommand::with_at(std::size_t place, const Flags& flags, std::ve
   if (placeholders.empty() && !flags.empty()) edits.push_back({place, place, ' ' + shell_words(flags)});
   // From the end, so that the places stay right. Edits at one place keep their order.
   std::ranges::stable_sort(edits, {}, &Edit::begin);
+  std::ranges::reverse(edits);
   std::string script = text_;
-  for (auto edit = edits.rbegin(); edit != edits.rend(); ++edit)
-    script.replace(edit->begin, edit->end - edit->begin, edit->text);
+  for (const Edit& edit : edits) script.replace(edit.begin, edit.end - edit.begin, edit.text);
   return script;
 }
 

@@ -52,12 +52,12 @@ bool HistoryIndex::is_sometimes_zero(const Row& row) const {
   const auto found = by_id_.find(row.id);
   if (found == by_id_.end() || (row.verdict != Verdict::regressed && row.verdict != Verdict::improved))
     return false;
-  std::vector<bool> zeros;
+  std::vector<int> zeros;
   for (const double value : std::span(found->second->values).subspan(epoch_start(*found->second))) {
-    if (!std::isnan(value)) zeros.push_back(value <= 0);
+    if (!std::isnan(value)) zeros.push_back(value <= 0 ? 1 : 0);
   }
   // One crossing is a change that stayed.
-  return std::unique(zeros.begin(), zeros.end()) - zeros.begin() > 2;
+  return std::ranges::unique(zeros).begin() - zeros.begin() > 2;
 }
 
 }  // namespace benchgate

@@ -15,7 +15,7 @@
  * @typedef {Benchmark & {testbed: string, next: number | null, points: Point[], changes: Change[]}} History
  * @typedef {{previous: (number | null)[], current: (number | null)[]}} Samples
  * @typedef {Benchmark & Outcome & {current: number | null, previous?: number | null, basis?: string, note?: string,
- *   samples?: Samples, axes?: Record<string, string>}} Row
+ *   unresolved?: boolean, samples?: Samples, axes?: Record<string, string>}} Row
  * @typedef {{instructions: number, registers: number, shared_bytes: number, stack_bytes: number,
  *   spill_bytes: number | null}} Resources
  * @typedef {{name: string, status: string, architecture: string, previous: Resources | null,

@@ -35,7 +35,7 @@ const urgency = (row) =>
   BY_URGENCY.indexOf(row.verdict ?? "unchanged") - Math.min(0.99, Math.abs(Math.log(row.ratio ?? 1)) / 100);
 
 /** @param {Report} report */
-export function headline({ verdict, summary }) {
+export function headline({ verdict, summary, benchmarks }) {
   if (verdict === "error") return badge(verdict, "Error: nothing could be compared");
   const parts = [
     ["regressed", "regression"],
@@ -44,6 +44,9 @@ export function headline({ verdict, summary }) {
   ]
     .filter(([key]) => summary[key] > 0)
     .map(([key, noun]) => counted(summary[key], noun));
+  // Such a row could hide a large slowdown, so even an ungated one rules out "No change".
+  const unresolved = benchmarks.filter((row) => row.unresolved).length;
+  if (unresolved > 0) parts.push(`${unresolved} undecided`);
   const undecided = ["inconclusive", "new", "removed", "skipped"].filter((key) => summary[key] > 0);
   if (parts.length === 0 && (verdict === "incomplete" || summary.unchanged === 0))
     parts.push(...undecided.map((key) => `${summary[key]} ${key}`));

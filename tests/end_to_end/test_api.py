@@ -26,13 +26,16 @@ def create_token(server, *args):
 
 def test_reading_needs_that_repositorys_token_even_from_loopback(private, tmp_path):
     own, other = create_token(private, "acme/kernels"), create_token(private, "acme/other")
-    for path in ("", "/runs", "/runs/1/report", "/jobs/1", "/benchmarks"):
+    # The other repository's first poll races with the webhook, so the ids are not known in advance.
+    run = private.get("/runs", token=own)["runs"][0]
+    run_path, job_path = f"/runs/{run['id']}", f"/jobs/{run['job']}"
+    for path in ("", "/runs", run_path + "/report", job_path, "/benchmarks"):
         statuses = [
             private.request(private.api + path, token=token)[0] for token in (None, "guess", other, own)
         ]
         assert statuses == [401, 401, 404, 200]
-    for path in ("runs/1", "runs/1/report", "jobs/1"):
-        assert private.request("/api/v1/repositories/acme/other/" + path, token=other)[0] == 404
+    for path in (run_path, run_path + "/report", job_path):
+        assert private.request("/api/v1/repositories/acme/other" + path, token=other)[0] == 404
     assert private.request("/api/v1/repositories/acme/absent/runs")[0] == 401
     assert json.loads(private.request("/api/v1/repositories")[1])["repositories"] == []
     assert not any(own.encode() in path.read_bytes() for path in (tmp_path / "data").glob("benchgate.db*"))

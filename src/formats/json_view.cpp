@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <simdjson.h>
 
+#include "formats/text_input.hpp"
 #include "model/error.hpp"
 #include "model/json.hpp"
 #include "model/text.hpp"
@@ -108,24 +109,24 @@ struct JsonDocument::Storage {
 
 JsonDocument::JsonDocument(std::string_view whole, std::string_view& rest)
     : storage_(std::make_unique<Storage>()) {
-  const std::string_view before = whole.substr(0, whole.size() - rest.size());
-  std::string strict = take_strict_json(rest, simdjson::SIMDJSON_PADDING);
-  const auto parse = [&] {
-    simdjson::dom::parser parser;
-    return parser.parse_into_document(storage_->document, strict).error();
-  };
-  auto error = parse();
-  if (error == simdjson::UTF8_ERROR) {
-    // Tools copy names and messages as they come, in any encoding.
-    strict = printable(strict);
-    error = parse();
-  }
+  const std::size_t start = whole.size() - rest.size();
+  const std::string strict = take_strict_json(rest, simdjson::SIMDJSON_PADDING);
+  simdjson::dom::parser parser;
+  const auto error = parser.parse_into_document(storage_->document, strict).error();
   if (error == simdjson::SUCCESS) return;
-  // The slower parser says where the fault is, and copes with whole numbers beyond 64 bits.
-  strict = parse_json(std::string(static_cast<std::size_t>(std::ranges::count(before, '\n')), '\n') + strict)
-               .dump();
-  if (const auto again = parse(); again != simdjson::SUCCESS)
-    throw InputError(simdjson::error_message(again));
+  // Only the slower parser says where the fault is.
+  const auto lines_before = std::ranges::count(whole.substr(0, start), '\n');
+  try {
+    parse_json(std::string(static_cast<std::size_t>(lines_before), '\n') + strict);
+  } catch (const InvalidJson& invalid) {
+    const Lines lines = lines_of(whole);
+    const std::size_t line = std::min(invalid.line, lines.size()) - 1;
+    // A line that starts as JSON does is more likely damaged than printed.
+    if (trim(lines[line]).find_first_of("\"{}]") == 0) throw;
+    refuse_line(lines, line,
+                "other output is mixed with the JSON; have the program write its JSON to a file of its own");
+  }
+  throw InputError(simdjson::error_message(error));
 }
 
 JsonDocument::~JsonDocument() = default;

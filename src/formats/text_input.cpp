@@ -1,11 +1,10 @@
 #include "formats/text_input.hpp"
 
 #include <algorithm>
-#include <cstdint>
 
 #include <fmt/core.h>
-#include <iconv.h>
 #include <re2/re2.h>
+#include <utf8.h>
 
 #include "model/error.hpp"
 #include "model/text.hpp"
@@ -13,23 +12,22 @@
 namespace benchgate {
 namespace {
 
-std::string from_utf16(std::string bytes) {
-  std::string text(bytes.size() * 2, '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv_t converter = ::iconv_open("UTF-8", "UTF-16");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) throw InputError("this system cannot read UTF-16");
-  ::iconv(converter, &in, &in_left, &out, &out_left);
-  ::iconv_close(converter);
-  if (in_left > 0) throw InputError(fmt::format("invalid UTF-16 at byte {}", bytes.size() - in_left));
-  text.resize(text.size() - out_left);
-  return text;
+std::string from_utf16(std::string_view bytes, std::size_t high_byte) {
+  if (bytes.size() % 2 != 0) throw InputError("it is UTF-16, and is cut short");
+  std::u16string units(bytes.size() / 2, u'\0');
+  for (std::size_t i = 0; i < bytes.size(); ++i)
+    units[i / 2] |=
+        static_cast<char16_t>(static_cast<unsigned char>(bytes[i]) << (i % 2 == high_byte ? 8 : 0));
+  try {
+    return utf8::utf16to8(units);
+  } catch (const utf8::exception&) {
+    throw InputError("it is invalid UTF-16");
+  }
 }
 
-/// An object's first key, or a list's first object. `[INFO]` and `{main}` in a log are neither.
+/// An object's first key, a list's first object, or a Julia type. `[INFO]` and `{main}` in a log are none.
 bool starts_document(std::string_view text) {
+  constexpr std::string_view julia_type = "\"Benchmark";
   const auto skip_blanks = [&] {
     text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
   };
@@ -37,15 +35,23 @@ bool starts_document(std::string_view text) {
   const bool is_object = text.starts_with('{');
   text.remove_prefix(1);
   skip_blanks();
-  return text.empty() || text.starts_with(is_object ? '"' : '{') || text.starts_with(is_object ? '}' : ']');
+  if (!is_object && text.starts_with('[')) {
+    text.remove_prefix(1);
+    skip_blanks();
+    return text.starts_with(julia_type);
+  }
+  return text.empty() || (!is_object && text.starts_with(julia_type)) ||
+         text.starts_with(is_object ? '"' : '{') || text.starts_with(is_object ? '}' : ']');
 }
 
 }  // namespace
 
 std::string decode_text(std::string bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) return from_utf16(std::move(bytes));
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+    return from_utf16(std::string_view(bytes).substr(2), bytes.starts_with('\xFF') ? 1 : 0);
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
-  return bytes;
+  // Tools copy names and messages as they come, in any encoding.
+  return utf8::is_valid(bytes) ? std::move(bytes) : utf8::replace_invalid(bytes);
 }
 
 std::string clean_text(std::string bytes) {

@@ -6,7 +6,7 @@
 
 namespace benchgate {
 
-/// UTF-8 from what a shell or an editor saved: a byte order mark goes, and UTF-16 is converted.
+/// Valid UTF-8 from what a shell or an editor saved: a byte order mark goes, and UTF-16 is converted.
 std::string decode_text(std::string bytes);
 
 /// Decoded, with plain line ends, and without colour codes or a CI log's timestamps.

@@ -21,6 +21,21 @@ std::size_t non_finite_length(std::string_view text) {
   return 0;
 }
 
+std::size_t number_length(std::string_view text) {
+  const auto is_part = [](char c) {
+    return (c >= '0' && c <= '9') || c == '.' || c == 'e' || c == 'E' || c == '-' || c == '+';
+  };
+  return static_cast<std::size_t>(std::ranges::find_if_not(text, is_part) - text.begin());
+}
+
+bool is_huge_integer(std::string_view number) {
+  // 2^64 has 20 digits, and -2^63 has 20 characters.
+  constexpr std::size_t limit_length = 20;
+  if (number.size() < limit_length || number.find_first_of(".eE") != std::string_view::npos) return false;
+  return number.size() > limit_length ||
+         number > (number.starts_with('-') ? "-9223372036854775808" : "18446744073709551615");
+}
+
 std::size_t string_length(std::string_view text) {
   std::size_t end = 1;
   while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
@@ -62,6 +77,14 @@ std::string take_strict_json(std::string_view& text, std::size_t spare_bytes) {
       copied = at += length;
       continue;
     }
+    if (c == '-' || (c >= '0' && c <= '9')) {
+      const std::string_view number = text.substr(at, number_length(text.substr(at)));
+      at += number.size();
+      if (!is_huge_integer(number)) continue;
+      strict.append(text.substr(copied, at - copied)).append(".0");
+      copied = at;
+      continue;
+    }
     at += c == '"' ? string_length(text.substr(at)) : 1;
     if ((c == '{' || c == '[') && ++depth > limits::nesting) {
       throw InputError(fmt::format("line {}: nested more than {} deep, which is the limit",
@@ -85,8 +108,9 @@ Json take_json(std::string_view& text) {
       throw InputError(fmt::format("line {}: the JSON is cut short; did its writer finish?", line));
     }
     const std::string_view what = error.what();
-    throw InputError(fmt::format("line {}: invalid JSON: {}", line,
-                                 abbreviate(printable(what.substr(what.find(": ") + 2)), 200)));
+    throw InvalidJson(fmt::format("line {}: invalid JSON: {}", line,
+                                  abbreviate(printable(what.substr(what.find(": ") + 2)), 200)),
+                      static_cast<std::size_t>(line));
   } catch (const Json::out_of_range&) {
     throw InputError("a number in the JSON is too large");
   }

@@ -7,6 +7,8 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "model/error.hpp"
+
 namespace benchgate {
 
 /// For reading: look-ups stay quick in huge objects.
@@ -14,7 +16,16 @@ using Json = nlohmann::json;
 /// For writing: keys keep the order that helps a reader.
 using OrderedJson = nlohmann::ordered_json;
 
-/// Moves the first value out of `text`, unparsed. NaN and Infinity, which benchmark tools write, become null.
+/// Text that is not JSON, as opposed to JSON that is cut short.
+struct InvalidJson : InputError {
+  InvalidJson(const std::string& message, std::size_t place) : InputError(message), line(place) {}
+
+  /// From one.
+  std::size_t line;
+};
+
+/// Moves the first value out of `text`, unparsed. NaN and Infinity, which benchmark tools write, become null,
+/// and a whole number beyond 64 bits becomes a float.
 /// Throws InputError for deep nesting, before any parser meets it.
 /// The result has `spare_bytes` of capacity past its end, for a parser that would otherwise copy it.
 std::string take_strict_json(std::string_view& text, std::size_t spare_bytes = 0);

@@ -7,32 +7,13 @@
 #include <numeric>
 
 #include <fmt/format.h>
+#include <utf8.h>
 
 namespace benchgate {
 namespace {
 
 bool is_continuation(char byte) {
   return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
-}
-
-struct Character {
-  char32_t code = 0;
-  std::size_t bytes = 0;
-};
-
-std::optional<Character> first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return Character{lead, 1};
-  const std::size_t bytes = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < bytes) return std::nullopt;
-  char32_t code = lead & (0x7FU >> bytes);
-  for (const char byte : text.substr(1, bytes - 1)) {
-    if (!is_continuation(byte)) return std::nullopt;
-    code = (code << 6U) | (static_cast<unsigned char>(byte) & 0x3FU);
-  }
-  const bool overlong = (bytes == 3 && code < 0x800) || (bytes == 4 && code < 0x10000);
-  if (overlong || (code >= 0xD800 && code < 0xE000) || code > 0x10FFFF) return std::nullopt;
-  return Character{code, bytes};
 }
 
 bool is_control(char32_t code) {
@@ -109,17 +90,11 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 }
 
 std::string printable(std::string_view text) {
+  const std::string valid = utf8::replace_invalid(text);
   std::string result;
-  while (!text.empty()) {
-    const auto character = first_character(text);
-    if (!character) {
-      result += "\uFFFD";
-    } else if (is_control(character->code)) {
-      result += ' ';
-    } else {
-      result += text.substr(0, character->bytes);
-    }
-    text.remove_prefix(character ? character->bytes : 1);
+  for (auto at = valid.begin(); at != valid.end();) {
+    const char32_t code = utf8::unchecked::next(at);
+    utf8::unchecked::append(is_control(code) ? ' ' : code, std::back_inserter(result));
   }
   return result;
 }

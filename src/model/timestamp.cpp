@@ -1,8 +1,9 @@
 #include "model/timestamp.hpp"
 
 #include <algorithm>
-#include <ctime>
+#include <sstream>
 
+#include <date/date.h>
 #include <fmt/chrono.h>
 
 namespace benchgate {
@@ -13,10 +14,11 @@ std::string timestamp(std::int64_t seconds) {
 }
 
 std::optional<std::int64_t> parse_timestamp(const std::string& text) {
-  std::tm parts{};
-  if (::strptime(text.c_str(), "%Y-%m-%dT%H:%M:%S%z", &parts) == nullptr) return std::nullopt;
-  const auto offset = parts.tm_gmtoff;
-  return ::timegm(&parts) - offset;
+  std::istringstream input(text.ends_with('Z') ? text.substr(0, text.size() - 1) + "+00:00" : text);
+  // Nanoseconds take every digit that a fraction may have, and a double holds any year.
+  date::sys_time<std::chrono::duration<double, std::nano>> time;
+  if (!(input >> date::parse("%FT%T%Ez", time))) return std::nullopt;
+  return std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count();
 }
 
 std::int64_t milliseconds_now() {

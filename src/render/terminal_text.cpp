@@ -3,6 +3,8 @@
 #include <array>
 
 #include <fmt/core.h>
+#include <utf8.h>
+#include <utf8proc.h>
 
 #include "model/text.hpp"
 
@@ -35,9 +37,11 @@ std::string TerminalStyle::fill(std::span<const std::string> pieces, std::size_t
 }
 
 std::size_t columns_of(std::string_view text) {
-  // fmt knows characters' widths, but shows them only through the padding that it adds.
-  const std::size_t padding = fmt::formatted_size("{:{}}", text, text.size()) - text.size();
-  return text.size() - padding;
+  const std::u32string characters = utf8::utf8to32(utf8::replace_invalid(text));
+  std::size_t columns = 0;
+  for (const char32_t code : characters)
+    columns += static_cast<std::size_t>(utf8proc_charwidth(static_cast<utf8proc_int32_t>(code)));
+  return columns;
 }
 
 }  // namespace benchgate

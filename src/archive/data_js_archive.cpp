@@ -18,6 +18,8 @@ ResultSet current_results(const Report& report) {
     if (!row.value.current) continue;
     results.benchmarks.push_back(
         {.id = row.id, .unit = row.unit, .better = row.better, .value = *row.value.current});
+    // A chart follows one name.
+    if (row.same_identity) results.benchmarks.back().id.name = row.previous_name;
     if (row.noise.current) results.benchmarks.back().deviation = *row.noise.current * *row.value.current;
   }
   return results;

@@ -134,7 +134,10 @@ std::map<std::string, History> read_history(const HistoryRequest& request) {
 
 History read_past_of(const ResultSet& previous, const HistoryRequest& request) {
   std::set<std::string> names;
-  for (const Result& result : previous.benchmarks) names.insert(result.id.name);
+  for (const Result& result : previous.benchmarks) {
+    names.insert(result.id.name);
+    names.insert(result.aliases.begin(), result.aliases.end());
+  }
   const std::string& own_suite = previous.benchmarks.front().id.suite;
   Suites suites = read_suites(request);
   std::vector<std::string> related;

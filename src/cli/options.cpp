@@ -74,7 +74,8 @@ OutputOptions::OutputOptions(CLI::App& command, bool is_report) {
 RenderOptions OutputOptions::render_options() const {
   return {.format = format_,
           .style = {wants_colour(STDOUT_FILENO), terminal_width(STDOUT_FILENO)},
-          .all_rows = all_rows_};
+          .all_rows = all_rows_,
+          .most_bytes = all_rows_ ? std::string::npos : limits::comment_bytes};
 }
 
 int OutputOptions::print(const Report& report) const {

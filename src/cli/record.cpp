@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "archive/archive.hpp"
@@ -123,7 +125,8 @@ class RecordCommand {
 
   Policy load_policy() const {
     Policy policy = policy_.load();
-    policy.rules.insert(policy.rules.begin(), {.unpaired_threshold = unpaired_threshold_});
+    // First, so that the file's rules win.
+    policy.rules.append(std::exchange(policy.rules, {{.unpaired_threshold = unpaired_threshold_}}));
     if (fail_ && !alert_) policy.rules.push_back({.fail_at = std::max(0.0, *fail_ - 1)});
     return policy;
   }

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "formats/google_rows.hpp"
+#include "formats/identity.hpp"
 #include "formats/normalise.hpp"
 #include "model/error.hpp"
 #include "model/json_fields.hpp"
@@ -52,6 +53,9 @@ Results read_benches(JsonView benches, const std::string& tool) {
     std::ranges::transform(results, rows.begin(),
                            [](Result& result) { return GoogleRow{std::move(result)}; });
     results = gather_google_rows(std::move(rows));
+  } else if (tool != "go") {
+    // Only those two tools repeat a benchmark.
+    number_namesakes(results);
   }
   // One name in two units cannot be one series, and the action compares with the first.
   std::map<BenchmarkId, std::string> units;

@@ -1,3 +1,4 @@
+#include "formats/identity.hpp"
 #include "formats/metrics.hpp"
 #include "formats/readers.hpp"
 #include "model/text.hpp"
@@ -39,7 +40,9 @@ ResultSet read_bencher(JsonView document, const ReadOptions& /*options*/) {
       own = {*latency};
     }
     results.benchmarks.insert(results.benchmarks.end(), own.begin(), own.end());
+    check_benchmark_count(results.benchmarks.size());
   }
+  refuse_namesakes(results.benchmarks, "give each benchmark its own name");
   return results;
 }
 

@@ -32,6 +32,7 @@ Result read_own_result(JsonView row) {
   }
   for (const auto& [axis, value] : row["axes"].members()) result.axes.emplace_back(axis, value.text());
   result.axes = in_order_of(result.id.name, result.axes);
+  for (const JsonView alias : row["aliases"].items()) result.aliases.push_back(alias.text());
   return result;
 }
 
@@ -40,7 +41,7 @@ Result read_own_result(JsonView row) {
 ResultSet read_benchgate_results(JsonView document, const ReadOptions& /*options*/) {
   require_schema({{"schema", document["schema"].text()}}, results_schema);
   ResultSet results{.testbed = read_testbed(document["testbed"])};
-  for (const JsonView row : document["benchmarks"].items()) {
+  for (const JsonView row : benchmark_entries(document["benchmarks"])) {
     try {
       results.benchmarks.push_back(read_own_result(row));
     } catch (const InputError& error) {
@@ -65,6 +66,7 @@ std::string results_to_json(const ResultSet& results) {
     if (!result.counters.empty()) row["counters"] = result.counters;
     if (!result.message.empty()) row["message"] = result.message;
     add_axes(row, result.axes);
+    if (!result.aliases.empty()) row["aliases"] = result.aliases;
     return row;
   });
 }

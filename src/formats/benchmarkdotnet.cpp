@@ -1,3 +1,4 @@
+#include "formats/identity.hpp"
 #include "formats/readers.hpp"
 
 namespace benchgate {
@@ -29,7 +30,7 @@ std::string dotnet_job(JsonView entry) {
 
 ResultSet read_benchmarkdotnet(JsonView document, const ReadOptions& /*options*/) {
   ResultSet results;
-  for (const JsonView entry : document["Benchmarks"].items()) {
+  for (const JsonView entry : benchmark_entries(document["Benchmarks"])) {
     Result& result = results.benchmarks.emplace_back(
         measured(dotnet_name(entry), entry["Statistics"]["Mean"].number(), "ns"));
     result.deviation = entry["Statistics"]["StandardDeviation"].number();
@@ -37,6 +38,7 @@ ResultSet read_benchmarkdotnet(JsonView document, const ReadOptions& /*options*/
     if (const auto bytes = entry["Memory"]["BytesAllocatedPerOperation"].number())
       result.counters["memory"] = *bytes;
   }
+  number_namesakes(results.benchmarks);
   return results;
 }
 

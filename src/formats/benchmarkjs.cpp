@@ -1,5 +1,6 @@
 #include <re2/re2.h>
 
+#include "formats/identity.hpp"
 #include "formats/readers.hpp"
 #include "model/text.hpp"
 
@@ -19,6 +20,7 @@ Results read_benchmarkjs(const Lines& lines, const ReadOptions& /*options*/) {
       refuse_line(lines, i, "this result is cut short, or its ± was lost");
     }
   }
+  refuse_namesakes(results, "give each benchmark its own name, and each run its own file");
   return results;
 }
 

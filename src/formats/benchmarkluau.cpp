@@ -1,5 +1,6 @@
 #include <re2/re2.h>
 
+#include "formats/identity.hpp"
 #include "formats/readers.hpp"
 #include "model/text.hpp"
 
@@ -23,6 +24,7 @@ Results read_benchmarkluau(const Lines& lines, const ReadOptions& /*options*/) {
       refuse_line(lines, i, "this result is cut short");
     }
   }
+  refuse_namesakes(results, "give each benchmark its own name, and each run its own file");
   return results;
 }
 

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include <re2/re2.h>
 
 #include "formats/readers.hpp"
@@ -7,13 +9,22 @@ namespace benchgate {
 namespace {
 
 /// libtest's "test NAME ... bench: 1,234 ns/iter (+/- 56)", which Criterion can print too.
-std::optional<Result> read_libtest_line(const Lines& lines, std::size_t i) {
-  static const RE2 outcome(R"(test (.+?) +\.\.\. (bench:|FAILED)(.*))");
+/// What a benchmark prints comes after the dots, so `started` keeps its name until its result follows.
+std::optional<Result> read_libtest_line(const Lines& lines, std::size_t i, std::string& started) {
+  static const RE2 start(R"(test (.+?) +\.\.\.(?: (.*))?)");
+  static const RE2 outcome(R"((?:.*(bench:)|(FAILED))(.*))");
   static const RE2 figures(R"( *([\d,.]+) (\S+) \(\+/- ([\d,.]+)\)(?: = ([\d,.]+) MB/s)?.*)");
-  std::string name;
+  std::string text(trim(lines[i]));
+  const bool is_start = RE2::FullMatch(trim(lines[i]), start, &started, &text);
+  if (text == "ok" || (is_start && text.starts_with("ignored"))) started.clear();
+  std::string bench;
   std::string kind;
   std::string rest;
-  if (!RE2::FullMatch(trim(lines[i]), outcome, &name, &kind, &rest)) return std::nullopt;
+  if (started.empty() || !RE2::FullMatch(text, outcome, &bench, &kind, &rest)) return std::nullopt;
+  // A print can look like an outcome too.
+  if (!is_start && bench.empty() && !rest.empty()) return std::nullopt;
+  if (!is_start && !bench.empty() && rest.find("(+/-") == std::string::npos) return std::nullopt;
+  const std::string name = std::exchange(started, {});
   if (kind == "FAILED") return not_measured(name, Status::failed, "it panicked");
   std::array<std::string, 4> parts;
   auto& [value, unit, range, throughput] = parts;
@@ -50,13 +61,14 @@ Results read_cargo(const Lines& lines, const ReadOptions& /*options*/) {
   static const RE2 running(R"( *Running .*[/\\]([^/\\]+?)(?:-[0-9a-f]{16})?(?:\.exe)?\)? *)");
   static const RE2 counting(R"(running \d+ tests?)");
   Results results;
+  std::string started;
   std::string binary;
   std::size_t binaries = 0;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     // Cargo names each binary on standard error, which may not have been kept.
     if (RE2::FullMatch(lines[i], running, &binary)) continue;
     if (RE2::FullMatch(lines[i], counting)) ++binaries;
-    auto result = read_libtest_line(lines, i);
+    auto result = read_libtest_line(lines, i, started);
     if (!result) result = read_criterion_line(lines, i);
     if (!result) continue;
     result->scope = binary.empty() ? "binary " + std::to_string(binaries) : binary;

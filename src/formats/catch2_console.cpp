@@ -1,5 +1,6 @@
 #include <re2/re2.h>
 
+#include "formats/identity.hpp"
 #include "formats/readers.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
@@ -75,6 +76,7 @@ std::size_t read_catch2_rows(const Lines& lines, std::size_t i, Result& result) 
 Results read_catch2_console(const Lines& lines, const ReadOptions& /*options*/) {
   static const RE2 heading(R"(benchmark name +samples +iterations +(\S+).*)");
   static const RE2 counts(R"((\S.*?) +\d+ +\d+ +([\d.]+(?:e[-+]?\d+)?) (ns|us|ms|s|m) *)");
+  static const RE2 counts_alone(R"( *\d+ +\d+ +[\d.]+(?:e[-+]?\d+)? (?:ns|us|ms|s|m) *)");
   Results results;
   std::string test_case;
   std::string last_column;
@@ -84,6 +86,10 @@ Results read_catch2_console(const Lines& lines, const ReadOptions& /*options*/) 
     std::string number;
     std::string unit;
     if (RE2::FullMatch(lines[i], heading, &last_column) || last_column.empty()) continue;
+    if (RE2::FullMatch(lines[i], counts_alone))
+      refuse_line(
+          lines, i,
+          "what the test printed has parted this result from its name; use --reporter xml --out FILE");
     if (!RE2::FullMatch(lines[i], counts, &name, &number, &unit)) continue;
     // With --benchmark-no-analysis, the one line has the mean.
     Result result = measured(whole_name(lines, i, name), last_column == "mean" ? parse_number(number) : 0,
@@ -94,6 +100,7 @@ Results read_catch2_console(const Lines& lines, const ReadOptions& /*options*/) 
     result.scope = test_case;
     results.push_back(std::move(result));
   }
+  number_namesakes(results);
   return results;
 }
 

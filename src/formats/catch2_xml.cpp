@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
+#include "formats/identity.hpp"
 #include "formats/readers.hpp"
 #include "model/error.hpp"
 #include "model/limits.hpp"
@@ -64,6 +65,7 @@ Results read_catch2_xml(const Lines& lines, const ReadOptions& /*options*/) {
   }
   Results results;
   add_xml_results(document, "", "", 0, results);
+  number_namesakes(results);
   return results;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include <fmt/core.h>
 #include <re2/re2.h>
 
 #include "model/text.hpp"
@@ -32,6 +33,9 @@ void trim_cells(std::vector<std::string>& cells) {
 
 /// The number that a cell is, if `decimal` is its decimal mark.
 std::optional<double> read_with(std::string cell, char decimal) {
+  // Most cells are plain, and the expressions cost far more than parsing does.
+  if (cell.find_first_not_of(decimal == '.' ? "0123456789." : "0123456789") == std::string::npos)
+    return parse_number(cell);
   static const RE2 with_point(R"([-+]?(?:[1-9]\d{0,2}(?:[, ']\d{3})+|\d*)(?:\.\d*)?(?:[eE][-+]?\d+)?)");
   static const RE2 with_comma(R"([-+]?(?:[1-9]\d{0,2}(?:[. ']\d{3})+|\d*)(?:,\d*)?(?:[eE][-+]?\d+)?)");
   cell = replace_all(replace_all(cell, "\u202F", " "), "\u2212", "-");
@@ -74,6 +78,10 @@ bool means_no_value(const std::string& cell) {
   constexpr auto words = std::to_array<std::string_view>(
       {"", "-", "nan", "-nan", "inf", "infinity", "null", "na", "n/a", "#n/a"});
   return std::ranges::find(words, lower_case(cell)) != words.end();
+}
+
+std::string point_text(double value) {
+  return fmt::format("{}", value);
 }
 
 void CsvNumbers::observe(const std::string& cell) {

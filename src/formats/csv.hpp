@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -7,6 +8,8 @@
 #include "formats/text_input.hpp"
 
 namespace benchgate {
+
+inline constexpr std::array csv_separators{'\t', ';', ','};
 
 struct CsvRecord {
   /// The index of the line that it starts on.
@@ -25,6 +28,9 @@ std::vector<std::string> csv_cells(std::string_view line, char separator);
 
 /// An empty cell, "NaN", "n/a" and the like.
 bool means_no_value(const std::string& cell);
+
+/// A parameter's value as a name shows it: 1024.000000 as "1024".
+std::string point_text(double value);
 
 /// Reads numbers by the one convention that a file's cells show: 1,234.5 or 1.234,5.
 class CsvNumbers {

@@ -1,8 +1,9 @@
 #include <algorithm>
 #include <array>
+#include <unordered_set>
 
 #include "formats/google_rows.hpp"
-#include "model/error.hpp"
+#include "model/limits.hpp"
 #include "model/text.hpp"
 
 namespace benchgate {
@@ -26,17 +27,38 @@ Result google_result(JsonView row, const std::string& name) {
   return result;
 }
 
+/// Without indices, rows of one name count as repetitions, unless they say that there were none.
+std::optional<std::pair<double, double>> google_index(JsonView row) {
+  const auto family = row["family_index"].number();
+  if (!family && row["repetitions"].number() <= 1 && row["repetitions"].exists()) return std::nullopt;
+  return std::pair(family.value_or(0), row["per_family_instance_index"].number().value_or(0));
+}
+
+/// Repetitions and summaries do not count towards the limit.
+void check_distinct_names(const std::vector<JsonView>& rows) {
+  if (rows.size() <= limits::benchmarks) return;
+  std::unordered_set<std::string> names;
+  for (const JsonView row : rows) {
+    names.insert(row[row["run_name"].exists() ? "run_name" : "name"].text());
+    check_benchmark_count(names.size());
+  }
+}
+
 }  // namespace
 
 ResultSet read_google_json(JsonView document, const ReadOptions& /*options*/) {
+  const std::vector<JsonView> entries = document["benchmarks"].items();
+  check_distinct_names(entries);
   std::vector<GoogleRow> rows;
-  for (const JsonView row : document["benchmarks"].items()) {
+  rows.reserve(entries.size());
+  for (const JsonView row : entries) {
     // A fit of complexity belongs to no one benchmark.
     if (row["big_o"].exists() || row["rms"].exists()) continue;
     const bool is_named_summary = row["aggregate_name"].exists() && row["run_name"].exists();
     rows.push_back({google_result(row, row[is_named_summary ? "run_name" : "name"].text()),
                     is_named_summary || row["run_type"].text() == "iteration",
-                    is_named_summary ? row["aggregate_name"].text() : ""});
+                    is_named_summary ? row["aggregate_name"].text() : "",
+                    row["iterations"].number().value_or(0), google_index(row)});
   }
   const JsonView context = document["context"];
   ResultSet results{

@@ -11,6 +11,12 @@ struct GoogleRow {
   bool kind_is_known = false;
   /// "mean", "stddev" and so on; empty for a repetition.
   std::string aggregate;
+  /// Zero if it is unknown. A summary has the count of repetitions here.
+  double iterations = 0;
+  /// What tells it from another benchmark of its name, such as its indices. Without it, only the order can.
+  std::optional<std::pair<double, double>> index;
+  /// Counts the runs that wrote to one file. A name that comes again in another run is a repetition.
+  int run = 0;
 };
 
 /// One result for each benchmark, from its repetitions, or else from its summaries.

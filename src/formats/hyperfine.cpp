@@ -1,12 +1,13 @@
 #include <algorithm>
 
+#include "formats/identity.hpp"
 #include "formats/readers.hpp"
 
 namespace benchgate {
 
 ResultSet read_hyperfine(JsonView document, const ReadOptions& /*options*/) {
   ResultSet results;
-  for (const JsonView entry : document["results"].items()) {
+  for (const JsonView entry : benchmark_entries(document["results"])) {
     const std::string command = entry["command"].text();
     // With --ignore-failure, a command that fails quickly would pass for a gain.
     if (std::ranges::any_of(entry["exit_codes"].items(), [](JsonView code) { return code.number() != 0; })) {
@@ -21,6 +22,7 @@ ResultSet read_hyperfine(JsonView document, const ReadOptions& /*options*/) {
       if (const auto seconds = entry[clock].number()) result.counters[clock + "_time"] = 1e9 * *seconds;
     }
   }
+  number_namesakes(results.benchmarks);
   return results;
 }
 

@@ -1,3 +1,4 @@
+#include "formats/identity.hpp"
 #include "formats/readers.hpp"
 #include "stats/robust.hpp"
 
@@ -5,7 +6,7 @@ namespace benchgate {
 
 ResultSet read_jmh(JsonView document, const ReadOptions& /*options*/) {
   ResultSet results;
-  for (const JsonView entry : document.items()) {
+  for (const JsonView entry : benchmark_entries(document)) {
     const JsonView primary = entry["primaryMetric"];
     const std::string parameters = entry["params"].is_object() ? " ( " + entry["params"].dump() + " )" : "";
     Result& result = results.benchmarks.emplace_back(measured(
@@ -21,6 +22,7 @@ ResultSet read_jmh(JsonView document, const ReadOptions& /*options*/) {
       if (const auto score = secondary["score"].number()) result.counters[std::string(name)] = *score;
     }
   }
+  number_namesakes(results.benchmarks);
   return results;
 }
 

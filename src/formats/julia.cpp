@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "formats/identity.hpp"
 #include "formats/readers.hpp"
-#include "model/error.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
 #include "stats/robust.hpp"
@@ -9,10 +9,19 @@
 namespace benchgate {
 namespace {
 
-/// BenchmarkTools writes each value as a pair of its type and its fields.
-void add_julia_value(JsonView pair, const std::string& name, const std::string& scope, Results& results) {
-  const std::string type = pair.at(0).text();
-  const JsonView fields = pair.at(1);
+/// BenchmarkTools writes a value as a pair of its type and its fields. A JSON library writes only the fields.
+std::pair<std::string, JsonView> type_and_fields(JsonView value) {
+  if (value.is_object()) {
+    const bool is_timed = value["times"].is_list() || value["time"].exists();
+    return {value["data"].is_object() ? "BenchmarkGroup" : is_timed ? "Trial" : "", value};
+  }
+  // Older versions give the module too.
+  const std::string type = value.at(0).text();
+  return {type.substr(type.rfind('.') + 1), value.at(1)};
+}
+
+void add_julia_value(JsonView value, const std::string& name, const std::string& scope, Results& results) {
+  const auto [type, fields] = type_and_fields(value);
   if (name.size() > limits::name_bytes)
     throw InputError(fmt::format("a name is longer than the limit of {} bytes", limits::name_bytes));
   if (type == "BenchmarkGroup") {
@@ -31,19 +40,40 @@ void add_julia_value(JsonView pair, const std::string& name, const std::string& 
   result.samples = std::move(times);
   result.scope = scope;
   for (const char* counter : {"memory", "allocs", "gctime"}) {
-    if (const auto value = fields[counter].number()) result.counters[counter] = *value;
+    if (const auto figure = fields[counter].number()) result.counters[counter] = *figure;
   }
   results.push_back(std::move(result));
+  check_benchmark_count(results.size());
+}
+
+ResultSet read_julia_values(std::span<const JsonView> values) {
+  ResultSet results;
+  for (std::size_t i = 0; i < values.size(); ++i)
+    add_julia_value(values[i], "", std::to_string(i + 1), results.benchmarks);
+  // A group has no order to number them by.
+  refuse_namesakes(results.benchmarks,
+                   "their keys read alike once they are joined with slashes, so rename one");
+  return results;
 }
 
 }  // namespace
 
 ResultSet read_julia(JsonView document, const ReadOptions& /*options*/) {
-  ResultSet results;
-  std::size_t position = 0;
-  for (const JsonView saved : document.at(1).items())
-    add_julia_value(saved, "", std::to_string(++position), results.benchmarks);
-  return results;
+  return read_julia_values(document.at(1).items());
+}
+
+ResultSet read_julia_group(JsonView document, const ReadOptions& /*options*/) {
+  return document.at(0).is_list() ? read_julia_values(document.items()) : read_julia_values({&document, 1});
+}
+
+ResultSet read_pkgbenchmark(JsonView document, const ReadOptions& options) {
+  const std::string saved = document["benchmarkgroup"].text();
+  std::string_view rest = saved;
+  try {
+    return read_julia(JsonDocument(saved, rest).root(), options);
+  } catch (const InputError& error) {
+    throw InputError(std::string("its benchmarkgroup: ") + error.what());
+  }
 }
 
 }  // namespace benchgate

@@ -32,7 +32,9 @@ std::optional<Result> row_for(const Result& result, const std::string& metric, s
                 .axes = result.axes,
                 .scope = result.scope,
                 .stable_name = result.stable_name,
-                .selector = result.selector};
+                .selector = result.selector,
+                .aliases = result.aliases,
+                .ordinal = result.ordinal};
 }
 
 }  // namespace

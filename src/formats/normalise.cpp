@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 #include <unordered_map>
 
 #include <fmt/core.h>
 
+#include "formats/identity.hpp"
 #include "formats/metrics.hpp"
 #include "model/error.hpp"
 #include "model/limits.hpp"
@@ -46,20 +46,16 @@ Axes axes_in(const std::string& name) {
   return axes;
 }
 
-void add_scopes_where_names_clash(Results& results) {
-  std::unordered_map<std::string, std::string> first_scope;
-  std::set<std::string> clashing;
-  for (const Result& result : results) {
-    if (result.scope.empty()) continue;
-    if (first_scope.try_emplace(result.id.name, result.scope).first->second != result.scope)
-      clashing.insert(result.id.name);
+struct IdHash {
+  std::size_t operator()(const BenchmarkId* id) const {
+    const std::hash<std::string> hash;
+    return hash(id->name) + 31 * (hash(id->metric) + 31 * hash(id->suite));
   }
-  for (Result& result : results) {
-    if (result.scope.empty() || !clashing.contains(result.id.name)) continue;
-    result.stable_name = result.own_name();
-    result.id.name += " (" + result.scope + ')';
-  }
-}
+};
+
+struct IdsEqual {
+  bool operator()(const BenchmarkId* a, const BenchmarkId* b) const { return *a == *b; }
+};
 
 Result merge(const std::vector<Result*>& repeats) {
   if (repeats.size() == 1) return std::move(*repeats.front());
@@ -93,20 +89,18 @@ Results normalise_results(Results found, const ReadOptions& options) {
     check_result(found[i], i + 1);
     if (found[i].axes.empty()) found[i].axes = axes_in(found[i].id.name);
   }
-  add_scopes_where_names_clash(found);
+  add_scopes(found);
   if (!options.metrics.empty()) found = rows_for_metrics(found, options.metrics);
 
-  std::map<BenchmarkId, std::size_t> places;
+  std::unordered_map<const BenchmarkId*, std::size_t, IdHash, IdsEqual> places(found.size());
   std::vector<std::vector<Result*>> groups;
   for (Result& result : found) {
-    const auto [place, is_first] = places.try_emplace(result.id, groups.size());
+    const auto [place, is_first] = places.try_emplace(&result.id, groups.size());
     if (is_first) groups.emplace_back();
     groups[place->second].push_back(&result);
   }
   if (groups.empty()) throw InputError("it holds no benchmarks");
-  if (groups.size() > limits::benchmarks)
-    throw InputError(
-        fmt::format("it holds {} benchmarks; the limit is {}", groups.size(), limits::benchmarks));
+  check_benchmark_count(groups.size());
   // A group's first row never lies before its place, so the results can be compacted where they are.
   for (std::size_t i = 0; i < groups.size(); ++i) found[i] = merge(groups[i]);
   found.resize(groups.size());

@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <bit>
 #include <set>
-#include <unordered_map>
 
 #include <fmt/core.h>
 
+#include "formats/identity.hpp"
+#include "formats/nvbench_names.hpp"
 #include "formats/readers.hpp"
 #include "model/text.hpp"
 
@@ -41,8 +42,7 @@ struct NvbenchSweep {
   std::string name;
   std::size_t position = 0;
   std::set<std::string> powers_of_two;
-  /// For each axis of floats, its values under the text that nvbench shows for them.
-  std::map<std::pair<std::string, std::string>, std::set<double>> floats;
+  FloatAxes floats;
   /// Axes with a value that `-a` would take for a list or a range, so that they can only run whole.
   std::set<std::string> unselectable;
 };
@@ -51,25 +51,14 @@ std::optional<double> float_value(JsonView axis) {
   return axis["type"].text() == "float64" ? axis["value"].number() : std::nullopt;
 }
 
-std::string rounded_text(double value) {
-  return fmt::format("{:.5g}", value);
-}
-
 /// As nvbench itself shows it, except that a float is not rounded.
 std::string exact_text(JsonView axis, const NvbenchSweep& sweep) {
   const auto number = axis["type"].text() == "string" ? std::nullopt : axis["value"].number();
-  if (const auto value = float_value(axis)) return fmt::format("{}", *value);
+  if (const auto value = float_value(axis)) return FloatAxes::exact(*value);
   if (number && *number >= 1 && *number < 1e19 && sweep.powers_of_two.contains(axis["name"].text())) {
     return fmt::format("2^{}", std::bit_width(static_cast<std::uint64_t>(*number)) - 1);
   }
   return axis["value"].is_number() ? axis["value"].dump() : axis["value"].text();
-}
-
-/// A float is rounded, as in nvbench's tables, unless that would give two values one name.
-std::string shown_text(JsonView axis, const NvbenchSweep& sweep) {
-  const auto value = float_value(axis);
-  const bool rounds = value && sweep.floats.at({axis["name"].text(), rounded_text(*value)}).size() == 1;
-  return rounds ? rounded_text(*value) : exact_text(axis, sweep);
 }
 
 NvbenchSweep read_sweep(JsonView benchmark, std::size_t position, const ReadOptions& options) {
@@ -79,8 +68,7 @@ NvbenchSweep read_sweep(JsonView benchmark, std::size_t position, const ReadOpti
   }
   for (const JsonView state : benchmark["states"].items()) {
     for (const JsonView axis : state["axis_values"].items()) {
-      if (const auto value = float_value(axis))
-        sweep.floats[{axis["name"].text(), rounded_text(*value)}].insert(*value);
+      if (const auto value = float_value(axis)) sweep.floats.add(axis["name"].text(), *value);
       if (!options.with_selectors) continue;
       const std::string name = axis["name"].text();
       const std::string text = exact_text(axis, sweep);
@@ -106,11 +94,10 @@ void add_selector(JsonView state, const NvbenchSweep& sweep, Result& result) {
 }
 
 Result read_state(JsonView state, const NvbenchSweep& sweep) {
-  Result result{.id = {.name = sweep.name}};
-  for (const JsonView axis : state["axis_values"].items()) {
-    const auto& [name, value] = result.axes.emplace_back(axis["name"].text(), shown_text(axis, sweep));
-    result.id.name += '/' + name + '=' + value;
-  }
+  std::vector<NvbenchAxis> axes;
+  for (const JsonView axis : state["axis_values"].items())
+    axes.push_back({axis["name"].text(), exact_text(axis, sweep), float_value(axis)});
+  Result result = name_nvbench_state(sweep.name, axes, sweep.floats);
   if (!state["is_skipped"].is_true()) {
     add_summaries(state, result);
     return result;
@@ -119,14 +106,6 @@ Result read_state(JsonView state, const NvbenchSweep& sweep) {
   result.message = state["skip_reason"].text();
   result.status = result.message.starts_with("Unexpected error") ? Status::failed : Status::skipped;
   return result;
-}
-
-/// Two benchmarks may have one name. The first keeps it, and the next gets " #2".
-void number_repeats(Result& result, int occurrence) {
-  if (occurrence == 1) return;
-  const std::string suffix = fmt::format(" #{}", occurrence);
-  result.id.name += suffix;
-  if (!result.stable_name.empty()) result.stable_name += suffix;
 }
 
 std::size_t count_states(JsonView document) {
@@ -142,26 +121,28 @@ ResultSet read_nvbench(JsonView document, const ReadOptions& options) {
   for (const JsonView device : document["devices"].items())
     devices[device["id"].dump()] = device["name"].text();
   const std::vector<JsonView> benchmarks = document["benchmarks"].items();
-  std::map<std::string, int> namesakes;
-  for (const JsonView benchmark : benchmarks) ++namesakes[benchmark["name"].text()];
+  if (benchmarks.front()["states"].is_object()) {
+    throw InputError(
+        "it is nvbench's JSON of 2021, whose layout has since changed; build with a newer nvbench, or run "
+        "with --csv FILE");
+  }
 
   ResultSet results;
-  results.benchmarks.reserve(count_states(document));
-  std::set<std::string> used;
-  std::unordered_map<std::string, int> occurrences;
+  const std::size_t count = count_states(document);
+  check_benchmark_count(count);
+  results.benchmarks.reserve(count);
+  DeviceNames used;
   for (std::size_t position = 0; position < benchmarks.size(); ++position) {
     const NvbenchSweep sweep = read_sweep(benchmarks[position], position, options);
     for (const JsonView state : benchmarks[position]["states"].items()) {
       Result& result = results.benchmarks.emplace_back(read_state(state, sweep));
       if (options.with_selectors) add_selector(state, sweep, result);
       const std::string device = state["device"].dump();
-      if (namesakes[sweep.name] > 1) number_repeats(result, ++occurrences[device + ' ' + result.own_name()]);
-      // A device goes by its model, never its index, which changes from run to run.
-      result.scope = devices[device];
-      if (!result.scope.empty()) used.insert(result.scope);
+      result.scope = used.of(device, devices[device]);
     }
   }
-  if (used.size() == 1) results.testbed.device = *used.begin();
+  number_namesakes(results.benchmarks);
+  results.testbed.device = used.only_model();
   return results;
 }
 

@@ -1,99 +1,123 @@
 #include <algorithm>
-#include <array>
+#include <cmath>
 
-#include <re2/re2.h>
+#include <fmt/core.h>
 
 #include "formats/csv.hpp"
+#include "formats/csv_layout.hpp"
+#include "formats/identity.hpp"
 #include "formats/readers.hpp"
 #include "model/text.hpp"
 
 namespace benchgate {
 namespace {
 
-struct CsvLayout {
-  char separator = ',';
-  std::size_t first_row = 0;
-  std::size_t name = 0;
-  std::size_t value = 1;
-  std::size_t unit = 2;
-  /// From a heading such as "time (ms)".
-  std::string usual_unit;
+class PlainTable {
+ public:
+  PlainTable(const Lines& lines, CsvLayout layout, const ReadOptions& options)
+      : lines_(lines),
+        layout_(std::move(layout)),
+        stated_(stated_direction(options)),
+        numbers_(layout_.separator) {}
+
+  Results read() {
+    const auto records = csv_records(lines_, layout_.first_row, layout_.separator);
+    for (const CsvRecord& record : records)
+      numbers_.observe(split_quantity(record.cell(layout_.value)).first);
+    // After the value, a column of fractions is a measurement, whatever its title.
+    std::erase_if(layout_.parameters, [&](std::size_t column) {
+      return column > layout_.value && std::ranges::any_of(records, [&](const CsvRecord& record) {
+               const auto number = numbers_.read(record.cell(column));
+               return number && *number != std::floor(*number);
+             });
+    });
+    Results results;
+    results.reserve(records.size());
+    std::vector<Axes> parameters;
+    // A program that ran several times has printed its header each time.
+    std::vector<std::size_t> run_ends;
+    for (const CsvRecord& record : records) {
+      if (record.cells.size() == 1) continue;
+      if (is_header(record)) {
+        run_ends.push_back(results.size());
+        continue;
+      }
+      results.push_back(read_row(record, results.empty() || results.front().unit.empty()));
+      Axes& own = parameters.emplace_back();
+      for (const std::size_t column : layout_.parameters)
+        own.emplace_back(layout_.titles[column], parameter_text(record.cell(column)));
+    }
+    add_parameters(results, parameters,
+                   static_cast<std::size_t>(std::ranges::count_if(
+                       layout_.parameters, [&](std::size_t column) { return column < layout_.value; })));
+    run_ends.push_back(results.size());
+    for (std::size_t first = 0; const std::size_t end : run_ends) {
+      if (!layout_.has_repetitions)
+        refuse_namesakes(
+            std::span(results).subspan(first, end - first),
+            "add a column for what differs between them, or number repetitions in a column titled run");
+      first = end;
+    }
+    return results;
+  }
+
+ private:
+  bool is_header(const CsvRecord& record) const {
+    return !layout_.titles.empty() && !numbers_.read(record.cell(layout_.value)) &&
+           (record.cells == layout_.titles ||
+            lower_case(record.cell(layout_.value)) == lower_case(layout_.titles[layout_.value]));
+  }
+
+  /// However a spreadsheet has written a number.
+  std::string parameter_text(const std::string& cell) const {
+    const auto number = numbers_.read(cell);
+    return number ? point_text(*number) : cell;
+  }
+
+  Result read_row(const CsvRecord& record, bool may_lack_unit) const {
+    const auto refuse = [&](std::string_view cause) { refuse_line(lines_, record.line, cause); };
+    const std::string& cell = record.cell(layout_.value);
+    auto [digits, unit] = split_quantity(cell);
+    if (unit.empty())
+      unit = record.cell(layout_.unit).empty() ? layout_.heading.unit : record.cell(layout_.unit);
+    const auto value = numbers_.read(digits);
+    if (!value && numbers_.is_ambiguous(digits))
+      refuse("is the mark in this value for decimals or thousands? Write it without thousands marks");
+    if (!value && !means_no_value(cell)) refuse("its value is not a number");
+    if (parse_number(unit))
+      refuse("its unit is a number; title the columns, and quote a value with a decimal comma");
+    if (record.cell(layout_.name).empty()) refuse("it has no name");
+    if (unit.empty() && !may_lack_unit) refuse("unlike the first row, it has no unit");
+
+    const auto better = stated_ ? stated_ : direction_of(unit) ? direction_of(unit) : layout_.heading.better;
+    if (value && !better)
+      refuse(fmt::format("nothing shows which way is better; give a unit such as ms or GB/s, or {}",
+                         direction_remedy));
+    Result result = measured(record.cell(layout_.name), value, unit);
+    result.better = better.value_or(result.better);
+    for (const std::size_t column : layout_.counters) {
+      if (const auto figure = numbers_.read(record.cell(column)))
+        result.counters[layout_.titles[column]] = *figure;
+    }
+    return result;
+  }
+
+  const Lines& lines_;
+  CsvLayout layout_;
+  std::optional<Better> stated_;
+  CsvNumbers numbers_;
 };
-
-/// "12.5 ms" as its number and its unit.
-std::pair<std::string, std::string> split_quantity(const std::string& cell) {
-  static const RE2 quantity(R"((.*\d) ?([\pL%][^\d]*))");
-  std::pair<std::string, std::string> parts;
-  return RE2::FullMatch(cell, quantity, &parts.first, &parts.second) ? parts : std::pair(cell, std::string());
-}
-
-std::optional<CsvLayout> layout_from_header(const std::vector<std::string>& cells, CsvLayout layout) {
-  static const RE2 name_title("(?i)name|benchmark|benchmark.name|test|kernel");
-  static const RE2 value_title(
-      R"((?i)(?:value|time|result|score|duration|mean|median)(?: *[(\[](.+)[)\]]|_(\w+))?)");
-  static const RE2 unit_title("(?i)units?");
-  layout.name = layout.value = layout.unit = std::string::npos;
-  for (std::size_t i = cells.size(); i-- > 0;) {
-    std::string bracketed;
-    std::string suffixed;
-    if (RE2::FullMatch(cells[i], name_title)) layout.name = i;
-    if (RE2::FullMatch(cells[i], unit_title)) layout.unit = i;
-    if (RE2::FullMatch(cells[i], value_title, &bracketed, &suffixed)) {
-      layout.value = i;
-      layout.usual_unit = bracketed + suffixed;
-    }
-  }
-  return layout.name != std::string::npos && layout.value != std::string::npos ? std::optional(layout)
-                                                                               : std::nullopt;
-}
-
-/// A header anywhere, or else the first line that is a name and a number.
-std::optional<CsvLayout> find_layout(const Lines& lines) {
-  std::optional<CsvLayout> headless;
-  for (std::size_t i = 0; i < lines.size(); ++i) {
-    for (const char separator : {'\t', ';', ','}) {
-      if (lines[i].find(separator) == std::string_view::npos) continue;
-      const auto cells = csv_cells(lines[i], separator);
-      if (auto layout = layout_from_header(cells, {separator, i + 1})) return layout;
-      if (headless || cells.size() < 2 || cells.size() > 3 || cells[0].empty()) continue;
-      const std::string number = split_quantity(cells[1]).first;
-      const CsvNumbers numbers(separator);
-      if (numbers.read(number) || numbers.is_ambiguous(number)) headless = {separator, i};
-    }
-  }
-  return headless;
-}
 
 }  // namespace
 
-Results read_plain_csv(const Lines& lines, const ReadOptions& options) {
-  const auto layout = find_layout(lines);
-  if (!layout) return {};
-  const auto records = csv_records(lines, layout->first_row, layout->separator);
-  CsvNumbers numbers(layout->separator);
-  for (const CsvRecord& record : records) numbers.observe(split_quantity(record.cell(layout->value)).first);
+Results read_titled_csv(const Lines& lines, const ReadOptions& options) {
+  const auto layout = find_titled_layout(lines);
+  return layout ? PlainTable(lines, *layout, options).read() : Results{};
+}
 
-  Results results;
-  for (const CsvRecord& record : records) {
-    if (record.cells.size() == 1 || layout_from_header(record.cells, {})) continue;
-    const std::string& cell = record.cell(layout->value);
-    auto [digits, unit] = split_quantity(cell);
-    if (unit.empty())
-      unit = record.cell(layout->unit).empty() ? layout->usual_unit : record.cell(layout->unit);
-    const auto value = numbers.read(digits);
-    if (numbers.is_ambiguous(digits))
-      refuse_line(lines, record.line,
-                  "is the mark in this value for decimals or thousands? Write it without thousands marks");
-    if (!value && !means_no_value(cell)) refuse_line(lines, record.line, "its value is not a number");
-    if (parse_number(unit))
-      refuse_line(lines, record.line, "its unit is a number; a value with a decimal comma needs quotes");
-    if (record.cell(layout->name).empty()) refuse_line(lines, record.line, "it has no name");
-    if (unit.empty() && !results.empty() && !results.front().unit.empty())
-      refuse_line(lines, record.line, "unlike the first row, it has no unit");
-    results.push_back(measured(record.cell(layout->name), value, unit));
-    results.back().better = stated_direction(options).value_or(results.back().better);
-  }
-  return results;
+Results read_untitled_csv(const Lines& lines, const ReadOptions& options) {
+  const auto layout = find_untitled_layout(lines);
+  return layout ? PlainTable(lines, *layout, options).read() : Results{};
 }
 
 }  // namespace benchgate

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "formats/csv.hpp"
+#include "formats/identity.hpp"
 #include "formats/metrics.hpp"
 #include "formats/readers.hpp"
 #include "model/text.hpp"
@@ -60,6 +61,8 @@ Results read_primbench_rows(const Lines& lines, std::size_t header, char separat
     }
     results.push_back(primbench_result(record.cell(column("name")), figures));
   }
+  // The file does not name the algorithm, so a second table may be another program's.
+  number_namesakes(results);
   return results;
 }
 
@@ -70,13 +73,14 @@ ResultSet read_primbench_json(JsonView document, const ReadOptions& /*options*/)
   ResultSet results;
   // Early versions have the name at the top.
   results.testbed.device = (general["gpu"].exists() ? general["gpu"]["name"] : general["gpu_name"]).text();
-  for (const JsonView one : document["specializations"].items()) {
+  for (const JsonView one : benchmark_entries(document["specializations"])) {
     PrimbenchFigures figures;
     std::ranges::transform(primbench_columns, figures.begin(),
                            [&](const char* key) { return one[key].number(); });
     results.benchmarks.push_back(primbench_result(one["name"].text(), figures));
     results.benchmarks.back().scope = general["algorithm"].text();
   }
+  number_namesakes(results.benchmarks);
   return results;
 }
 
@@ -84,7 +88,7 @@ Results read_primbench_csv(const Lines& lines, const ReadOptions& /*options*/) {
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const std::string line = lower_case(lines[i]);
     if (line.find("noise_percent") == std::string::npos) continue;
-    for (const char separator : {',', ';', '\t'}) {
+    for (const char separator : csv_separators) {
       const auto titles = csv_cells(line, separator);
       if (std::ranges::count(titles, "name") == 1 && std::ranges::count(titles, "bytes_per_second") == 1)
         return read_primbench_rows(lines, i, separator);

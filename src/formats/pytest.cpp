@@ -1,19 +1,22 @@
+#include "formats/identity.hpp"
 #include "formats/readers.hpp"
 
 namespace benchgate {
 
 ResultSet read_pytest(JsonView document, const ReadOptions& /*options*/) {
   ResultSet results;
-  for (const JsonView entry : document["benchmarks"].items()) {
+  for (const JsonView entry : benchmark_entries(document["benchmarks"])) {
     const JsonView stats = entry["stats"];
-    Result& result = results.benchmarks.emplace_back(
-        measured(entry["fullname"].text(), stats["ops"].number(), "iter/sec"));
     const double mean = stats["mean"].number().value_or(0);
+    // Older versions give no rate.
+    const auto rate = stats["ops"].exists() || mean <= 0 ? stats["ops"].number() : 1 / mean;
+    Result& result = results.benchmarks.emplace_back(measured(entry["fullname"].text(), rate, "iter/sec"));
     if (mean <= 0) continue;
     result.counters["mean_time"] = 1e9 * mean;
     if (stats["rounds"].number() > 1)
       result.deviation = result.value * stats["stddev"].number().value_or(0) / mean;
   }
+  number_namesakes(results.benchmarks);
   return results;
 }
 

@@ -1,5 +1,8 @@
 #include "formats/readers.hpp"
 
+#include <fmt/core.h>
+
+#include "model/limits.hpp"
 #include "model/text.hpp"
 
 namespace benchgate {
@@ -25,7 +28,23 @@ Testbed read_testbed(JsonView testbed) {
 
 std::optional<Better> stated_direction(const ReadOptions& options) {
   if (options.tool == Tool::custom_smaller) return Better::lower;
-  return options.tool == Tool::custom_bigger ? std::optional(Better::higher) : std::nullopt;
+  if (options.tool == Tool::custom_bigger) return Better::higher;
+  for (const std::string& choice : options.metrics) {
+    if (choice == "value:lower") return Better::lower;
+    if (choice == "value:higher") return Better::higher;
+  }
+  return std::nullopt;
+}
+
+void check_benchmark_count(std::size_t count) {
+  if (count > limits::benchmarks)
+    throw TooManyBenchmarks(fmt::format("it holds more benchmarks than the limit of {}", limits::benchmarks));
+}
+
+std::vector<JsonView> benchmark_entries(JsonView list) {
+  std::vector<JsonView> entries = list.items();
+  check_benchmark_count(entries.size());
+  return entries;
 }
 
 void normalise_unit(Result& result) {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "formats/identity.hpp"
 #include "formats/readers.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
@@ -26,9 +27,8 @@ Result read_entry(JsonView entry, std::size_t position, std::optional<Better> be
         fmt::format("entry {} ({}): {}", position, abbreviate(printable(result.id.name), 100), cause));
   };
   if (!better && !direction_of(result.unit)) {
-    throw refuse(fmt::format(R"(the unit "{}" does not show which way is better; add --tool )"
-                             "customSmallerIsBetter or customBiggerIsBetter",
-                             printable(result.unit)));
+    throw refuse(fmt::format(R"(the unit "{}" does not show which way is better; {})", printable(result.unit),
+                             direction_remedy));
   }
   if (!value.exists()) throw refuse("it has no value");
   if (!value.number() && !value.is_null() && value.text() != "NaN" && value.text() != "Infinity") {
@@ -43,9 +43,10 @@ Result read_entry(JsonView entry, std::size_t position, std::optional<Better> be
 
 ResultSet read_value_list(JsonView document, const ReadOptions& options) {
   ResultSet results;
-  for (const JsonView entry : document.items()) {
+  for (const JsonView entry : benchmark_entries(document)) {
     results.benchmarks.push_back(read_entry(entry, results.benchmarks.size() + 1, stated_direction(options)));
   }
+  refuse_namesakes(results.benchmarks, "give each benchmark its own name, and one value");
   return results;
 }
 

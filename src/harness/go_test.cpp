@@ -30,12 +30,13 @@ Launch go_launch(const ShellCommand& command, Flags flags) {
 std::string go_pattern(const Subset& subset) {
   std::map<std::string, std::vector<std::string_view>> children;
   for (const Result* benchmark : subset.wanted) {
-    const std::string_view name = benchmark->selector.at(0);
-    const std::size_t leaf = name.rfind('/') + 1;
-    std::string parent;
-    for (const std::string& level : split(name.substr(0, leaf), '/'))
-      parent += '^' + escape_regex(level) + "$/";
-    children[parent].push_back(name.substr(leaf));
+    for (const std::string_view name : benchmark->selector) {
+      const std::size_t leaf = name.rfind('/') + 1;
+      std::string parent;
+      for (const std::string& level : split(name.substr(0, leaf), '/'))
+        parent += '^' + escape_regex(level) + "$/";
+      children[parent].push_back(name.substr(leaf));
+    }
   }
   std::string pattern;
   for (const auto& [parent, names] : children) {

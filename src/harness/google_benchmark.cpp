@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "formats/identity.hpp"
 #include "harness/driver.hpp"
 #include "harness/name_pattern.hpp"
 #include "model/text.hpp"
@@ -58,6 +59,7 @@ class GoogleBenchmarkDriver : public Driver {
     for (const std::string& name : split(names, '\n')) {
       if (!trim(name).empty()) listed.benchmarks.push_back({.id = {.name = name}});
     }
+    number_namesakes(listed.benchmarks);
     return listed;
   }
 

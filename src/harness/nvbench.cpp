@@ -72,14 +72,11 @@ Flags nvbench_output_flags(const Program& program) {
 
 /// The wanted states and their namesakes, since a namesake's number depends on those before it.
 std::vector<const Result*> with_namesakes(const Subset& subset) {
-  const auto unnumbered = [](const Result& state) {
-    return state.own_name().substr(0, state.own_name().rfind(" #"));
-  };
   std::set<std::string> names;
-  for (const Result* state : subset.wanted) names.insert(unnumbered(*state));
+  for (const Result* state : subset.wanted) names.insert(state->own_name());
   std::vector<const Result*> states;
   for (const Result& state : subset.all) {
-    if (names.contains(unnumbered(state))) states.push_back(&state);
+    if (names.contains(state.own_name())) states.push_back(&state);
   }
   return states;
 }

@@ -8,16 +8,21 @@
 
 namespace benchgate {
 
-HistoryIndex::HistoryIndex(const History& history, std::span<const Rename> renames)
+HistoryIndex::HistoryIndex(const History& history, const Observations& current, const Renames& renames)
     : history_(history), commits_(history.commits.size()) {
+  if (commits_ == 0 || current.benchmarks().empty()) return;
   for (const Series& series : history.series) by_id_.emplace(series.id, &series);
-  // Added second, so that values under the present name win.
+  // The rest are added later, so that values under the present name win.
+  const ResultSet latest = history.results_at(commits_ - 1, current.benchmarks().begin()->first.suite);
+  const Observations stored({&latest, 1});
+  for (const Pairing& pairing : pair_up(stored, current, {})) {
+    if (!pairing.same_identity) continue;
+    const auto found = by_id_.find({pairing.id.suite, pairing.previous_name, pairing.id.metric});
+    if (found != by_id_.end()) by_id_.emplace(pairing.id, found->second);
+  }
   for (const Series& series : history.series) {
-    for (const Rename& rename : renames) {
-      if (const auto name = renamed(rename, series.id.name)) {
-        by_id_.emplace(BenchmarkId{series.id.suite, *name, series.id.metric}, &series);
-      }
-    }
+    for (const std::string& name : new_names(renames, series.id.name))
+      by_id_.emplace(BenchmarkId{series.id.suite, name, series.id.metric}, &series);
   }
 }
 

@@ -2,10 +2,9 @@
 
 #include <map>
 #include <optional>
-#include <span>
 
+#include "judge/pairing.hpp"
 #include "model/history.hpp"
-#include "model/report.hpp"
 #include "stats/forecast.hpp"
 
 namespace benchgate {
@@ -14,7 +13,7 @@ namespace benchgate {
 /// sampling last changed. The history must outlive it.
 class HistoryIndex {
  public:
-  HistoryIndex(const History& history, std::span<const Rename> renames);
+  HistoryIndex(const History& history, const Observations& current, const Renames& renames);
 
   /// Nothing if the past is too short to judge by.
   std::optional<stats::Trajectory> trajectory_of(const Row& row) const;

@@ -28,6 +28,7 @@ struct Observed {
   double reported = 0;
   std::optional<double> deviation;
   Axes axes;
+  std::vector<std::string> aliases;
 
   /// `values` without the gaps.
   std::vector<double> present() const;
@@ -52,17 +53,5 @@ class Observations {
   std::map<BenchmarkId, Observed> benchmarks_;
   std::size_t processes_ = 0;
 };
-
-/// A benchmark on both sides, or on one. It points into the observations.
-struct Pairing {
-  /// The current side's id, if it has one.
-  BenchmarkId id;
-  std::string previous_name;
-  Sides<const Observed*> observed;
-};
-
-/// In the order of their ids. A rename only ever joins a benchmark that would be removed to one that would
-/// be new, so that it cannot hide a regression, and does no harm once it has been merged.
-std::vector<Pairing> pair_up(const Sides<Observations>& sides, std::span<const Rename> renames);
 
 }  // namespace benchgate

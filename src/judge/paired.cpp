@@ -95,7 +95,8 @@ void PairedTrial::add_round(const Sides<ResultSet>& round, const Selection& sele
   for (const Side side : both_sides) observations_[side].add(round[side]);
   ++rounds_;
   is_whole_.push_back(is_whole);
-  const std::vector<Pairing> pairings = pair_up(observations_, policy_.renames);
+  const std::vector<Pairing> pairings =
+      pair_up(observations_.previous, observations_.current, policy_.renames);
   // A rename can join two benchmarks that were apart, so the map is made anew.
   std::map<BenchmarkId, Benchmark> earlier = std::exchange(benchmarks_, {});
   for (const Pairing& pairing : pairings) {
@@ -207,7 +208,7 @@ bool PairedTrial::needs_more_rounds(bool has_time_to_clear) const {
 std::vector<Row> PairedTrial::conclude() const {
   std::vector<Row> rows;
   rows.reserve(benchmarks_.size());
-  for (const Pairing& pairing : pair_up(observations_, policy_.renames)) {
+  for (const Pairing& pairing : pair_up(observations_.previous, observations_.current, policy_.renames)) {
     const auto known = benchmarks_.find(pairing.id);
     rows.push_back(*look_at(pairing, known == benchmarks_.end() ? Benchmark{} : known->second, true).row);
   }

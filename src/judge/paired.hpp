@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "judge/observations.hpp"
+#include "judge/pairing.hpp"
 #include "model/policy.hpp"
 #include "stats/sequential_test.hpp"
 

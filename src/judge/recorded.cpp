@@ -20,12 +20,9 @@ void drop_go_duplicates(ResultSet& previous, const ResultSet& current) {
   for (const Result& result : current.benchmarks) names.insert(result.id.name);
   std::set<std::string> earlier;
   for (const Result& result : previous.benchmarks) earlier.insert(result.id.name);
-  for (Result& result : previous.benchmarks) {
-    const std::string full = result.id.name + " - ns/op";
-    if (!names.contains(result.id.name) && names.contains(full))
-      result.id.name = earlier.contains(full) ? "" : full;
-  }
-  std::erase_if(previous.benchmarks, [](const Result& result) { return result.id.name.empty(); });
+  std::erase_if(previous.benchmarks, [&](const Result& result) {
+    return !names.contains(result.id.name) && earlier.contains(result.id.name + " - ns/op");
+  });
 }
 
 struct Disagreement {

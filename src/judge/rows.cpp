@@ -130,7 +130,8 @@ Draft draft_row(const Pairing& pairing, Basis basis, const Policy& policy) {
          .better = shown.better,
          .threshold = draft.gate.threshold,
          .gated = draft.gate.enabled,
-         .axes = shown.axes};
+         .axes = shown.axes,
+         .same_identity = pairing.same_identity};
 
   for (const Side side : both_sides) {
     const Observed* observed = pairing.observed[side];

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "judge/observations.hpp"
+#include "judge/pairing.hpp"
 #include "model/policy.hpp"
 
 // The steps that every kind of evidence shares. Changes and margins are logarithms of ratios.

@@ -108,12 +108,12 @@ std::vector<Row> finish(std::vector<Draft> drafts) {
 
 std::vector<Row> judge_unpaired(const Sides<Observations>& sides, const History& history,
                                 const Policy& policy, double share, std::span<const std::string> filters) {
-  const std::vector<Pairing> pairings = pair_up(sides, policy.renames);
+  const std::vector<Pairing> pairings = pair_up(sides.previous, sides.current, policy.renames);
   const auto shown = std::ranges::count_if(
       pairings, [&](const Pairing& pairing) { return name_selected(filters, pairing.id.name); });
   const double row_share = share / double(std::max<std::ptrdiff_t>(1, shown));
   const double alpha = stats::false_alarm_rate * row_share;
-  const HistoryIndex index(history, policy.renames);
+  const HistoryIndex index(history, sides.current, policy.renames);
 
   std::vector<Draft> drafts;
   // So that the pointers below stay valid.

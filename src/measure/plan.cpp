@@ -140,8 +140,7 @@ JobPlan plan_job(const JobSpec& job) {
   } else {
     // A pull request sets no rules for itself, even when the target branch has none. It may add renames.
     if (!target) ruling.policy = {};
-    const auto& own = plan.projects.current.policy.renames;
-    ruling.policy.renames.insert(ruling.policy.renames.end(), own.begin(), own.end());
+    ruling.policy.renames.append(plan.projects.current.policy.renames);
     for (const Suite& suite : plan.projects.current.suites) {
       if (ruling.find_suite(suite.name) != nullptr || suite.when == When::request) continue;
       plan.notes.push_back(fmt::format("The suite {} will run once the target branch has it.", suite.name));

@@ -143,7 +143,7 @@ void SideRunner::remember(ResultSet& results, bool is_narrowed) {
   for (Result& result : results.benchmarks) {
     if (!suite_.name.empty()) result.id.suite = suite_.name;
     const auto [named, is_new] =
-        name_by_identity_.try_emplace({result.own_name(), result.scope}, result.id.name);
+        name_by_identity_.try_emplace({result.own_name(), result.scope, result.ordinal}, result.id.name);
     if (is_narrowed && named->second != result.id.name) {
       result.stable_name = result.own_name();
       result.id.name = named->second;

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <tuple>
 
 #include "harness/choice.hpp"
 #include "schedule/round.hpp"
@@ -59,8 +60,8 @@ class SideRunner {
   /// One for each name, in the order in which they were first reported.
   std::vector<Result> known_;
   std::map<std::string, std::size_t> place_by_name_;
-  /// By the name that does not depend on the neighbours, and the scope.
-  std::map<std::pair<std::string, std::string>, std::string> name_by_identity_;
+  /// By the name that does not depend on the neighbours, the scope and the ordinal.
+  std::map<std::tuple<std::string, std::string, int>, std::string> name_by_identity_;
 };
 
 }  // namespace benchgate

@@ -12,7 +12,8 @@ namespace benchgate {
 Gate Policy::gate_for(const BenchmarkId& id) const {
   Gate gate;
   std::optional<double> unpaired_threshold;
-  for (const Rule& rule : rules) {
+  for (const Rule* candidate : rules.candidates(id.name)) {
+    const Rule& rule = *candidate;
     if (!name_matches(rule.suite, id.suite) || !name_matches(rule.match, id.name) ||
         !name_matches(rule.metric, id.metric))
       continue;
@@ -32,6 +33,14 @@ void Policy::override_threshold(double threshold) {
 std::optional<std::string> renamed(const Rename& rename, std::string_view name) {
   const auto captures = capture_stars(rename.from, name);
   return captures ? std::optional(fill_stars(rename.to, *captures)) : std::nullopt;
+}
+
+std::vector<std::string> new_names(const Renames& renames, std::string_view name) {
+  std::vector<std::string> names;
+  for (const Rename* rename : renames.candidates(name)) {
+    if (auto new_name = renamed(*rename, name)) names.push_back(std::move(*new_name));
+  }
+  return names;
 }
 
 std::optional<std::string> threshold_warning(double threshold) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "model/pattern_index.hpp"
 #include "model/report.hpp"
 
 namespace benchgate {
@@ -34,11 +35,14 @@ struct Gate {
   double bound() const { return std::max({large_slowdown, threshold, fail_at}); }
 };
 
+using Rules = PatternList<Rule, &Rule::match>;
+using Renames = PatternList<Rename, &Rename::from>;
+
 /// Everything that decides what counts as a failure.
 struct Policy {
   std::vector<ReportVerdict> fail_on{ReportVerdict::regressed, ReportVerdict::error};
-  std::vector<Rule> rules;
-  std::vector<Rename> renames;
+  Rules rules;
+  Renames renames;
 
   /// For each key, the last matching rule wins.
   Gate gate_for(const BenchmarkId& id) const;
@@ -49,6 +53,9 @@ struct Policy {
 
 /// The name that the rename gives `name`, if it applies.
 std::optional<std::string> renamed(const Rename& rename, std::string_view name);
+
+/// The name that each rename which applies gives it, in their order.
+std::vector<std::string> new_names(const Renames& renames, std::string_view name);
 
 /// A warning for a threshold of 100% or more, which is usually a ratio written by habit.
 std::optional<std::string> threshold_warning(double threshold);

@@ -44,7 +44,7 @@ struct Interval {
 
 struct Row {
   BenchmarkId id;
-  /// Set when a rename paired this row with another name.
+  /// Set when the previous side has it under another name.
   std::string previous_name;
   Verdict verdict = Verdict::inconclusive;
   Basis basis = Basis::threshold;
@@ -71,6 +71,8 @@ struct Row {
   Axes axes;
   /// The relative deviation that a side's one file showed.
   Sides<std::optional<double>> noise;
+  /// Its `previous_name` differs only because its neighbours do, so its history goes on.
+  bool same_identity = false;
 
   /// An inconclusive row that looks changed.
   bool is_unconfirmed() const { return lacks_rounds || history_disagrees; }

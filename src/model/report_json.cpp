@@ -51,6 +51,7 @@ OrderedJson row_fields(const Row& row) {
   fields["threshold"] = row.threshold;
   fields["gated"] = row.gated;
   if (!row.previous_name.empty()) fields["previous_name"] = row.previous_name;
+  if (row.same_identity) fields["same_identity"] = true;
   if (row.is_unconfirmed()) fields["unconfirmed"] = true;
   if (row.unresolved) fields["unresolved"] = true;
   if (!row.note.empty()) fields["note"] = row.note;
@@ -75,7 +76,8 @@ Row read_row(const Json& object) {
           .threshold = number_member(object, "threshold").value_or(0),
           .gated = member(object, "gated") != false,
           .note = text_member(object, "note"),
-          .unresolved = member(object, "unresolved") == true};
+          .unresolved = member(object, "unresolved") == true,
+          .same_identity = member(object, "same_identity") == true};
   (row.basis == Basis::paired ? row.lacks_rounds : row.history_disagrees) =
       member(object, "unconfirmed") == true;
   if (const auto bounds = read_numbers(member(object, "interval")); bounds.size() == 2) {

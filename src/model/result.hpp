@@ -53,12 +53,17 @@ struct Result {
   Axes axes;
   /// The binary, package, test case or device that it came from. Reading adds this to names that would clash.
   std::string scope;
-  /// A name that does not depend on which other benchmarks ran. Empty when `id.name` is such a name.
+  /// With `scope` and `ordinal`, what identifies it whichever other benchmarks ran. Empty when `id.name`
+  /// does.
   std::string stable_name;
   /// What its harness needs to run it alone. Only that harness's driver understands it.
   std::vector<std::string> selector;
   /// How long the process spent on this benchmark, in seconds, if its harness tells.
   std::optional<double> cost;
+  /// The names that it would have among other neighbours, such as with or without its scope.
+  std::vector<std::string> aliases;
+  /// Its place among the benchmarks to which the harness gave one name.
+  int ordinal = 1;
 
   const std::string& own_name() const { return stable_name.empty() ? id.name : stable_name; }
 };

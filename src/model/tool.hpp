@@ -27,13 +27,32 @@ enum class Tool {
   custom_bigger,
   csv,
   benchgate,
-  primbench
+  primbench,
+  triton,
+  llama_bench
 };
 constexpr auto names_of(Tool /*tag*/) {
-  return std::to_array<std::string_view>({"googlecpp", "nvbench", "julia", "hyperfine", "bencher", "cargo",
-                                          "criterion", "catch2", "go", "pytest", "jmh", "benchmarkdotnet",
-                                          "benchmarkjs", "benchmarkluau", "customSmallerIsBetter",
-                                          "customBiggerIsBetter", "csv", "benchgate", "primbench"});
+  return std::to_array<std::string_view>({"googlecpp",
+                                          "nvbench",
+                                          "julia",
+                                          "hyperfine",
+                                          "bencher",
+                                          "cargo",
+                                          "criterion",
+                                          "catch2",
+                                          "go",
+                                          "pytest",
+                                          "jmh",
+                                          "benchmarkdotnet",
+                                          "benchmarkjs",
+                                          "benchmarkluau",
+                                          "customSmallerIsBetter",
+                                          "customBiggerIsBetter",
+                                          "csv",
+                                          "benchgate",
+                                          "primbench",
+                                          "triton",
+                                          "llama-bench"});
 }
 
 /// What people call it: "Google Benchmark", or "a plain command" for none.

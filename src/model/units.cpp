@@ -91,7 +91,8 @@ std::optional<Better> direction_of(std::string_view unit) {
   const auto [amount, per] = parts_of(unit);
   if (scale_of(time_scales, per)) return Better::higher;
   if (scale_of(time_scales, amount)) return Better::lower;
-  if (amount.ends_with("flops") || amount.ends_with("hz") || amount == "fps" || amount == "iops") {
+  if (amount.ends_with("flops") || amount.ends_with("hz") || amount.ends_with("bps") || amount == "fps" ||
+      amount == "iops" || amount == "tops" || amount == "qps") {
     return Better::higher;
   }
   if (scale_of(size_scales, amount) || amount == "allocs" || amount == "cycles" || amount == "instructions") {

@@ -43,7 +43,7 @@ std::string row_note(const Row& row, bool mixed_evidence) {
   if (!row.note.empty()) parts.push_back(abbreviate(row.note, longest));
   if (row.verdict == Verdict::failed && row.status.previous == Status::failed)
     parts.emplace_back("failed before too");
-  if (!row.previous_name.empty()) parts.push_back("was " + row.previous_name);
+  if (!row.previous_name.empty() && !row.same_identity) parts.push_back("was " + row.previous_name);
   if (!row.gated && (row.verdict == Verdict::regressed || row.verdict == Verdict::failed)) {
     parts.emplace_back("does not fail the check");
   }

@@ -27,7 +27,8 @@ std::vector<Row> without_verdicts(std::vector<Row> rows) {
            .gated = row.gated,
            .note = "the GPU was never undisturbed",
            .unresolved = true,
-           .axes = row.axes};
+           .axes = row.axes,
+           .same_identity = row.same_identity};
   }
   return rows;
 }

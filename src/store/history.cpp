@@ -67,7 +67,9 @@ std::vector<Benchmark> list_benchmarks(const Database& database, Id repository,
                                        const std::optional<std::string>& name) {
   return Query(database, R"(
     SELECT id, suite, name, metric, unit, better FROM benchmark
-    WHERE repository_id = ?1 AND (?2 IS NULL OR name = ?2) ORDER BY name, suite, metric, id)",
+    WHERE repository_id = ?1 AND (?2 IS NULL OR name = ?2
+      OR (suite, name) IN (SELECT suite, stored_name FROM benchmark_alias WHERE repository_id = ?1 AND name = ?2))
+    ORDER BY name, suite, metric, id)",
                repository, name)
       .all(read_benchmark);
 }

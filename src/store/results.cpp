@@ -60,14 +60,44 @@ class ResultWriter {
   Query add_result_;
 };
 
+/// The names that benchmarks' results are kept under.
+class StoredNames {
+ public:
+  StoredNames(Database& database, Id repository)
+      : repository_(repository),
+        find_(database,
+              "SELECT stored_name FROM benchmark_alias WHERE repository_id = ? AND suite = ? AND name = ?"),
+        add_(database,
+             "INSERT OR REPLACE INTO benchmark_alias (repository_id, suite, name, stored_name) VALUES (?, ?, "
+             "?, ?)") {}
+
+  std::string of(const Row& row, Side side) {
+    const bool continues = row.same_identity && row.value.previous;
+    const bool by_previous = !row.previous_name.empty() && (continues || side == Side::previous);
+    const std::string& name = by_previous ? row.previous_name : row.id.name;
+    std::string stored = find_.with(repository_, row.id.suite, name)
+                             .first([](Query& found) { return found.text(0); })
+                             .value_or(name);
+    if (continues && side == Side::current)
+      add_.with(repository_, row.id.suite, row.id.name, stored).execute();
+    return stored;
+  }
+
+ private:
+  Id repository_;
+  Query find_;
+  Query add_;
+};
+
 void add_side(Database& database, Id repository, Id run, const Report& report, Side side) {
   if (std::ranges::none_of(report.rows, [&](const Row& row) { return row.value[side].has_value(); })) return;
   const bool is_current = side == Side::current;
   ResultWriter writer(database, repository, report.revision[side].commit, report.testbed, run, is_current);
+  StoredNames names(database, repository);
   for (const Row& row : report.rows) {
     if (!row.value[side]) continue;
     Result result{.id = row.id, .unit = row.unit, .better = row.better, .value = *row.value[side]};
-    if (!is_current && !row.previous_name.empty()) result.id.name = row.previous_name;
+    result.id.name = names.of(row, side);
     const auto method = std::ranges::find(report.methods, row.id.suite, &SuiteMethod::suite);
     writer.add(result, method == report.methods.end() ? StoredSampling::own : stored_sampling(*method),
                is_current ? Outcome{row.ratio, row.interval, row.verdict} : Outcome{});

@@ -34,7 +34,7 @@ TEST(ProjectConfig, ReadsEveryKindOfTable) {
   EXPECT_THAT(project.suites[0].paths, ElementsAre("src/scan/**"));
   EXPECT_EQ(project.suites[0].budget.count(), 90);
   EXPECT_THAT(project.policy.fail_on, ElementsAre(ReportVerdict::incomplete));
-  EXPECT_EQ(renamed(project.policy.renames.at(0), "a/x"), "b/x");
+  EXPECT_THAT(new_names(project.policy.renames, "a/x"), ElementsAre("b/x"));
   EXPECT_THAT(project.warnings,
               ElementsAre(AllOf(HasSubstr("benchgate.toml:12"), HasSubstr("write \"25%\""))));
 }

@@ -188,7 +188,9 @@ TEST(Renames, AreSuggestedAndThenWork) {
   ASSERT_EQ(suggested.size(), 2U);
   EXPECT_EQ(suggested[0].from, "array/*");
   EXPECT_EQ(suggested[0].to, "private array/*");
-  const Report renamed = judged(before, after, {.renames = suggested});
+  Policy advised;
+  advised.renames.append(suggested);
+  const Report renamed = judged(before, after, advised);
   EXPECT_EQ(summarise(renamed)[Verdict::unchanged], 4U);
   EXPECT_THAT(judged({result("sort", 1)}, {result("memcpy", 1)}).suggested_renames, IsEmpty());
 }

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "model/result.hpp"
+
+namespace benchgate {
+
+/// What a column's title says about the figures under it.
+struct Heading {
+  /// From "time (ms)", "latency_us" or a bare "GB/s".
+  std::string unit;
+  /// From the unit, or else from a word such as "latency" or "throughput".
+  std::optional<Better> better;
+};
+
+Heading read_heading(const std::string& title);
+
+}  // namespace benchgate

@@ -50,7 +50,8 @@ install_web_tools() {
 
 install_test_packages() {
   install_build_packages libgtest-dev libgmock-dev librapidcheck-dev cmark-gfm python3-pytest \
-    python3-jsonschema python3-yaml curl patchelf hyperfine bubblewrap openssl
+    python3-jsonschema python3-yaml curl patchelf hyperfine bubblewrap openssl git-lfs python3-pip \
+    python3-setuptools python3-wheel python3-venv
 }
 
 # install_from_conda PROGRAM PACKAGE puts a program that Debian lacks on PATH. Without micromamba, it does nothing.

@@ -10,7 +10,7 @@ add_module(render USES model LINKS PkgConfig::utf8proc)
 add_module(store USES model system LINKS SQLiteCpp)
 add_module(machine_code USES model system)
 add_module(session USES model system)
-add_module(workspace USES model session system)
+add_module(workspace USES model session system LINKS PkgConfig::re2)
 add_module(harness USES formats model system)
 add_module(schedule USES judge model stats)
 add_module(measure USES config harness judge machine_code model schedule session system workspace
@@ -34,3 +34,6 @@ target_include_directories(module_machine_code PRIVATE "${CMAKE_CURRENT_BINARY_D
 
 embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/julia_hooks.inc" "${CMAKE_CURRENT_SOURCE_DIR}/harness/julia_hooks.jl")
 target_include_directories(module_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+
+embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/sitecustomize.inc" "${CMAKE_CURRENT_SOURCE_DIR}/workspace/sitecustomize.py")
+target_include_directories(module_workspace PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")

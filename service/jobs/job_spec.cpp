@@ -102,6 +102,8 @@ JobSpec prepare_job(store::Database& database, const Settings& settings, const S
   } else {
     compare_with_merge_base(mirror, job, spec);
   }
+  mirror.fetch_tags();
+  for (const Side side : both_sides) mirror.fetch_large_files(spec.revision[side].commit);
   Submodules submodules(settings, *settings.find_repository(job.repository), mirror);
   const bool previous_is_trusted = !job.from_fork || job.kind != store::JobKind::merge_group;
   if (!previous_is_trusted) submodules.fetch(spec.policy_commit, true);

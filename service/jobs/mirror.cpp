@@ -8,6 +8,7 @@
 #include "system/crypto.hpp"
 #include "system/locks.hpp"
 #include "workspace/cache_layout.hpp"
+#include "workspace/large_files.hpp"
 
 namespace benchgate {
 namespace {
@@ -89,6 +90,23 @@ void Mirror::fetch(std::vector<std::string> options, const std::string& refspec)
 
 void Mirror::fetch_branches() const {
   fetch({"--prune", "--update-shallow"}, "+refs/heads/*:refs/heads/*");
+}
+
+void Mirror::fetch_tags() const {
+  fetch({"--prune", "--update-shallow"}, "+refs/tags/*:refs/tags/*");
+}
+
+void Mirror::fetch_large_files(const std::string& commit) const {
+  // Without git-lfs, the job finds them missing, and says so in its report.
+  if (commit.empty() || !uses_large_files(git_, commit) || !git_.query({"lfs", "version"})) return;
+  try {
+    contact({"lfs", "fetch", url_.starts_with('/') ? "file://" + url_ : url_, commit});
+  } catch (const FetchFailure& failure) {
+    // Likewise for a file that nobody pushed. An outage is worth another try.
+    const std::string message = lower_case(failure.what());
+    const auto says = [&](const char* words) { return message.find(words) != std::string::npos; };
+    if (!says("not exist") && !says("not found") && !says("missing object") && !says("[404]")) throw;
+  }
 }
 
 bool Mirror::has_whole(const std::string& commit) const {

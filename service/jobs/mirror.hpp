@@ -34,6 +34,9 @@ class Mirror {
   void fetch_branches() const;
   /// For one that may be on no branch.
   void fetch_commit(const std::string& commit, std::int64_t pull_request = 0) const;
+  /// What a build of the commit needs besides: the tags for `git describe`, and its Git LFS files.
+  void fetch_tags() const;
+  void fetch_large_files(const std::string& commit) const;
   /// The output of git ls-remote.
   std::string list_remote(const std::string& pattern) const;
 

@@ -101,6 +101,7 @@ void Submodules::fetch_below(const Mirror& parent, const std::string& commit, bo
           fmt::format("the limit is {} submodules, nested {} deep", most_submodules, deepest_submodule));
     const Mirror mirror = mirror_for(parent, path, urls.at(path), is_trusted);
     mirror.fetch_commit(pinned);
+    mirror.fetch_large_files(pinned);
     if (sources_.emplace(pinned, mirror.git().folder()).second)
       fetch_below(mirror, pinned, is_trusted, depth + 1);
   }

@@ -8,6 +8,7 @@
 #include "model/text.hpp"
 #include "system/git.hpp"
 #include "system/interrupt.hpp"
+#include "workspace/search_paths.hpp"
 
 namespace benchgate::cli {
 namespace {
@@ -23,6 +24,8 @@ std::vector<Finding> examine_project(const Git& repository) {
   })};
   for (const std::string& warning : project.warnings)
     findings.push_back({project_file, Finding::Level::warning, warning});
+  for (Finding& finding : SearchPaths(repository, {}, {}).examine(project))
+    findings.push_back(std::move(finding));
   return findings;
 }
 

@@ -68,7 +68,8 @@ class InitCommand {
     // A copy, as in a run, since configuring may write to the source tree.
     const TemporaryFolder scratch;
     Survey survey{fs::canonical(scratch.path()) / "source", repository.working_files(), {}, progress.sink()};
-    mirror_working_tree(repository, survey.root, scratch.path() / "manifest", scratch.path(), [] {});
+    const WorkingTreeMirror mirror(repository, survey.root, scratch.path() / "manifest", scratch.path());
+    mirror.update(mirror.changes());
     for (const std::string& definition : definitions_)
       survey.cmake_options.push_back(cmake_option(definition));
     std::vector<Proposal> proposals;

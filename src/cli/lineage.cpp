@@ -24,16 +24,8 @@ std::string commit_named(const std::optional<Git>& git, const std::string& name,
                   option));
 }
 
-std::vector<std::string> default_branch_tips(const Git& repository, const std::string& branch) {
-  std::vector<std::string> tips;
-  for (const std::string& ref : {"refs/remotes/origin/" + branch, "refs/heads/" + branch}) {
-    if (const auto tip = repository.resolve(ref)) tips.push_back(*tip);
-  }
-  return tips;
-}
-
 bool is_on_default_branch(const Git& repository, const Commit& commit) {
-  const auto tips = default_branch_tips(repository, repository.default_branch());
+  const auto tips = repository.tips_of(repository.default_branch());
   return tips.empty() || std::ranges::any_of(tips, [&](const std::string& tip) {
            const auto line = repository.first_parent_line(tip, longest_line);
            return std::ranges::find(line, commit.id, &Commit::id) != line.end();
@@ -52,10 +44,10 @@ std::optional<Git> surrounding_repository() {
 
 std::optional<Revision> fork_point(const Git& repository, const std::string& head) {
   const std::string branch = repository.default_branch();
-  // The local branch and origin's may each be behind the other; the later fork point has fewer foreign
+  // The local branch and a remote's may each be behind the other; the later fork point has fewer foreign
   // changes.
   std::optional<std::string> latest;
-  for (const std::string& tip : default_branch_tips(repository, branch)) {
+  for (const std::string& tip : repository.tips_of(branch)) {
     const auto base = repository.merge_base(tip, head);
     // On the default branch itself, what has not been pushed is the change.
     if (base && (!latest || (*base != head && repository.merge_base(*latest, *base) == latest)))

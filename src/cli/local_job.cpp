@@ -1,5 +1,6 @@
 #include "cli/local_job.hpp"
 
+#include <algorithm>
 #include <ctime>
 #include <set>
 
@@ -7,6 +8,7 @@
 #include <unistd.h>
 
 #include "cli/lineage.hpp"
+#include "model/limits.hpp"
 #include "model/text.hpp"
 
 namespace benchgate::cli {
@@ -16,6 +18,55 @@ Revision resolve_revision(const Git& repository, const std::string& name) {
   const auto commit = repository.resolve(name);
   if (!commit) throw InputError(fmt::format(R"("{}" is not a commit in this repository)", printable(name)));
   return {*commit, name};
+}
+
+[[noreturn]] void refuse_base(const std::string& cause, const std::string& remedy) {
+  throw InputError(
+      fmt::format("cannot tell where this work left the default branch: {}. Name the previous revision, as "
+                  "in `benchgate run HEAD~1`, or {}",
+                  cause, remedy));
+}
+
+/// Never the branch itself for want of a better, since that would pass any change.
+Revision find_base(const Git& repository, const Revision& current) {
+  const bool is_shallow = repository.is_shallow();
+  const bool is_partial = is_shallow || repository.is_single_branch();
+  const auto remotes = repository.remotes();
+  const std::string fetch = fmt::format(
+      "fetch the rest: git fetch {0}{1} '+refs/heads/*:refs/remotes/{1}/*' && git remote set-head {1} --auto",
+      is_shallow ? "--unshallow " : "", remotes.empty() ? "origin" : printable(remotes.front()));
+  const auto branch = repository.known_default_branch();
+  if (!branch && is_partial)
+    refuse_base("this clone has only a part of the repository, and not that branch", fetch);
+  if (!branch)
+    refuse_base("no branch is marked as that, or has a usual name",
+                "say which it is: git config init.defaultBranch NAME");
+  const auto base = fork_point(repository, current.commit);
+  if (!base && is_partial) refuse_base("this clone's history stops short of it", fetch);
+  if (!base) refuse_base("it shares no commit with " + printable(*branch), "rebase it");
+  if (is_partial && base->commit == current.commit && !current.modified)
+    refuse_base("this clone has only a part of the repository, in which both sides would be the same commit",
+                fetch);
+  return *base;
+}
+
+ConfigFile read_config(const fs::path& file, std::string name) {
+  return {std::move(name), read_file(file, limits::config_file_bytes)};
+}
+
+/// Commits may be older than the file.
+void borrow_working_config(JobSpec& job) {
+  const Git repository(job.repository);
+  const fs::path file = repository.folder() / project_file;
+  const auto has_file = [&](Side side) {
+    const std::string& commit = job.revision[side].commit;
+    return !commit.empty() && repository.file_at(commit, project_file);
+  };
+  if (job.config || job.working_tree || !fs::exists(file) || std::ranges::any_of(both_sides, has_file))
+    return;
+  job.config = read_config(file, project_file);
+  job.notes.push_back(
+      fmt::format("The working tree's {} was used, since no measured commit has one.", project_file));
 }
 
 }  // namespace
@@ -28,14 +79,19 @@ LocalJob::LocalJob(CLI::App& command) {
       .add_option("--cache-dir", job_.cache_folder,
                   "Where builds are kept; by default under ~/.cache/benchgate")
       ->type_name("FOLDER");
+  command
+      .add_option("--config", config_,
+                  "The configuration for both sides, in place of their own benchgate.toml")
+      ->type_name("FILE");
   command.add_flag("--rebuild", job_.rebuild, "Build from scratch, as after a change outside the repository");
 }
 
-JobSpec LocalJob::measuring(const std::string& current) const {
+JobSpec LocalJob::with_current(const std::string& current) const {
   const Git repository = Git::containing(".");
   JobSpec job = job_;
   job.repository = repository.folder();
   job.workspace = WorkspaceKind::in_place;
+  if (!config_.empty()) job.config = read_config(config_, config_);
   const fs::path caches =
       job.cache_folder.empty() ? user_folder("XDG_CACHE_HOME", ".cache") : fs::absolute(job.cache_folder);
   job.cache_folder = fs::weakly_canonical(caches) / folder_name_for(repository.folder());
@@ -50,17 +106,22 @@ JobSpec LocalJob::measuring(const std::string& current) const {
   return job;
 }
 
+JobSpec LocalJob::measuring(const std::string& current) const {
+  JobSpec job = with_current(current);
+  borrow_working_config(job);
+  return job;
+}
+
 JobSpec LocalJob::comparing(const std::string& previous, const std::string& current) const {
-  JobSpec job = measuring(current);
+  JobSpec job = with_current(current);
   const Git repository(job.repository);
-  const auto base = previous.empty() ? fork_point(repository, job.revision.current.commit)
-                                     : resolve_revision(repository, previous);
-  if (!base) {
-    throw InputError(
-        "cannot tell where this work left the default branch; name the previous revision, as in: benchgate "
-        "run HEAD~1");
-  }
-  job.revision.previous = *base;
+  job.revision.previous =
+      previous.empty() ? find_base(repository, job.revision.current) : resolve_revision(repository, previous);
+  if (job.revision.previous.commit == job.revision.current.commit && !job.revision.current.modified)
+    job.notes.emplace_back(
+        "Both sides are the same commit. To measure a change, name an earlier one, as in: benchgate run "
+        "HEAD~1");
+  borrow_working_config(job);
   return job;
 }
 

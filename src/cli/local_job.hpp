@@ -21,7 +21,10 @@ class LocalJob {
   JobSpec measuring(const std::string& current) const;
 
  private:
+  JobSpec with_current(const std::string& current) const;
+
   JobSpec job_;
+  std::string config_;
 };
 
 /// An empty folder for the logs of this run. Those of the last few runs stay beside it.

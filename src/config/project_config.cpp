@@ -16,7 +16,7 @@ constexpr std::string_view target_placeholder = "{target}";
 Suite read_suite(const TomlTable& table) {
   table.allow_keys({"name", "prepare", "build", "run", "tool", "metrics", "each", "paths", "when", "mode",
                     "budget", "max_rounds", "build_timeout", "run_timeout", "definition", "binaries",
-                    "keep_disturbed", "sampling"});
+                    "keep_disturbed", "sampling", "share_definition"});
   Suite suite{
       .name = table.required_text("name", "kernels"),
       .prepare = table.text("prepare").value_or(""),
@@ -26,6 +26,9 @@ Suite read_suite(const TomlTable& table) {
       .paths = table.texts("paths").value_or(std::vector<std::string>{}),
       .definition = table.texts("definition").value_or(std::vector<std::string>{}),
       .binaries = table.texts("binaries").value_or(std::vector<std::string>{})};
+  suite.share_definition = table.flag("share_definition").value_or(false);
+  if (suite.share_definition && suite.definition.empty())
+    table.fail("share_definition", R"(say which files to share, as in: definition = ["benchmarks/**"])");
   suite.when = table.choice<When>("when").value_or(suite.when);
   suite.mode = table.choice<Mode>("mode").value_or(suite.mode);
   suite.sampling = table.choice<Sampling>("sampling");

@@ -127,8 +127,9 @@ class GoNamer {
       if (outcome.status != Status::ok)
         std::tie(result.status, result.message) = std::tie(outcome.status, outcome.message);
       add_qualifier(result, " - " + unit, line.figures.size() > 1);
-      add_qualifier(result, cpu_qualifier(count.empty() ? split_number(line.name).second : count),
-                    measured_.at({line.package, name}).size() > 1);
+      // 0.1.0 took every such number for a count, so the aliases do too.
+      const bool shows_count = measured_.at({line.package, name}).size() > 1;
+      add_qualifier(result, cpu_qualifier(shows_count ? count : split_number(line.name).second), shows_count);
       result.stable_name = line.name + " (" + line.package + ") - " + unit;
       results.push_back(std::move(result));
     }

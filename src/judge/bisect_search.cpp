@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/policy.hpp"
+
 namespace benchgate {
 namespace {
 
@@ -11,12 +13,25 @@ double worsening(double ratio, Better better) {
   return better == Better::lower ? std::log(ratio) : -std::log(ratio);
 }
 
+bool has_broken(const Row& row) {
+  return row.status.previous == Status::ok && row.status.current == Status::failed;
+}
+
+/// A benchmark that hangs at the bad end may be merely very slow before it. A small change is another matter.
+Speed speed_of_failing(const Row& row) {
+  const bool is_far_slower = row.verdict == Verdict::regressed && row.ratio &&
+                             worsening(*row.ratio, row.better) > std::log1p(large_slowdown);
+  if (has_broken(row) || is_far_slower) return Speed::slow;
+  return row.unresolved ? Speed::undecided : Speed::fast;
+}
+
 Speed speed_of(const Row& row, const Suspect& suspect) {
+  if (!suspect.ratio) return speed_of_failing(row);
   if (row.verdict == Verdict::regressed) return Speed::slow;
   if (row.verdict != Verdict::inconclusive) return Speed::fast;
   if (!row.interval) return Speed::undecided;
   // Too noisy for the threshold, but perhaps not to tell which end it is nearer to.
-  const double halfway = worsening(suspect.ratio, row.better) / 2;
+  const double halfway = worsening(*suspect.ratio, row.better) / 2;
   const double one = worsening(row.interval->low, row.better);
   const double other = worsening(row.interval->high, row.better);
   if (std::max(one, other) < halfway) return Speed::fast;
@@ -58,7 +73,8 @@ std::vector<Suspect> suspects_in(const Report& report) {
   std::vector<Suspect> suspects;
   for (const Row& row : report.rows) {
     if (row.verdict == Verdict::regressed && row.ratio)
-      suspects.push_back({row.id, row.previous_name, *row.ratio});
+      suspects.push_back({row.id, row.previous_name, row.ratio});
+    if (has_broken(row)) suspects.push_back({row.id, row.previous_name, std::nullopt});
   }
   return suspects;
 }
@@ -71,9 +87,11 @@ Probe judge_probe(const Report& report, std::span<const Suspect> suspects) {
     const auto row = std::ranges::find_if(report.rows, [&](const Row& one) {
       const BenchmarkId former{suspect.id.suite, suspect.previous_name, suspect.id.metric};
       const bool ran = one.status.previous == Status::ok && one.status.current == Status::ok;
-      return ran && (one.id == suspect.id || one.id == former);
+      return (ran || (!suspect.ratio && has_broken(one))) && (one.id == suspect.id || one.id == former);
     });
     speeds.insert(row == report.rows.end() ? Speed::skipped : speed_of(*row, suspect));
+    if (row != report.rows.end() && has_broken(*row))
+      probe.note = report.problems.empty() ? row->note : report.problems.front().message;
     if (row == report.rows.end() || !row->ratio || worsening(*row->ratio, row->better) < worst) continue;
     worst = worsening(*row->ratio, row->better);
     probe.ratio = row->ratio;

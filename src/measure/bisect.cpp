@@ -116,7 +116,10 @@ class BisectRun {
       record(line_.size() - 1, report);
       return true;
     }
-    const bool failed = report.verdict == ReportVerdict::error || !report.problems.empty();
+    const bool failed = report.verdict == ReportVerdict::error || !report.problems.empty() ||
+                        std::ranges::none_of(report.rows, [](const Row& row) {
+                          return row.value.previous && row.value.current;
+                        });
     result_.outcome = failed ? BisectOutcome::error : BisectOutcome::not_slower;
     result_.report = std::move(report);
     return false;
@@ -146,6 +149,12 @@ class BisectRun {
     result_.candidates = {first, line_.begin() + std::ptrdiff_t(bounds.current + 1)};
     if (!confirmed) return result_.notes.push_back(why_unconfirmed(probe, bounds));
     note_how_to_narrow(last, bounds, is_child);
+    const auto fails = [](const Suspect& suspect) { return !suspect.ratio; };
+    if (probe.note.empty() && std::ranges::any_of(result_.suspects, fails)) {
+      result_.notes.push_back(fmt::format(
+          "The benchmarks still run at {0}. To find where they began to fail, bisect from {0} to {1}.",
+          short_commit(last.id), short_commit(line_.back().id)));
+    }
     note_unexplained(report, last);
   }
 
@@ -187,7 +196,7 @@ class BisectRun {
   /// The suspects that the first slow commit left as they were.
   void note_unexplained(const Report& confirmation, const Commit& last) {
     const auto unexplained = std::ranges::count_if(result_.suspects, [&](const Suspect& suspect) {
-      return judge_probe(confirmation, {&suspect, 1}).speed == Speed::fast;
+      return suspect.ratio && judge_probe(confirmation, {&suspect, 1}).speed == Speed::fast;
     });
     if (unexplained == 0) return;
     const std::string& bad = line_.back().id;
@@ -223,8 +232,8 @@ Bisection bisect(JobSpec job, const fs::path& log_folder, const ProgressSink& pr
   job.workspace = WorkspaceKind::shared;
   job.trust = {"bisect", "bisect"};
   job.keeps_downloads = true;
-  // One set of rules for every step.
-  job.policy_commit = job.revision.current.commit;
+  // One set of rules, and of shared definitions, for every step.
+  job.policy_commit = job.definition_commit = job.revision.current.commit;
   return BisectRun(job, std::move(line), log_folder, progress).run();
 }
 

@@ -7,6 +7,7 @@
 #include "judge/conclusion.hpp"
 #include "measure/code_comparison.hpp"
 #include "measure/plan.hpp"
+#include "measure/shared_definitions.hpp"
 #include "measure/suite_runner.hpp"
 #include "model/glob.hpp"
 #include "workspace/workspace.hpp"
@@ -18,6 +19,8 @@ struct RunOptions {
   bool against_itself = false;
   bool always_paired = false;
   bool compares_code = true;
+  /// A previous side that fails with a borrowed benchgate.toml is only no baseline.
+  bool excuses_previous = true;
 };
 
 /// One suite of a job, once it is built.
@@ -38,7 +41,9 @@ class JobRun {
         options_(options),
         session_({log_folder, job.environment, job.gpu, job.timeout, job.sandbox}, progress),
         workspace_((job.workspace == WorkspaceKind::shared ? open_build_cache : open_in_place)(
-            session_, job, {plan_.projects, !plan_.previous_has_file})) {}
+            session_, job,
+            {plan_.projects, !plan_.previous_has_file || !plan_.redefined.empty(), plan_.overlays,
+             definition_commit(job)})) {}
 
   Report run() {
     // Everything is built first, so that no build falls between two measurements.
@@ -89,6 +94,11 @@ class JobRun {
     return report;
   }
 
+  const History& history_for(const std::string& suite) const {
+    static const History none;
+    return plan_.redefined.contains(suite) ? none : job_.history;
+  }
+
   const Suite* definition(Side side, const Suite& suite) const {
     return job_.revision[side].commit.empty() && side == Side::previous
                ? nullptr
@@ -98,8 +108,10 @@ class JobRun {
   std::vector<BuiltSuite> build_all() {
     std::vector<BuiltSuite> built(plan_.suites.size());
     std::ranges::transform(plan_.suites, built.begin(), [&](const Suite& suite) { return build(suite); });
-    if (std::ranges::all_of(built, [](const BuiltSuite& suite) { return suite.problems.empty(); }))
+    if (std::ranges::all_of(built, [](const BuiltSuite& suite) { return suite.problems.empty(); })) {
+      for (const Side side : both_sides) workspace_->check_search_paths(side);
       workspace_->keep_downloads();
+    }
     return built;
   }
 
@@ -109,7 +121,7 @@ class JobRun {
     build_side(Side::current, suite);
     if (!suite.problems.empty()) return suite;
     const bool recorded = suite.ruling.mode == Mode::single && suite.ready.current != nullptr &&
-                          history_has_previous(job_.history, ruling.name, job_.revision.previous);
+                          history_has_previous(history_for(ruling.name), ruling.name, job_.revision.previous);
     if (options_.against_itself) {
       suite.ready.previous = suite.ready.current;
     } else if (!recorded) {
@@ -131,7 +143,7 @@ class JobRun {
     if (suite.ready[side] == nullptr) return nullptr;
     Suite own = *suite.ready[side];
     const Side built = options_.against_itself ? Side::current : side;
-    own.run = workspace_->with_cache_folder(built, own.run);
+    own.run = workspace_->command_for(built, own.run);
     own.run_timeout = suite.ruling.run_timeout;
     own.reading.metrics = suite.ruling.reading.metrics;
     return std::make_unique<SideRunner>(session_, own, side, workspace_->source_folder(built));
@@ -148,7 +160,7 @@ class JobRun {
 
   SuiteOutcome measure(BuiltSuite& suite) {
     const std::string& name = suite.ruling.name;
-    std::optional<SuiteOutcome> outcome = measure_with(suite, job_.history);
+    std::optional<SuiteOutcome> outcome = measure_with(suite, history_for(name));
     if (!outcome) {
       build_side(Side::previous, suite);
       outcome = measure_with(suite, {}).value();
@@ -161,7 +173,7 @@ class JobRun {
                       name));
     }
     outcome->problems.insert(outcome->problems.begin(), suite.problems.begin(), suite.problems.end());
-    if (!plan_.previous_has_file) excuse_previous_side(*outcome);
+    if (!plan_.previous_has_file && options_.excuses_previous) excuse_previous_side(*outcome);
     return std::move(*outcome);
   }
 
@@ -214,7 +226,9 @@ Report run_job(const JobSpec& job, const fs::path& log_folder, const ProgressSin
 
 Report run_paired_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress,
                       bool compare_code) {
-  return JobRun(job, log_folder, progress, {.always_paired = true, .compares_code = compare_code}).run();
+  return JobRun(job, log_folder, progress,
+                {.always_paired = true, .compares_code = compare_code, .excuses_previous = false})
+      .run();
 }
 
 Report run_self_comparison(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress) {

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "config/project_config.hpp"
+#include "measure/shared_definitions.hpp"
 #include "model/error.hpp"
 #include "model/glob.hpp"
 #include "model/limits.hpp"
@@ -59,7 +60,10 @@ void note_definition(const Suite& suite, const std::vector<std::string>& changed
   const Suite* before = plan.projects.previous.find_suite(suite.name);
   const Suite* after = plan.projects.current.find_suite(suite.name);
   if (before == nullptr || after == nullptr) return;
-  const auto cause = before->run != after->run ? "its run command" : first_match(suite.definition, changed);
+  const std::optional<std::string> cause = before->run != after->run
+                                               ? std::optional<std::string>("its run command")
+                                           : suite.share_definition ? std::nullopt
+                                                                    : first_match(suite.definition, changed);
   if (!cause) return;
   plan.notes.push_back(fmt::format(
       "The benchmarks of {} may not measure the same thing on both sides: {} changed.", suite.name, *cause));
@@ -81,12 +85,14 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
   std::vector<std::string> changed;
   if (has_difference) {
     changed = job.working_tree ? repository.files_changed_since(previous.commit)
-                               : repository.changed_files(previous.commit, current.commit);
+                               : differing_files(files_at(repository, previous.commit, job.submodules),
+                                                 files_at(repository, current.commit, job.submodules));
   }
   bool skipped_by_paths = false;
   for (Suite suite : offered) {
     if (job.suites.empty() ? suite.when == When::request : !name_selected(job.suites, suite.name)) continue;
-    if (plan.projects.previous.find_suite(suite.name) == nullptr &&
+    const bool is_lent = suite.share_definition && !job.definition_commit.empty();
+    if (!is_lent && plan.projects.previous.find_suite(suite.name) == nullptr &&
         plan.projects.current.find_suite(suite.name) == nullptr) {
       continue;
     }
@@ -120,9 +126,12 @@ std::optional<Project> project_at(const Git& repository, const std::string& comm
 JobPlan plan_job(const JobSpec& job) {
   const Git repository(job.repository);
   JobPlan plan;
-  const auto current = current_project(job, repository);
-  const auto previous = project_if_valid(repository, job.revision.previous.commit, plan.notes);
-  const auto target = project_if_valid(repository, job.policy_commit, plan.notes);
+  const auto given =
+      job.config ? std::optional(parse_project(job.config->text, job.config->name)) : std::nullopt;
+  const auto current = given ? given : current_project(job, repository);
+  const auto previous =
+      given ? given : project_if_valid(repository, job.revision.previous.commit, plan.notes);
+  const auto target = given ? given : project_if_valid(repository, job.policy_commit, plan.notes);
   if (!current && !previous && !target) {
     throw InputError(fmt::format(
         "there is no {} at the top of the repository; write one with: benchgate init", project_file));
@@ -150,6 +159,7 @@ JobPlan plan_job(const JobSpec& job) {
   if (job.threshold) plan.policy.override_threshold(*job.threshold);
   for (const std::string& warning : ruling.warnings) plan.notes.push_back("Warning: " + warning);
   choose_suites(job, repository, ruling.suites, plan);
+  share_definitions(job, repository, plan);
   return plan;
 }
 

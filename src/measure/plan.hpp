@@ -1,12 +1,13 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "model/job.hpp"
 #include "model/project.hpp"
-#include "system/git.hpp"
+#include "workspace/file_list.hpp"
 
 namespace benchgate {
 
@@ -22,6 +23,10 @@ struct JobPlan {
   /// There are suites, but the change touches none of their `paths`.
   bool nothing_to_run = false;
   std::vector<std::string> notes;
+  /// The shared definitions, where they differ from a side's own.
+  Sides<Overlay> overlays;
+  /// The suites whose previous side gets another definition than it had, so that its history is no baseline.
+  std::set<std::string> redefined;
 };
 
 /// Throws InputError for a missing or invalid benchgate.toml, or a suite that does not exist.

@@ -28,7 +28,7 @@ std::string bisection_to_json(const Bisection& bisection) {
     document["candidates"].push_back({{"commit", commit.id}, {"subject", commit.subject}});
   for (const Suspect& suspect : bisection.suspects) {
     OrderedJson& fields = document["benchmarks"].emplace_back(id_fields(suspect.id));
-    fields["ratio"] = suspect.ratio;
+    fields["ratio"] = number_or_null(suspect.ratio);
     if (!suspect.previous_name.empty()) fields["previous_name"] = suspect.previous_name;
   }
   for (const Probe& probe : bisection.probes) {
@@ -48,8 +48,8 @@ Bisection bisection_from_json(std::string_view text) {
   require_schema(document, bisect_schema);
   Bisection bisection;
   for (const Json& suspect : member(document, "benchmarks")) {
-    bisection.suspects.push_back({read_id(suspect), text_member(suspect, "previous_name"),
-                                  number_member(suspect, "ratio").value_or(1)});
+    bisection.suspects.push_back(
+        {read_id(suspect), text_member(suspect, "previous_name"), number_member(suspect, "ratio")});
   }
   for (const Json& step : member(document, "steps")) {
     bisection.probes.push_back({text_member(step, "commit"), text_member(step, "subject"),

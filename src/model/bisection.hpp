@@ -25,12 +25,13 @@ struct Probe {
   std::string note;
 };
 
-/// A benchmark that regressed between the two ends.
+/// A benchmark that regressed between the two ends, or came to crash, hang or fail.
 struct Suspect {
   BenchmarkId id;
   /// Its name at the good end, if that was another.
   std::string previous_name;
-  double ratio = 1;
+  /// Empty if it fails at the bad end.
+  std::optional<double> ratio;
 };
 
 enum class BisectOutcome { found, range, not_slower, error };

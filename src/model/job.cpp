@@ -48,6 +48,7 @@ std::string job_to_json(const JobSpec& job) {
                        {"timeout_seconds", job.timeout.count()},
                        {"suites", job.suites},
                        {"filters", job.filters}};
+  if (job.config) document["config"] = {{"name", job.config->name}, {"text", job.config->text}};
   if (job.gpu) document["gpu"] = *job.gpu;
   if (job.threshold) document["threshold"] = *job.threshold;
   if (job.budget) document["budget_seconds"] = job.budget->count();
@@ -83,6 +84,8 @@ JobSpec job_from_json(std::string_view text) {
     document.at("filters").get_to(job.filters);
     job.timeout = Seconds(document.at("timeout_seconds").get<double>());
     job.threshold = number_member(document, "threshold");
+    if (document.contains("config"))
+      job.config = {document["config"].at("name"), document["config"].at("text")};
     if (document.contains("gpu")) job.gpu = document["gpu"].get<int>();
     if (document.contains("max_rounds")) job.max_rounds = document["max_rounds"].get<int>();
     if (const auto budget = number_member(document, "budget_seconds")) job.budget = Seconds(*budget);

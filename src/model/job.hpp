@@ -38,6 +38,12 @@ struct SandboxSpec {
 /// `in_place` keeps a folder for each side, and updates it. `shared` makes a clean build of each tree.
 enum class WorkspaceKind { in_place, shared };
 
+struct ConfigFile {
+  /// For messages.
+  std::string name;
+  std::string text;
+};
+
 /// One comparison of two revisions: all that `benchgate run` needs, and no secret.
 /// The server writes it into a job folder as job.json; a local run makes it from the command line.
 struct JobSpec {
@@ -48,6 +54,10 @@ struct JobSpec {
   bool working_tree = false;
   /// The commit whose benchgate.toml chooses the suites and the rules; empty for the current side.
   std::string policy_commit;
+  /// Takes the place of every commit's benchgate.toml.
+  std::optional<ConfigFile> config;
+  /// Where shared definitions come from; empty for the current side. A job folder has no field for this.
+  std::string definition_commit;
 
   std::string cache_folder;
   /// A job folder has no field for this, since the server always shares its builds.

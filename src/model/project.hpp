@@ -44,6 +44,8 @@ struct Suite {
   ReadOptions reading;
   std::vector<std::string> paths;
   std::vector<std::string> definition;
+  /// Both sides get the current side's `definition` files.
+  bool share_definition = false;
   /// Patterns for the files with GPU code that `run` does not show.
   std::vector<std::string> binaries;
   When when = When::always;

@@ -6,6 +6,8 @@
 #include <date/date.h>
 #include <fmt/chrono.h>
 
+#include "model/text.hpp"
+
 namespace benchgate {
 
 std::string timestamp(std::int64_t seconds) {
@@ -14,10 +16,11 @@ std::string timestamp(std::int64_t seconds) {
 }
 
 std::optional<std::int64_t> parse_timestamp(const std::string& text) {
-  std::istringstream input(text.ends_with('Z') ? text.substr(0, text.size() - 1) + "+00:00" : text);
+  // One format takes only one spelling of the offset.
+  std::istringstream input(replace_all(replace_all(text, ":", ""), "Z", "+0000"));
   // Nanoseconds take every digit that a fraction may have, and a double holds any year.
   date::sys_time<std::chrono::duration<double, std::nano>> time;
-  if (!(input >> date::parse("%FT%T%Ez", time))) return std::nullopt;
+  if (!(input >> date::parse("%FT%H%M%S%z", time))) return std::nullopt;
   return std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count();
 }
 

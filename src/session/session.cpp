@@ -64,7 +64,8 @@ Completion Session::run(const std::string& script, const fs::path& folder, Secon
   const Seconds time_left = remaining();
   Command command = shell_command(script);
   command.folder = folder;
-  command.environment = settings_.environment;
+  if (const auto own = variables_.find(folder); own != variables_.end()) command.environment = own->second;
+  command.environment.insert(settings_.environment.begin(), settings_.environment.end());
   command.timeout = std::min(timeout, time_left);
   if (is_sandboxed()) command = in_sandbox(std::move(command), allowance);
   Completion completion =

@@ -63,6 +63,11 @@ class Session {
   /// Every sandboxed command that runs in `folder` gets these too.
   void attach(const fs::path& folder, std::vector<Mount> mounts) { attached_[folder] = std::move(mounts); }
 
+  /// Every command that runs in `folder` gets these variables too.
+  void set_variables(const fs::path& folder, Environment variables) {
+    variables_[folder] = std::move(variables);
+  }
+
   /// Runs a script through sh. `log_name` names the log, which the next script of that name replaces.
   /// With an empty one, no log is kept.
   Completion run(const std::string& script, const fs::path& folder, Seconds timeout,
@@ -83,6 +88,7 @@ class Session {
   SessionSettings settings_;
   std::optional<std::string> sandbox_problem_;
   std::map<fs::path, std::vector<Mount>> attached_;
+  std::map<fs::path, Environment> variables_;
   ProgressSink progress_;
   Clock::time_point started_ = Clock::now();
 };

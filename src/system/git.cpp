@@ -1,8 +1,11 @@
 #include "system/git.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "model/error.hpp"
+#include "model/limits.hpp"
 #include "model/text.hpp"
 #include "system/process.hpp"
 
@@ -82,16 +85,63 @@ std::optional<std::string> Git::file_at(const std::string& commit, const std::st
   return run({"cat-file", "blob", commit + ':' + path});
 }
 
-std::string Git::default_branch() const {
-  constexpr std::string_view origin = "refs/remotes/origin/";
-  const auto remote = query({"symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"});
-  if (remote && remote->starts_with(origin)) return remote->substr(origin.size());
+std::string Git::blob(const std::string& id) const {
+  Completion git = attempt({"cat-file", "blob", id});
+  if (!git.succeeded() || git.output.size() > limits::result_file_bytes)
+    throw std::runtime_error(
+        fmt::format("git cannot read the file {}, or it is too large", short_commit(id)));
+  return std::move(git.output);
+}
+
+std::vector<std::string> Git::remotes() const {
+  std::vector<std::string> names = split(run({"remote"}), '\n');
+  std::ranges::stable_partition(names, [](const std::string& name) { return name == "origin"; });
+  return names;
+}
+
+std::vector<std::string> Git::tips_of(const std::string& branch) const {
+  std::vector<std::string> tips;
+  const auto add = [&](const std::string& prefix) {
+    if (const auto tip = resolve(prefix + branch)) tips.push_back(*tip);
+  };
+  for (const std::string& remote : remotes()) add("refs/remotes/" + remote + '/');
+  add("refs/heads/");
+  return tips;
+}
+
+bool Git::is_single_branch() const {
+  const auto refspecs = query({"config", "--get-regexp", R"(^remote\..*\.fetch$)"});
+  return refspecs && refspecs->find('*') == std::string::npos;
+}
+
+std::optional<std::string> Git::known_default_branch() const {
+  for (const std::string& remote : remotes()) {
+    const std::string prefix = "refs/remotes/" + remote + '/';
+    const auto head = query({"symbolic-ref", "--quiet", prefix + "HEAD"});
+    if (head && head->starts_with(prefix)) return head->substr(prefix.size());
+  }
   std::string current = query({"branch", "--show-current"}).value_or("");
   if (query({"rev-parse", "--is-bare-repository"}) == "true" && resolve("HEAD")) return current;
-  for (const std::string name : {"main", "master", "trunk", "develop"}) {
-    if (resolve("refs/heads/" + name) || resolve(std::string(origin) + name)) return name;
+  const std::string chosen = query({"config", "--local", "init.defaultBranch"}).value_or("");
+  const std::string habit = query({"config", "init.defaultBranch"}).value_or("");
+  for (const std::string& name :
+       std::vector<std::string>{chosen, "main", "master", habit, "trunk", "develop"}) {
+    if (!name.empty() && !tips_of(name).empty()) return name;
   }
-  return current;
+  // A partial clone's only branch may be any of its remote's.
+  if (current.empty() || is_shallow() || is_single_branch()) return std::nullopt;
+  const auto is_current = [&](const std::string& name) { return name == current; };
+  const bool is_alone =
+      std::ranges::all_of(split(run({"for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/"}), '\n'),
+                          is_current) &&
+      std::ranges::all_of(split(run({"for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes/"}), '\n'),
+                          is_current);
+  return is_alone ? std::optional(current) : std::nullopt;
+}
+
+std::string Git::default_branch() const {
+  const auto known = known_default_branch();
+  return known ? *known : query({"branch", "--show-current"}).value_or("");
 }
 
 std::optional<std::string> Git::origin_url() const {
@@ -124,15 +174,22 @@ std::vector<Commit> Git::first_parent_line(const std::string& tip, std::size_t m
   return line;
 }
 
-std::vector<std::string> Git::changed_files(const std::string& from, const std::string& to) const {
-  return split(run({"diff-tree", "-r", "-z", "--name-only", from, to}), '\0');
-}
-
 std::vector<std::string> Git::files_changed_since(const std::string& commit) const {
   // Unlike a list of names, --numstat leaves out files that were only touched.
   std::vector<std::string> files = split(run({"ls-files", "-z", "--others", "--exclude-standard"}), '\0');
   for (const auto& record : split(run({"diff", "-z", "--numstat", "--no-renames", commit, "--"}), '\0')) {
     files.push_back(record.substr(record.find('\t', record.find('\t') + 1) + 1));
+  }
+  std::map<std::string, std::string> submodules = submodules_at(commit);
+  // One that is new has no commit to compare with.
+  for (const std::string& file : files)
+    submodules.try_emplace(file.substr(0, file.find_last_not_of('/') + 1));
+  for (const auto& [path, pinned] : submodules) {
+    if (fs::is_symlink(folder_ / path) || !fs::exists(folder_ / path / ".git")) continue;
+    const Git inner(folder_ / path);
+    for (const std::string& file :
+         !pinned.empty() && inner.resolve(pinned) ? inner.files_changed_since(pinned) : inner.working_files())
+      files.push_back(path + '/' + file);
   }
   return files;
 }

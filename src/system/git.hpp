@@ -32,6 +32,9 @@ class Git {
   /// Runs git here and returns its output, without the last newline.
   std::string run(std::vector<std::string> arguments) const;
 
+  /// The same, but nothing if git fails.
+  std::optional<std::string> query(std::vector<std::string> arguments) const;
+
   std::optional<std::string> resolve(const std::string& revision) const;
   std::optional<std::string> merge_base(const std::string& a, const std::string& b) const;
   /// Works in a shallow clone too, where git otherwise hides the oldest commit's parents.
@@ -39,17 +42,27 @@ class Git {
   bool is_shallow() const;
   std::string tree_of(const std::string& commit) const;
   std::optional<std::string> file_at(const std::string& commit, const std::string& path) const;
+  /// Every byte of a file, by its object id.
+  std::string blob(const std::string& id) const;
 
-  /// The name that `origin` gives its default branch, or else the usual ones, or else the current branch.
+  /// The name that a remote gives its default branch, or else a usual one, or else the only branch that there
+  /// is.
+  std::optional<std::string> known_default_branch() const;
+  /// That, or else the current branch.
   std::string default_branch() const;
+  /// The commits of the local branch of that name, and of each remote's.
+  std::vector<std::string> tips_of(const std::string& branch) const;
+  /// Whether it fetches only some of its remote's branches.
+  bool is_single_branch() const;
+  /// With `origin` first.
+  std::vector<std::string> remotes() const;
   std::vector<Branch> branches() const;
   std::optional<std::string> origin_url() const;
 
   /// `tip` and up to `most - 1` of its first-parent ancestors, newest first.
   std::vector<Commit> first_parent_line(const std::string& tip, std::size_t most) const;
 
-  std::vector<std::string> changed_files(const std::string& from, const std::string& to) const;
-  /// Between a commit and the working tree, untracked files included.
+  /// Between a commit and the working tree, untracked files and those in submodules included.
   std::vector<std::string> files_changed_since(const std::string& commit) const;
   /// Tracked files, and untracked ones that are not ignored.
   std::vector<std::string> working_files() const;
@@ -58,7 +71,6 @@ class Git {
 
  private:
   Completion attempt(std::vector<std::string> arguments) const;
-  std::optional<std::string> query(std::vector<std::string> arguments) const;
 
   fs::path folder_;
   std::map<std::string, std::string> environment_;

@@ -1,3 +1,4 @@
+#include "workspace/checkout.hpp"
 #include "workspace/workspace.hpp"
 
 namespace benchgate {
@@ -11,7 +12,13 @@ class InPlaceWorkspace : public Workspace {
   }
 
  private:
-  void update_source(Side side) override { copy_source(side); }
+  void update_source(Side side) override {
+    // Equal files may belong to another commit, or to one that has since been tagged.
+    if (!is_working_tree(side) && has_tree(side))
+      set_head(Git(job().repository), job().revision[side].commit, source_folder(side));
+    copy_source(side);
+  }
+
   fs::path cache_path(Side /*side*/) const override { return lasting_downloads(); }
 };
 

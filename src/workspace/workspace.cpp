@@ -10,6 +10,7 @@
 #include "system/crypto.hpp"
 #include "workspace/cache_layout.hpp"
 #include "workspace/checkout.hpp"
+#include "workspace/large_files.hpp"
 
 namespace benchgate {
 namespace {
@@ -20,6 +21,7 @@ constexpr std::size_t kept_builds = 12;
 // Beside each checkout:
 constexpr const char* done_folder = "done";
 constexpr const char* tree_file = "tree";
+constexpr const char* listing_file = "listing";
 constexpr const char* unfinished_file = "unfinished";
 
 std::string short_hash(const std::string& text) {
@@ -28,13 +30,21 @@ std::string short_hash(const std::string& text) {
 
 }  // namespace
 
+std::string BuildRecipes::overlay_digest(Side side) const {
+  std::string text;
+  for (const auto& [path, file] : overlays[side])
+    text += path + '\0' + (file ? file->mode + file->id : "") + '\0';
+  return text.empty() ? "" : short_hash(text);
+}
+
 Workspace::Workspace(Session& session, const JobSpec& job, const BuildRecipes& recipes,
                      const Sides<std::string>& keys)
-    : session_(session), job_(job), repository_(job.repository) {
+    : session_(session), job_(job), recipes_(recipes), repository_(job.repository) {
   const fs::path builds = fs::path(job.cache_folder) / cache_layout::builds;
   fs::create_directories(builds);
+  const std::string toolchain = toolchain_fingerprint(session.environment());
   for (const Side side : both_sides) {
-    std::string key = keys[side] + '\0' + toolchain_fingerprint(session.environment());
+    std::string key = keys[side] + '\0' + toolchain;
     for (const Suite& suite : recipes.projects[side].suites) key += '\0' + suite.prepare + '\0' + suite.build;
     folders_[side] = builds / short_hash(key);
   }
@@ -43,6 +53,7 @@ Workspace::Workspace(Session& session, const JobSpec& job, const BuildRecipes& r
                                              "Waiting for another run that uses this build"));
   }
   if (job.slot.empty()) evict_unused();
+  if (!session.is_sandboxed()) search_paths_.emplace(repository_, job.cache_folder, session.environment());
 }
 
 fs::path Workspace::lasting_downloads() const {
@@ -68,29 +79,66 @@ bool Workspace::was_cut_off(Side side) const {
   return fs::exists(folders_[side] / unfinished_file);
 }
 
+std::string Workspace::tree_stamp(Side side) const {
+  return repository_.tree_of(job_.revision[side].commit) + recipes_.overlay_digest(side);
+}
+
 bool Workspace::has_tree(Side side) const {
   const fs::path file = folders_[side] / tree_file;
-  return fs::exists(file) &&
-         read_file(file, limits::mebibyte) == repository_.tree_of(job_.revision[side].commit);
+  return fs::exists(file) && read_file(file, limits::mebibyte) == tree_stamp(side);
+}
+
+bool Workspace::prepare_for(Side side, const SourceChanges& changes) {
+  if (changes.empty()) return false;
+  fs::remove(folders_[side] / tree_file);
+  remove_tree(folders_[side] / done_folder);
+  std::string commands;
+  for (const Suite& suite : recipes_.projects[side].suites)
+    commands += suite.prepare + '\n' + suite.build + '\n';
+  if (!needs_clean_build(changes, commands)) return false;
+  remove_tree(source_folder(side));
+  return true;
+}
+
+void Workspace::copy_working_tree(Side side) {
+  require_large_files(repository_);
+  const WorkingTreeMirror mirror(repository_, source_folder(side), folders_[side] / "files",
+                                 job_.cache_folder);
+  const SourceChanges changes = mirror.changes();
+  mirror.update(prepare_for(side, changes) ? mirror.changes() : changes);
+}
+
+void Workspace::copy_commit(Side side) {
+  const std::string& commit = job_.revision[side].commit;
+  FileList files = files_at(repository_, commit, job_.submodules);
+  for (const auto& [path, file] : recipes_.overlays[side]) {
+    files.erase(path);
+    if (file) files[path] = *file;
+  }
+  const fs::path listing = folders_[side] / listing_file;
+  // Without a listing, nothing is known of what the folder holds.
+  const FileList before = fs::exists(listing) ? parse_file_list(read_file(listing, limits::result_file_bytes))
+                                              : FileList{{"", {}}};
+  SourceChanges changes;
+  for (const std::string& path : differing_files(before, files))
+    (files.contains(path) ? changes.written : changes.deleted).push_back(path);
+  prepare_for(side, changes);
+  fs::remove(listing);
+  check_out(repository_, commit, source_folder(side), job_.submodules);
+  lay_over(recipes_.overlays[side], recipes_.definition_commit, source_folder(side));
+  write_file_atomically(listing, file_list_text(files));
+  write_file_atomically(folders_[side] / tree_file, tree_stamp(side));
 }
 
 void Workspace::copy_source(Side side) {
-  const fs::path& folder = folders_[side];
-  fs::create_directories(folder);
-  write_file_atomically(folder / cache_layout::used_file, "");
-  const auto forget_builds = [&] {
-    fs::remove(folder / tree_file);
-    remove_tree(folder / done_folder);
-  };
+  fs::create_directories(folders_[side]);
+  write_file_atomically(folders_[side] / cache_layout::used_file, "");
   if (is_working_tree(side)) {
-    mirror_working_tree(repository_, source_folder(side), folder / "files", job_.cache_folder, forget_builds);
+    copy_working_tree(side);
   } else if (!has_tree(side)) {
-    const std::string& commit = job_.revision[side].commit;
-    forget_builds();
-    check_out(repository_, commit, source_folder(side), job_.submodules);
-    write_file_atomically(folder / tree_file, repository_.tree_of(commit));
+    copy_commit(side);
   }
-  fs::create_directories(folder / done_folder);
+  fs::create_directories(folders_[side] / done_folder);
 }
 
 std::optional<Problem> Workspace::run_step(Side side, const Suite& suite, Step step) {
@@ -105,7 +153,7 @@ std::optional<Problem> Workspace::run_step(Side side, const Suite& suite, Step s
   write_file_atomically(folders_[side] / unfinished_file, "");
   try {
     const Completion completion =
-        session_.run(with_cache_folder(side, command), source_folder(side), suite.build_timeout,
+        session_.run(command_for(side, command), source_folder(side), suite.build_timeout,
                      fmt::format("{}.{}.{}", suite.name, name_of(side), name_of(step)),
                      {.network = step == Step::prepare});
     if (!completion.timed_out_after) fs::remove(folders_[side] / unfinished_file);
@@ -122,17 +170,25 @@ std::optional<Problem> Workspace::run_step(Side side, const Suite& suite, Step s
 }
 
 std::optional<Problem> Workspace::build(Side side, const Suite& suite) {
+  if (search_paths_) search_paths_->check_commands(suite);
   if (!is_checked_out(side)) {
     if (job_.rebuild) remove_tree(folders_[side]);
     update_source(side);
+    if (search_paths_)
+      session_.set_variables(source_folder(side), search_paths_->for_side(source_folder(side)));
     checked_out_.insert(folders_[side]);
   }
   if (auto problem = run_step(side, suite, Step::prepare)) return problem;
   return run_step(side, suite, Step::build);
 }
 
-std::string Workspace::with_cache_folder(Side side, const std::string& command) const {
-  return replace_all(command, cache_placeholder, shell_quote(cache_path(side).string()));
+void Workspace::check_search_paths(Side side) const {
+  if (search_paths_ && is_checked_out(side)) search_paths_->check_built(source_folder(side));
+}
+
+std::string Workspace::command_for(Side side, const std::string& command) const {
+  return replace_all(search_paths_ ? search_paths_->mended(command, source_folder(side)) : command,
+                     cache_placeholder, shell_quote(cache_path(side).string()));
 }
 
 }  // namespace benchgate

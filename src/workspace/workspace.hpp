@@ -8,15 +8,24 @@
 
 #include "model/project.hpp"
 #include "session/session.hpp"
-#include "system/git.hpp"
+#include "workspace/file_list.hpp"
+#include "workspace/search_paths.hpp"
+#include "workspace/stale_build.hpp"
 
 namespace benchgate {
 
 /// What each side is built by.
 struct BuildRecipes {
   Sides<Project> projects;
-  /// The previous side has no benchgate.toml, and uses the current side's.
+  /// The previous side uses commands or files of the current side's.
   bool previous_borrows = false;
+  /// The shared definitions, where they differ from the side's own.
+  Sides<Overlay> overlays;
+  /// Where those come from.
+  std::string definition_commit;
+
+  /// Empty if the side has no overlay.
+  std::string overlay_digest(Side side) const;
 };
 
 /// The two sides' checkouts and builds, locked for as long as this lives.
@@ -29,16 +38,21 @@ class Workspace {
   Workspace& operator=(const Workspace&) = delete;
   virtual ~Workspace() = default;
 
-  /// Checks out, prepares and builds, unless all that was done before.
+  /// Checks out, prepares and builds, unless all that was done before. Throws InputError if the side's
+  /// commands would use the user's own checkout.
   std::optional<Problem> build(Side side, const Suite& suite);
+
+  /// Called once a side's suites are all built. Throws InputError if it lacks a folder that a search path
+  /// names.
+  void check_search_paths(Side side) const;
 
   /// Called when every build has succeeded, so that later jobs need not download again.
   virtual void keep_downloads() {}
 
   fs::path source_folder(Side side) const { return folders_[side] / "source"; }
 
-  /// The command with `{cache}` filled in.
-  std::string with_cache_folder(Side side, const std::string& command) const;
+  /// The command with `{cache}` filled in, and kept to the side's own files.
+  std::string command_for(Side side, const std::string& command) const;
 
  protected:
   /// `keys` tell this job's builds from others that have the same commands and toolchain.
@@ -63,16 +77,24 @@ class Workspace {
   bool was_cut_off(Side side) const;
   /// Whether the folder already has the files of the side's commit.
   bool has_tree(Side side) const;
-  /// Copies in the side's files, and leaves what a build made.
+  /// Copies in the side's files, and leaves what a build made unless that could be stale.
   void copy_source(Side side);
 
  private:
   std::optional<Problem> run_step(Side side, const Suite& suite, Step step);
   void evict_unused() const;
+  std::string tree_stamp(Side side) const;
+  void copy_working_tree(Side side);
+  void copy_commit(Side side);
+  /// Returns whether it emptied the folder.
+  bool prepare_for(Side side, const SourceChanges& changes);
 
   Session& session_;
   const JobSpec& job_;
+  BuildRecipes recipes_;
   Git repository_;
+  /// Empty in a sandbox, where no other checkout can be reached.
+  std::optional<SearchPaths> search_paths_;
   Sides<fs::path> folders_;
   /// By folder, which orders the locking, and lets two equal sides share one.
   std::map<fs::path, FileLock> locks_;

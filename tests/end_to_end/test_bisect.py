@@ -101,3 +101,22 @@ def test_ends_that_cannot_be_bisected(project):
     project.commit({"build.sh": "exit 1"})
     result = bisect(project, code=3)
     assert result["outcome"] == "error" and result["report"]["problems"][0]["step"] == "build"
+
+
+@pytest.mark.parametrize("how, message", [("kill -SEGV $$", "crashed"), ("sleep 60", "timed out")])
+def test_a_crash_or_a_hang_is_found_like_any_slowdown(project, how, message):
+    suite = '[[suite]]\nname = "k"\ntool = "csv"\nrun = "sh run.sh > {out}"\nrun_timeout = "2s"\n'
+    project.base = project.commit({"benchgate.toml": suite, "run.sh": "echo copy,100,ns"})
+    changes = [{"run.sh": "echo copy,105,ns"}, {"n": "1"}, {"run.sh": how}, {"n": "2"}]
+    commits = [project.commit(files) for files in changes]
+    result = bisect(project)
+    assert (result["outcome"], result["culprit"]) == ("found", commits[2])
+    assert message in result["steps"][0]["note"] and result["benchmarks"][0]["ratio"] is None
+
+
+def test_a_good_commit_that_does_not_build_is_an_error_with_the_compilers_message(project):
+    project.git("rm", "benchgate.toml")
+    good = project.commit({"build.sh": "echo 'k.cu(3): error: no such kernel' >&2; exit 1"})
+    project.commit({"benchgate.toml": project.config(), "build.sh": ""})
+    done = benchgate("bisect", good, "main", cwd=project.folder)
+    assert done.returncode == 3 and "could not be compared" in done.stdout and "no such kernel" in done.stdout

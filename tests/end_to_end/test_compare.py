@@ -169,3 +169,12 @@ def test_odd_values_and_one_sided_rows_stay_out_of_every_figure():
 def test_nothing_in_common_is_never_a_pass():
     done = benchgate("compare", save("old", a=1), save("new", b=1))
     assert done.returncode == 3 and "no benchmark in common" in done.stdout
+
+
+def test_markdown_fits_a_comment_unless_every_row_is_asked_for():
+    files = [
+        save(side, **{f"benchmark_{i}": time for i in range(3000)}) for side, time in (("a", 1), ("b", 2))
+    ]
+    short = benchgate("compare", *files, "--format", "markdown").stdout
+    assert 30_000 < len(short.encode()) <= 65_535 and "3000 regressions" in short
+    assert benchgate("compare", *files, "--format", "markdown", "--all").stdout.count("benchmark_2999") == 2

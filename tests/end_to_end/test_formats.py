@@ -43,6 +43,7 @@ EXPECTED = {
             f"BenchmarkHuge{SCAN}": "failed",
         },
     ),
+    "go.jsonl": ("go", {f"BenchmarkRadix{SORT}": 240130, f"BenchmarkRadix{SCAN}": 130070}),
     "google.csv": ("googlecpp", GOOGLE),
     "google.json": ("googlecpp", GOOGLE),
     "google.txt": ("googlecpp", GOOGLE),
@@ -52,12 +53,40 @@ EXPECTED = {
         {'kernels.Sort.radix ( {"n":"10"} ) (thrpt)': 250, 'kernels.Sort.radix ( {"n":"10"} ) (avgt)': 4e6},
     ),
     "julia.json": ("julia", {"array/copy": 44301, "array/sort": 20}),
+    "julia-group.json": ("julia", {"array/copy": 11}),
     "list.json": (None, {"copy": 1.5e6, "bandwidth": 812}),
+    "llama-bench.json": (
+        "llama-bench",
+        {
+            "llama 1B Q4_0/pp512": 9000.5,
+            "llama 1B Q4_0/tg128/n_gpu_layers=99": 250.25,
+            "llama 1B Q4_0/tg128/n_gpu_layers=0": 40.5,
+        },
+    ),
+    "nvbench.csv": (
+        "nvbench",
+        {
+            "scan/T=I32/Elements=2^16": 12500,
+            "scan/T=I64/Elements=2^28": "skipped",
+            "wait/Duration=0.001": 1.01e6,
+            "wait/Duration=0.002": 2.01e6,
+        },
+    ),
     "nvbench.json": ("nvbench", {"scan/T=I32/Elements=2^16": 12500, "scan/T=I64/Elements=2^28": "skipped"}),
+    "pkgbenchmark.json": ("julia", {"array/copy": 11}),
     "plain.csv": ("csv", {"copy, 2d": 1234500, "bandwidth": 812.25}),
     "primbench.csv": ("primbench", PRIMBENCH),
     "primbench.json": ("primbench", PRIMBENCH),
     "pytest.json": ("pytest", {"test_sort.py::test_sort": 30230.65990915382}),
+    "triton.csv": (
+        "triton",
+        {
+            "cuBLAS/M=256/N=512": 4.096,
+            "cuBLAS/M=512/N=512": 26.2144,
+            "Triton/M=256/N=512": 3.5,
+            "Triton/M=512/N=512": 24.75,
+        },
+    ),
 }
 each_file = pytest.mark.parametrize("name", EXPECTED)
 
@@ -117,6 +146,9 @@ def test_a_document_that_is_cut_short_is_refused(name):
         ("benchmarkluau.txt", "120.5"),
         ("catch2.txt", "728.59 us"),
         ("plain.csv", "812.2"),
+        ("go.jsonl", "240130"),
+        ("nvbench.csv", "0.00202,0.01,0.002"),
+        ("triton.csv", "26.21"),
     ],
 )
 def test_a_line_that_is_cut_short_is_refused(name, end):

@@ -7,6 +7,7 @@
 #include "model/json.hpp"
 #include "model/report_json.hpp"
 #include "model/text.hpp"
+#include "model/timestamp.hpp"
 #include "samples.hpp"
 
 namespace benchgate::test {
@@ -136,6 +137,13 @@ TEST(History, ResultsWithoutADeviceHideNoEpoch) {
   history.add_commit("b", {});
   history.add_commit("c", {.device = "H100", .driver = "580"});
   EXPECT_EQ(history.epoch_starts, std::vector<std::size_t>{2});
+}
+
+TEST(Timestamp, TakesFractionsAndOffsets) {
+  for (const char* text : {"2026-01-31T12:00:00Z", "2026-01-31T12:00:00.123456789Z",
+                           "2026-01-31T14:30:00.5+02:30", "2026-01-31T14:30:00+0230"})
+    EXPECT_EQ(parse_timestamp(text), 1'769'860'800) << text;
+  EXPECT_EQ(parse_timestamp("yesterday"), std::nullopt);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "formats/csv.hpp"
 #include "formats/identity.hpp"
 #include "formats/readers.hpp"
 #include "model/text.hpp"
@@ -20,7 +21,7 @@ bool is_setting(std::string_view key) {
 /// As llama-bench's own table has it: "pp512", "tg128" or "pp512+tg128 @ d4096".
 std::string test_name(JsonView test) {
   const auto part = [&](const char* prefix, const char* key) {
-    return test[key].number() > 0 ? prefix + test[key].dump() : "";
+    return test[key].number() > 0 ? prefix + point_text(*test[key].number()) : "";
   };
   const std::string prompt = part("pp", "n_prompt");
   return prompt + part(prompt.empty() ? "tg" : "+tg", "n_gen") + part(" @ d", "n_depth");
@@ -30,7 +31,7 @@ std::string setting_text(std::string_view key, JsonView value) {
   // The folder differs between two checkouts.
   if (key == "model_filename") return value.text().substr(value.text().find_last_of("/\\") + 1);
   if (value.dump() == "true" || value.dump() == "false") return value.is_true() ? "1" : "0";
-  return value.is_number() ? value.dump() : value.text();
+  return value.number() ? point_text(*value.number()) : value.text();
 }
 
 }  // namespace
@@ -41,6 +42,7 @@ ResultSet read_llama_bench(std::span<const JsonView> tests) {
   for (const auto& [key, value] : tests.front().members()) {
     if (is_setting(key)) keys.push_back(key);
   }
+  std::ranges::sort(keys);
   ResultSet results{.testbed = {.device = tests.front()["gpu_info"].text()}};
   std::vector<Axes> settings;
   for (const JsonView test : tests) {

@@ -42,12 +42,15 @@ class NvbenchTable {
         model_(column("device name")),
         skipped_(column("skipped")),
         numbers_(separator) {
+    if (column(summary_columns.front().title) < skipped_)
+      refuse_line(lines, header,
+                  "its columns have been moved, and only their order tells an axis from a result");
     for (const CsvRecord& record : records) {
       if (record.cells.size() <= skipped_ ||
           (!is_skipped(record) && lower_case(record.cell(skipped_)) != "no"))
-        refuse_line(
-            lines, record.line,
-            "this row is cut short, or a name in it has a comma, which nvbench does not quote; use --json");
+        refuse_line(lines, record.line,
+                    "its Skipped is neither Yes nor No; if a name has a comma, which nvbench does not quote, "
+                    "use --json");
       if (record.cells.size() < titles_.size() && &record == &records.back() &&
           records.front().cells.size() == titles_.size())
         refuse_line(lines, record.line, "this row is cut short");

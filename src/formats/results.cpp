@@ -91,6 +91,10 @@ void require_tool(const ReadOptions& options, Tool tool) {
         fmt::format("these are results of {}, not of {}", name_of(tool), name_of(*options.tool)));
 }
 
+std::vector<JsonView> one_or_all(JsonView value) {
+  return value.is_list() ? value.items() : std::vector{value};
+}
+
 void append(ResultSet& all, ResultSet part) {
   if (part.benchmarks.empty()) throw InputError("it holds no benchmarks");
   if (all.benchmarks.empty()) {
@@ -123,7 +127,7 @@ ResultSet read_json_documents(std::string_view text, const ReadOptions& options)
     const JsonView root = documents.emplace_back(text, rest).root();
     if (is_llama_test(root) || is_llama_test(root.at(0))) {
       require_tool(options, Tool::llama_bench);
-      std::ranges::copy(root.is_list() ? root.items() : std::vector{root}, std::back_inserter(llama_tests));
+      std::ranges::copy(one_or_all(root), std::back_inserter(llama_tests));
       check_benchmark_count(llama_tests.size());
       continue;
     }
@@ -132,9 +136,10 @@ ResultSet read_json_documents(std::string_view text, const ReadOptions& options)
     if (format != json_formats.end()) {
       require_tool(options, format->tool);
       append(all, format->read(root, options));
-    } else if (GoEvents::is_event(root)) {
+    } else if (GoEvents::is_event(root) || GoEvents::is_event(root.at(0))) {
       require_tool(options, Tool::go);
-      (go_events ? *go_events : go_events.emplace()).add(root);
+      if (!go_events) go_events.emplace();
+      for (const JsonView event : one_or_all(root)) go_events->add(event);
     }
     documents.pop_back();
   }

@@ -32,16 +32,17 @@ class TritonTable {
       if (row.cells.size() < titles_.size()) refuse_line(lines, row.line, "this row is cut short");
       for (const std::string& cell : row.cells) numbers_.observe(cell);
     }
+    // Remarks that were added in a spreadsheet.
+    while (titles_.size() > 2 && !has_number(titles_.size() - 1) && has_word(titles_.size() - 1))
+      titles_.pop_back();
     label_ = shared_label();
-    first_provider_ = count_point_columns();
+    sort_columns();
   }
 
   Results read(std::optional<Better> stated) const {
     Results results;
-    for (std::size_t column = first_provider_; column < titles_.size(); ++column) {
+    for (const std::size_t column : providers_) {
       const std::string& title = titles_[column];
-      // perf_report's own subtraction of two providers.
-      if (title == "Diff" && column == first_provider_ + 2) continue;
       const Heading heading = read_heading(label_.empty() ? title : label_);
       if (!stated && !heading.better) {
         refuse_line(lines_, header_,
@@ -64,15 +65,18 @@ class TritonTable {
  private:
   /// With its brackets and the space before them. Empty if there is none.
   std::string shared_label() const {
-    const std::string& last = titles_[titles_.size() - (titles_.back() == "Diff" ? 2 : 1)];
+    const auto bracketed = std::find_if(titles_.rbegin(), titles_.rend(),
+                                        [](const std::string& title) { return title.ends_with(')'); });
+    if (bracketed == titles_.rend()) return {};
+    const std::string& last = *bracketed;
     int depth = 0;
     std::size_t start = last.size();
-    while (last.ends_with(')') && start > 0) {
+    while (start > 0) {
       --start;
       depth += last[start] == ')' ? 1 : last[start] == '(' ? -1 : 0;
       if (depth == 0) break;
     }
-    if (start == last.size() || start < 2 || last[start - 1] != ' ') return {};
+    if (start < 2 || last[start - 1] != ' ') return {};
     std::string label = last.substr(start - 1);
     const auto users =
         std::ranges::count_if(titles_, [&](const std::string& title) { return title.ends_with(label); });
@@ -80,15 +84,45 @@ class TritonTable {
     const bool others_differ = std::any_of(titles_.begin() + 1, titles_.end(), [&](const std::string& title) {
       return !title.ends_with(label) && title.ends_with(')') && read_heading(title).better;
     });
-    return !others_differ && (users > 1 || label == " ()" || read_heading(label).better) ? label : "";
+    return !others_differ && static_cast<std::size_t>(users) < titles_.size() &&
+                   (users > 1 || label == " ()" || read_heading(label).better)
+               ? label
+               : "";
   }
 
-  std::size_t count_point_columns() const {
-    std::size_t count = 1;
-    while (count + 1 < titles_.size() &&
-           (label_.empty() ? holds_points(count) : !titles_[count].ends_with(label_)))
-      ++count;
-    return count;
+  bool is_number(const std::string& cell) const { return numbers_.read(cell) || numbers_.is_ambiguous(cell); }
+
+  bool has_number(std::size_t column) const {
+    return std::ranges::any_of(rows_, [&](const CsvRecord& row) { return is_number(row.cell(column)); });
+  }
+
+  bool has_word(std::size_t column) const {
+    return std::ranges::any_of(rows_, [&](const CsvRecord& row) {
+      return !is_number(row.cell(column)) && !means_no_value(row.cell(column));
+    });
+  }
+
+  void sort_columns() {
+    // perf_report's subtraction of two providers, and figures of spread.
+    static const RE2 derived("Diff|(?i:std|std.?dev|stdev|.*-min|.*-max)");
+    for (std::size_t column = 0; column < titles_.size(); ++column) {
+      if (column > 1 && RE2::FullMatch(titles_[column], derived)) continue;
+      const bool is_point =
+          !label_.empty()
+              ? !titles_[column].ends_with(label_)
+              : column == 0 || (providers_.empty() && column + 1 < titles_.size() && holds_points(column));
+      (is_point ? points_ : providers_).push_back(column);
+    }
+    for (const std::size_t column : points_) {
+      if (!has_number(column)) continue;
+      for (const CsvRecord& row : rows_) {
+        if (!is_number(row.cell(column)) && row.cell(column) != "None" &&
+            (column == 0 || !row.cell(column).empty()))
+          refuse_line(
+              lines_, row.line,
+              "unlike the other rows, it has no number for " + abbreviate(printable(titles_[column]), 100));
+      }
+    }
   }
 
   /// Whole numbers, words, or a few values that each recur, none of which a measurement gives.
@@ -108,16 +142,16 @@ class TritonTable {
       if (!number && !numbers_.is_ambiguous(row.cell(column))) return is_argument || &row == &rows_.front();
       is_whole = is_whole && number && *number == std::floor(*number);
       ++uses[row.cell(column)];
-      points.insert(with_axes("", point_of(row, column)));
+      points.insert(with_axes("", point_of(row)));
     }
     return (is_whole && is_argument) ||
            (points.size() < rows_.size() && uses.size() > 1 &&
             std::ranges::all_of(uses, [](const auto& use) { return use.second > 1; }));
   }
 
-  Axes point_of(const CsvRecord& row, std::size_t columns) const {
+  Axes point_of(const CsvRecord& row) const {
     Axes axes;
-    for (std::size_t i = 0; i < columns; ++i) {
+    for (const std::size_t i : points_) {
       if (numbers_.is_ambiguous(row.cell(i))) refuse_mark(row);
       const auto number = numbers_.read(row.cell(i));
       axes.emplace_back(titles_[i], number ? point_text(*number) : row.cell(i));
@@ -138,7 +172,7 @@ class TritonTable {
     if (!value && !means_no_value(cell))
       refuse_line(lines_, row.line,
                   "its value for " + abbreviate(printable(provider), 100) + " is not a number");
-    const Axes point = point_of(row, first_provider_);
+    const Axes point = point_of(row);
     Result result = measured(with_axes(provider, point), value, unit);
     result.axes = point;
     // 0.1.0 read a table of two columns as names and values.
@@ -152,7 +186,8 @@ class TritonTable {
   std::vector<CsvRecord> rows_;
   CsvNumbers numbers_;
   std::string label_;
-  std::size_t first_provider_ = 1;
+  std::vector<std::size_t> points_;
+  std::vector<std::size_t> providers_;
 };
 
 /// Titles above a row of numbers. Only --tool can tell that a point which is a word is no benchmark's name.
@@ -168,15 +203,22 @@ bool starts_table(const Lines& lines, std::size_t header, char separator, bool i
   if (titles.size() < 2 || std::ranges::count(titles, "") > 0 || is_number(titles[0]) ||
       (!is_known && is_number(titles[1])))
     return false;
-  std::size_t next = header + 1;
-  while (next < lines.size() &&
-         lines[next].find_first_not_of(std::string{separator, ' '}) == std::string_view::npos)
-    ++next;
-  if (next == lines.size()) return false;
-  const auto cells = csv_cells(lines[next], separator);
-  if (cells.size() < titles.size() || cells.size() > width + 1) return false;
-  const std::string& last = cells[titles.size() - 1];
-  return (is_known || is_number(cells[0])) && (is_number(last) || means_no_value(last));
+  // A column of units belongs to a table of names and values.
+  if (std::ranges::any_of(titles,
+                          [](const std::string& title) { return lower_case(title).starts_with("unit"); }))
+    return false;
+  // One bad row must be refused, and not have the table taken for another kind.
+  std::size_t tries = titles.size() > 2 ? 2 : 1;
+  for (std::size_t next = header + 1; next < lines.size() && tries > 0; ++next) {
+    if (lines[next].find_first_not_of(std::string{separator, ' '}) == std::string_view::npos) continue;
+    --tries;
+    const auto cells = csv_cells(lines[next], separator);
+    if (cells.size() < titles.size() || cells.size() > width + 1) return false;
+    if ((is_known || is_number(cells[0])) &&
+        (std::any_of(cells.begin() + 1, cells.end(), is_number) || means_no_value(cells[1])))
+      return true;
+  }
+  return false;
 }
 
 }  // namespace

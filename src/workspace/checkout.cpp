@@ -109,6 +109,8 @@ bool same_file(const fs::path& a, const fs::path& b) {
 void check_out(const Git& source, const std::string& commit, const fs::path& folder,
                const SubmoduleSources& submodules) {
   const Git copy = repository_with(source, commit, folder);
+  // Git would not replace a large file that it was told to take as unchanged.
+  if (copy.resolve("HEAD")) copy.run({"reset", "--quiet", commit});
   copy.run({"checkout", "--quiet", "--force", "--detach", commit});
   fill_large_files(source, commit, copy);
   for (const auto& [path, pinned] : source.submodules_at(commit)) {

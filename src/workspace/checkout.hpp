@@ -11,7 +11,8 @@
 
 namespace benchgate {
 
-/// Makes `folder` a checkout of a commit, with its submodules and its Git LFS files.
+/// Makes `folder` a checkout of a commit, with its submodules and its Git LFS files. The folder must hold no
+/// file that the commit has deleted.
 void check_out(const Git& source, const std::string& commit, const fs::path& folder,
                const SubmoduleSources& submodules);
 

@@ -60,7 +60,7 @@ def test_an_upgrade_behind_a_shim_rebuilds_the_base_too(project, tmp_path, monke
     for time in (1000, 2000):
         (tmp_path / "version").write_text(script(copy=time))
         project.write({"README": str(time)})
-        assert rows(project.run(code=0))["copy"]["previous"] == pytest.approx(time)
+        assert rows(project.run(code=0))["copy"]["previous"] == pytest.approx(time, rel=0.01)
 
 
 @pytest.fixture

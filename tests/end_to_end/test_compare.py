@@ -173,7 +173,8 @@ def test_nothing_in_common_is_never_a_pass():
 
 def test_markdown_fits_a_comment_unless_every_row_is_asked_for():
     files = [
-        save(side, **{f"benchmark_{i}": time for i in range(3000)}) for side, time in (("a", 1), ("b", 2))
+        save(side, **{f"benchmark_{i}": time for i in range(3000)})
+        for side, time in (("a", 100.5), ("b", 200.5))
     ]
     short = benchgate("compare", *files, "--format", "markdown").stdout
     assert 30_000 < len(short.encode()) <= 65_535 and "3000 regressions" in short

@@ -53,7 +53,7 @@ EXPECTED = {
         {'kernels.Sort.radix ( {"n":"10"} ) (thrpt)': 250, 'kernels.Sort.radix ( {"n":"10"} ) (avgt)': 4e6},
     ),
     "julia.json": ("julia", {"array/copy": 44301, "array/sort": 20}),
-    "julia-group.json": ("julia", {"array/copy": 11}),
+    "julia-group.json": ("julia", {"array/copy": 4430.5}),
     "list.json": (None, {"copy": 1.5e6, "bandwidth": 812}),
     "llama-bench.json": (
         "llama-bench",
@@ -73,7 +73,7 @@ EXPECTED = {
         },
     ),
     "nvbench.json": ("nvbench", {"scan/T=I32/Elements=2^16": 12500, "scan/T=I64/Elements=2^28": "skipped"}),
-    "pkgbenchmark.json": ("julia", {"array/copy": 11}),
+    "pkgbenchmark.json": ("julia", {"array/copy": 4430.5}),
     "plain.csv": ("csv", {"copy, 2d": 1234500, "bandwidth": 812.25}),
     "primbench.csv": ("primbench", PRIMBENCH),
     "primbench.json": ("primbench", PRIMBENCH),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from support.histories import SUITES, go_results, record_arguments
-from support.tools import PROJECT, benchgate, validated
+from support.tools import PROJECT, benchgate, validated, wait_for
 
 STORED = {
     "go": {"BenchmarkRadix", "BenchmarkMerge/n=10 - ns/op", "BenchmarkMerge/n=10 - GFLOPS"},
@@ -63,9 +63,8 @@ def test_the_servers_chart_goes_on_under_the_first_name(project, serve):
     rows = "name,size,time_ns\ncopy,1,100\n"
     project.commit({"benchgate.toml": suite, "rows": rows})
     server = serve()
-    server.runs(1)
-    for number in range(2):
+    for number, more in enumerate(["", "copy,2,200\n", "copy,2,200\n"]):
         before = project.git("rev-parse", "HEAD")
-        server.push(before, project.commit({"rows": rows + "copy,2,200\n", "n": str(number)}))
-        server.runs(2 + number)
+        server.push(before, project.commit({"rows": rows + more, "n": str(number)}))
+        wait_for(lambda: any(run["previous"] == before for run in server.get("/runs")["runs"]))
     assert {one["name"] for one in server.get("/benchmarks")["benchmarks"]} == {"copy", "copy/size=2"}

@@ -45,12 +45,13 @@ def test_a_second_run_rebuilds_only_what_changed(project, tmp_path):
     assert len(project.builds()) == 2
 
     project.write({"b.cu": "edited", "untracked.cu": "new"})
-    (project.folder / "gone.cu").unlink()
     project.run(code=0)
     assert compiled.read_text().split() == ["b.cu", "untracked.cu"]
+    (project.folder / "gone.cu").unlink()
+    project.run(code=0)
     assert not Path(project.builds()[-1], "gone.cu").exists()
     project.run("--rebuild", code=0)
-    assert len(project.builds()) == 5
+    assert len(project.builds()) == 6
 
 
 def test_submodules_are_built_on_both_sides(project, tmp_path):

@@ -40,7 +40,7 @@ def site(project, monkeypatch):
 
 
 def pip_install(project, *options):
-    has_tools = subprocess.run(["python3", "-c", "import pip, setuptools, wheel"]).returncode == 0
+    has_tools = subprocess.run(["python3", "-c", "import setuptools, pip, wheel"]).returncode == 0
     need(has_tools, "no pip, setuptools or wheel")
     project.write({"pyproject.toml": '[project]\nname = "kernels"\nversion = "1"\n'})
     command = [

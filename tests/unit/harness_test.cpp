@@ -3,6 +3,7 @@
 
 #include <rapidcheck.h>
 
+#include "formats/identity.hpp"
 #include "harness/choice.hpp"
 #include "harness/name_pattern.hpp"
 #include "model/text.hpp"
@@ -85,7 +86,8 @@ TEST(Nvbench, SelectsByPositionAndKeepsTheUsersOptionsForEachBenchmark) {
 }
 
 TEST(Nvbench, NamesakesRunTogetherSoThatTheyKeepTheirNumbers) {
-  const std::vector all{selectable("twin", {"0"}), selectable("other", {"1"}), selectable("twin #2", {"2"})};
+  std::vector all{selectable("twin", {"0"}), selectable("other", {"1"}), selectable("twin", {"2"})};
+  number_namesakes(all);
   EXPECT_THAT(narrowed_script(nvbench_driver(), "./b", all, {2}), ::testing::EndsWith("-b 0 -b 2"));
 }
 

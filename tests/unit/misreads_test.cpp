@@ -205,6 +205,13 @@ TEST(Triton, WholeResultsAreNoAxis) {
             (Values{{"A/p=0.5", 2e6}, {"B/p=0.5", -1}}));
 }
 
+TEST(Triton, ABadRowDoesNotMakeItAnotherKindOfTable) {
+  EXPECT_THAT(why_refused("N,A (ms),B (ms)\nabout 1,2,3\n2,4,5\n"),
+              HasSubstr("line 2: unlike the other rows, it has no number for N"));
+  EXPECT_EQ(values_in("N,A (ns),Remarks\n1,2,checked\n"), (Values{{"A/N=1", 2}}));
+  EXPECT_EQ(values_in("size,cost,unit\n1024,2,ns\n"), (Values{{"1024", 2}}));
+}
+
 TEST(Csv, ADurationBeforeTheTimeIsAParameter) {
   EXPECT_EQ(values_in("name,Duration,GPU time (ns)\nwait,1,5\nwait,2,7\n"),
             (Values{{"wait/Duration=1", 5}, {"wait/Duration=2", 7}}));

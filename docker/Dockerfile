@@ -15,7 +15,7 @@ COPY --from=build /src/build/benchgate_*.deb /tmp/
 RUN useradd --uid 10001 --user-group --home-dir /var/lib/benchgate benchgate \
     && apt-get update \
     && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends \
-        /tmp/benchgate_*.deb cmake curl g++ libbenchmark-dev make ninja-build ${PACKAGES} \
+        /tmp/benchgate_*.deb cmake curl g++ git-lfs libbenchmark-dev make ninja-build ${PACKAGES} \
     && rm -rf /var/lib/apt/lists/* /tmp/benchgate_*.deb
 
 USER benchgate

@@ -14,7 +14,12 @@ namespace benchgate {
 namespace {
 
 std::string name_in_scope(const Result& result) {
-  return result.scope + '\0' + result.id.suite + '\0' + result.id.metric + '\0' + result.id.name;
+  std::string key;
+  key.reserve(result.scope.size() + result.id.suite.size() + result.id.metric.size() + result.id.name.size() +
+              4);
+  for (const std::string* part : {&result.scope, &result.id.suite, &result.id.metric, &result.id.name})
+    key.append(*part) += '\0';
+  return key;
 }
 
 Axes chosen(const Axes& parameters, const std::vector<bool>& is_shown) {
@@ -86,13 +91,13 @@ void set_ordinal(Result& result, int ordinal) {
 }
 
 void number_namesakes(std::span<Result> results) {
-  std::unordered_map<std::string, int> occurrences;
+  std::unordered_map<std::string, int> occurrences(results.size());
   for (Result& result : results) set_ordinal(result, ++occurrences[name_in_scope(result)]);
 }
 
 void refuse_namesakes(std::span<const Result> results, std::string_view remedy) {
   constexpr std::size_t most_named = 5;
-  std::unordered_map<std::string, int> occurrences;
+  std::unordered_map<std::string, int> occurrences(results.size());
   std::vector<std::string> names;
   for (const Result& result : results) {
     if (++occurrences[name_in_scope(result)] == 2)

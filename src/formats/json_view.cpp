@@ -70,6 +70,10 @@ std::string JsonView::text() const {
   return std::string(JsonViewAccess::as<std::string_view>(*this).value_or(""));
 }
 
+bool JsonView::is(std::string_view expected) const {
+  return JsonViewAccess::as<std::string_view>(*this) == expected;
+}
+
 std::optional<double> JsonView::number() const {
   const auto spelled = JsonViewAccess::as<std::string_view>(*this);
   return spelled ? parse_number(trim(*spelled)) : JsonViewAccess::as<double>(*this);
@@ -86,6 +90,7 @@ std::vector<double> JsonView::numbers() const {
 std::vector<JsonView> JsonView::items() const {
   std::vector<JsonView> views;
   if (const auto list = JsonViewAccess::as<simdjson::dom::array>(*this)) {
+    views.reserve(list->size());
     for (const Element item : *list) views.push_back(JsonViewAccess::view(item));
   }
   return views;

@@ -27,6 +27,8 @@ class JsonView {
 
   /// Empty unless it is a string.
   std::string text() const;
+  /// Whether it is this string.
+  bool is(std::string_view expected) const;
   /// A number, or a string that spells one.
   std::optional<double> number() const;
   /// The numbers in a list.

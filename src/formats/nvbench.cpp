@@ -14,7 +14,7 @@ namespace {
 
 std::optional<double> summary_value(JsonView summary) {
   for (const JsonView datum : summary["data"].items()) {
-    if (datum["name"].text() == "value") return datum["value"].number();
+    if (datum["name"].is("value")) return datum["value"].number();
   }
   return std::nullopt;
 }
@@ -23,7 +23,7 @@ void add_summaries(JsonView state, Result& result) {
   std::map<std::string, double>& figures = result.counters;
   for (const JsonView summary : state["summaries"].items()) {
     const auto value = summary_value(summary);
-    if (value) figures[summary["tag"].text()] = *value * (summary["hint"].text() == "duration" ? 1e9 : 1);
+    if (value) figures[summary["tag"].text()] = *value * (summary["hint"].is("duration") ? 1e9 : 1);
   }
   for (const std::string clock : {"nv/cold/time/gpu", "nv/cpu_only/time/cpu", "nv/batch/time/gpu"}) {
     const auto mean = figures.extract(clock + "/mean");
@@ -48,23 +48,25 @@ struct NvbenchSweep {
 };
 
 std::optional<double> float_value(JsonView axis) {
-  return axis["type"].text() == "float64" ? axis["value"].number() : std::nullopt;
+  return axis["type"].is("float64") ? axis["value"].number() : std::nullopt;
 }
 
 /// As nvbench itself shows it, except that a float is not rounded.
 std::string exact_text(JsonView axis, const NvbenchSweep& sweep) {
-  const auto number = axis["type"].text() == "string" ? std::nullopt : axis["value"].number();
+  const JsonView written = axis["value"];
+  if (axis["type"].is("string") && !written.is_number()) return written.text();
+  const auto number = written.number();
   if (const auto value = float_value(axis)) return FloatAxes::exact(*value);
   if (number && *number >= 1 && *number < 1e19 && sweep.powers_of_two.contains(axis["name"].text())) {
     return fmt::format("2^{}", std::bit_width(static_cast<std::uint64_t>(*number)) - 1);
   }
-  return axis["value"].is_number() ? axis["value"].dump() : axis["value"].text();
+  return written.is_number() ? written.dump() : written.text();
 }
 
 NvbenchSweep read_sweep(JsonView benchmark, std::size_t position, const ReadOptions& options) {
   NvbenchSweep sweep{benchmark["name"].text(), position};
   for (const JsonView axis : benchmark["axes"].items()) {
-    if (axis["flags"].text() == "pow2") sweep.powers_of_two.insert(axis["name"].text());
+    if (axis["flags"].is("pow2")) sweep.powers_of_two.insert(axis["name"].text());
   }
   for (const JsonView state : benchmark["states"].items()) {
     for (const JsonView axis : state["axis_values"].items()) {
@@ -94,8 +96,10 @@ void add_selector(JsonView state, const NvbenchSweep& sweep, Result& result) {
 }
 
 Result read_state(JsonView state, const NvbenchSweep& sweep) {
+  const std::vector<JsonView> values = state["axis_values"].items();
   std::vector<NvbenchAxis> axes;
-  for (const JsonView axis : state["axis_values"].items())
+  axes.reserve(values.size());
+  for (const JsonView axis : values)
     axes.push_back({axis["name"].text(), exact_text(axis, sweep), float_value(axis)});
   Result result = name_nvbench_state(sweep.name, axes, sweep.floats);
   if (!state["is_skipped"].is_true()) {

@@ -57,6 +57,10 @@ class NvbenchTable {
       for (const SummaryColumn& summary : summary_columns)
         numbers_.observe(record.cell(column(summary.title)));
     }
+    const auto is_absent = [&](const SummaryColumn& time) { return column(time.title) == lower_.size(); };
+    if (std::ranges::all_of(std::span(summary_columns).first(time_columns), is_absent) &&
+        !std::ranges::all_of(records, [&](const CsvRecord& record) { return is_skipped(record); }))
+      refuse_line(lines, header, "it has no column titled GPU Time (sec)");
     // The first row's axes all stand before "Skipped".
     for (std::size_t i = skipped_ + 1; i < titles_.size() && !records.empty(); ++i) {
       if (!records.front().cell(i).empty() || is_summary_title(lower_[i])) summaries_.insert(i);

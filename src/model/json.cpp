@@ -37,9 +37,11 @@ bool is_huge_integer(std::string_view number) {
 }
 
 std::size_t string_length(std::string_view text) {
-  std::size_t end = 1;
-  while (end < text.size() && text[end] != '"') end += text[end] == '\\' ? 2 : 1;
-  return std::min(end + 1, text.size());
+  for (std::size_t end = text.find('"', 1); end != std::string_view::npos; end = text.find('"', end + 1)) {
+    // An odd count of backslashes escapes the quote.
+    if ((end - text.find_last_not_of('\\', end - 1)) % 2 == 1) return end + 1;
+  }
+  return text.size();
 }
 
 void append_list(std::string& text, std::size_t length, const std::function<OrderedJson(std::size_t)>& item) {

@@ -89,6 +89,20 @@ install_disassemblers() {
   install_from_conda nvdisasm cuda-nvdisasm=13.0
 }
 
+# The newest of Python's harnesses, and the oldest Python that benchgate supports. Without them, their tests skip.
+install_python_harnesses() {
+  command -v micromamba >/dev/null || return 0
+  local options=(--yes --quiet --override-channels --channel conda-forge) newest=$root/.cache/python oldest=$root/.cache/python3.9
+  local both=(asv pytest-benchmark pip setuptools wheel)
+  [[ ! -f $oldest/bin/asv ]] || return 0
+  say "Installing with micromamba, into $newest and $oldest: pytest-benchmark, asv and Triton"
+  rm -rf "$newest" "$oldest"
+  micromamba create "${options[@]}" --prefix "$newest" python=3.12 "${both[@]}" pandas matplotlib-base
+  # Its dependencies are the CUDA toolkit, which only compiling a kernel needs.
+  micromamba install "${options[@]}" --prefix "$newest" --no-deps 'triton=3.6=*py312*'
+  micromamba create "${options[@]}" --prefix "$oldest" python=3.9 "${both[@]}"
+}
+
 # Slurm's packages start daemons, and the others are large, so only CI installs them. Elsewhere their tests skip.
 install_ci_packages() {
   [[ ${CI:-} == true ]] || return 0
@@ -96,6 +110,7 @@ install_ci_packages() {
     catch2 librust-criterion-dev
   command -v go >/dev/null || install_packages golang-go
   command -v cargo >/dev/null || install_packages cargo
+  install_python_harnesses
 }
 
 install_all_for_tests() {

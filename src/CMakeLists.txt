@@ -9,15 +9,15 @@ add_module(judge USES model stats)
 add_module(render USES model LINKS PkgConfig::utf8proc)
 add_module(store USES model system LINKS SQLiteCpp)
 add_module(machine_code USES model system)
-add_module(session USES model system)
+add_module(session USES model system LINKS PkgConfig::re2)
 add_module(workspace USES model session system LINKS PkgConfig::re2)
 add_module(harness USES formats model system)
 add_module(schedule USES judge model stats)
-add_module(measure USES config harness judge machine_code model schedule session system workspace
+add_module(measure USES config harness judge machine_code model schedule session stats system workspace
            LINKS ${CMAKE_DL_LIBS})
 add_module(forge USES model system LINKS CURL::libcurl)
 add_module(archive USES forge formats model render store system)
-add_module(discover USES model system LINKS PkgConfig::re2)
+add_module(discover USES formats model system LINKS PkgConfig::re2)
 add_module(command_line USES model render system LINKS CLI11::CLI11)
 add_module(cli PROGRAM benchgate
            USES archive command_line config discover forge formats judge machine_code measure model render session
@@ -37,3 +37,9 @@ target_include_directories(module_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/e
 
 embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/sitecustomize.inc" "${CMAKE_CURRENT_SOURCE_DIR}/workspace/sitecustomize.py")
 target_include_directories(module_workspace PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+
+set(python_modules "")
+foreach(name rounds pytest triton asv)
+  list(APPEND python_modules "benchgate_${name}.py=${CMAKE_CURRENT_SOURCE_DIR}/harness/python/benchgate_${name}.py")
+endforeach()
+embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/python_modules.inc" NAMED ${python_modules})

@@ -15,7 +15,7 @@ namespace {
 
 constexpr const char* nothing_found =
     R"(found no CMake project with Google Benchmark, nvbench, primbench or Catch2 benchmarks, and no Julia,
-Cargo or Go benchmarks.
+Cargo, Go, pytest-benchmark, Triton or asv benchmarks.
 If a CMake option turns them on, add -D NAME=ON. Or write a benchgate.toml like this one:
 
 [[suite]]
@@ -39,8 +39,8 @@ class InitCommand {
         ->type_name("NAME=VALUE");
     command.add_flag("--print", print_only_, "Print the file, and write nothing");
     command.footer(
-        "It recognises CMake with Google Benchmark, nvbench, primbench or Catch2, and Julia, Cargo and "
-        "Go.\n\n"
+        "It recognises CMake with Google Benchmark, nvbench, primbench or Catch2; Julia, Cargo and Go;\n"
+        "and Python with pytest-benchmark, Triton's perf_report or asv.\n\n"
         "Examples:\n  benchgate init\n  benchgate init -D CMAKE_CUDA_ARCHITECTURES=native");
   }
 
@@ -74,7 +74,8 @@ class InitCommand {
       survey.cmake_options.push_back(cmake_option(definition));
     std::vector<Proposal> proposals;
     std::vector<std::string> failures;
-    for (const auto discover_kind : {discover_cmake, discover_julia, discover_cargo, discover_go}) {
+    for (const auto discover_kind :
+         {discover_cmake, discover_julia, discover_cargo, discover_go, discover_python}) {
       try {
         for (Proposal& proposal : discover_kind(survey)) proposals.push_back(std::move(proposal));
       } catch (const InputError& error) {

@@ -54,6 +54,7 @@ std::vector<Proposal> discover_cmake(const Survey& survey);
 std::vector<Proposal> discover_julia(const Survey& survey);
 std::vector<Proposal> discover_cargo(const Survey& survey);
 std::vector<Proposal> discover_go(const Survey& survey);
+std::vector<Proposal> discover_python(const Survey& survey);
 
 /// The text of a benchgate.toml.
 std::string proposed_config(const std::vector<Proposal>& proposals);

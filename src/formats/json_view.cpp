@@ -115,7 +115,7 @@ struct JsonDocument::Storage {
 JsonDocument::JsonDocument(std::string_view whole, std::string_view& rest)
     : storage_(std::make_unique<Storage>()) {
   const std::size_t start = whole.size() - rest.size();
-  const std::string strict = take_strict_json(rest, simdjson::SIMDJSON_PADDING);
+  const std::string strict = take_strict_json(rest, simdjson::SIMDJSON_PADDING, true);
   simdjson::dom::parser parser;
   const auto error = parser.parse_into_document(storage_->document, strict).error();
   if (error == simdjson::SUCCESS) return;

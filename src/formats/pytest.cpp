@@ -12,7 +12,9 @@ ResultSet read_pytest(JsonView document, const ReadOptions& /*options*/) {
     const auto rate = stats["ops"].exists() || mean <= 0 ? stats["ops"].number() : 1 / mean;
     Result& result = results.benchmarks.emplace_back(measured(entry["fullname"].text(), rate, "iter/sec"));
     if (mean <= 0) continue;
-    result.counters["mean_time"] = 1e9 * mean;
+    for (const std::string figure : {"mean", "median", "min"}) {
+      if (const auto seconds = stats[figure].number()) result.counters[figure + "_time"] = 1e9 * *seconds;
+    }
     if (stats["rounds"].number() > 1)
       result.deviation = result.value * stats["stddev"].number().value_or(0) / mean;
   }

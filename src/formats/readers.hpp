@@ -24,6 +24,7 @@ ResultSet read_pkgbenchmark(JsonView document, const ReadOptions& options);
 ResultSet read_hyperfine(JsonView document, const ReadOptions& options);
 ResultSet read_bencher(JsonView document, const ReadOptions& options);
 ResultSet read_pytest(JsonView document, const ReadOptions& options);
+ResultSet read_asv(JsonView document, const ReadOptions& options);
 ResultSet read_jmh(JsonView document, const ReadOptions& options);
 ResultSet read_benchmarkdotnet(JsonView document, const ReadOptions& options);
 ResultSet read_value_list(JsonView document, const ReadOptions& options);

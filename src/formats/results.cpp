@@ -57,6 +57,8 @@ constexpr auto json_formats = std::to_array<JsonFormat>({
     {Tool::julia, [](JsonView root) { return root.at(0)["Julia"].exists(); }, read_julia},
     {Tool::julia, [](JsonView root) { return root["benchmarkgroup"].exists(); }, read_pkgbenchmark},
     {Tool::julia, looks_like_julia_group, read_julia_group},
+    {Tool::asv, [](JsonView root) { return root["commit_hash"].exists() && root["results"].is_object(); },
+     read_asv},
     {Tool::jmh, [](JsonView root) { return root.at(0)["primaryMetric"].exists(); }, read_jmh},
     {Tool::custom_smaller,
      [](JsonView root) { return root.at(0)["value"].exists() || root.at(0)["unit"].exists(); },

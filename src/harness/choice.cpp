@@ -9,8 +9,17 @@ namespace benchgate {
 namespace {
 
 std::vector<const Driver*> drivers_for(std::optional<Tool> tool) {
-  std::vector drivers{&google_benchmark_driver(), &nvbench_driver(), &primbench_driver(), &catch2_driver(),
-                      &criterion_driver(),        &go_test_driver(), &julia_driver()};
+  std::vector drivers{&google_benchmark_driver(),
+                      &nvbench_driver(),
+                      &primbench_driver(),
+                      &catch2_driver(),
+                      &criterion_driver(),
+                      &go_test_driver(),
+                      &julia_driver(),
+                      &pytest_driver(),
+                      &asv_driver()};
+  // Nothing in a command shows that its script uses perf_report.
+  if (tool == Tool::triton) return {&triton_driver()};
   if (tool == Tool::cargo) tool = Tool::criterion;
   std::erase_if(drivers, [&](const Driver* driver) { return tool && driver->tool() != tool; });
   return drivers;
@@ -56,9 +65,13 @@ class Harness {
       return is_certain_;
     };
     const bool is_own = !candidate.tool && is_users_own(candidate);
-    if (drivers.empty() || (is_own && candidate.reads_filter_file)) return;
+    // Such a script saves its own CSV.
+    const bool saves_table = candidate.tool == Tool::triton && program_.names_out_file;
+    if (drivers.empty() || (is_own && candidate.reads_filter_file) || saves_table) return;
     if (take([&](const Driver* driver) { return driver->is_named_in(program_.command); })) return;
-    if (is_own || candidate.tool == Tool::julia) return;
+    if (is_own || candidate.tool == Tool::julia || candidate.tool == Tool::triton ||
+        candidate.tool == Tool::asv)
+      return;
 
     const Answer help = ask(side, {program_.command.with({"--help"})});
     is_broken_ = cannot_start(help.completion);

@@ -30,6 +30,16 @@ struct Program {
   fs::path index_file() const { return out_file.parent_path() / "index"; }
 };
 
+/// What to ask of a parent: a process that has imported the project, and then waits.
+struct Request {
+  enum class Purpose { list, warm_up, measure };
+
+  Purpose purpose = Purpose::measure;
+  bool shortens = false;
+  /// Empty for every benchmark.
+  std::optional<std::vector<std::string>> names;
+};
+
 /// One process to start.
 struct Launch {
   std::string script;
@@ -37,6 +47,8 @@ struct Launch {
   std::map<std::string, std::string> files;
   /// Variables that the process gets unless the user has set them.
   Environment defaults;
+  /// If it is set, the script starts a parent. All of a program's requests have one script.
+  std::optional<Request> request;
 };
 
 /// What a process left behind.
@@ -123,6 +135,7 @@ class Driver {
 inline constexpr std::size_t longest_selection = 80'000;
 
 const Driver& plain_driver();
+const Driver& asv_driver();
 const Driver& catch2_driver();
 const Driver& criterion_driver();
 const Driver& go_test_driver();
@@ -130,5 +143,7 @@ const Driver& google_benchmark_driver();
 const Driver& julia_driver();
 const Driver& nvbench_driver();
 const Driver& primbench_driver();
+const Driver& pytest_driver();
+const Driver& triton_driver();
 
 }  // namespace benchgate

@@ -136,11 +136,11 @@ class Matcher {
     });
   }
 
-  /// One failure stands for every metric that the benchmark had.
+  /// One failure stands for every metric of a benchmark, or every benchmark of a file.
   bool join_failed(const Entry& old, const Entry& failure) {
     if (previous_.benchmarks().contains(failure.first)) return false;
-    const bool takes_its_row = is_free(failure.first) && old.first.metric == failure.first.metric;
-    join(old, takes_its_row ? failure.first : old.first, true).observed.current = &failure.second;
+    join(old, old.first, true).observed.current = &failure.second;
+    if (is_free(failure.first)) by_id_.erase(failure.first);
     return true;
   }
 

@@ -146,6 +146,7 @@ class JobRun {
     own.run = workspace_->command_for(built, own.run);
     own.run_timeout = suite.ruling.run_timeout;
     own.reading.metrics = suite.ruling.reading.metrics;
+    own.reading.keeps_recorded_units = suite.ruling.mode == Mode::single;
     return std::make_unique<SideRunner>(session_, own, side, workspace_->source_folder(built));
   }
 

@@ -17,6 +17,12 @@ RoundOutcome run_round(const Session& session, GpuWatch& watch, Sides<SideRunner
     outcome.sides[side].duration = session.elapsed() - side_started;
     outcome.duration += outcome.sides[side].duration;
   };
+  // Both sides' parents import together, and before either side is timed.
+  for (const auto step : {&SideRunner::start_parents, &SideRunner::wait_for_parents}) {
+    for (const Side side : both_sides) {
+      if (runners[side] != nullptr && request.only.value_or(side) == side) (runners[side]->*step)();
+    }
+  }
   outcome.gpu_stayed_busy = request.longest_wait && !watch.wait_until_quiet(started + *request.longest_wait);
   if (!outcome.gpu_stayed_busy) outcome.gpu = watch.watch_round(request.order, run_side);
   for (const Side side : both_sides) {

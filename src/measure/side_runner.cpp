@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "measure/kernel_caches.hpp"
 #include "model/error.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
@@ -76,7 +77,22 @@ std::string SideRunner::command() const {
   return replace_all(script, scratch_.path().string() + '/', "");
 }
 
-Answer SideRunner::start(const Launch& launch, const Selection& selection, Seconds timeout) const {
+ProcessRecipe SideRunner::recipe_for(const Launch& launch) const {
+  const fs::path temporary_caches = scratch_.path() / "kernels";
+  fs::create_directories(temporary_caches);
+  std::string exports = kernel_cache_exports(
+      folder_.empty() ? temporary_caches : folder_ / ".benchgate-kernels", temporary_caches);
+  for (const auto& [name, value] : launch.defaults)
+    exports += fmt::format("export {0}=${{{0}-{1}}}; ", name, shell_quote(value));
+  return {exports + launch.script,
+          folder_,
+          fmt::format("{}.{}.run", suite_.name, name_of(side_)),
+          {{scratch_.path()}, {program_.out_file.parent_path(), true}, {temporary_caches, true}}};
+}
+
+Answer SideRunner::start(const Launch& launch, const Selection& selection, Seconds timeout) {
+  // The parents that are waiting still use these files.
+  if (launch.request && parents_) return parents_->ask(*launch.request, timeout);
   const fs::path out_folder = program_.out_file.parent_path();
   remove_tree(out_folder);
   fs::create_directory(out_folder);
@@ -86,12 +102,10 @@ Answer SideRunner::start(const Launch& launch, const Selection& selection, Secon
     for (const std::string& name : selection.value_or(std::set<std::string>{})) lines += name + '\n';
     write_file_atomically(scratch_.path() / filter_file, lines);
   }
-  std::string exports;
-  for (const auto& [name, value] : launch.defaults)
-    exports += fmt::format("export {0}=${{{0}-{1}}}; ", name, shell_quote(value));
-  Answer answer{session_.run(exports + launch.script, folder_, timeout,
-                             fmt::format("{}.{}.run", suite_.name, name_of(side_)),
-                             {.mounts = {{scratch_.path()}, {out_folder, true}}})};
+  const ProcessRecipe recipe = recipe_for(launch);
+  if (launch.request) return parents_.emplace(session_, recipe).ask(*launch.request, timeout);
+  Answer answer{
+      session_.run(recipe.script, recipe.folder, timeout, recipe.log_name, {.mounts = recipe.mounts})};
   try {
     read_output_folder(program_, answer);
   } catch (const InputError& error) {
@@ -100,7 +114,26 @@ Answer SideRunner::start(const Launch& launch, const Selection& selection, Secon
   return answer;
 }
 
-Answer SideRunner::ask(const Launch& launch) const {
+void SideRunner::warm_up(const Selection& selection) {
+  Launch launch = driver_->whole(program_, flags_);
+  if (!launch.request) return;
+  session_.report_progress(
+      fmt::format("Warming up {}{}{} side", suite_.name, suite_.name.empty() ? "" : ", ", name_of(side_)));
+  launch.request->purpose = Request::Purpose::warm_up;
+  if (selection) launch.request->names.emplace(selection->begin(), selection->end());
+  // Whatever goes wrong here will go wrong in the first round too, and be reported then.
+  start(launch, selection, suite_.run_timeout);
+}
+
+void SideRunner::start_parents() {
+  if (parents_) parents_->refill();
+}
+
+void SideRunner::wait_for_parents() {
+  if (parents_) parents_->wait_until_ready(suite_.run_timeout);
+}
+
+Answer SideRunner::ask(const Launch& launch) {
   return start(launch, std::nullopt, std::min<Seconds>(suite_.run_timeout, answer_timeout));
 }
 

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "harness/choice.hpp"
+#include "measure/parent_pool.hpp"
 #include "schedule/round.hpp"
 #include "session/session.hpp"
 
@@ -19,7 +20,7 @@ class SideRunner {
 
   Candidate candidate() const;
   /// Runs a launch that should measure nothing. Throws CommandFailure if the job is out of time.
-  Answer ask(const Launch& launch) const;
+  Answer ask(const Launch& launch);
 
   void use(const Driver& driver, Flags flags);
   bool can_narrow() const;
@@ -34,11 +35,21 @@ class SideRunner {
   /// for a list, or else is taken to have those of the `other` side, which may be null. Throws as `ask` does.
   std::set<std::string> selectable(const SideRunner* other);
 
+  /// Has a program that compiles its kernels as it runs do that now. Throws as `ask` does.
+  void warm_up(const Selection& selection);
+
+  /// Starts the processes that the next rounds need, if they can be started early. It returns at once.
+  void start_parents();
+  void wait_for_parents();
+  /// Why they cannot, if that was tried.
+  std::string fork_obstacle() const { return parents_ ? parents_->obstacle() : ""; }
+
   /// The results may hold more than the selection. Throws CommandFailure if the job is out of time.
   SideOutcome run(const Selection& selection, std::optional<Seconds> timeout);
 
  private:
-  Answer start(const Launch& launch, const Selection& selection, Seconds timeout) const;
+  ProcessRecipe recipe_for(const Launch& launch) const;
+  Answer start(const Launch& launch, const Selection& selection, Seconds timeout);
   SideOutcome measure(const Launch& launch, const Selection& selection);
   SideOutcome run_narrowed(const std::set<std::string>& names);
   void remember(ResultSet& results, bool is_narrowed);
@@ -49,6 +60,7 @@ class SideRunner {
   fs::path folder_;
   TemporaryFolder scratch_;
   Program program_;
+  std::optional<ParentPool> parents_;
   const Driver* driver_ = &plain_driver();
   Flags flags_;
   /// For the round that is under way.

@@ -36,14 +36,23 @@ Selection filtered_selection(Sides<SideRunner*> runners, const RoundPlan& plan) 
   return wanted;
 }
 
-Setup setup_of(const Session& session, Sides<SideRunner*> runners, const RoundPlan& plan) {
+Setup setup_of(Sides<SideRunner*> runners, const RoundPlan& plan) {
   const bool can_narrow = std::ranges::all_of(
       both_sides, [&](Side side) { return runners[side] == nullptr || runners[side]->can_narrow(); });
   return {.has_program = {runners.previous != nullptr, runners.current != nullptr},
           .can_narrow = can_narrow,
           .filtered = can_narrow ? filtered_selection(runners, plan) : std::nullopt,
-          .job_time = session.remaining(),
           .seed = std::random_device{}()};
+}
+
+void note_fresh_processes(Sides<SideRunner*> runners, const std::string& suite,
+                          std::vector<std::string>& notes) {
+  for (const SideRunner* runner : {runners.current, runners.previous}) {
+    if (runner == nullptr || runner->fork_obstacle().empty()) continue;
+    return notes.push_back(fmt::format(
+        "Importing the benchmarks{} starts {}, so each round waited for a fresh process to import them.",
+        suite.empty() ? "" : " of " + suite, runner->fork_obstacle()));
+  }
 }
 
 template <typename T>
@@ -77,7 +86,11 @@ std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> r
   Setup setup;
   try {
     method = set_up_drivers(session, runners, plan.suite);
-    setup = setup_of(session, runners, plan);
+    setup = setup_of(runners, plan);
+    for (const Side side : both_sides) {
+      if (runners[side] != nullptr) runners[side]->warm_up(setup.filtered);
+    }
+    setup.job_time = session.remaining();
   } catch (const CommandFailure& failure) {
     return SuiteOutcome{.problems = {{suite, std::nullopt, Step::run, failure.what(), failure.log()}}};
   }
@@ -104,6 +117,7 @@ std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> r
                                                   : ResultSet{});
   outcome.testbed = testbed;
   outcome.method = method;
+  note_fresh_processes(runners, suite, outcome.notes);
   return outcome;
 }
 

@@ -66,7 +66,7 @@ std::string open_document(const OrderedJson& document) {
 
 }  // namespace
 
-std::string take_strict_json(std::string_view& text, std::size_t spare_bytes) {
+std::string take_strict_json(std::string_view& text, std::size_t spare_bytes, bool keeps_nan) {
   std::string strict;
   std::size_t copied = 0;
   std::size_t at = 0;
@@ -75,7 +75,8 @@ std::string take_strict_json(std::string_view& text, std::size_t spare_bytes) {
     const char c = text[at];
     const bool may_be_non_finite = c == '-' || c == 'I' || c == 'N' || c == 'i' || c == 'n';
     if (const std::size_t length = may_be_non_finite ? non_finite_length(text.substr(at)) : 0; length > 0) {
-      strict.append(text.substr(copied, at - copied)).append("null");
+      strict.append(text.substr(copied, at - copied))
+          .append(keeps_nan && text.substr(at, length) == "NaN" ? R"("NaN")" : "null");
       copied = at += length;
       continue;
     }

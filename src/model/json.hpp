@@ -28,7 +28,8 @@ struct InvalidJson : InputError {
 /// and a whole number beyond 64 bits becomes a float.
 /// Throws InputError for deep nesting, before any parser meets it.
 /// The result has `spare_bytes` of capacity past its end, for a parser that would otherwise copy it.
-std::string take_strict_json(std::string_view& text, std::size_t spare_bytes = 0);
+/// With `keeps_nan`, NaN becomes the string "NaN", since some tools mean another thing by null.
+std::string take_strict_json(std::string_view& text, std::size_t spare_bytes = 0, bool keeps_nan = false);
 
 /// Moves the first value out of `text`, and parses it. Throws InputError, with the line.
 Json take_json(std::string_view& text);

@@ -21,6 +21,8 @@ struct ReadOptions {
   bool go_package_suffix = false;
   /// Fill in each result's `selector`, which only a driver needs.
   bool with_selectors = false;
+  /// Give the unit that a recorded history has, even where a driver has a steadier one.
+  bool keeps_recorded_units = false;
 };
 
 enum class When { always, request };

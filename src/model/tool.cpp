@@ -9,7 +9,9 @@ std::string harness_title(std::optional<Tool> harness) {
                                                   {Tool::julia, "BenchmarkTools.jl"},
                                                   {Tool::criterion, "Criterion"},
                                                   {Tool::go, "go test"},
-                                                  {Tool::catch2, "Catch2"}};
+                                                  {Tool::catch2, "Catch2"},
+                                                  {Tool::pytest, "pytest-benchmark"},
+                                                  {Tool::triton, "Triton's perf_report"}};
   if (!harness) return "a plain command";
   return titles.contains(*harness) ? titles.at(*harness) : std::string(name_of(*harness));
 }

@@ -29,7 +29,8 @@ enum class Tool {
   benchgate,
   primbench,
   triton,
-  llama_bench
+  llama_bench,
+  asv
 };
 constexpr auto names_of(Tool /*tag*/) {
   return std::to_array<std::string_view>({"googlecpp",
@@ -52,7 +53,8 @@ constexpr auto names_of(Tool /*tag*/) {
                                           "benchgate",
                                           "primbench",
                                           "triton",
-                                          "llama-bench"});
+                                          "llama-bench",
+                                          "asv"});
 }
 
 /// What people call it: "Google Benchmark", or "a plain command" for none.

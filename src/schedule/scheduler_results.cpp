@@ -107,6 +107,9 @@ std::vector<Problem> Scheduler::problems(const std::vector<Row>& rows) const {
   };
   // A benchmark that fails now and then on both sides is flaky, and no problem of this change's.
   const auto errors = std::ranges::count_if(rows, [&](const Row& row) {
+    // Its failure was reported under another name.
+    if (row.verdict == Verdict::failed && !trial_.observations().current.benchmarks().contains(row.id))
+      return !error_log_.empty();
     return failures(Side::current, row.id) > 0 &&
            (row.verdict == Verdict::failed || failures(Side::previous, row.id) == 0);
   });

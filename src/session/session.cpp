@@ -4,6 +4,7 @@
 
 #include "model/error.hpp"
 #include "model/text.hpp"
+#include "session/mount_hints.hpp"
 #include "session/toolchain.hpp"
 #include "system/gpu_devices.hpp"
 
@@ -67,9 +68,17 @@ Completion Session::run(const std::string& script, const fs::path& folder, Secon
   if (const auto own = variables_.find(folder); own != variables_.end()) command.environment = own->second;
   command.environment.insert(settings_.environment.begin(), settings_.environment.end());
   command.timeout = std::min(timeout, time_left);
+  command.on_tick = allowance.on_tick;
   if (is_sandboxed()) command = in_sandbox(std::move(command), allowance);
   Completion completion =
       time_left > Seconds(0) ? run_process(command) : Completion{.timed_out_after = time_left};
+  if (is_sandboxed() && completion.exit_code != 0) {
+    const auto set = environment().find("PATH");
+    completion.log +=
+        mount_hints(script, completion.log,
+                    set != environment().end() ? set->second : environment_variable("PATH").value_or(""),
+                    settings_.sandbox.mounts);
+  }
   if (!settings_.log_folder.empty() && !log_name.empty()) {
     const std::string file = abbreviate(replace_all(printable(log_name), "/", "_"), 200) + ".log";
     write_file_atomically(settings_.log_folder / file, "$ " + script + '\n' + completion.log);

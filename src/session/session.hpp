@@ -35,10 +35,12 @@ struct SessionSettings {
   SandboxSpec sandbox;
 };
 
-/// What one command may reach in the sandbox, beyond the usual.
+/// What one command may reach in the sandbox, beyond the usual, and what may stop it.
 struct Allowance {
   std::vector<Mount> mounts;
   bool network = false;
+  /// Called a few times a second. If it throws, the command is stopped.
+  std::function<void()> on_tick;
 };
 
 /// Runs the measured project's commands for one comparison: with its environment, within its time limit,

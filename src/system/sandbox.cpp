@@ -113,6 +113,15 @@ Command confined(Command command, const Confinement& confinement) {
   return command;
 }
 
+bool is_visible(const fs::path& path, const Confinement& confinement) {
+  std::vector<fs::path> folders = read_only_paths(confinement);
+  folders.insert(folders.end(), root_folders.begin(), root_folders.end());
+  return std::ranges::any_of(folders, [&](const fs::path& folder) {
+    const fs::path inner = path.lexically_relative(folder);
+    return !inner.empty() && *inner.begin() != "..";
+  });
+}
+
 std::optional<std::string> sandbox_problem() {
   if (!find_on_path("bwrap", environment_variable("PATH").value_or("")))
     return "bwrap is not on PATH; install the package bubblewrap";

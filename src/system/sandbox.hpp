@@ -32,6 +32,9 @@ inline constexpr const char* sandbox_home = "/home/sandbox";
 /// The same command inside bubblewrap. It inherits no environment, and no descendant outlives it.
 Command confined(Command command, const Confinement& confinement);
 
+/// Whether the path lies in one of the folders that are shown read-only.
+bool is_visible(const fs::path& path, const Confinement& confinement);
+
 /// Why no sandbox can start on this machine, and the likely cure.
 std::optional<std::string> sandbox_problem();
 

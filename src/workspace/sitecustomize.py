@@ -59,11 +59,13 @@ def copied_modules() -> "dict[str, str]":
     """The files that `pip install` copied from another checkout, and where each came from."""
     copies = {}
     for record, path, editable in installs():
-        if editable or not os.path.exists(record) or (SIDE and record.startswith(SIDE + "/")):
+        if not os.path.exists(record) or (SIDE and record.startswith(SIDE + "/")):
             continue
         with open(record, encoding="utf-8") as file:
-            for line in file:
-                copies[os.path.join(os.path.dirname(os.path.dirname(record)), line.split(",")[0])] = path
+            for name in (line.split(",")[0] for line in file):
+                # Some editable installs still copy their compiled extensions.
+                if not editable or name.endswith(".so"):
+                    copies[os.path.join(os.path.dirname(os.path.dirname(record)), name)] = path
     return copies
 
 
@@ -76,6 +78,13 @@ class OwnFilesFinder:
     def find_spec(
         self, name: str, path: "list[str] | None" = None, target: object = None
     ) -> "machinery.ModuleSpec | None":
+        own = machinery.PathFinder.find_spec(name, path)
+        if (
+            own is not None
+            and (own.origin or "").startswith(SIDE + "/")
+            and name not in sys.builtin_module_names
+        ):
+            return own
         for finder in sys.meta_path:
             find = getattr(finder, "find_spec", None)
             spec = find(name, path, target) if find and finder is not self else None
@@ -88,7 +97,7 @@ class OwnFilesFinder:
         if origin in self.copies:
             sys.exit(
                 f"benchgate: {origin} is a copy of {self.copies[origin]}, so both sides would run the same "
-                "code. Install it with `pip install -e`, or into an environment that `prepare` creates."
+                "code. Install it with `pip install -e`, or have `build` make it and PYTHONPATH lead to it."
             )
         folders = spec.submodule_search_locations
         if folders is not None and any(map(checkout_of, folders)):

@@ -18,6 +18,16 @@ LONG_NAME = "a name that is long enough to wrap onto another line"
 SORT = " (example.com/kernels/sort)"
 SCAN = " (example.com/kernels/scan)"
 EXPECTED = {
+    "asv.json": (
+        "asv",
+        {
+            "speed.Speed.time_work('copy', 1)": 312500,
+            "speed.Speed.time_work('copy', 4)": "skipped",
+            "speed.Speed.time_work('scan', 1)": "failed",
+            "speed.Speed.time_work('scan', 4)": 1.25e6,
+            "speed.peakmem_buffer": 120000512,
+        },
+    ),
     "bencher.json": ("bencher", {"copy": 1500}),
     "benchgate.json": (
         "benchgate",

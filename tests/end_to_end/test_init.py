@@ -230,3 +230,16 @@ def test_an_interrupt_leaves_nothing_behind(bare, tmp_path, monkeypatch):
     process.send_signal(signal.SIGINT)
     assert process.wait(30) == 130 and not is_running(stalled)
     assert not list((tmp_path / "scratch").iterdir()) and not bare.git("status", "--porcelain")
+
+
+@pytest.mark.parametrize(
+    "source, tool",
+    [
+        ("import google_benchmark as benchmark\nbenchmark.main()\n", "googlecpp"),
+        ("import cuda.bench as bench\nbench.run_all_benchmarks(sys.argv)\n", "nvbench"),
+    ],
+)
+def test_a_script_with_a_harnesss_python_bindings_gets_its_driver(project, source, tool):
+    project.write({"perf/copy.py": source, "perf/helper.py": "import google_benchmark\n"})
+    text = benchgate("init", "--print", cwd=project.folder).stdout
+    assert text.count("[[suite]]") == 1 and "python3 perf/copy.py" in text and f'tool = "{tool}"' in text

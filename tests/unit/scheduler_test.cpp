@@ -153,5 +153,36 @@ TEST(Scheduler, ANewSuiteRunsOnce) {
   EXPECT_EQ(suite.requests.size(), 1U);
 }
 
+/// Of 300 comparisons of a suite with itself, those that flag a row. Each parent biases each small row by 3%.
+int false_alarms_with(std::size_t rounds_for_each_parent) {
+  int alarms = 0;
+  for (std::uint64_t seed = 0; seed < 300; ++seed) {
+    SimulatedSuite suite{.setup = {.can_narrow = true, .seed = seed}};
+    for (int i = 0; i < 6; ++i) suite.benchmarks.push_back({std::to_string(i), 1, 0.005});
+    Random random(seed + 1000);
+    std::map<std::pair<Side, std::string>, double> luck;
+    suite.mishap = [&](std::size_t round, const RoundRequest& /*request*/, RoundOutcome& outcome) {
+      if (round % rounds_for_each_parent == 0) luck.clear();
+      for (const Side side : both_sides) {
+        for (Result& one : outcome.sides[side].results.benchmarks)
+          one.value *= luck.try_emplace({side, one.id.name}, std::exp(normal(random, 0.03))).first->second;
+      }
+    };
+    alarms +=
+        std::ranges::any_of(suite.run().rows,
+                            [](const Row& row) {
+                              return row.verdict == Verdict::regressed || row.verdict == Verdict::improved;
+                            })
+            ? 1
+            : 0;
+  }
+  return alarms;
+}
+
+TEST(Scheduler, AParentsLuckRaisesNoAlarmIfEachRoundHasAnotherParent) {
+  EXPECT_LE(false_alarms_with(1), 3);
+  EXPECT_GT(false_alarms_with(8), 100) << "which is why a parent serves only one round";
+}
+
 }  // namespace
 }  // namespace benchgate::test

@@ -1,0 +1,135 @@
+"""A pytest plugin that collects the tests once, and then runs the benchmarks that benchgate asks for."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from typing import Any
+
+import pytest
+from benchgate_rounds import Failure, Fields, Rows, Skip, serve, time_fields
+
+DEFAULT_MAX_TIME = 1.0
+SHORT_MAX_TIME = 0.03
+WARM_UP_SECONDS = 0.003
+
+collection_reports: list[Any] = []
+test_reports: list[Any] = []
+
+
+def pytest_cmdline_main(config: Any) -> None:
+    """A project's `addopts` often suit its tests, and turn benchmarks off."""
+    plugins = os.environ.get("PYTEST_PLUGINS", "").split(",")
+    os.environ["PYTEST_PLUGINS"] = ",".join(name for name in plugins if name != __name__)
+    wanted = {"benchmark_disable": False, "benchmark_skip": False, "numprocesses": 0, "dist": "no", "tx": []}
+    for name, value in wanted.items():
+        if hasattr(config.option, name):
+            setattr(config.option, name, value)
+
+
+def pytest_collectreport(report: Any) -> None:
+    if not report.passed:
+        collection_reports.append(report)
+
+
+def pytest_runtest_logreport(report: Any) -> None:
+    test_reports.append(report)
+
+
+def pytest_runtestloop(session: Any) -> None:
+    if not session.config.pluginmanager.has_plugin("benchmark"):
+        pytest.exit("pytest-benchmark is not installed for " + sys.executable, returncode=4)
+    serve(lambda rows: run_benchmarks(session, rows))
+
+
+# Applied by a call, since the type checker cannot see pytest's own decorator.
+for hook in (pytest_cmdline_main, pytest_runtestloop):
+    pytest.hookimpl(tryfirst=True)(hook)
+
+
+def message_of(report: Any) -> str:
+    if isinstance(report.longrepr, tuple):
+        return str(report.longrepr[-1]).removeprefix("Skipped: ")
+    crash = getattr(report.longrepr, "reprcrash", None)
+    marked = [line[1:].strip() for line in report.longreprtext.splitlines() if line.startswith("E ")]
+    lines = (
+        str(crash.message).splitlines()
+        if crash
+        else marked[-1:] or [getattr(report.longrepr, "errorstring", "")]
+    )
+    return lines[0] if lines and lines[0] else "it failed"
+
+
+def mentions_benchmarks(path: str) -> bool:
+    """A test file that cannot be imported matters here only if it could have benchmarks."""
+    if not os.path.isfile(path):
+        return True
+    with open(path, "rb") as source:
+        return b"benchmark" in source.read()
+
+
+def steer_fixture(rows: Rows) -> None:
+    from pytest_benchmark import fixture
+
+    calibrate = fixture.BenchmarkFixture._calibrate_timer
+
+    def warm_up_and_calibrate(benchmark: Any, runner: Any) -> Any:
+        # The first call loads kernels, and would make the function seem too slow for more than a few rounds.
+        runner(range(1))
+        end = time.perf_counter() + rows.warm_up_seconds(WARM_UP_SECONDS)
+        while time.perf_counter() < end:
+            runner(range(1))
+        if rows.is_warm_up:
+            benchmark._max_time, benchmark._min_rounds = 0, 1
+        elif benchmark._max_time == DEFAULT_MAX_TIME:
+            benchmark._max_time = SHORT_MAX_TIME
+        return calibrate(benchmark, runner)
+
+    fixture.BenchmarkFixture._calibrate_timer = warm_up_and_calibrate
+    # Before version 5, finding the timer's precision takes a second in every process.
+    fixture.BenchmarkFixture._precisions.setdefault(time.perf_counter, timer_precision())
+
+
+def timer_precision() -> float:
+    gaps = [-time.perf_counter() + time.perf_counter() for _ in range(1000)]
+    return min((gap for gap in gaps if gap > 0), default=1e-6)
+
+
+def run_test(item: Any, following: Any) -> Fields | None:
+    recorded = item.config._benchmarksession.benchmarks
+    earlier = len(recorded)
+    test_reports.clear()
+    item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+    for report in test_reports:
+        if report.failed:
+            print(report.longreprtext, file=sys.stderr)
+            raise Failure(message_of(report))
+    for report in test_reports:
+        if report.skipped:
+            raise Skip(message_of(report))
+    samples = recorded[-1].stats.data if len(recorded) > earlier else None
+    return time_fields(samples) if samples else None
+
+
+def row_of(item: Any) -> Fields:
+    parameters = item.callspec.params if hasattr(item, "callspec") else {}
+    axes = {name: str(value) for name, value in parameters.items() if isinstance(value, (int, float, str))}
+    return {"name": item.nodeid, "aliases": [item.nodeid.split("::")[0]], "axes": axes}
+
+
+def run_benchmarks(session: Any, rows: Rows) -> None:
+    for report in collection_reports:
+        if mentions_benchmarks(os.path.join(session.config.rootpath, report.nodeid)):
+            print(report.longreprtext, file=sys.stderr)
+            rows.report_module(report.nodeid or ".", report.outcome, message_of(report))
+    if rows.is_short or rows.is_warm_up:
+        steer_fixture(rows)
+    benchmarks = [
+        item
+        for item in session.items
+        if {"benchmark", "benchmark_weave"} & set(getattr(item, "fixturenames", ()))
+    ]
+    wanted = [item for item in benchmarks if rows.wants(item.nodeid)]
+    for item, following in zip(wanted, wanted[1:] + [None]):
+        rows.measure(row_of(item), lambda: run_test(item, following))

@@ -1,0 +1,60 @@
+#include "measure/parent_pool.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <unistd.h>
+
+#include "model/error.hpp"
+#include "stats/sequential_test.hpp"
+
+namespace benchgate {
+namespace {
+
+/// As many as the first look takes, unless the machine is small. A process with PyTorch has about 0.5 GiB of
+/// its own, and both sides' parents together get an eighth of the memory.
+std::size_t batch_size() {
+  constexpr double memory_for_each = 8.0 * (1U << 30U);
+  const double memory = double(::sysconf(_SC_PHYS_PAGES)) * double(::sysconf(_SC_PAGESIZE));
+  return static_cast<std::size_t>(
+      std::clamp(std::round(memory / memory_for_each), 2.0, double(stats::first_look)));
+}
+
+}  // namespace
+
+void ParentPool::refill() {
+  if (!can_wait_ || !parents_.empty()) return;
+  while (parents_.size() < batch_size()) parents_.emplace_back(session_, recipe_);
+}
+
+void ParentPool::wait_until_ready(Seconds timeout) {
+  for (ParentProcess& parent : parents_) parent.wait_until_ready(timeout);
+}
+
+Answer ParentPool::ask(const Request& request, Seconds timeout) {
+  if (parents_.empty()) parents_.emplace_back(session_, recipe_);
+  ParentProcess& parent = parents_.front();
+  Answer answer;
+  std::optional<std::string> results;
+  try {
+    results = parent.ask(request, timeout);
+  } catch (const InputError& error) {
+    answer.refusal = error.what();
+  }
+  answer.results = results.value_or("");
+  if (obstacle_.empty()) obstacle_ = parent.obstacle();
+  can_wait_ = (can_wait_ || results) && obstacle_.empty();
+  if (results && can_wait_ && request.purpose != Request::Purpose::measure) return answer;
+  try {
+    answer.completion = parent.finish();
+  } catch (const CommandFailure&) {
+    parents_.pop_front();
+    throw;
+  }
+  parents_.pop_front();
+  // What a wrapper does after the answer has no bearing on it.
+  if (results) answer.completion = {.log = std::move(answer.completion.log)};
+  return answer;
+}
+
+}  // namespace benchgate

@@ -1,0 +1,53 @@
+"""Real Python harnesses, and a small package for them to measure."""
+
+import os
+import subprocess
+
+from .tools import PROJECT, benchgate, need
+
+NEWEST = PROJECT / ".cache/python"
+OLDEST = PROJECT / ".cache/python3.9"
+
+# It waits by the clock, so that its time is steady on a busy machine.
+PACKAGE = """import time
+
+MICROSECONDS = {{"copy": 300, "reverse": {reverse}}}
+
+
+def work(kernel):
+    end = time.perf_counter() + MICROSECONDS[kernel] / 1e6
+    while time.perf_counter() < end:
+        pass
+"""
+PYPROJECT = '[project]\nname = "kernels"\nversion = "1"\n'
+
+
+def package(reverse=300, folder="src/"):
+    return {f"{folder}kernels/__init__.py": PACKAGE.format(reverse=reverse)}
+
+
+def activate(prefix, monkeypatch):
+    need((prefix / "bin/asv").exists(), f"no Python harnesses in {prefix}; CI installs them")
+    monkeypatch.setenv("PATH", str(prefix / "bin"), prepend=":")
+    monkeypatch.setenv("PYTHONUSERBASE", os.path.join(os.environ["HOME"], "packages"))
+
+
+def initialised(project, files, editable=False):
+    """Commits the files with what `benchgate init` writes for them."""
+    project.git("rm", "benchgate.toml")
+    project.write({"pyproject.toml": PYPROJECT, ".gitignore": "__pycache__\n*.egg-info\n", **files})
+    if editable:
+        options = [
+            "--user",
+            "--no-index",
+            "--no-build-isolation",
+            "--disable-pip-version-check",
+            "--editable",
+        ]
+        subprocess.run(
+            ["python3", "-m", "pip", "install", *options, project.folder], check=True, capture_output=True
+        )
+    done = benchgate("init", cwd=project.folder)
+    assert done.returncode == 0, done.stderr
+    project.base = project.commit({})
+    return done.stdout

@@ -9,14 +9,18 @@ from support.tools import benchgate, rows, validated, verdicts
 CONFIG = """{
   // asv allows comments.
   "version": 1, "project": "kernels", "repo": "..", "branches": ["main"], "benchmark_dir": "suite",
+  "environment_type": "existing",
 }
 """
-SUITE = """import kernels
+SUITE = """import time
+
+import kernels
 
 
 class Speed:
     params = [["copy", "reverse", "absent"], [1]]
     param_names = ["kernel", "n"]
+    timer = time.process_time
 
     def setup_cache(self):
         return {"copy", "reverse"}

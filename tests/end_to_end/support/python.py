@@ -8,15 +8,15 @@ from .tools import PROJECT, benchgate, need
 NEWEST = PROJECT / ".cache/python"
 OLDEST = PROJECT / ".cache/python3.9"
 
-# It waits by the clock, so that its time is steady on a busy machine.
+# It works for a set amount of processor time, so that its time is steady on a busy machine.
 PACKAGE = """import time
 
 MICROSECONDS = {{"copy": 300, "reverse": {reverse}}}
 
 
 def work(kernel):
-    end = time.perf_counter() + MICROSECONDS[kernel] / 1e6
-    while time.perf_counter() < end:
+    end = time.process_time() + MICROSECONDS[kernel] / 1e6
+    while time.process_time() < end:
         pass
 """
 PYPROJECT = '[project]\nname = "kernels"\nversion = "1"\n'

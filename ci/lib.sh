@@ -111,6 +111,7 @@ install_ci_packages() {
   command -v go >/dev/null || install_packages golang-go
   command -v cargo >/dev/null || install_packages cargo
   install_python_harnesses
+  install_from_conda act act=0.2
 }
 
 install_all_for_tests() {

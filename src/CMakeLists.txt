@@ -6,7 +6,7 @@ add_module(system USES model LINKS OpenSSL::Crypto Threads::Threads)
 add_module(config USES model LINKS tomlplusplus::tomlplusplus)
 add_module(formats USES model stats LINKS PkgConfig::re2 pugixml::pugixml simdjson::simdjson)
 add_module(judge USES model stats)
-add_module(render USES model LINKS PkgConfig::utf8proc)
+add_module(render USES model LINKS PkgConfig::utf8proc pugixml::pugixml)
 add_module(store USES model system LINKS SQLiteCpp)
 add_module(machine_code USES model system)
 add_module(session USES model system LINKS PkgConfig::re2)
@@ -17,10 +17,11 @@ add_module(measure USES config harness judge machine_code model schedule session
            LINKS ${CMAKE_DL_LIBS})
 add_module(forge USES model system LINKS CURL::libcurl)
 add_module(archive USES forge formats model render store system)
+add_module(ci USES forge model render system workspace LINKS PkgConfig::re2)
 add_module(discover USES formats model system LINKS PkgConfig::re2)
 add_module(command_line USES model render system LINKS CLI11::CLI11)
 add_module(cli PROGRAM benchgate
-           USES archive command_line config discover forge formats judge machine_code measure model render session
+           USES archive ci command_line config discover forge formats judge machine_code measure model render session
                 store system workspace)
 
 file(GLOB migrations CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/migrations/*.sql")

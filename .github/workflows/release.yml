@@ -13,15 +13,14 @@ jobs:
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm]
     runs-on: ${{ matrix.runner }}
-    # The oldest supported system, so that the binary runs on the others.
-    container: debian:12
     steps:
       - uses: actions/checkout@v4
-      - run: ci/release "benchgate-linux-$(uname -m).tar.gz"
+      - uses: mamba-org/setup-micromamba@v2
+      - run: ci/portable dist
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.runner }}
-          path: benchgate-linux-*.tar.gz
+          path: dist/*
 
   package:
     strategy:

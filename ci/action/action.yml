@@ -16,6 +16,8 @@ inputs:
     description: For pushing and for comments.
   ref:
     description: The commit that was measured, if it is not the event's.
+  pull-request:
+    description: The number of the pull request that was measured, if the event does not name it.
   gh-pages-branch:
     description: The branch that holds the history.
     default: 'gh-pages'
@@ -95,6 +97,7 @@ runs:
         INPUT_TESTBED: ${{ inputs.testbed }}
         INPUT_GITHUB_TOKEN: ${{ inputs.github-token }}
         INPUT_REF: ${{ inputs.ref }}
+        INPUT_PULL_REQUEST: ${{ inputs.pull-request }}
         INPUT_GH_PAGES_BRANCH: ${{ inputs.gh-pages-branch }}
         INPUT_GH_REPOSITORY: ${{ inputs.gh-repository }}
         INPUT_BENCHMARK_DATA_DIR_PATH: ${{ inputs.benchmark-data-dir-path }}

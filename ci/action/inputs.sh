@@ -10,7 +10,9 @@ fail() {
 input() {
   local variable=INPUT_${1^^}
   variable=${variable//-/_}
-  printf %s "${!variable:-}"
+  local value=${!variable:-}
+  if [[ $1 == *-path && ($value == \~ || $value == \~/*) ]]; then value=$HOME${value:1}; fi
+  printf %s "$value"
 }
 
 is_on() { [[ $(input "$1") == true ]]; }
@@ -29,26 +31,51 @@ check_inputs() {
     ! is_on auto-push || fail "auto-push cannot push external-data-json-path; drop one of them."
     [[ -z $(input gh-repository) ]] || fail "gh-repository cannot hold external-data-json-path; drop one of them."
   fi
+  [[ $(input pull-request) =~ ^([1-9][0-9]*)?$ ]] || fail "pull-request must be a number, not \"$(input pull-request)\"."
   git check-ref-format "refs/heads/$(input gh-pages-branch)" || fail "gh-pages-branch is not a branch's name."
 }
 
 # pass INPUT OPTION adds the option to $options, if the input has a value.
 pass() { [[ -z $(input "$1") ]] || options+=("$2=$(input "$1")"); }
 
+# In a container, the checkout belongs to another user, and git would refuse it. Older versions take this only from a file.
+trust_checkout() {
+  [[ ! -O . ]] || return 0
+  git config --file "$1" include.path "${GIT_CONFIG_GLOBAL:-$HOME/.gitconfig}"
+  git config --file "$1" safe.directory '*'
+  export GIT_CONFIG_GLOBAL=$1
+}
+
+# commit_of REF prints its commit, and fetches it if only origin has it.
+commit_of() {
+  local depth=()
+  git rev-parse --quiet --verify --end-of-options "$1^{commit}" 2>/dev/null && return
+  if [[ $1 =~ ^[0-9a-f]{40}$ ]]; then echo "$1" && return; fi
+  git rev-parse --quiet --verify --end-of-options "refs/remotes/origin/${1#refs/heads/}^{commit}" 2>/dev/null && return
+  [[ $(git rev-parse --is-shallow-repository 2>/dev/null) != true ]] || depth=(--depth=1)
+  [[ $1 != *[:*]* ]] && pages=. pages_remote fetch --quiet --no-tags "${depth[@]}" -- origin "$1" 2>/dev/null && git rev-parse 'FETCH_HEAD^{commit}'
+}
+
 choose_commits() {
-  local checked_out base
-  if [[ -z ${PULL_REQUEST:-} ]]; then
-    options+=("--commit=${INPUT_REF:-$GITHUB_SHA}")
-    return
+  local checked_out base measured=$GITHUB_SHA ref
+  if [[ -n $(input pull-request) && $(input pull-request) != "${PULL_REQUEST:-}" ]]; then
+    # The event is about something else, as a repository_dispatch is. Its own commit is the default branch's tip.
+    PULL_REQUEST=$(input pull-request) PULL_REQUEST_BASE=$GITHUB_SHA PULL_REQUEST_HEAD=
+    ref=refs/pull/$PULL_REQUEST/head
   fi
+  ref=${INPUT_REF:-${ref:-}}
+  [[ -z ${PULL_REQUEST:-} ]] || measured=$PULL_REQUEST_HEAD
+  [[ -z $ref ]] || measured=$(commit_of "$ref") || fail "Neither this checkout nor origin has \"$ref\"."
+  options+=("--commit=$measured")
+  [[ -n ${PULL_REQUEST:-} ]] || return 0
   checked_out=$(git rev-parse --quiet --verify HEAD 2>/dev/null) || true
-  if [[ $checked_out == "$GITHUB_SHA" && $GITHUB_EVENT_NAME == pull_request ]]; then
+  if [[ $checked_out == "$GITHUB_SHA" && $GITHUB_EVENT_NAME == pull_request && -n $PULL_REQUEST_HEAD ]]; then
     # What was measured is the test merge, whose first parent is the target branch's tip.
     base=$(git cat-file commit HEAD | sed -n '2s/^parent //p')
   else
-    base=$(git merge-base "$PULL_REQUEST_BASE" "$PULL_REQUEST_HEAD" 2>/dev/null) || true
+    base=$(git merge-base "$PULL_REQUEST_BASE" "${PULL_REQUEST_HEAD:-$measured}" 2>/dev/null) || true
   fi
-  options+=("--pull-request=$PULL_REQUEST" "--commit=${INPUT_REF:-$PULL_REQUEST_HEAD}" "--base=${base:-$PULL_REQUEST_BASE}")
+  options+=("--pull-request=$PULL_REQUEST" "--base=${base:-$PULL_REQUEST_BASE}")
 }
 
 choose_judging_options() {

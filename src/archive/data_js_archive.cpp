@@ -11,11 +11,11 @@
 namespace benchgate {
 namespace {
 
-ResultSet current_results(const Report& report) {
+ResultSet current_results(const Report& report, const std::string& suite) {
   ResultSet results{.testbed = report.testbed};
   if (results.testbed.name == default_testbed) results.testbed.name.clear();
   for (const Row& row : report.rows) {
-    if (!row.value.current) continue;
+    if (!row.value.current || row.id.suite != suite) continue;
     results.benchmarks.push_back(
         {.id = row.id, .unit = row.unit, .better = row.better, .value = *row.value.current});
     // A chart follows one name.
@@ -75,19 +75,14 @@ class DataJsArchive : public Archive {
   }
 
   void save(const Recording& recording) override {
-    const Report& report = recording.report;
-    ActionEntry entry{.commit = recording.line.front(),
-                      .date = milliseconds_now(),
-                      .tool = options_.tool,
-                      .results = current_results(report)};
-    if (recording.pull_request > 0 || entry.results.benchmarks.empty()) return;
+    std::set<std::string> suites;
+    for (const Row& row : recording.report.rows) {
+      if (row.value.current && recording.pull_request == 0) suites.insert(row.id.suite);
+    }
+    if (suites.empty()) return;
     if (!options_.repository_url.empty()) data_.repository_url = options_.repository_url;
-    data_.last_update = entry.date;
-    auto& entries = set_named(action_set_name(report.rows.front().id.suite, report.testbed.name)).entries;
-    write_action_entry(entry, entries.empty() ? nullptr : &entries.back(), data_.repository_url);
-    entries.push_back(std::move(entry));
-    const auto kept = std::min(entries.size(), options_.most_entries.value_or(SIZE_MAX));
-    entries.erase(entries.begin(), entries.end() - static_cast<std::ptrdiff_t>(kept));
+    data_.last_update = milliseconds_now();
+    for (const std::string& suite : suites) add_entry(recording, suite);
     write_file_atomically(options_.file, write_data_js(data_));
   }
 
@@ -98,6 +93,18 @@ class DataJsArchive : public Archive {
   }
 
  private:
+  void add_entry(const Recording& recording, const std::string& suite) {
+    ActionEntry entry{.commit = recording.line.front(),
+                      .date = data_.last_update,
+                      .tool = options_.tool,
+                      .results = current_results(recording.report, suite)};
+    auto& entries = set_named(action_set_name(suite, recording.report.testbed.name)).entries;
+    write_action_entry(entry, entries.empty() ? nullptr : &entries.back(), data_.repository_url);
+    entries.push_back(std::move(entry));
+    const auto kept = std::min(entries.size(), options_.most_entries.value_or(SIZE_MAX));
+    entries.erase(entries.begin(), entries.end() - static_cast<std::ptrdiff_t>(kept));
+  }
+
   ActionSet& set_named(const std::string& name) {
     const auto found = std::ranges::find(data_.sets, name, &ActionSet::name);
     return found != data_.sets.end() ? *found : data_.sets.emplace_back(ActionSet{name});

@@ -1,11 +1,11 @@
 #include "cli/announcement.hpp"
 
 #include <algorithm>
-#include <fstream>
 
 #include <CLI/App.hpp>
 #include <fmt/format.h>
 
+#include "ci/publisher.hpp"
 #include "forge/access.hpp"
 #include "model/action_data.hpp"
 #include "model/error.hpp"
@@ -16,9 +16,6 @@
 
 namespace benchgate::cli {
 namespace {
-
-/// A step's summary may have 1 MiB.
-constexpr std::size_t largest_summary = 1'000'000;
 
 bool is_mention(const std::string& text) {
   const auto fits = [](unsigned char c) { return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '/'; };
@@ -66,19 +63,17 @@ void Announcement::check(const std::string& repository) const {
 }
 
 void Announcement::make(const Report& report, const CommentThread& thread) const {
-  if (!summary_file_.empty() &&
-      !(std::ofstream(summary_file_, std::ios::app) << announced_text(report, largest_summary) << std::flush))
-    throw std::runtime_error("cannot write to " + printable(summary_file_));
+  if (!summary_file_.empty()) append_job_summary(summary_file_, announced_text(report, largest_summary));
   if (comment_.empty()) return;
   const bool alerts = !report.passed || summarise(report)[Verdict::regressed] > 0;
   const std::string mentions =
       alerts && !mentions_.empty() ? fmt::format("\nCC: {}\n", fmt::join(mentions_, " ")) : "";
   // An alert that no longer holds is still edited, so that it does not mislead.
-  GitHub(*access_from_environment())
-      .put_comment(
-          thread, fmt::format("<!-- benchgate record {} -->", sha256_hex(title_of(report)).substr(0, 16)),
-          announced_text(report, largest_comment - std::min(mentions.size(), largest_comment / 2)) + mentions,
-          alerts || comment_ == "always");
+  put_comment_or_warn(
+      *access_from_environment(), thread,
+      fmt::format("<!-- benchgate record {} -->", sha256_hex(title_of(report)).substr(0, 16)),
+      announced_text(report, largest_comment - std::min(mentions.size(), largest_comment / 2)) + mentions,
+      alerts || comment_ == "always");
 }
 
 }  // namespace benchgate::cli

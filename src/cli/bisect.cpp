@@ -28,7 +28,7 @@ class BisectCommand {
     const JobSpec job = local_.comparing(ends_.previous, ends_.current);
     const fs::path logs = fresh_log_folder(job);
     const Bisection result = search(job, logs);
-    print_result(render_bisection(result, output_.render_options()));
+    output_.emit([&](const RenderOptions& options) { return render_bisection(result, options); });
     if (result.outcome == BisectOutcome::error ||
         std::ranges::count(result.probes, Speed::skipped, &Probe::speed) > 0)
       fmt::print(stderr, "The whole logs are in {}\n", logs.string());

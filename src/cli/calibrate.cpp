@@ -37,7 +37,8 @@ class CalibrateCommand {
       return exit_error;
     }
     for (const std::string& note : report.notes) fmt::print(stderr, "{}\n", note);
-    print_result(render_calibration(calibrate(report), output_.render_options()));
+    const Calibration calibration = calibrate(report);
+    output_.emit([&](const RenderOptions& options) { return render_calibration(calibration, options); });
     return 0;
   }
 

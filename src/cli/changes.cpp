@@ -3,7 +3,6 @@
 #include "cli/history_source.hpp"
 #include "cli/options.hpp"
 #include "model/glob.hpp"
-#include "system/program_main.hpp"
 
 namespace benchgate::cli {
 namespace {
@@ -32,7 +31,8 @@ class ChangesCommand {
           testbed_changes.push_back(mark);
       }
     }
-    print_result(render_changes(changes, testbed_changes, output_.render_options()));
+    output_.emit(
+        [&](const RenderOptions& options) { return render_changes(changes, testbed_changes, options); });
     return 0;
   }
 

@@ -33,9 +33,10 @@ class CodeDiffCommand {
     machine_code::Differ differ({run, run}, machine_code::Scope::anywhere);
     const CodeDiff diff =
         differ.compare(differ.find({{.files = {files_.previous}}, {.files = {files_.current}}}));
-    RenderOptions options = output_.render_options();
-    options.all_rows = all_kernels_;
-    print_result(render_code_diff(diff, options, with_diffs_));
+    output_.emit([&](RenderOptions options) {
+      options.all_rows = all_kernels_;
+      return render_code_diff(diff, options, with_diffs_);
+    });
     if (diff.status() == CodeStatus::not_compared) return exit_error;
     return fails_on_change_ && diff.status() == CodeStatus::changed ? 1 : 0;
   }

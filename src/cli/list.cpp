@@ -22,7 +22,7 @@ class ListCommand {
     catch_interrupts();
     const JobSpec job = local_.measuring(revision_);
     const auto suites = list_suites(job, fresh_log_folder(job), ProgressLine().sink());
-    print_result(render_listing(suites, output_.render_options()));
+    output_.emit([&](const RenderOptions& options) { return render_listing(suites, options); });
     return std::ranges::any_of(suites, [](const SuiteListing& suite) { return suite.problem.has_value(); })
                ? exit_error
                : 0;

@@ -9,6 +9,7 @@
 
 #include "cli/lineage.hpp"
 #include "model/limits.hpp"
+#include "model/report_checks.hpp"
 #include "model/text.hpp"
 
 namespace benchgate::cli {
@@ -50,6 +51,45 @@ Revision find_base(const Git& repository, const Revision& current) {
   return *base;
 }
 
+void confine(JobSpec& job) {
+  job.sandbox.mode = SandboxMode::required;
+  job.workspace = WorkspaceKind::shared;
+  job.trust = {"sandboxed previous", "sandboxed current"};
+  for (std::string& mount : job.sandbox.mounts) mount = fs::absolute(mount).lexically_normal();
+}
+
+Shard parse_shard(const std::string& text) {
+  const auto parts = split(text, '/');
+  const auto number = [&](std::size_t i) {
+    return parts.size() == 2 && parts[i].find_first_not_of("0123456789") == std::string::npos
+               ? parse_number(parts[i]).value_or(0)
+               : 0;
+  };
+  if (number(0) < 1 || number(0) > number(1) || number(1) > most_shards)
+    throw InputError(
+        fmt::format(R"("{}" is not a shard; write it like 2/4, counting from 1, with at most {} shards)",
+                    printable(text), most_shards));
+  return {int(number(0)), int(number(1))};
+}
+
+/// Empty unless the folder is a checkout.
+std::string commit_in(const std::string& folder) {
+  return !folder.empty() && fs::exists(fs::path(folder) / ".git") ? Git(folder).resolve("HEAD").value_or("")
+                                                                  : "";
+}
+
+void check_built_folders(const JobSpec& job) {
+  if (!job.built_folder.previous.empty() && job.built_folder.previous == job.built_folder.current)
+    throw InputError("--previous-dir and --current-dir are the same folder");
+  for (const Side side : both_sides) {
+    const std::string commit = commit_in(job.built_folder[side]);
+    if (commit.empty() || commit == job.revision[side].commit) continue;
+    throw InputError(fmt::format(
+        "--{0}-dir is a checkout of {1}, but the {0} commit is {2}; build that, or name the revisions",
+        name_of(side), short_commit(commit), short_commit(job.revision[side].commit)));
+  }
+}
+
 ConfigFile read_config(const fs::path& file, std::string name) {
   return {std::move(name), read_file(file, limits::config_file_bytes)};
 }
@@ -86,11 +126,43 @@ LocalJob::LocalJob(CLI::App& command) {
   command.add_flag("--rebuild", job_.rebuild, "Build from scratch, as after a change outside the repository");
 }
 
+void LocalJob::add_comparing_options(CLI::App& command) {
+  add_threshold_option(command, job_.threshold);
+  auto* sandbox =
+      command.add_flag("--sandbox", sandboxed_, "Confine the project's commands, as the server does");
+  command.add_option("--mount", job_.sandbox.mounts, "Another folder that they may read")
+      ->allow_extra_args(false)
+      ->check(CLI::ExistingPath.description(""))
+      ->type_name("FOLDER")
+      ->needs(sandbox);
+  add_parsed(command, "--shard", job_.shard, parse_shard,
+             "Measure only this machine's part of the suites, such as 2/4")
+      ->type_name("K/N");
+  for (const Side side : both_sides) {
+    command
+        .add_option(fmt::format("--{}-dir", name_of(side)), job_.built_folder[side],
+                    fmt::format("The {} side, already built", name_of(side)))
+        ->check(CLI::ExistingDirectory.description(""))
+        ->type_name("FOLDER");
+  }
+}
+
+JobSpec LocalJob::for_commits(const Sides<Revision>& revision) const {
+  JobSpec job = with_current(revision.current.commit);
+  job.revision = revision;
+  check_built_folders(job);
+  return job;
+}
+
 JobSpec LocalJob::with_current(const std::string& current) const {
   const Git repository = Git::containing(".");
   JobSpec job = job_;
   job.repository = repository.folder();
   job.workspace = WorkspaceKind::in_place;
+  if (sandboxed_) confine(job);
+  for (const Side side : both_sides) {
+    if (!job.built_folder[side].empty()) job.built_folder[side] = fs::canonical(job.built_folder[side]);
+  }
   if (!config_.empty()) job.config = read_config(config_, config_);
   const fs::path caches =
       job.cache_folder.empty() ? user_folder("XDG_CACHE_HOME", ".cache") : fs::absolute(job.cache_folder);
@@ -113,11 +185,20 @@ JobSpec LocalJob::measuring(const std::string& current) const {
 }
 
 JobSpec LocalJob::comparing(const std::string& previous, const std::string& current) const {
-  JobSpec job = with_current(current);
+  // A folder that is a checkout says which commit it has.
+  const auto or_built = [&](const std::string& name, Side side) {
+    return name.empty() ? commit_in(job_.built_folder[side]) : name;
+  };
+  JobSpec job = with_current(or_built(current, Side::current));
   const Git repository(job.repository);
-  job.revision.previous =
-      previous.empty() ? find_base(repository, job.revision.current) : resolve_revision(repository, previous);
-  if (job.revision.previous.commit == job.revision.current.commit && !job.revision.current.modified)
+  const std::string base = or_built(previous, Side::previous);
+  const bool is_unknown = base.empty() && !job.built_folder.previous.empty();
+  job.revision.previous = is_unknown ? Revision{job.revision.current.commit, job_.built_folder.previous, true}
+                          : base.empty() ? find_base(repository, job.revision.current)
+                                         : resolve_revision(repository, base);
+  check_built_folders(job);
+  if (job.built_folder.previous.empty() && job.built_folder.current.empty() &&
+      job.revision.previous.commit == job.revision.current.commit && !job.revision.current.modified)
     job.notes.emplace_back(
         "Both sides are the same commit. To measure a change, name an earlier one, as in: benchgate run "
         "HEAD~1");

@@ -17,6 +17,8 @@ constexpr auto subcommands = std::to_array<Subcommand>({
     {"init", "Write a benchgate.toml for this repository's benchmarks", define_init},
     {"list", "Show each suite's harness, its benchmarks and the flags that it gets", define_list},
     {"run", "Build and measure two git revisions", define_run},
+    {"ci", "Measure the change that a CI job is for, and publish the report", define_ci},
+    {"publish", "Post or store reports that were made earlier, merged into one", define_publish},
     {"ab", "Measure two programs that are already built", define_ab},
     {"compare", "Judge result files that were measured elsewhere", define_compare},
     {"code-diff", "Compare the GPU code of two binaries", define_code_diff},

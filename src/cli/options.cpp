@@ -1,5 +1,7 @@
 #include "cli/options.hpp"
 
+#include <fstream>
+
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -7,6 +9,7 @@
 #include "formats/results.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
+#include "system/crypto.hpp"
 #include "system/files.hpp"
 #include "system/program_main.hpp"
 #include "system/terminal.hpp"
@@ -24,6 +27,25 @@ Format parse_format(const std::string& name, bool is_report) {
   const auto format = enum_named<Format>(name);
   if (format && (is_report || format <= Format::json)) return *format;
   throw InputError(unknown_choice("format", name, std::span(names).first(is_report ? names.size() : 3)));
+}
+
+/// The file's folder is made and checked now, so that a typing mistake does not cost a measurement.
+std::pair<Format, std::string> parse_report_file(const std::string& choice, bool is_report) {
+  const std::size_t sign = choice.find('=');
+  if (sign == std::string::npos || sign + 1 == choice.size())
+    throw InputError(
+        fmt::format(R"(--report: write "{}" as FORMAT=FILE, such as json=report.json)", printable(choice)));
+  const Format format = parse_format(choice.substr(0, sign), is_report);
+  // A shell does not expand a tilde there.
+  const std::string written = choice.substr(sign + 1);
+  const fs::path file = fs::absolute(
+      written.starts_with("~/") ? environment_variable("HOME").value_or("~") + written.substr(1) : written);
+  std::error_code ignored;
+  fs::create_directories(file.parent_path(), ignored);
+  if (fs::is_directory(file) || ::access((fs::exists(file) ? file : file.parent_path()).c_str(), W_OK) != 0 ||
+      !fs::is_directory(file.parent_path()))
+    throw InputError("--report: cannot write to " + printable(written));
+  return {format, file};
 }
 
 double parse_threshold(const std::string& text) {
@@ -65,21 +87,42 @@ void add_history_choices(CLI::App& command, HistoryRequest& request) {
 OutputOptions::OutputOptions(CLI::App& command, bool is_report) {
   add_parsed(
       command, "--format", format_, [=](const std::string& name) { return parse_format(name, is_report); },
-      is_report ? "terminal (the default), markdown, json, classic or nvbench"
+      is_report ? "terminal (the default), markdown, json, junit, classic or nvbench"
                 : "terminal (the default), markdown or json")
       ->type_name("FORMAT");
+  const auto take_files = [=, this](const std::vector<std::string>& choices) {
+    for (const std::string& choice : choices) files_.push_back(parse_report_file(choice, is_report));
+  };
+  command
+      .add_option_function<std::vector<std::string>>("--report", take_files,
+                                                     "Also write it there, in that format; may be repeated")
+      ->allow_extra_args(false)
+      ->type_name("FORMAT=FILE");
   if (is_report) command.add_flag("--all", all_rows_, "List every benchmark, however many there are");
 }
 
-RenderOptions OutputOptions::render_options() const {
-  return {.format = format_,
-          .style = {wants_colour(STDOUT_FILENO), terminal_width(STDOUT_FILENO)},
-          .all_rows = all_rows_,
-          .most_bytes = all_rows_ ? std::string::npos : limits::comment_bytes};
+void OutputOptions::emit(const Renderer& render) const {
+  RenderOptions options{.all_rows = all_rows_,
+                        .most_bytes = all_rows_ ? std::string::npos : limits::comment_bytes};
+  std::string failures;
+  for (const auto& [format, file] : files_) {
+    options.format = format;
+    // Not by renaming, since it may be a pipe or a device.
+    if (!(std::ofstream(file) << render(options) << std::flush)) failures += ' ' + printable(file);
+  }
+  options.format = format_;
+  options.style = {wants_colour(STDOUT_FILENO), terminal_width(STDOUT_FILENO)};
+  // A benchmark's name or log must not pass for a command to the runner.
+  const bool pauses_commands =
+      format_ == Format::terminal && environment_variable("GITHUB_ACTIONS") == "true" && pauses_commands_;
+  const std::string token = pauses_commands ? random_hex(16) : "";
+  print_result(pauses_commands ? fmt::format("::stop-commands::{0}\n{1}::{0}::\n", token, render(options))
+                               : render(options));
+  if (!failures.empty()) throw std::runtime_error("cannot write to" + failures);
 }
 
 int OutputOptions::print(const Report& report) const {
-  print_result(render_report(report, render_options()));
+  emit([&](const RenderOptions& options) { return render_report(report, options); });
   return exit_code(report);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -44,7 +45,13 @@ class OutputOptions {
  public:
   OutputOptions(CLI::App& command, bool is_report);
 
-  RenderOptions render_options() const;
+  /// For a command whose output goes straight to a CI job's log.
+  void pause_runner_commands() { pauses_commands_ = true; }
+
+  using Renderer = std::function<std::string(const RenderOptions&)>;
+
+  /// Writes each --report file, and then prints.
+  void emit(const Renderer& render) const;
 
   /// Prints the report, and returns its exit code.
   int print(const Report& report) const;
@@ -52,6 +59,8 @@ class OutputOptions {
  private:
   Format format_ = Format::terminal;
   bool all_rows_ = false;
+  bool pauses_commands_ = false;
+  std::vector<std::pair<Format, std::string>> files_;
 };
 
 /// For commands that have no repository to take benchgate.toml from.

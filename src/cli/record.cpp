@@ -2,14 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "archive/archive.hpp"
+#include "ci/credentials.hpp"
 #include "cli/announcement.hpp"
+#include "cli/history_place.hpp"
 #include "cli/lineage.hpp"
 #include "cli/options.hpp"
-#include "cli/repository_option.hpp"
 #include "cli/result_files.hpp"
 #include "judge/recorded.hpp"
-#include "model/repository_name.hpp"
 #include "model/text.hpp"
 
 namespace benchgate::cli {
@@ -26,12 +25,11 @@ double parse_alert_line(const std::string& text) {
 class RecordCommand {
  public:
   explicit RecordCommand(CLI::App& command)
-      : policy_(command), output_(command, true), announcement_(command) {
+      : policy_(command), output_(command, true), announcement_(command), place_(command) {
     command.add_option("FILE", file_, "A result file, or - for standard input")->required();
     add_reading_options(command, reading_);
     command.add_flag("--go-package-suffix", reading_.go_package_suffix,
                      "Name a Go benchmark's package even when there is only one");
-    define_places(command);
     command.add_option("--suite", suite_, "By default the only one there is, or else Benchmark")
         ->type_name("NAME");
     command.add_option("--testbed", testbed_, "The machine's name; each has a history of its own")
@@ -57,7 +55,7 @@ class RecordCommand {
     const std::optional<AlertLines> lines = alert_lines();
     ResultSet results = read_result_file(file_, reading_);
     const std::optional<Git> git = surrounding_repository();
-    const std::string repository = repository_name(git);
+    const std::string repository = place_.repository_name(git);
     announcement_.check(repository);
     Lineage lineage = trace_lineage(git, commit_, base_);
     Recording& recording = lineage.recording;
@@ -67,7 +65,8 @@ class RecordCommand {
     report.testbed = results.testbed;
     report.testbed.name = !testbed_.empty() ? testbed_ : default_testbed;
 
-    auto archive = open_archive(repository);
+    auto archive = place_.open(repository, read_credentials().server_token,
+                               reading_.tool ? std::string(name_of(*reading_.tool)) : "");
     const bool knows_ancestry =
         recording.knows_ancestry && (lineage.candidates.empty() || git->resolve(lineage.candidates.front()));
     const BaselineQuery query{name_suite(results, *archive), report.testbed.name,
@@ -84,27 +83,6 @@ class RecordCommand {
   }
 
  private:
-  void define_places(CLI::App& command) {
-    auto* database =
-        command.add_option("--database", database_, "Keep the results in this database")->type_name("FILE");
-    auto* data_js = command
-                        .add_option("--data-js", data_js_.file,
-                                    "Or in this data.js; plain JSON if its name does not end in .js")
-                        ->type_name("FILE")
-                        ->excludes(database);
-    command.add_option("--server", server_, "Or on this server, with a write token in $BENCHGATE_TOKEN")
-        ->type_name("URL")
-        ->excludes(database)
-        ->excludes(data_js);
-    command
-        .add_option("--max-items", data_js_.most_entries, "Drop the suite's older entries from the data.js")
-        ->check(CLI::Range(1, INT32_MAX).description(""))
-        ->type_name("NUMBER")
-        ->needs(data_js);
-    add_repository_option(command, repository_,
-                          "By default $GITHUB_REPOSITORY, the database's only one, or origin's");
-  }
-
   void define_thresholds(CLI::App& command) {
     add_parsed(command, "--unpaired-threshold", unpaired_threshold_, parse_percentage,
                "The smallest change to report while the history is short")
@@ -129,33 +107,6 @@ class RecordCommand {
     policy.rules.append(std::exchange(policy.rules, {{.unpaired_threshold = unpaired_threshold_}}));
     if (fail_ && !alert_) policy.rules.push_back({.fail_at = std::max(0.0, *fail_ - 1)});
     return policy;
-  }
-
-  std::string repository_name(const std::optional<Git>& git) const {
-    for (const std::string& name : {repository_, environment_variable("GITHUB_REPOSITORY").value_or(""),
-                                    only_repository_in(database_)}) {
-      if (is_repository_name(name)) return name;
-    }
-    const auto named = git ? repository_name_in(git->origin_url().value_or("")) : std::nullopt;
-    return named.value_or(local_repository_name((git ? git->folder() : fs::current_path()).filename()));
-  }
-
-  std::unique_ptr<Archive> open_archive(const std::string& repository) const {
-    if (!database_.empty()) return open_database_archive(database_, repository);
-    if (!server_.empty()) {
-      const auto token = environment_variable("BENCHGATE_TOKEN");
-      if (!token)
-        throw InputError(
-            "--server needs $BENCHGATE_TOKEN; make one with: benchgate-server token create --scope write");
-      return open_server_archive(server_, repository, std::string(trim(*token)));
-    }
-    if (data_js_.file.empty())
-      throw InputError("say where to keep the results: --database FILE, --data-js FILE or --server URL");
-    DataJsOptions options = data_js_;
-    if (reading_.tool) options.tool = name_of(*reading_.tool);
-    if (const auto site = environment_variable("GITHUB_SERVER_URL"))
-      options.repository_url = *site + '/' + repository;
-    return open_data_js_archive(options);
   }
 
   std::string name_suite(ResultSet& results, Archive& archive) const {
@@ -187,12 +138,9 @@ class RecordCommand {
   PolicyOptions policy_;
   OutputOptions output_;
   Announcement announcement_;
+  HistoryPlace place_;
   std::string file_;
   ReadOptions reading_;
-  std::string database_;
-  DataJsOptions data_js_;
-  std::string server_;
-  std::string repository_;
   std::string suite_;
   std::string testbed_;
   std::string commit_;

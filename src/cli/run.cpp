@@ -32,27 +32,13 @@ int run_job_folder(const fs::path& folder) {
   return exit_code(report);
 }
 
-void confine(JobSpec& job) {
-  job.sandbox.mode = SandboxMode::required;
-  job.workspace = WorkspaceKind::shared;
-  job.trust = {"sandboxed previous", "sandboxed current"};
-  for (std::string& mount : job.sandbox.mounts) mount = fs::absolute(mount).lexically_normal();
-}
-
 class RunCommand {
  public:
   explicit RunCommand(CLI::App& command) : local_(command), output_(command, true) {
     auto* previous =
         command.add_option("PREVIOUS", previous_, "By default, the merge base with the default branch");
     command.add_option("CURRENT", current_, "By default, the working tree, which is only read");
-    add_threshold_option(command, local_.options().threshold);
-    auto* sandbox =
-        command.add_flag("--sandbox", sandboxed_, "Confine the project's commands, as the server does");
-    command.add_option("--mount", local_.options().sandbox.mounts, "Another folder that they may read")
-        ->allow_extra_args(false)
-        ->check(CLI::ExistingPath.description(""))
-        ->type_name("FOLDER")
-        ->needs(sandbox);
+    local_.add_comparing_options(command);
     command.add_option("--job", job_folder_, "Run a job folder that the server wrote")
         ->type_name("FOLDER")
         ->excludes(previous);
@@ -62,8 +48,7 @@ class RunCommand {
   int operator()() const {
     catch_interrupts();
     if (!job_folder_.empty()) return run_job_folder(fs::absolute(job_folder_));
-    JobSpec job = local_.comparing(previous_, current_);
-    if (sandboxed_) confine(job);
+    const JobSpec job = local_.comparing(previous_, current_);
     const fs::path logs = fresh_log_folder(job);
     const Report report = run_job(job, logs, ProgressLine().sink());
     const int code = output_.print(report);
@@ -81,7 +66,6 @@ class RunCommand {
   std::string previous_;
   std::string current_;
   std::string job_folder_;
-  bool sandboxed_ = false;
 };
 
 }  // namespace

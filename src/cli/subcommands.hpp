@@ -20,6 +20,8 @@ Action action_of(CLI::App& command) {
 Action define_init(CLI::App& command);
 Action define_list(CLI::App& command);
 Action define_run(CLI::App& command);
+Action define_ci(CLI::App& command);
+Action define_publish(CLI::App& command);
 Action define_ab(CLI::App& command);
 Action define_compare(CLI::App& command);
 Action define_code_diff(CLI::App& command);

@@ -9,6 +9,7 @@
 
 #include "model/limits.hpp"
 #include "model/text.hpp"
+#include "system/files.hpp"
 #include "system/interrupt.hpp"
 
 namespace benchgate {
@@ -38,6 +39,17 @@ int abort_when_interrupted(void* /*data*/, curl_off_t /*a*/, curl_off_t /*b*/, c
   return interrupt_signal();
 }
 
+/// The portable build brings its own libcurl, which cannot know where this distribution keeps its
+/// certificates.
+std::optional<std::string> certificate_file() {
+  if (auto chosen = environment_variable("SSL_CERT_FILE")) return chosen;
+  for (const char* path :
+       {"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/ca-bundle.pem"}) {
+    if (fs::exists(path)) return path;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 std::string HttpReply::header(const std::string& name) const {
@@ -61,6 +73,7 @@ HttpReply send_http(const HttpCall& call) {
   set(CURLOPT_HTTPHEADER, headers.get());
   set(CURLOPT_USERAGENT, "benchgate/" BENCHGATE_VERSION);
   set(CURLOPT_PATH_AS_IS, 1L);
+  if (const auto certificates = certificate_file()) set(CURLOPT_CAINFO, certificates->c_str());
   set(CURLOPT_FOLLOWLOCATION, 1L);
   set(CURLOPT_MAXREDIRS, 5L);
   set(CURLOPT_POSTREDIR, long{CURL_REDIR_POST_301 | CURL_REDIR_POST_302});

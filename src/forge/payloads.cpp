@@ -40,6 +40,9 @@ PullRequest read_pull_request(const Json& object, const std::string& repository)
       .from_fork = home_of("head") != (home_of("base").empty() ? lower_case(repository) : home_of("base")) ||
                    text_member(member(object, "head"), "ref").starts_with("refs/pull/"),
       .updated_at = parse_timestamp(text_member(object, "updated_at")).value_or(0)};
+  pull_request.source = home_of("head") + ':' + text_member(member(object, "head"), "ref");
+  for (const Json& label : member(object, "labels"))
+    pull_request.labels.push_back(text_member(label, "name"));
   if (pull_request.number == 0 || !is_commit_id(pull_request.head) || pull_request.base.empty())
     throw InputError("the pull request needs a number, a full head.sha and a base.ref");
   return pull_request;

@@ -63,6 +63,7 @@ bool passes_gate(const Report& report, const Policy& policy) {
 
 void conclude(Report& report, const Policy& policy, EmptyReason empty_reason) {
   report.verdict = overall_verdict(report, empty_reason);
+  report.fail_on = policy.fail_on;
   report.passed = passes_gate(report, policy);
   report.suggested_renames = suggest_renames(report.rows);
 }

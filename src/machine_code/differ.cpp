@@ -66,6 +66,7 @@ CodeDiff Differ::compare(const Binaries& binaries) {
   Sides<std::vector<const Kernel*>> kernels;
   Sides<std::vector<std::string>> files;
   Sides<std::set<std::string>> reasons;
+  bool lacks_code = binaries.unmatched_patterns.empty();
   for (const Side side : both_sides) {
     for (const std::string& file : binaries.files[side]) {
       const Disassembly& disassembly = known_[reader_of(side, file, binaries)].at(file);
@@ -73,11 +74,13 @@ CodeDiff Differ::compare(const Binaries& binaries) {
       if (!disassembly.kernels.empty()) files[side].push_back(shown_path(file));
       if (!disassembly.gap.empty()) reasons[side].insert(shown_path(file) + ": " + disassembly.gap);
     }
+    lacks_code = lacks_code && kernels[side].empty() && reasons[side].empty();
     if (kernels[side].empty() && reasons[side].empty())
       reasons[side].insert(lack_of_code(binaries.files[side], scope_));
   }
   CodeDiff diff = compare_kernels(kernels, room_);
   diff.files = files;
+  diff.lacks_code = lacks_code;
   add_gaps(reasons, diff.gaps);
   if (!diff.gaps.empty()) forget_unpaired(diff);
   for (const std::string& pattern : binaries.unmatched_patterns)

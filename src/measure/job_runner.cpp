@@ -87,7 +87,8 @@ class JobRun {
 
  private:
   Report heading() const {
-    Report report{.testbed = {job_.testbed}, .revision = job_.revision, .notes = plan_.notes};
+    Report report{
+        .testbed = {job_.testbed}, .revision = job_.revision, .notes = plan_.notes, .shard = job_.shard};
     report.notes.insert(report.notes.end(), job_.notes.begin(), job_.notes.end());
     if (session_.missing_sandbox())
       report.notes.push_back("This ran without a sandbox: " + *session_.missing_sandbox() + '.');
@@ -154,7 +155,7 @@ class JobRun {
     const auto previous = runner_for(suite, Side::previous);
     const auto current = runner_for(suite, Side::current);
     if (!previous && !current) return SuiteOutcome{};
-    const RoundPlan rounds{suite.ruling, plan_.policy, job_.filters, 1 / double(plan_.suites.size()),
+    const RoundPlan rounds{suite.ruling, plan_.policy, job_.filters, 1 / double(plan_.all_suites),
                            !options_.against_itself};
     return measure_suite(session_, {previous.get(), current.get()}, rounds, history, job_.revision.previous);
   }

@@ -1,6 +1,7 @@
 #include "measure/plan.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -80,8 +81,9 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
                    JobPlan& plan) {
   check_suite_patterns(job, offered);
   const auto& [previous, current] = job.revision;
-  const bool has_difference =
-      !previous.commit.empty() && (previous.commit != current.commit || current.modified);
+  // A previous side that is no commit may differ anywhere.
+  const bool has_difference = !previous.commit.empty() && !previous.modified &&
+                              (previous.commit != current.commit || current.modified);
   std::vector<std::string> changed;
   if (has_difference) {
     changed = job.working_tree ? repository.files_changed_since(previous.commit)
@@ -101,13 +103,17 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
       skipped_by_paths = true;
       continue;
     }
+    // In turn, so that every machine deals them out alike.
+    if (std::cmp_not_equal(plan.all_suites++ % static_cast<std::size_t>(job.shard.count),
+                           job.shard.index - 1))
+      continue;
     suite.budget = job.budget.value_or(suite.budget);
     suite.max_rounds = job.max_rounds.value_or(suite.max_rounds);
     note_definition(suite, changed, plan);
     plan.suites.push_back(std::move(suite));
   }
-  plan.nothing_to_run = plan.suites.empty() && skipped_by_paths;
-  if (plan.suites.empty() && !skipped_by_paths) {
+  plan.nothing_to_run = plan.suites.empty() && (skipped_by_paths || plan.all_suites > 0);
+  if (plan.suites.empty() && !plan.nothing_to_run) {
     throw InputError(
         "no suite runs by default on these commits; name one with --suite, or merge the target branch");
   }

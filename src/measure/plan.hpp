@@ -18,9 +18,11 @@ struct JobPlan {
   Policy policy;
   /// As the policy's file has them, with the job's overrides. Each is on at least one side.
   std::vector<Suite> suites;
+  /// How many suites share the false-alarm rate: these, and those of the other shards.
+  std::size_t all_suites = 0;
   /// False when the previous side borrows its file, so that its failure means only that there is no baseline.
   bool previous_has_file = false;
-  /// There are suites, but the change touches none of their `paths`.
+  /// There are suites, but the change touches none of their `paths`, or they fell to other shards.
   bool nothing_to_run = false;
   std::vector<std::string> notes;
   /// The shared definitions, where they differ from a side's own.

@@ -56,6 +56,8 @@ struct CodeDiff {
   /// Of every kernel, by status, even when the list had to be cut.
   std::array<std::size_t, names_of(KernelStatus{}).size()> counts{};
   std::vector<KernelChange> kernels;
+  /// Its only gap is that no GPU code was found on either side.
+  bool lacks_code = false;
 
   std::size_t operator[](KernelStatus status) const { return counts[static_cast<std::size_t>(status)]; }
   std::size_t total() const;

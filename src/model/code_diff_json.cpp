@@ -60,6 +60,7 @@ OrderedJson code_diff_fields(const CodeDiff& diff) {
   OrderedJson fields{{"schema", "benchgate.code/1"}, {"status", name_of(diff.status())}};
   if (!diff.suites.empty()) fields["suites"] = diff.suites;
   fields["not_compared"] = diff.gaps;
+  if (diff.lacks_code) fields["no_gpu_code"] = true;
   for (const Side side : both_sides) fields["files"][std::string(name_of(side))] = diff.files[side];
   fields["summary"]["kernels"] = diff.total();
   for (std::size_t i = 0; i < diff.counts.size(); ++i) {
@@ -75,7 +76,8 @@ CodeDiff read_code_diff(const Json& object) {
   const Json& files = member(object, "files");
   CodeDiff diff{.suites = read_texts(member(object, "suites")),
                 .files = {read_texts(member(files, "previous")), read_texts(member(files, "current"))},
-                .gaps = read_texts(member(object, "not_compared"))};
+                .gaps = read_texts(member(object, "not_compared")),
+                .lacks_code = member(object, "no_gpu_code") == true};
   for (std::size_t i = 0; i < diff.counts.size(); ++i) {
     diff.counts[i] =
         member(object, "summary").value(std::string(names_of(KernelStatus{})[i]), std::size_t{0});

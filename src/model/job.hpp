@@ -68,6 +68,9 @@ struct JobSpec {
   bool keeps_downloads = false;
   /// Which of a server's workers runs it. Each has its own builds, since two jobs cannot run in one checkout.
   std::string slot;
+  /// For a side that was built elsewhere, its folder. A job folder has no field for this, nor for the shard.
+  Sides<std::string> built_folder;
+  Shard shard;
   bool rebuild = false;
   /// For each submodule's commit, a repository that has it.
   std::map<std::string, std::string> submodules;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "model/enum_names.hpp"
 
@@ -22,6 +23,10 @@ struct PullRequest {
   bool from_fork = true;
   /// By the forge's clock; zero if it did not say.
   std::int64_t updated_at = 0;
+  // These are not stored.
+  /// As "owner/name:branch".
+  std::string source;
+  std::vector<std::string> labels;
 
   bool differs_from(const PullRequest& other) const {
     return head != other.head || base != other.base || state != other.state;

@@ -113,6 +113,12 @@ struct Rename {
   std::string to;
 };
 
+/// One machine's part of the suites. Both are counted from one.
+struct Shard {
+  int index = 1;
+  int count = 1;
+};
+
 struct Report {
   ReportVerdict verdict = ReportVerdict::error;
   /// Whether `fail_on` lets the verdict through.
@@ -129,6 +135,9 @@ struct Report {
   std::vector<GpuRound> gpu_rounds;
   /// One for each suite that benchgate ran itself.
   std::vector<SuiteMethod> methods;
+  /// The verdicts that would not have passed, so that reports can be merged and gated again.
+  std::vector<ReportVerdict> fail_on{ReportVerdict::regressed, ReportVerdict::error};
+  Shard shard;
 };
 
 struct Summary {

@@ -147,6 +147,10 @@ std::string report_to_json(const Report& report) {
                        {"notes", report.notes},
                        {"problems", OrderedJson::array()},
                        {"suggested_renames", OrderedJson::array()}};
+  OrderedJson& fail_on = document["fail_on"] = OrderedJson::array();
+  for (const ReportVerdict verdict : report.fail_on) fail_on.push_back(name_of(verdict));
+  if (report.shard.count > 1)
+    document["shard"] = {{"index", report.shard.index}, {"count", report.shard.count}};
   for (const Problem& problem : report.problems) {
     document["problems"].push_back({{"suite", problem.suite},
                                     {"side", name_or_null(problem.side)},
@@ -182,6 +186,13 @@ Report report_from_fields(const Json& document) {
       .passed = member(document, "passed") == true,
       .testbed = read_testbed(member(document, "testbed")),
       .revision = {read_revision(member(document, "previous")), read_revision(member(document, "current"))}};
+  if (document.contains("fail_on")) report.fail_on.clear();
+  for (const Json& word : member(document, "fail_on")) {
+    if (const auto verdict = enum_named<ReportVerdict>(word.get<std::string>()))
+      report.fail_on.push_back(*verdict);
+  }
+  if (document.contains("shard"))
+    report.shard = {document["shard"].at("index"), document["shard"].at("count")};
   for (const Json& note : member(document, "notes")) report.notes.push_back(note.get<std::string>());
   for (const Json& problem : member(document, "problems")) {
     report.problems.push_back({text_member(problem, "suite"), enum_named<Side>(text_member(problem, "side")),

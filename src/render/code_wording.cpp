@@ -102,6 +102,13 @@ std::string gaps_sentence(const CodeDiff& sum, Prose prose) {
                      fmt::join(reasons, "; "));
 }
 
+/// A suite that was seen to use the GPU has code, even if none was found.
+bool concerns_gpu(const CodeDiff& diff, const Report& report) {
+  return !diff.lacks_code || std::ranges::any_of(report.gpu_rounds, [&](const GpuRound& round) {
+    return diff.suites.empty() || std::ranges::count(diff.suites, round.suite) > 0;
+  });
+}
+
 /// The regressions in suites whose kernels are all known to be the same.
 std::size_t regressions_without_code_change(const Report& report) {
   std::set<std::string> same_code;
@@ -162,8 +169,16 @@ std::string code_sentences(std::span<const CodeDiff> diffs, Prose prose) {
   return fmt::format("{}", fmt::join(sentences, " "));
 }
 
+bool has_gpu_code(const Report& report) {
+  return std::ranges::any_of(report.machine_code,
+                             [&](const CodeDiff& diff) { return concerns_gpu(diff, report); });
+}
+
 std::string code_paragraph(const Report& report, Prose prose) {
-  std::string text = code_sentences(report.machine_code, prose);
+  std::vector<CodeDiff> diffs;
+  std::ranges::copy_if(report.machine_code, std::back_inserter(diffs),
+                       [&](const CodeDiff& diff) { return concerns_gpu(diff, report); });
+  std::string text = code_sentences(diffs, prose);
   if (const std::size_t count = regressions_without_code_change(report); count > 0) {
     text += fmt::format(
         " {} regressed although no kernel in {} binaries changed: look at the host code, such as launch "
@@ -174,6 +189,7 @@ std::string code_paragraph(const Report& report, Prose prose) {
 }
 
 bool code_deserves_mention(const Report& report) {
+  if (!has_gpu_code(report)) return false;
   return std::ranges::any_of(report.machine_code, [](const CodeDiff& diff) { return diff.total() > 0; }) ||
          (!report.machine_code.empty() && summarise(report)[Verdict::regressed] > 0);
 }

@@ -24,6 +24,9 @@ std::string code_paragraph(const Report& report, Prose prose);
 /// That nothing could be compared matters only to a reader who has a regression to explain.
 bool code_deserves_mention(const Report& report);
 
+/// Without any, a report says nothing about machine code.
+bool has_gpu_code(const Report& report);
+
 /// Those that matter most come first.
 Table kernel_table(std::span<const CodeDiff> diffs, bool with_identical);
 

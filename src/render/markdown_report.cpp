@@ -68,12 +68,20 @@ std::string explanation(const Report& report, const RenderOptions& options) {
 
 std::string closing(const Report& report, const RenderOptions& options) {
   const auto& [previous, current] = report.revision;
-  if (previous.commit.empty() || current.commit.empty() || current.modified || !options.reproducible)
+  if (previous.commit.empty() || current.commit.empty() || current.modified || previous.modified ||
+      !options.reproducible)
     return {};
   std::string body = code_block(fmt::format("benchgate run {} {}", previous.commit, current.commit), "sh");
   if (!options.stored_at.empty() && options.page.empty())
     body += fmt::format("\nThe server has the whole report at {}.\n", code_span(options.stored_at));
-  return folded("Reproduce locally", body);
+  if (options.accepting_label.empty() || report.passed || report.verdict != ReportVerdict::regressed)
+    return folded("Reproduce locally", body);
+  return folded(
+      "Reproduce locally, or accept this",
+      body +
+          fmt::format(
+              "\nTo accept it, a maintainer adds the label {} to the pull request, and the job runs again.\n",
+              code_span(options.accepting_label)));
 }
 
 }  // namespace
@@ -118,7 +126,7 @@ std::string markdown_report(const Report& report, const RenderOptions& options) 
   if (!report.rows.empty()) {
     std::vector<std::string> sentences = evidence_sentences(report);
     sentences.insert(sentences.begin(), summary_sentence(report));
-    if (!report.machine_code.empty() && !code_deserves_mention(report))
+    if (has_gpu_code(report) && !code_deserves_mention(report))
       sentences.push_back(code_paragraph(report, Prose::markdown));
     const Table everything = row_table(report, [](const Row& /*row*/) { return true; });
     text += folded(report.rows.size() == 1 ? "Details" : fmt::format("All {} benchmarks", report.rows.size()),

@@ -13,9 +13,9 @@
 
 namespace benchgate {
 
-enum class Format { terminal, markdown, json, classic, nvbench };
+enum class Format { terminal, markdown, json, classic, nvbench, junit };
 constexpr auto names_of(Format /*tag*/) {
-  return std::to_array<std::string_view>({"terminal", "markdown", "json", "classic", "nvbench"});
+  return std::to_array<std::string_view>({"terminal", "markdown", "json", "classic", "nvbench", "junit"});
 }
 
 struct RenderOptions {
@@ -33,6 +33,8 @@ struct RenderOptions {
   bool reproducible = true;
   /// Several commits lie between the two sides, so a regression comes with the command that finds its own.
   bool suggest_bisect = false;
+  /// The label that accepts a regression, where there is one.
+  std::string accepting_label;
 };
 
 std::string render_report(const Report& report, const RenderOptions& options);

@@ -14,6 +14,8 @@ std::string render_report(const Report& report, const RenderOptions& options) {
       return classic_report(report);
     case Format::nvbench:
       return nvbench_report(report);
+    case Format::junit:
+      return junit_report(report);
     case Format::terminal:
       break;
   }

@@ -60,7 +60,7 @@ std::string terminal_report(const Report& report, const RenderOptions& options) 
     text += '\n' + terminal_table(kernels, style);
 
   std::vector<std::string> remarks = report.notes;
-  if (!report.machine_code.empty()) remarks.insert(remarks.begin(), code_paragraph(report, Prose::plain));
+  if (has_gpu_code(report)) remarks.insert(remarks.begin(), code_paragraph(report, Prose::plain));
   if (!report.rows.empty()) remarks.push_back(summary_sentence(report));
   if (const std::string undecided = undecided_phrase(report); !undecided.empty())
     remarks.push_back(undecided + '.');

@@ -53,8 +53,8 @@ class BuildCache : public Workspace {
 
   void keep_downloads() override {
     const fs::path& current = folder(Side::current);
-    if (!job().keeps_downloads || !uses_downloads_.current || !is_checked_out(Side::current) ||
-        fs::exists(current / kept_file))
+    if (!job().keeps_downloads || is_prebuilt(Side::current) || !uses_downloads_.current ||
+        !is_checked_out(Side::current) || fs::exists(current / kept_file))
       return;
     copy_downloads(current / cache_layout::downloads, lasting_downloads());
     write_file_atomically(current / kept_file, "");
@@ -70,6 +70,7 @@ class BuildCache : public Workspace {
   }
 
   fs::path cache_path(Side side) const override {
+    if (is_prebuilt(side)) return lasting_downloads();
     return session().is_sandboxed() ? downloads_in_sandbox : folder(side) / cache_layout::downloads;
   }
 

@@ -38,8 +38,8 @@ bool is_below(const fs::path& path, const fs::path& folder) {
   return !folder.empty() && std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
-fs::path hook_folder(const fs::path& side_folder) {
-  return side_folder.parent_path() / "python";
+fs::path hook_folder(const fs::path& build) {
+  return build / "python";
 }
 
 std::string commands_of(const Suite& suite) {
@@ -100,7 +100,7 @@ bool SearchPaths::is_moved(const std::string& variable, const fs::path& inner) c
   return is_search_variable(variable) || (!is_bookkeeping(variable) && is_tracked(inner));
 }
 
-Environment SearchPaths::for_side(const fs::path& side_folder) const {
+Environment SearchPaths::for_side(const fs::path& side_folder, const fs::path& build) const {
   Environment own;
   for (const Entry& entry : moved_) {
     if (own.contains(entry.variable)) continue;
@@ -120,21 +120,22 @@ Environment SearchPaths::for_side(const fs::path& side_folder) const {
   if (variables_.contains("CARGO_TARGET_DIR") && variables_.at("CARGO_TARGET_DIR").starts_with('/'))
     own["CARGO_TARGET_DIR"] = side_folder / "target";
 
-  fs::create_directories(hook_folder(side_folder));
-  write_file_atomically(hook_folder(side_folder) / "sitecustomize.py", python_hook.front());
+  fs::create_directories(hook_folder(build));
+  write_file_atomically(hook_folder(build) / "sitecustomize.py", python_hook.front());
   std::string& python_path =
       own.try_emplace("PYTHONPATH", variables_.contains("PYTHONPATH") ? variables_.at("PYTHONPATH") : "")
           .first->second;
-  python_path = hook_folder(side_folder).string() + (python_path.empty() ? "" : ":") + python_path;
+  python_path = hook_folder(build).string() + (python_path.empty() ? "" : ":") + python_path;
   own["BENCHGATE_SIDE_FOLDER"] = fs::weakly_canonical(side_folder);
+  own["BENCHGATE_BUILDS"] = fs::weakly_canonical(build.parent_path());
   own["BENCHGATE_CHECKOUT"] = checkout_.folder();
   return own;
 }
 
-std::string SearchPaths::mended(const std::string& command, const fs::path& side_folder) const {
+std::string SearchPaths::mended(const std::string& command, const fs::path& build) const {
   static const RE2 assignment(R"((^|[\s;&|(])PYTHONPATH=)");
   std::string text = command;
-  const std::string folder = replace_all(shell_quote(hook_folder(side_folder).string()), "\\", "\\\\");
+  const std::string folder = replace_all(shell_quote(hook_folder(build).string()), "\\", "\\\\");
   RE2::GlobalReplace(&text, assignment, "\\1PYTHONPATH=" + folder + ':');
   return text;
 }

@@ -16,11 +16,12 @@ class SearchPaths {
   /// `environment` is laid over this process's own. What lies below `cache` is not the user's.
   SearchPaths(const Git& checkout, fs::path cache, const Environment& environment);
 
-  /// The variables that lead to the side's own files. It writes a file beside `side_folder`.
-  Environment for_side(const fs::path& side_folder) const;
+  /// The variables that lead to the side's own files. It writes a file into `build`, the side's folder in the
+  /// cache.
+  Environment for_side(const fs::path& side_folder, const fs::path& build) const;
 
   /// The command, mended if it would drop those variables.
-  std::string mended(const std::string& command, const fs::path& side_folder) const;
+  std::string mended(const std::string& command, const fs::path& build) const;
 
   /// Throws InputError, with the path, for a suite that cannot be kept from the checkout.
   void check_commands(const Suite& suite) const;

@@ -8,18 +8,20 @@ import sys
 from importlib import machinery
 
 SIDE = os.environ.get("BENCHGATE_SIDE_FOLDER", "")
+BUILDS = os.environ.get("BENCHGATE_BUILDS", "")
 CHECKOUT = os.environ.get("BENCHGATE_CHECKOUT", "")
 
 
 def checkout_of(path: str) -> str:
     """The user's checkout or another build's, if the path is in one. An environment in there is neither."""
     path = os.path.realpath(path) + "/"
-    builds = os.path.dirname(os.path.dirname(SIDE)) + "/"
-    if SIDE and path.startswith(builds):
-        root = os.path.join(builds, path[len(builds) :].split("/")[0], "source")
+    if SIDE and path.startswith(SIDE + "/"):
+        return ""
+    if BUILDS and path.startswith(BUILDS + "/"):
+        root = os.path.join(BUILDS, path[len(BUILDS) :].split("/")[1], "source")
     else:
         root = CHECKOUT
-    if not root or root == SIDE or not path.startswith(root + "/"):
+    if not root or not path.startswith(root + "/"):
         return ""
     folder = path.rstrip("/")
     while folder != root:

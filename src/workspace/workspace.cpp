@@ -44,7 +44,7 @@ Workspace::Workspace(Session& session, const JobSpec& job, const BuildRecipes& r
   fs::create_directories(builds);
   const std::string toolchain = toolchain_fingerprint(session.environment());
   for (const Side side : both_sides) {
-    std::string key = keys[side] + '\0' + toolchain;
+    std::string key = keys[side] + job.built_folder[side] + '\0' + toolchain;
     for (const Suite& suite : recipes.projects[side].suites) key += '\0' + suite.prepare + '\0' + suite.build;
     folders_[side] = builds / short_hash(key);
   }
@@ -173,11 +173,13 @@ std::optional<Problem> Workspace::build(Side side, const Suite& suite) {
   if (search_paths_) search_paths_->check_commands(suite);
   if (!is_checked_out(side)) {
     if (job_.rebuild) remove_tree(folders_[side]);
-    update_source(side);
+    if (!is_prebuilt(side)) update_source(side);
     if (search_paths_)
-      session_.set_variables(source_folder(side), search_paths_->for_side(source_folder(side)));
+      session_.set_variables(source_folder(side),
+                             search_paths_->for_side(source_folder(side), folders_[side]));
     checked_out_.insert(folders_[side]);
   }
+  if (is_prebuilt(side)) return std::nullopt;
   if (auto problem = run_step(side, suite, Step::prepare)) return problem;
   return run_step(side, suite, Step::build);
 }
@@ -187,7 +189,7 @@ void Workspace::check_search_paths(Side side) const {
 }
 
 std::string Workspace::command_for(Side side, const std::string& command) const {
-  return replace_all(search_paths_ ? search_paths_->mended(command, source_folder(side)) : command,
+  return replace_all(search_paths_ ? search_paths_->mended(command, folders_[side]) : command,
                      cache_placeholder, shell_quote(cache_path(side).string()));
 }
 

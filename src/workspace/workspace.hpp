@@ -49,7 +49,9 @@ class Workspace {
   /// Called when every build has succeeded, so that later jobs need not download again.
   virtual void keep_downloads() {}
 
-  fs::path source_folder(Side side) const { return folders_[side] / "source"; }
+  fs::path source_folder(Side side) const {
+    return is_prebuilt(side) ? fs::path(job_.built_folder[side]) : folders_[side] / "source";
+  }
 
   /// The command with `{cache}` filled in, and kept to the side's own files.
   std::string command_for(Side side, const std::string& command) const;
@@ -72,6 +74,7 @@ class Workspace {
   fs::path lasting_downloads() const;
 
   bool is_checked_out(Side side) const { return checked_out_.contains(folders_[side]); }
+  bool is_prebuilt(Side side) const { return !job_.built_folder[side].empty(); }
   bool is_working_tree(Side side) const { return side == Side::current && job_.working_tree; }
   /// Whether the folder was last used by a command that did not run to its end.
   bool was_cut_off(Side side) const;

@@ -1,4 +1,4 @@
-// $FUZZ_TARGET names the reader: a tool, "any" to let the content decide, or "data.js".
+// $FUZZ_TARGET names the reader: a tool, "any" to let the content decide, "data.js", or "report".
 // Input may be refused with an InputError. Whatever is accepted must survive the rest of the way.
 
 #include <cstdint>
@@ -6,8 +6,10 @@
 
 #include "formats/data_js.hpp"
 #include "formats/results.hpp"
+#include "judge/merge.hpp"
 #include "judge/recorded.hpp"
 #include "model/error.hpp"
+#include "model/report_checks.hpp"
 #include "model/report_json.hpp"
 #include "render/render.hpp"
 
@@ -25,7 +27,22 @@ void use_results(const ResultSet& results) {
     render_report(report, {.format = format});
 }
 
+/// As `benchgate publish` takes a fork's.
+void publish_input(const std::string& bytes) {
+  Report report;
+  try {
+    report = report_from_json(bytes);
+    check_report(report);
+    report = merge_reports({report});
+  } catch (const InputError&) {
+    return;
+  }
+  for (std::size_t format = 0; format < names_of(Format{}).size(); ++format)
+    render_report(report, {.format = Format(format), .suggest_bisect = true});
+}
+
 void read_input(const std::string& target, const std::string& bytes) {
+  if (target == "report") return publish_input(bytes);
   ActionData data;
   ResultSet results;
   try {

@@ -1,0 +1,40 @@
+#include "model/report_checks.hpp"
+
+#include "model/error.hpp"
+#include "model/limits.hpp"
+#include "model/text.hpp"
+
+namespace benchgate {
+namespace {
+
+const char* fault_of(const Row& row) {
+  const bool has_both = row.value.previous && row.value.current;
+  const bool has_changed = row.verdict == Verdict::regressed || row.verdict == Verdict::improved;
+  if (row.id.name.empty() || row.id.name.size() > 2 * limits::name_bytes)
+    return "has a name that is empty or too long";
+  if ((row.ratio || has_changed || row.is_unconfirmed()) && !has_both) return "lacks a side's value";
+  if (row.ratio && (*row.ratio <= 0 || *row.value.previous <= 0 || *row.value.current <= 0))
+    return "has a ratio of values that are not positive";
+  if (row.interval && (!row.ratio || row.interval->low <= 0 || row.interval->high < row.interval->low))
+    return "has an impossible interval";
+  return nullptr;
+}
+
+}  // namespace
+
+void check_report(const Report& report) {
+  for (const Side side : both_sides) {
+    const std::string& commit = report.revision[side].commit;
+    if (!commit.empty() && !is_commit_id(commit))
+      throw InputError("its " + std::string(name_of(side)) + " commit is not a full id");
+  }
+  const auto [index, count] = report.shard;
+  if (index < 1 || index > count || count > most_shards) throw InputError("its shard is impossible");
+  if (report.rows.size() > 2 * limits::benchmarks) throw InputError("it has too many benchmarks");
+  for (const Row& row : report.rows) {
+    if (const char* fault = fault_of(row))
+      throw InputError("the benchmark \"" + abbreviate(printable(row.id.name), 100) + "\" " + fault);
+  }
+}
+
+}  // namespace benchgate

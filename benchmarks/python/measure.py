@@ -65,7 +65,7 @@ def misses_target(program: str, kind: str) -> bool:
     changed = {name: verdict for name, verdict in verdicts.items() if verdict in ("regressed", "improved")}
     unchanged = list(verdicts.values()).count("unchanged")
     print(
-        f"{kind}: {seconds:.1f} s, and {one_pass:.1f} s for one pass: {seconds / one_pass:.2f}, target {TARGET}"
+        f"{kind}: {seconds:.1f} s against {one_pass:.1f} s a pass: {seconds / one_pass:.2f}, target {TARGET}"
     )
     print(f"{unchanged} unchanged, and {changed}")
     return changed != {"test_work.py::test_work[5]": "regressed"} or seconds > TARGET * one_pass

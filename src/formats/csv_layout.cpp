@@ -22,7 +22,7 @@ std::size_t first_column(const std::vector<std::string>& titles, const Test& fit
 /// A size is more often what a benchmark was given than what it measured.
 bool is_measurement(const std::string& title) {
   const Heading heading = read_heading(title);
-  return heading.better && !conversion_factor(heading.unit, "B");
+  return heading.is_contradictory || (heading.better && !conversion_factor(heading.unit, "B"));
 }
 
 void sort_other_columns(CsvLayout& layout) {
@@ -31,8 +31,10 @@ void sort_other_columns(CsvLayout& layout) {
       "number))?");
   static const RE2 statistic(
       R"((?i)(?:.*[ _])?(?:min|max|mean|avg|average|median|std|std.?dev|stdev|deviation|variance|cv|err|error|noise|range|p\d\d)(?:[ _(\[].*)?)");
+  // A count that the harness calibrates changes just when the speed does, so it must stay out of the name.
   static const RE2 bookkeeping(
-      "(?i)|#|id|index|date|timestamp|commit|sha|revision|status|notes?|comment|samples|runs");
+      "(?i)|#|id|index|date|timestamp|commit|sha|revision|status|notes?|comment|"
+      "(?:n|num)?.?(?:samples|runs|iterations|iters|calls|loops|reps|repeats|repetitions|rounds)");
   for (std::size_t i = 0; i < layout.titles.size(); ++i) {
     const std::string& title = layout.titles[i];
     if (i == layout.name || i == layout.value || i == layout.unit || RE2::FullMatch(title, bookkeeping))

@@ -45,7 +45,10 @@ Heading read_heading(const std::string& title) {
   Heading heading;
   if (!RE2::FullMatch(title, bracketed, &heading.unit)) heading.unit = unit_at_end(title);
   heading.better = direction_of(heading.unit);
-  if (!heading.better) heading.better = direction_in_words(title);
+  if (const auto worded = direction_in_words(title)) {
+    heading.is_contradictory = heading.better && heading.better != worded;
+    heading.better = heading.is_contradictory ? std::nullopt : worded;
+  }
   return heading;
 }
 

@@ -13,6 +13,8 @@ struct Heading {
   std::string unit;
   /// From the unit, or else from a word such as "latency" or "throughput".
   std::optional<Better> better;
+  /// The two disagree, as in "Bandwidth (GB)", so neither is believed.
+  bool is_contradictory = false;
 };
 
 Heading read_heading(const std::string& title);

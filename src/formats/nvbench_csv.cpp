@@ -80,8 +80,10 @@ class NvbenchTable {
  private:
   /// The last, since an axis may be titled like a summary.
   std::size_t column(std::string_view title) const {
-    const auto found = std::find(lower_.rbegin(), lower_.rend(), title);
-    return found == lower_.rend() ? lower_.size() : static_cast<std::size_t>(lower_.rend() - found) - 1;
+    for (std::size_t i = lower_.size(); i-- > 0;) {
+      if (lower_[i] == title) return i;
+    }
+    return lower_.size();
   }
 
   bool is_skipped(const CsvRecord& record) const { return lower_case(record.cell(skipped_)) == "yes"; }

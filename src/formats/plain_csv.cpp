@@ -89,6 +89,9 @@ class PlainTable {
     if (record.cell(layout_.name).empty()) refuse("it has no name");
     if (unit.empty() && !may_lack_unit) refuse("unlike the first row, it has no unit");
 
+    if (value && !stated_ && layout_.heading.is_contradictory && unit == layout_.heading.unit)
+      refuse(fmt::format("its column's title and unit disagree on which way is better; mend the title, or {}",
+                         direction_remedy));
     const auto better = stated_ ? stated_ : direction_of(unit) ? direction_of(unit) : layout_.heading.better;
     if (value && !better)
       refuse(fmt::format("nothing shows which way is better; give a unit such as ms or GB/s, or {}",

@@ -13,6 +13,8 @@
 namespace benchgate {
 namespace {
 
+constexpr const char* acceptance = "The regression is accepted: ";
+
 template <typename T>
 void append_all(std::vector<T>& all, std::vector<T>& part) {
   std::ranges::move(part, std::back_inserter(all));
@@ -119,7 +121,9 @@ Report merge_reports(std::vector<Report> parts) {
     append_all(all.gpu_rounds, part.gpu_rounds);
     append_all(all.methods, part.methods);
     for (std::string& note : part.notes) {
-      if (std::ranges::count(all.notes, note) == 0) all.notes.push_back(std::move(note));
+      // Whoever publishes it decides that anew.
+      if (!note.starts_with(acceptance) && std::ranges::count(all.notes, note) == 0)
+        all.notes.push_back(std::move(note));
     }
     for (const ReportVerdict verdict : part.fail_on) {
       if (std::ranges::count(policy.fail_on, verdict) == 0) policy.fail_on.push_back(verdict);
@@ -140,7 +144,7 @@ bool accept_regression(Report& report, const std::string& reason) {
   std::erase(lenient.fail_on, ReportVerdict::regressed);
   if (report.passed || !passes_gate(report, lenient)) return false;
   report.passed = true;
-  report.notes.insert(report.notes.begin(), "The regression is accepted: " + reason + '.');
+  report.notes.insert(report.notes.begin(), acceptance + reason + '.');
   return true;
 }
 

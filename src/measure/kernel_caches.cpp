@@ -14,9 +14,9 @@ std::string kernel_cache_exports(const fs::path& lasting, const fs::path& tempor
   add("TRITON_CACHE_DIR", lasting / "triton");
   add("TORCHINDUCTOR_CACHE_DIR", lasting / "inductor");
   add("TORCH_EXTENSIONS_DIR", lasting / "extensions");
-  add("CUPY_CACHE_DIR", lasting / "cupy");
   add("WARP_CACHE_PATH", lasting / "warp");
-  // Numba does not notice a change in a function that another file has.
+  // These may not notice a change in a header, or in a function that another file has.
+  add("CUPY_CACHE_DIR", temporary / "cupy");
   add("NUMBA_CACHE_DIR", temporary / "numba");
   // A stored choice would be the same lucky or unlucky one in every round.
   return exports + " TRITON_CACHE_AUTOTUNING=0; ";

@@ -51,6 +51,12 @@ Answer ParentPool::ask(const Request& request, Seconds timeout) {
     parents_.pop_front();
     throw;
   }
+  if (parent.was_started_twice()) {
+    answer.refusal =
+        "it starts its harness more than once, and only the first would be measured; make one call of it, or "
+        "a suite for each";
+    answer.results.clear();
+  }
   parents_.pop_front();
   // What a wrapper does after the answer has no bearing on it.
   if (results) answer.completion = {.log = std::move(answer.completion.log)};

@@ -41,6 +41,9 @@ class ParentProcess {
   /// Ends it, and tells how it fared.
   Completion finish();
 
+  /// After that: whether a wrapper started the harness again, with benchmarks that nobody asked for.
+  bool was_started_twice() const { return fs::exists(fs::symlink_status(outbox_.path() / "second")); }
+
  private:
   /// Nothing if the process ends without writing it, or is stopped for taking too long.
   std::optional<std::string> take_file(const char* name, Seconds timeout);

@@ -128,14 +128,9 @@ std::optional<std::string> Git::known_default_branch() const {
        std::vector<std::string>{chosen, "main", "master", habit, "trunk", "develop"}) {
     if (!name.empty() && !tips_of(name).empty()) return name;
   }
-  // A partial clone's only branch may be any of its remote's.
-  if (current.empty() || is_shallow() || is_single_branch()) return std::nullopt;
-  const auto is_current = [&](const std::string& name) { return name == current; };
-  const bool is_alone =
-      std::ranges::all_of(split(run({"for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/"}), '\n'),
-                          is_current) &&
-      std::ranges::all_of(split(run({"for-each-ref", "--format=%(refname:lstrip=3)", "refs/remotes/"}), '\n'),
-                          is_current);
+  // The only branch that was fetched may be any of its remote's.
+  const bool is_alone = !current.empty() && !is_shallow() && run({"for-each-ref", "refs/remotes/"}).empty() &&
+                        trim(run({"for-each-ref", "--format=%(refname:lstrip=2)", "refs/heads/"})) == current;
   return is_alone ? std::optional(current) : std::nullopt;
 }
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 #include <re2/re2.h>
 #include <unistd.h>
 
@@ -38,6 +38,17 @@ bool is_below(const fs::path& path, const fs::path& folder) {
   return !folder.empty() && std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
+std::vector<std::string> worktrees_of(const Git& checkout) {
+  constexpr std::string_view prefix = "worktree ";
+  std::vector<std::string> folders{checkout.folder()};
+  for (const std::string& line :
+       split(checkout.query({"worktree", "list", "--porcelain"}).value_or(""), '\n')) {
+    if (line.starts_with(prefix) && fs::exists(fs::path(line.substr(prefix.size())) / ".git"))
+      folders.push_back(line.substr(prefix.size()));
+  }
+  return folders;
+}
+
 fs::path hook_folder(const fs::path& build) {
   return build / "python";
 }
@@ -55,7 +66,10 @@ std::string commands_of(const Suite& suite) {
 }  // namespace
 
 SearchPaths::SearchPaths(const Git& checkout, fs::path cache, const Environment& environment)
-    : checkout_(checkout), cache_(std::move(cache)), variables_(environment) {
+    : checkout_(checkout),
+      worktrees_(worktrees_of(checkout)),
+      cache_(std::move(cache)),
+      variables_(environment) {
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     if (const auto sign = text.find('='); sign != std::string_view::npos)
@@ -72,8 +86,12 @@ std::optional<fs::path> SearchPaths::inside(const std::string& path) const {
   if (!path.starts_with('/')) return std::nullopt;
   std::error_code unreadable;
   const fs::path real = fs::weakly_canonical(path, unreadable);
-  if (!is_below(real, checkout_.folder()) || is_below(real, cache_)) return std::nullopt;
-  fs::path folder = checkout_.folder();
+  fs::path folder;
+  // One worktree may lie in another.
+  for (const std::string& worktree : worktrees_) {
+    if (is_below(real, worktree) && worktree.size() > folder.native().size()) folder = worktree;
+  }
+  if (folder.empty() || is_below(real, cache_)) return std::nullopt;
   const fs::path inner = real.lexically_relative(folder);
   for (const fs::path& part : inner) {
     folder /= part;
@@ -128,7 +146,7 @@ Environment SearchPaths::for_side(const fs::path& side_folder, const fs::path& b
   python_path = hook_folder(build).string() + (python_path.empty() ? "" : ":") + python_path;
   own["BENCHGATE_SIDE_FOLDER"] = fs::weakly_canonical(side_folder);
   own["BENCHGATE_BUILDS"] = fs::weakly_canonical(build.parent_path());
-  own["BENCHGATE_CHECKOUT"] = checkout_.folder();
+  own["BENCHGATE_CHECKOUTS"] = fmt::to_string(fmt::join(worktrees_, "\n"));
   return own;
 }
 
@@ -145,7 +163,8 @@ std::vector<std::string> SearchPaths::python_installs() const {
   write_file_atomically(scratch.path() / "probe.py", python_hook.front());
   Command command = shell_command("python3 probe.py");
   command.folder = scratch.path();
-  command.environment = {{"BENCHGATE_CHECKOUT", checkout_.folder()}, {"PYTHONPATH", ""}};
+  command.environment = {{"BENCHGATE_CHECKOUTS", fmt::to_string(fmt::join(worktrees_, "\n"))},
+                         {"PYTHONPATH", ""}};
   command.timeout = std::chrono::minutes(1);
   const auto lines = split(run_process(command).output, '\n');
   const std::set<std::string> distinct(lines.begin(), lines.end());

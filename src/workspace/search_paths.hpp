@@ -40,7 +40,7 @@ class SearchPaths {
     fs::path inner;
   };
 
-  /// The path within the checkout. Nothing for one outside it, or in a toolchain that lives there.
+  /// The path within its worktree. Nothing for one outside them, or in a toolchain that lives there.
   std::optional<fs::path> inside(const std::string& path) const;
   bool is_tracked(const fs::path& inner) const;
   bool is_ignored(const fs::path& inner) const;
@@ -50,6 +50,8 @@ class SearchPaths {
   std::vector<std::string> python_installs() const;
 
   Git checkout_;
+  /// The checkout's folder, and then the repository's other worktrees.
+  std::vector<std::string> worktrees_;
   fs::path cache_;
   Environment variables_;
   std::vector<Entry> moved_;

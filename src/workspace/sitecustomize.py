@@ -9,7 +9,11 @@ from importlib import machinery
 
 SIDE = os.environ.get("BENCHGATE_SIDE_FOLDER", "")
 BUILDS = os.environ.get("BENCHGATE_BUILDS", "")
-CHECKOUT = os.environ.get("BENCHGATE_CHECKOUT", "")
+# The user's own, and then the repository's other worktrees.
+CHECKOUTS = os.environ.get("BENCHGATE_CHECKOUTS", "").splitlines()
+PROJECT_NAME = (
+    r"""(?s)(?:\[project]|\[tool\.poetry]|\[metadata]|\bsetup\()[^{]*?\bname *= *["']?([\w.-]+)["'\n]"""
+)
 
 
 def checkout_of(path: str) -> str:
@@ -20,7 +24,7 @@ def checkout_of(path: str) -> str:
     if BUILDS and path.startswith(BUILDS + "/"):
         root = os.path.join(BUILDS, path[len(BUILDS) :].split("/")[1], "source")
     else:
-        root = CHECKOUT
+        root = max((root for root in CHECKOUTS if path.startswith(root + "/")), key=len, default="")
     if not root or not path.startswith(root + "/"):
         return ""
     folder = path.rstrip("/")
@@ -36,8 +40,8 @@ def on_this_side(path: str) -> str:
     return SIDE + os.path.realpath(path)[len(root) :] if root else path
 
 
-def installs() -> "list[tuple[str, str, bool]]":
-    """Each distribution that was installed from another checkout: its record, that path, and if it is editable."""
+def local_installs() -> "list[tuple[str, str, bool]]":
+    """Each distribution that was installed from a folder: its record, that path, and if it is editable."""
     found = []
     for folder in filter(os.path.isdir, sys.path):
         for name in os.listdir(folder) if folder.endswith("-packages") else []:
@@ -51,10 +55,32 @@ def installs() -> "list[tuple[str, str, bool]]":
             with open(origin, encoding="utf-8") as file:
                 record = json.load(file)
             path = unquote(record.get("url", "")[len("file://") :])
-            if record.get("url", "").startswith("file://") and checkout_of(path):
+            if record.get("url", "").startswith("file://"):
                 editable = record.get("dir_info", {}).get("editable", False)
                 found.append((os.path.join(folder, name, "RECORD"), path, editable))
     return found
+
+
+def project_name(folder: str) -> str:
+    import re
+
+    for name in ("pyproject.toml", "setup.cfg", "setup.py"):
+        if os.path.isfile(os.path.join(folder, name)):
+            with open(os.path.join(folder, name), encoding="utf-8", errors="replace") as file:
+                declared = re.search(PROJECT_NAME, file.read())
+            if declared:
+                return declared[1]
+    return ""
+
+
+def installs() -> "list[tuple[str, str, bool]]":
+    """Those that came from a checkout. Another clone of this project is one too, and is known by its name."""
+    found = local_installs()
+    for _, path, _ in found:
+        name = "" if checkout_of(path) else project_name(path)
+        if name and name == project_name(SIDE or CHECKOUTS[0]):
+            CHECKOUTS.append(os.path.realpath(path))
+    return [install for install in found if checkout_of(install[1])]
 
 
 def copied_modules() -> "dict[str, str]":
@@ -89,7 +115,7 @@ class OwnFilesFinder:
             return own
         for finder in sys.meta_path:
             find = getattr(finder, "find_spec", None)
-            spec = find(name, path, target) if find and finder is not self else None
+            spec = find(name, path, target) if find and not isinstance(finder, OwnFilesFinder) else None
             if spec is not None:
                 return self.moved(spec)
         return None
@@ -112,7 +138,7 @@ class OwnFilesFinder:
         moved = spec_from_file_location(spec.name, own, submodule_search_locations=folders)
         if moved is None or not os.path.exists(own):
             raise ModuleNotFoundError(
-                f"benchgate: this side has no file in place of {origin}. If it is built, have `build` make it.",
+                f"benchgate: this side has nothing in place of {origin}. Have `build` make it.",
                 name=spec.name,
             )
         return moved
@@ -134,6 +160,11 @@ if __name__ == "__main__":
     for _, source, is_editable in installs():
         print("editable" if is_editable else "copy", source, sep="\t")
 elif SIDE:
+    try:
+        sys.meta_path.insert(0, OwnFilesFinder())  # type: ignore[arg-type]
+    except Exception as error:
+        # Python would go on without this module, and load the user's checkout.
+        print(f"benchgate: cannot tell where Python's packages come from: {error!r}", file=sys.stderr)
+        os._exit(1)
     run_next_sitecustomize()
     sys.path[:] = [on_this_side(entry) if entry else entry for entry in sys.path]
-    sys.meta_path.insert(0, OwnFilesFinder())  # type: ignore[arg-type]

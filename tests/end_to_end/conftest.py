@@ -1,19 +1,23 @@
 import contextlib
 import os
+import shutil
 
 import pytest
+from support.gitea import Gitea
 from support.github import TOKEN, GitHub
 from support.github_description import DESCRIPTION, check_request
 from support.sandbox import SUITE, need_sandbox
 from support.server import Server, write_config
-from support.tools import Project, wait_for
+from support.tools import Project, need, wait_for
+
+HIDDEN_VARIABLES = ("GIT_", "GITHUB_", "GITEA_", "GITLAB_", "BUILDKITE", "CI_", "XDG_", "BENCHMARK_")
 
 
 @pytest.fixture(autouse=True)
 def isolation(tmp_path, monkeypatch):
     """No test sees the user's settings, caches, locks or proxy."""
     for name in list(os.environ):
-        if name.lower().endswith("_proxy") or name.startswith(("GIT_", "GITHUB_", "XDG_", "BENCHMARK_")):
+        if name.lower().endswith("_proxy") or name.startswith(HIDDEN_VARIABLES):
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
@@ -55,6 +59,12 @@ def github():
         yield stand_in
     for request in stand_in.requests if DESCRIPTION.exists() else ():
         check_request(*request)
+
+
+@pytest.fixture
+def gitea():
+    with Gitea(need(shutil.which("gitea"), "no Gitea; with micromamba, ci/test installs it")) as running:
+        yield running
 
 
 @pytest.fixture

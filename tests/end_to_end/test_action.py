@@ -36,6 +36,7 @@ class Runner:
         self.environment = os.environ | {
             "GITHUB_SHA": git(folder, "rev-parse", "HEAD"),
             "GITHUB_EVENT_NAME": "push",
+            "GITHUB_ACTIONS": "true",
             "GITHUB_REPOSITORY": "acme/kernels",
             "GITHUB_SERVER_URL": github.url,
             "GITHUB_API_URL": github.url,
@@ -164,6 +165,30 @@ def test_a_pull_request_is_compared_with_its_base_and_never_saved(project, remot
     assert values_in(remote) == {"Benchmark": [100]}
 
 
+@pytest.mark.parametrize("status", [403, 404])
+def test_a_comment_that_is_not_allowed_is_a_warning(runner, remote, github, status):
+    github.faults = [status]
+    assert "::warning::benchgate: no comment" in runner.run(100, auto_push="true", comment_always="true")
+    assert values_in(remote) == {"Benchmark": [100, 100]}
+
+
+def test_a_pull_request_can_be_given_by_its_number(project, runner, remote, github):
+    head = project.commit({"n": "topic"}, branch="topic")
+    project.git("push", remote, "topic:refs/pull/9/head")
+    runner.environment["GITHUB_EVENT_NAME"] = "repository_dispatch"
+    runner.run(300, pull_request=9, auto_push="true", comment_always="true")
+    assert f"Current `{head[:7]}`" in github.reports(9)[0] and values_in(remote) == {"Benchmark": [100]}
+
+
+def test_a_tilde_a_branch_on_origin_and_another_users_checkout(project, runner, remote, tmp_path):
+    head = project.commit({"n": "topic"}, branch="topic")
+    project.git("push", remote, "topic")
+    for folder in (runner.folder, runner.folder / ".git") if os.geteuid() == 0 else ():
+        os.chown(folder, 1234, 1234)
+    runner.run(1, ref="topic", external_data_json_path="~/cache/data.json")
+    assert sets_in(tmp_path / "home/cache/data.json")["Benchmark"][0]["commit"]["id"] == head
+
+
 def test_the_history_can_be_another_repository_or_a_file(runner, tmp_path):
     git(".", "init", "--bare", "results.git")
     assert "no baseline" in runner.run(1, gh_repository=tmp_path / "results.git", auto_push="true")
@@ -201,7 +226,9 @@ def test_benchgate_comes_from_path_or_a_release_or_else_a_cached_build(tmp_path)
     release.parent.mkdir(parents=True)
     subprocess.run([PROJECT / "ci/release", release, BIN.parent], check=True)
 
-    def find(ref, path="/usr/bin:/bin"):
+    Path(f"{release}.sha256").write_bytes(subprocess.check_output(["sha256sum", release]))
+
+    def find(ref, path="/usr/bin:/bin", **extra):
         Path("outputs").write_text("")
         environment = {
             "PATH": path,
@@ -211,7 +238,7 @@ def test_benchgate_comes_from_path_or_a_release_or_else_a_cached_build(tmp_path)
             "ACTION_REPOSITORY": "acme/benchgate",
             "GITHUB_SERVER_URL": f"http://127.0.0.1:{site.server_port}",
         }
-        subprocess.run([ACTION / "install", "find"], env=environment, check=True)
+        subprocess.run([ACTION / "install", "find"], env=environment | extra, check=True)
         return dict(line.split("=") for line in Path("outputs").read_text().splitlines())
 
     if shutil.which("benchgate", path="/usr/bin:/bin"):
@@ -224,4 +251,9 @@ def test_benchgate_comes_from_path_or_a_release_or_else_a_cached_build(tmp_path)
         libraries = subprocess.run(["ldd", find("v1")["program"]], capture_output=True, text=True).stdout
         assert re.search(f"libsimdjson.* => {tmp_path}", libraries)
         assert find("v2")["cache-key"] == find("main")["cache-key"]
+        with pytest.raises(subprocess.CalledProcessError):
+            find("v1", EXPECTED_SHA256="0" * 64)
+        release.write_bytes(release.read_bytes() + b"\0")
+        with pytest.raises(subprocess.CalledProcessError):
+            find("v1")
         site.shutdown()

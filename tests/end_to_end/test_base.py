@@ -106,3 +106,14 @@ def test_a_pull_requests_definition_never_reaches_a_build_that_others_share(shar
     slower = sharing.commit({"speed": "200"}, branch="slower")
     server.pull(2, slower)
     assert github.final_status(slower)["description"].startswith("2 regressions")
+
+
+def test_the_only_branch_that_was_fetched_is_not_taken_for_the_default(project, tmp_path):
+    project.commit(SLOWER, branch="slow")
+    project.git("init", tmp_path / "fetched")
+    origin, project.folder = project.folder, tmp_path / "fetched"
+    project.git("remote", "add", "origin", origin)
+    project.git("fetch", "origin", "slow")
+    project.git("checkout", "slow")
+    done = benchgate("run", cwd=project.folder)
+    assert done.returncode == 2 and "cannot tell where this work left" in done.stderr

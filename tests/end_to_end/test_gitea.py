@@ -1,19 +1,9 @@
 """The whole way through, on a real forge and a private repository."""
 
-import shutil
-
-import pytest
-from support.gitea import Gitea
 from support.server import SANDBOXED, SECRET, Server, write_config
-from support.tools import SLOWER, need, script, wait_for
+from support.tools import SLOWER, script, wait_for
 
 REPOSITORY = "/repos/acme/kernels"
-
-
-@pytest.fixture
-def gitea():
-    with Gitea(need(shutil.which("gitea"), "no Gitea; with micromamba, ci/test installs it")) as running:
-        yield running
 
 
 def test_a_pull_request_on_gitea_gets_its_comment(gitea, project, tmp_path):

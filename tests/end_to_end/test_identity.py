@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from support.histories import SUITES, go_results, record_arguments
-from support.tools import PROJECT, benchgate, validated, wait_for
+from support.tools import PROJECT, benchgate, output_of, validated, wait_for
 
 STORED = {
     "go": {"BenchmarkRadix", "BenchmarkMerge/n=10 - ns/op", "BenchmarkMerge/n=10 - GFLOPS"},
@@ -68,3 +68,20 @@ def test_the_servers_chart_goes_on_under_the_first_name(project, serve):
         server.push(before, project.commit({"rows": rows + more, "n": str(number)}))
         wait_for(lambda: any(run["previous"] == before for run in server.get("/runs")["runs"]))
     assert {one["name"] for one in server.get("/benchmarks")["benchmarks"]} == {"copy", "copy/size=2"}
+
+
+def test_a_calibrated_count_stays_out_of_a_name(tmp_path):
+    (tmp_path / "a.csv").write_text("name,size,calls,time_ms\na,1,1000,1\na,2,500,2\n")
+    assert [row["name"] for row in output_of("compare", "a.csv", "a.csv")["benchmarks"]] == [
+        "a/size=1",
+        "a/size=2",
+    ]
+    (tmp_path / "a.csv").write_text("name,iterations,time_ms\na,100,1\na,110,1.01\n")
+    assert "column titled run" in benchgate("convert", "a.csv").stderr
+
+
+@pytest.mark.parametrize("title", ["Throughput (MB)", "bandwidth_GB", "latency (GB/s)"])
+def test_a_title_that_contradicts_its_unit_is_asked_about(tmp_path, title):
+    (tmp_path / "a.csv").write_text(f"name,{title}\na,800\n")
+    done = benchgate("convert", "a.csv")
+    assert done.returncode == 2 and "title and unit disagree" in done.stderr

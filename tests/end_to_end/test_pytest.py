@@ -1,4 +1,4 @@
-"""The driver for pytest-benchmark, and what it shares with the other Python drivers, against the real harness."""
+"""The driver for pytest-benchmark, and what the Python drivers share, against the real harness."""
 
 import json
 
@@ -48,7 +48,8 @@ def test_init_and_run_find_a_slowdown_behind_an_editable_install(project, monkey
 
 
 def test_a_bare_command_is_listed_and_any_name_can_be_selected(project):
-    odd = '\n\n@pytest.mark.parametrize("x", ["a b", "c::d [e]"])\ndef test_odd(benchmark, x):\n    benchmark(len, x)\n'
+    odd = '\n\n@pytest.mark.parametrize("x", ["a b", "c::d [e]"])\n'
+    odd += "def test_odd(benchmark, x):\n    benchmark(len, x)\n"
     with_benchmarks(project, SPEED + odd, editable=True)
     project.commit({"benchgate.toml": '[[suite]]\nname = "k"\nrun = "pytest"\nmetrics = ["median", "min"]\n'})
     (suite,) = output_of("list", cwd=project.folder, code=0)["suites"]
@@ -195,7 +196,8 @@ PyMODINIT_FUNC PyInit__native(void) {{ return PyModule_Create(&module); }}
 
 def test_each_side_builds_and_imports_its_own_extension(project):
     files = {
-        "setup.py": 'from setuptools import *\nsetup(packages=["kernels"], ext_modules=[Extension("kernels._native", ["native.c"])])\n',
+        "setup.py": "from setuptools import *\n"
+        'setup(packages=["kernels"], ext_modules=[Extension("kernels._native", ["native.c"])])\n',
         "native.c": EXTENSION.format(microseconds=1000),
         "kernels/__init__.py": "from ._native import work\n",
         "benchmarks/test_speed.py": SPEED,
@@ -231,3 +233,11 @@ def test_the_server_measures_it_in_the_sandbox(project, serve, github):
     serve(tables=f'[[testbed]]\nname = "python"\nmounts = ["{NEWEST}"]').pull(1, head)
     assert github.final_status(head, seconds=200)["description"].startswith("1 regression")
     assert "without a sandbox" not in github.reports(1)[0]
+
+
+def test_a_wrapper_that_calls_pytest_twice_is_refused(project):
+    with_benchmarks(project)
+    call = 'PYTHONPATH=$PYTHONPATH:src pytest benchmarks -k {} "$@"\n'
+    suite = '[[suite]]\nname = "k"\ntool = "pytest"\nrun = "sh bench.sh"\n'
+    project.commit({"benchgate.toml": suite, "bench.sh": call.format("copy") + call.format("reverse")})
+    assert "starts its harness more than once" in project.run(*QUICK, code=3)["problems"][0]["message"]

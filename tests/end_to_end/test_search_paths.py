@@ -118,3 +118,22 @@ def test_what_cannot_be_redirected_is_refused_by_run_and_doctor(project, site, r
     assert done.returncode == 2 and f"leads to {project.folder}" in done.stderr
     done = benchgate("doctor", cwd=project.folder)
     assert done.returncode == 1 and f"leads to {project.folder}" in done.stdout
+
+
+@pytest.mark.parametrize("making", [("worktree", "add"), ("clone", ".")])
+def test_an_install_from_another_checkout_is_redirected_too(project, site, tmp_path, making):
+    slowed(project)
+    pip_install(project, "-e")
+    project.commit({"src/kernels/speed.py": "TIME = 100"})
+    project.git(*making, tmp_path / "other")
+    project.folder = tmp_path / "other"
+    project.write({"src/kernels/speed.py": "TIME = 1000"})
+    assert verdicts(project.run(code=1)) == {"copy": "regressed"}
+    assert "editable install" in benchgate("doctor", cwd=project.folder).stdout
+
+
+def test_so_is_a_search_path_into_another_worktree(project, tmp_path, monkeypatch):
+    slowed(project)
+    project.git("worktree", "add", tmp_path / "other")
+    monkeypatch.setenv("PYTHONPATH", f"{tmp_path}/other/src")
+    assert verdicts(project.run(code=1)) == {"copy": "regressed"}

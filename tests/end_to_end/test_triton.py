@@ -1,4 +1,4 @@
-"""The driver for perf_report, against the real Triton. Its functions here compute their results, so they need no GPU."""
+"""The driver for perf_report, against the real Triton. Computed results need no GPU."""
 
 import subprocess
 
@@ -19,19 +19,21 @@ from triton.testing import do_bench
 def plot(name, label, sizes):
     return triton.testing.Benchmark(
         x_names=["M", "N"], x_vals=sizes, line_arg="kernel", line_vals=["copy", "reverse"],
-        line_names=["Copy [FP16]", "Reverse"], ylabel=label, plot_name=name, args={"label": label},
+        line_names=["Copy [FP16]", "Reverse"], ylabel=label, plot_name=name, args={"kind": name},
     )
 
 
 @triton.testing.perf_report([plot("time", "Time (ms)", [(2, 8)]), plot("rate", "GB/s", [4, 16])])
-def measure(M: Undefined, N, kernel, label):
+def measure(M: Undefined, N, kernel, kind):
     if N == 16 and kernels.MICROSECONDS[kernel] > 500:
         raise triton.OutOfResources(9, 1, "shared memory")
     time = kernels.MICROSECONDS[kernel] * 1.0123
-    return (1e5 / time, 0, 0) if label == "GB/s" else time
+    return (1e5 / time, 0, 0) if kind == "rate" else time
 
 
-@triton.testing.perf_report(triton.testing.Benchmark(["n"], [1], "p", ["rep"], ["rep"], "do_bench", {}, ylabel="ms"))
+@triton.testing.perf_report(
+    triton.testing.Benchmark(["n"], [1], "p", ["rep"], ["rep"], "do_bench", {}, ylabel="ms")
+)
 def defaults(n, p):
     return inspect.signature(do_bench).parameters[p].default
 
@@ -110,3 +112,15 @@ def test_the_csv_that_triton_saves_has_the_same_points(project):
     saved = validated(benchgate("convert", project.folder / "plots/time.csv").stdout)["benchmarks"]
     listed = output_of("list", cwd=project.folder)["suites"][0]["benchmarks"]
     assert [("time/" + row["name"], row["unit"]) for row in saved] == [(name, "ns") for name in listed[:2]]
+
+
+def test_plots_of_one_name_are_told_apart_by_their_arguments(project):
+    text = """import triton.testing as testing
+def plot(bits):
+    return testing.Benchmark(["n"], [1], "p", ["a"], ["a"], "mm", {"bits": bits}, ylabel="ms")
+testing.perf_report([plot(bits) for bits in %s])(lambda n, p, bits: bits * %s).run()
+"""
+    project.commit({"benchmarks/report.py": text % ([32], 1.0123)})
+    project.write({"benchmarks/report.py": text % ([8, 32], 3.0123)})
+    found = verdicts(project.run("--max-rounds", 8, code=1))
+    assert found == {"mm/bits=8/a/n=1": "new", "mm/bits=32/a/n=1": "regressed"}

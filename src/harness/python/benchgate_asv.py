@@ -1,6 +1,6 @@
 """Runs an asv suite in the existing environment, with asv's own discovery and timing.
 
-It takes the arguments of `asv run`. It needs no git history, so it also works where asv itself would refuse to.
+It takes the arguments of `asv run`. Unlike asv, it needs no git history.
 """
 
 from __future__ import annotations
@@ -17,7 +17,6 @@ import os
 import pickle
 import pkgutil
 import re
-import sys
 import tempfile
 import traceback
 import types
@@ -39,7 +38,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def benchmark_folder(config: str | None) -> str:
-    config = config or next(filter(os.path.exists, ["asv.conf.jsonc"]), "asv.conf.json")
+    config = config or ("asv.conf.jsonc" if os.path.exists("asv.conf.jsonc") else "asv.conf.json")
     settings = importlib.import_module("asv.util").load_json(config, js_comments=True)
     return os.path.abspath(os.path.join(os.path.dirname(config), settings.get("benchmark_dir", "benchmarks")))
 

@@ -58,7 +58,7 @@ def message_of(report: Any) -> str:
         if crash
         else marked[-1:] or [getattr(report.longrepr, "errorstring", "")]
     )
-    return lines[0] if lines and lines[0] else "it failed"
+    return str(lines[0]) if lines and lines[0] else "it failed"
 
 
 def mentions_benchmarks(path: str) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 import glob
 import json
 import os
+import re
 import signal
 import sys
 import time
@@ -21,8 +22,14 @@ INBOX = os.environ.pop("BENCHGATE_INBOX", "")
 OUTBOX = os.environ.pop("BENCHGATE_OUTBOX", "")
 EVENTS = os.path.join(OUTBOX, "events")
 
+SERVED = os.path.join(OUTBOX, "served")
+if OUTBOX and os.path.exists(SERVED):
+    # A wrapper has started the harness once more, and benchgate has stopped listening.
+    os.rename(SERVED, os.path.join(OUTBOX, "second"))
+
 # A process's first benchmark is about 10% noisier than the rest, unless it has run for a while.
 FIRST_WARM_UP_SECONDS = 0.05
+STICKY_ERRORS = r"(?i)illegal|misaligned|device-side assert|launch.fail"
 
 
 class Skip(Exception):
@@ -83,7 +90,7 @@ def forget_tuning() -> None:
 
 
 def set_defaults(function: Any, **values: float) -> None:
-    """Changes the function itself, so that every name for it sees this, and a caller's own values still win."""
+    """Changes the function itself, so that every name for it sees this. A caller's own values win."""
     function = getattr(function, "__wrapped__", function)
     code, defaults = function.__code__, function.__defaults__ or ()
     names = code.co_varnames[code.co_argcount - len(defaults) : code.co_argcount]
@@ -129,7 +136,7 @@ class Rows:
         return 0 if self.is_warm_up else max(usual, FIRST_WARM_UP_SECONDS if self.is_first else 0)
 
     def report_module(self, name: str, status: str, message: str) -> None:
-        """For a file that could not be imported. It stands for all the rows that have its name as an alias."""
+        """For a file that could not be imported. It stands for the rows that have its name as an alias."""
         if name not in self._answered:
             self._write({"name": name, "status": status, "message": message})
 
@@ -155,6 +162,9 @@ class Rows:
         # After some errors, every later call to the GPU fails too.
         if outcome["status"] == "failed" and has_started_gpu():
             self.start_afresh()
+            if re.search(STICKY_ERRORS, outcome["message"]):
+                # It cannot fork, so benchgate must treat this as a crash.
+                leave(1)
 
     def start_afresh(self) -> None:
         """Leaves the remaining rows to a new child, if there can be one."""
@@ -251,6 +261,7 @@ def serve(run: Callable[[Rows], None]) -> NoReturn:
     # Opened so that it cannot wait for a benchgate that has already gone.
     bell = os.open(os.path.join(INBOX, "bell"), os.O_RDONLY | os.O_NONBLOCK)
     os.set_blocking(bell, True)
+    post("served", "")
     post("ready", obstacle)
     while os.read(bell, 1):
         with open(os.path.join(INBOX, "request"), encoding="utf-8") as request:

@@ -11,6 +11,7 @@ import copy
 import importlib.util
 import math
 import os
+import re
 import sys
 import types
 from typing import Any, Iterator
@@ -37,9 +38,23 @@ def calls_of(bench: Any) -> Iterator[tuple[str, Fields, Fields]]:
             yield str(title), point, {**point, bench.line_arg: provider, **bench.args}
 
 
+def title_of(function: Any, bench: Any, extra: Fields) -> str:
+    """With the arguments that the plot's name does not show, since several plots may share a name."""
+    title = str(bench.plot_name or function.__name__)
+    suffix = ""
+    for name, value in {**bench.args, **extra}.items():
+        text = text_of(value)
+        # An array or an address would be another in each process.
+        is_steady = len(text) <= 40 and " at 0x" not in text and not hasattr(value, "shape")
+        if is_steady and not re.search(rf"(?<!\d){re.escape(text)}(?!\d)", title):
+            suffix += f"/{name}={text}"
+    return title + suffix
+
+
 def measure_bench(function: Any, bench: Any, extra: Fields, rows: Rows) -> list[float]:
     """The value of each call, which is NaN for one that was not made."""
     values: list[float] = []
+    plot = title_of(function, bench, extra)
 
     def call(arguments: Fields) -> Fields:
         returned = function(**arguments, **extra)
@@ -56,7 +71,7 @@ def measure_bench(function: Any, bench: Any, extra: Fields, rows: Rows) -> list[
     for title, point, arguments in calls_of(bench):
         axes = {axis: text_of(value) for axis, value in point.items()}
         in_csv = title + "".join(f"/{axis}={value}" for axis, value in axes.items())
-        name = rows.distinct(f"{bench.plot_name or function.__name__}/{in_csv}")
+        name = rows.distinct(f"{plot}/{in_csv}")
         values.append(math.nan)
         if rows.wants(name):
             row = {"name": name, "axes": axes, "aliases": [in_csv], "label": str(bench.ylabel)}

@@ -15,7 +15,9 @@ find_package(SQLite3 3.35 REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
-find_package(utf8cpp REQUIRED)
+# Not every distribution has its CMake files.
+find_path(UTF8CPP_FOLDER utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+include_directories(SYSTEM "${UTF8CPP_FOLDER}")
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 if(NOT BENCHGATE_ONLY_COMMAND)

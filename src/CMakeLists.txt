@@ -1,6 +1,6 @@
 compile_quickly()
 
-add_module(model LINKS date::date fmt::fmt nlohmann_json::nlohmann_json utf8::cpp)
+add_module(model LINKS date::date fmt::fmt nlohmann_json::nlohmann_json)
 add_module(stats LINKS Boost::headers)
 add_module(system USES model LINKS OpenSSL::Crypto Threads::Threads)
 add_module(config USES model LINKS tomlplusplus::tomlplusplus)

@@ -20,7 +20,7 @@ std::optional<std::int64_t> parse_timestamp(const std::string& text) {
   std::istringstream input(replace_all(replace_all(text, ":", ""), "Z", "+0000"));
   // Nanoseconds take every digit that a fraction may have, and a double holds any year.
   date::sys_time<std::chrono::duration<double, std::nano>> time;
-  if (!(input >> date::parse("%FT%H%M%S%z", time))) return std::nullopt;
+  if (!date::from_stream(input, "%FT%H%M%S%z", time)) return std::nullopt;
   return std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count();
 }
 

@@ -7,12 +7,12 @@
 
 #include <spdlog/spdlog.h>
 
+#include "forge_sync/outbox.hpp"
+#include "forge_sync/poller.hpp"
 #include "jobs/mainline.hpp"
 #include "jobs/slurm.hpp"
 #include "jobs/watcher.hpp"
 #include "jobs/worker.hpp"
-#include "liaison/outbox.hpp"
-#include "liaison/poller.hpp"
 #include "store/server_state.hpp"
 #include "system/interrupt.hpp"
 #include "system/sandbox.hpp"
@@ -66,7 +66,7 @@ class Crew {
   std::vector<std::function<void()>> loops_;
 };
 
-void settle_orphans(const Settings& settings) {
+void reconcile_orphans(const Settings& settings) {
   std::vector<std::string> testbeds;
   std::vector<std::string> slots;
   for (const Slot& slot : settings.slots()) {
@@ -76,7 +76,7 @@ void settle_orphans(const Settings& settings) {
   store::Database database(settings.database, store::Database::Open::existing);
   database.write([&] {
     std::set<store::Id> batches;
-    for (store::Job job : store::settle_orphaned_jobs(database, testbeds, slots)) {
+    for (store::Job job : store::reconcile_orphaned_jobs(database, testbeds, slots)) {
       const RepositorySettings* repository = settings.find_repository(job.repository);
       job.state = store::JobState::queued;
       if (repository != nullptr && batches.insert(job.batch).second) Queue(database, *repository).submit(job);
@@ -91,7 +91,7 @@ void work_until_stopped(const Settings& settings, Counters& counters) {
     if (const auto problem = sandbox_problem())
       spdlog::warn("there is no sandbox, so code from forks will be refused: {}", *problem);
   }
-  settle_orphans(settings);
+  reconcile_orphans(settings);
   const auto github = settings.forge ? std::make_unique<GitHub>(settings.forge->access) : nullptr;
   Janitor janitor(settings);
   std::list<Worker> workers;

@@ -7,8 +7,8 @@
 
 #include "jobs/disk.hpp"
 #include "model/text.hpp"
-#include "store/errands.hpp"
 #include "store/jobs.hpp"
+#include "store/outbox_tasks.hpp"
 
 namespace benchgate {
 namespace {
@@ -49,7 +49,7 @@ http::Response health(const Settings& settings) {
 http::Response metrics(const Settings& settings, const store::Database& database, const Counters& counters) {
   std::string text = family("jobs", "Jobs by testbed and state.", job_samples(settings, database)) +
                      family("outbox_errands", "Comments, checks and commands that wait for the forge.",
-                            {{"", store::count_errands(database)}}) +
+                            {{"", store::count_tasks(database)}}) +
                      family("webhook_deliveries_total", "Webhook deliveries by outcome.",
                             {{R"({outcome="taken"})", counters.deliveries_taken},
                              {R"({outcome="refused"})", counters.deliveries_refused}}) +

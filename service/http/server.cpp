@@ -64,7 +64,7 @@ Response answer(const Handler& handler, Parser::value_type& message) {
     for (const auto& field : message)
       request.headers[lower_case(to_text(field.name_string()))] = to_text(field.value());
     parse_target(to_text(message.target()), request);
-    return economise(request, handler(request));
+    return apply_etag_and_gzip(request, handler(request));
   } catch (const Refusal& refusal) {
     return refusal.response();
   } catch (const std::exception& error) {

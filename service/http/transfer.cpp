@@ -37,7 +37,7 @@ std::string gzipped(const std::string& text) {
 
 }  // namespace
 
-Response economise(const Request& request, Response response) {
+Response apply_etag_and_gzip(const Request& request, Response response) {
   if (request.method != "GET" || response.status != 200) return response;
   const std::string tag = '"' + sha256_hex(response.body).substr(0, 24) + '"';
   // Weak, since the compressed form has the same one.

@@ -4,7 +4,7 @@
 
 #include "forge/payloads.hpp"
 #include "model/text.hpp"
-#include "store/errands.hpp"
+#include "store/outbox_tasks.hpp"
 #include "store/pull_requests.hpp"
 
 namespace benchgate {
@@ -42,23 +42,24 @@ bool Queue::may_run(const PullRequest& pull_request) const {
          store::find_decision(database_, repository_.id, pull_request, store::DecisionKind::approval);
 }
 
-std::optional<store::Id> Queue::notice(const PullRequest& pull_request, News news) {
+std::optional<store::Id> Queue::notice(const PullRequest& pull_request, Source source) {
   std::optional<store::Id> batch;
   database_.write([&] {
     const auto known = store::find_pull_request(database_, repository_.id, pull_request.number);
     const bool changed = !known || known->differs_from(pull_request);
     const bool is_timed = known && pull_request.updated_at != 0;
-    if (is_timed && pull_request.updated_at < known->updated_at + (changed && news != News::fresh ? 1 : 0)) {
+    if (is_timed &&
+        pull_request.updated_at < known->updated_at + (changed && source != Source::fresh ? 1 : 0)) {
       // Times are in whole seconds, so only the forge can say which of two states is the later.
-      if (changed && news != News::fresh)
-        store::add_errand(database_, repository_.id, store::ErrandKind::refresh, pull_request.number);
+      if (changed && source != Source::fresh)
+        store::add_task(database_, repository_.id, store::OutboxTaskKind::refresh, pull_request.number);
       return;
     }
     if (changed || pull_request.updated_at > known->updated_at)
       store::save_pull_request(database_, repository_.id, pull_request);
     if (changed && known) release_check(*known);
-    if (changed && (known || news != News::old))
-      batch = settle(pull_request, known && known->state == PullRequestState::closed);
+    if (changed && (known || source != Source::old))
+      batch = reconcile_jobs(pull_request, known && known->state == PullRequestState::closed);
   });
   return batch;
 }
@@ -66,11 +67,11 @@ std::optional<store::Id> Queue::notice(const PullRequest& pull_request, News new
 void Queue::release_check(const PullRequest& former) {
   for (const Job& job : store::jobs_for_head(database_, repository_.id, former.head)) {
     if (job.pull_request != former.number && !job.is_narrowed())
-      return store::add_errand(database_, repository_.id, store::ErrandKind::publish, job.batch);
+      return store::add_task(database_, repository_.id, store::OutboxTaskKind::publish, job.batch);
   }
 }
 
-std::optional<store::Id> Queue::settle(const PullRequest& pull_request, bool reopened) {
+std::optional<store::Id> Queue::reconcile_jobs(const PullRequest& pull_request, bool reopened) {
   Job job = job_for(pull_request);
   if (pull_request.state == PullRequestState::closed) {
     withdraw(job, "the pull request was closed");

@@ -11,9 +11,9 @@
 namespace benchgate {
 
 /// Where word of a pull request comes from.
-enum class News {
+enum class Source {
   /// A webhook or a list, which may be late or repeated.
-  hearsay,
+  event,
   /// The same, for one that has been still since before the server first ran. It is noted, and not measured.
   old,
   /// Its own address in the API, just now.
@@ -34,7 +34,7 @@ class Queue {
   store::Job job_for(const PullRequest& pull_request) const;
   store::Job job_for(store::JobKind kind, const std::string& branch, const std::string& head) const;
 
-  std::optional<store::Id> notice(const PullRequest& pull_request, News news);
+  std::optional<store::Id> notice(const PullRequest& pull_request, Source source);
   std::optional<store::Id> notice_merge_group(const std::string& branch, const std::string& head,
                                               const std::string& previous);
 
@@ -56,7 +56,7 @@ class Queue {
  private:
   /// Another subject with the same commit may now have the check to itself.
   void release_check(const PullRequest& former);
-  std::optional<store::Id> settle(const PullRequest& pull_request, bool reopened);
+  std::optional<store::Id> reconcile_jobs(const PullRequest& pull_request, bool reopened);
 
   store::Database& database_;
   const RepositorySettings& settings_;

@@ -10,7 +10,7 @@
 #include "model/report_json.hpp"
 #include "model/text.hpp"
 #include "render/report_wording.hpp"
-#include "store/errands.hpp"
+#include "store/outbox_tasks.hpp"
 #include "store/results.hpp"
 #include "store/runs.hpp"
 #include "system/interrupt.hpp"
@@ -79,9 +79,9 @@ void Worker::attempt(const store::Job& job) {
     throw;
   } catch (const FetchFailure& failure) {
     if (!ran_out_of_room())
-      return put_off(job, failure.what(), failure.is_absent ? most_mishaps : most_outages);
+      return retry_later(job, failure.what(), failure.is_absent ? most_mishaps : most_outages);
   } catch (const LaunchFailure& failure) {
-    return put_off(job, failure.what(), most_mishaps);
+    return retry_later(job, failure.what(), most_mishaps);
   } catch (const DiskFull&) {
     report.reset();
   } catch (const std::exception& error) {
@@ -93,7 +93,7 @@ void Worker::attempt(const store::Job& job) {
   remove_tree(settings_.job_folder(job.id));
   // If this fails, something else has filled the disk, and the job waits without blame.
   make_room();
-  put_off(job, "the server's disk filled up during this job", most_mishaps);
+  retry_later(job, "the server's disk filled up during this job", most_mishaps);
 }
 
 Report Worker::measure(const store::Job& job) {
@@ -132,7 +132,7 @@ void Worker::watch(const store::Job& job) {
   told_at_ = now;
   const std::string progress = latest_progress(settings_, job);
   if (std::exchange(told_progress_, progress) != progress)
-    store::add_errand(database_, job.repository_id, store::ErrandKind::publish, job.batch, false);
+    store::add_task(database_, job.repository_id, store::OutboxTaskKind::publish, job.batch, false);
 }
 
 void Worker::make_room() {
@@ -140,7 +140,7 @@ void Worker::make_room() {
   if (disk_is_full(settings_)) throw DiskFull(settings_);
 }
 
-void Worker::put_off(const store::Job& job, const std::string& reason, int most_failures) {
+void Worker::retry_later(const store::Job& job, const std::string& reason, int most_failures) {
   if (job.failures >= most_failures) return store_report(job, failure_of(job, {.message = reason}));
   const Seconds delay = settings_.back_off(job.failures);
   spdlog::warn("job {}: will try again in {}: {}", job.id, format_duration(delay), reason);

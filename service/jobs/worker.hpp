@@ -22,7 +22,7 @@ class Worker {
   void write_job_folder(const store::Job& job);
   void watch(const store::Job& job);
   void make_room();
-  void put_off(const store::Job& job, const std::string& reason, int most_failures);
+  void retry_later(const store::Job& job, const std::string& reason, int most_failures);
   void store_report(const store::Job& job, const Report& report);
 
   const Settings& settings_;

@@ -7,7 +7,7 @@
 
 #include "forge/check.hpp"
 #include "forge/payloads.hpp"
-#include "liaison/command_text.hpp"
+#include "forge_sync/command_text.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "store/pull_requests.hpp"
@@ -35,7 +35,7 @@ Outcome on_pull_request(const Json& payload, store::Database& database, Queue& q
   if (std::ranges::count(actions, action) == 0) return {"ignored: this action changes no code"};
   const PullRequest pull_request =
       read_pull_request(member(payload, "pull_request"), queue.repository().name);
-  return queued_or(queue.notice(pull_request, News::hearsay), database,
+  return queued_or(queue.notice(pull_request, Source::event), database,
                    "noted: there is nothing new to measure");
 }
 

@@ -67,7 +67,7 @@ void put_comment_or_warn(const ForgeAccess& access, const CommentThread& thread,
   try {
     GitHub(access).put_comment(thread, marker, text, may_add);
   } catch (const ForgeError& error) {
-    if (!error.is_hopeless() && error.status != 401) throw;
+    if (!error.is_permanent() && error.status != 401) throw;
     const bool has_no_such_comments = error.status == 404 && thread.pull_request == 0;
     if (has_no_such_comments && !may_add) return;
     warn_in_job(fmt::format("no comment was posted, because {}: {}",

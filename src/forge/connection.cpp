@@ -84,7 +84,7 @@ std::string ForgeConnection::own_login() {
     if (!login_ && !access_.is_app())
       login_ = text_member(parse_json(send({.url = access_.api_url + "/user"}, access_.token).body), "login");
   } catch (const ForgeError& error) {
-    if (!error.is_hopeless()) throw;
+    if (!error.is_permanent()) throw;
   }
   return login_.value_or("");
 }

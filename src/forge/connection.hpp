@@ -21,7 +21,7 @@ class ForgeError : public std::runtime_error {
       : std::runtime_error(message), status(code), retry_after(pause) {}
 
   /// The request itself is at fault, as for a pull request that is locked or gone.
-  bool is_hopeless() const {
+  bool is_permanent() const {
     return !retry_after && (status == 403 || status == 404 || status == 410 || status == 422);
   }
 

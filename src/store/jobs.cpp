@@ -6,7 +6,7 @@
 
 #include "model/text.hpp"
 #include "model/timestamp.hpp"
-#include "store/errands.hpp"
+#include "store/outbox_tasks.hpp"
 #include "store/query.hpp"
 
 namespace benchgate::store {
@@ -55,7 +55,7 @@ void announce(Database& database, Id id) {
   const Job job = find_job(database, id).value();
   // A long backlog would spend the rate limit on saying "queued".
   if (job.kind == JobKind::scan || (job.kind == JobKind::commit && job.state != JobState::done)) return;
-  add_errand(database, job.repository_id, ErrandKind::publish, job.batch, job.state == JobState::done);
+  add_task(database, job.repository_id, OutboxTaskKind::publish, job.batch, job.state == JobState::done);
 }
 
 }  // namespace
@@ -183,8 +183,8 @@ bool end_job(Database& database, Id id, JobState state, const std::string& detai
   return ended;
 }
 
-std::vector<Job> settle_orphaned_jobs(Database& database, std::span<const std::string> testbeds,
-                                      std::span<const std::string> slots) {
+std::vector<Job> reconcile_orphaned_jobs(Database& database, std::span<const std::string> testbeds,
+                                         std::span<const std::string> slots) {
   std::vector<Job> cancelled;
   const auto read = [](Query& row) { return std::tuple(row.integer(0), row.text(1), row.text(2)); };
   for (const auto& [id, testbed, slot] : Query(database, R"(

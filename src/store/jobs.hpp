@@ -10,7 +10,7 @@
 #include "model/units.hpp"
 #include "store/database.hpp"
 
-// Every change of a job's state also leaves an errand to publish it, in the same transaction.
+// Every change of a job's state also leaves a task to publish it, in the same transaction.
 
 namespace benchgate::store {
 
@@ -109,8 +109,8 @@ void requeue_job(Database& database, Id id, Seconds delay = {}, const std::strin
 bool end_job(Database& database, Id id, JobState state, const std::string& detail = "");
 
 /// Requeues running jobs whose slot is gone, and cancels and returns those whose testbed is.
-std::vector<Job> settle_orphaned_jobs(Database& database, std::span<const std::string> testbeds,
-                                      std::span<const std::string> slots);
+std::vector<Job> reconcile_orphaned_jobs(Database& database, std::span<const std::string> testbeds,
+                                         std::span<const std::string> slots);
 
 struct JobCount {
   std::string testbed;

@@ -1,6 +1,6 @@
 #include "store/pull_requests.hpp"
 
-#include "store/errands.hpp"
+#include "store/outbox_tasks.hpp"
 #include "store/query.hpp"
 
 namespace benchgate::store {
@@ -45,7 +45,7 @@ bool add_command(Database& database, Id repository, const Comment& comment) {
     added = Query(database, "INSERT OR IGNORE INTO command VALUES (?, ?, ?, ?, ?, ?, NULL)", repository,
                   comment.id, comment.pull_request, comment.author, comment.text, head)
                 .execute() > 0;
-    if (added) add_errand(database, repository, ErrandKind::command, comment.id);
+    if (added) add_task(database, repository, OutboxTaskKind::command, comment.id);
   });
   return added;
 }

@@ -25,7 +25,7 @@ struct StoredCommand {
   std::optional<std::string> refusal;
 };
 
-/// Leaves an errand to deal with it. False if it was seen before.
+/// Leaves a task to deal with it. False if it was seen before.
 bool add_command(Database& database, Id repository, const Comment& comment);
 StoredCommand find_command(const Database& database, Id repository, std::int64_t comment);
 void end_command(Database& database, Id repository, std::int64_t comment, const std::string& refusal);

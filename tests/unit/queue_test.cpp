@@ -6,7 +6,7 @@
 
 #include "jobs/disk.hpp"
 #include "store/commits.hpp"
-#include "store/errands.hpp"
+#include "store/outbox_tasks.hpp"
 #include "store/pull_requests.hpp"
 
 namespace benchgate::test {
@@ -27,11 +27,11 @@ class Queueing : public testing::Test {
     return heads;
   }
 
-  std::vector<store::ErrandKind> drain_errands() {
-    std::vector<store::ErrandKind> kinds;
-    while (const auto errand = store::next_errand(database)) {
-      kinds.push_back(errand->kind);
-      store::finish_errand(database, *errand);
+  std::vector<store::OutboxTaskKind> drain_tasks() {
+    std::vector<store::OutboxTaskKind> kinds;
+    while (const auto task = store::next_task(database)) {
+      kinds.push_back(task->kind);
+      store::finish_task(database, *task);
     }
     return kinds;
   }
@@ -52,18 +52,18 @@ TEST_F(Queueing, EveryOrderOfDeliveryEndsTheSame) {
     for (const std::size_t i : order) {
       PullRequest event = events[i];
       event.number = number;
-      queue.notice(event, News::hearsay);
+      queue.notice(event, Source::event);
     }
   } while (std::ranges::next_permutation(order).found);
   EXPECT_EQ(active_heads(), std::string(24, '3'));
 }
 
 TEST_F(Queueing, OnlyTheForgeSettlesTwoStatesOfOneSecond) {
-  queue.notice(at("2", 5), News::hearsay);
-  EXPECT_EQ(queue.notice(at("1", 5), News::hearsay), std::nullopt);
-  EXPECT_THAT(drain_errands(), testing::Contains(store::ErrandKind::refresh));
+  queue.notice(at("2", 5), Source::event);
+  EXPECT_EQ(queue.notice(at("1", 5), Source::event), std::nullopt);
+  EXPECT_THAT(drain_tasks(), testing::Contains(store::OutboxTaskKind::refresh));
   EXPECT_EQ(active_heads(), "2");
-  queue.notice(at("3", 5), News::fresh);
+  queue.notice(at("3", 5), Source::fresh);
   EXPECT_EQ(active_heads(), "3");
 }
 
@@ -71,7 +71,7 @@ TEST_F(Queueing, PullRequestsGoFirstAndThenTheTip) {
   store::set_mainline(database, queue.repository().id, "main", std::vector<Commit>{{"c"}});
   for (const char* commit : {"a", "c", "b"})
     queue.submit(queue.job_for(store::JobKind::commit, "main", commit));
-  queue.notice(at("p", 1), News::hearsay);
+  queue.notice(at("p", 1), Source::event);
   queue.notice_merge_group("gh-readonly-queue/main/pr-2-x", "m", "");
   std::string order;
   while (const auto job = store::claim_job(database, "h100", "slot " + order)) order += job->head;
@@ -79,28 +79,28 @@ TEST_F(Queueing, PullRequestsGoFirstAndThenTheTip) {
 }
 
 TEST_F(Queueing, ASlotTakesUpItsOwnJobAgain) {
-  queue.notice(at("1", 1), News::hearsay);
+  queue.notice(at("1", 1), Source::event);
   EXPECT_EQ(store::claim_job(database, "mi210", "other"), std::nullopt);
   EXPECT_EQ(store::claim_job(database, "h100", "first")->starts, 1);
   EXPECT_EQ(store::claim_job(database, "h100", "second"), std::nullopt);
   EXPECT_EQ(store::claim_job(database, "h100", "first")->starts, 2);
-  store::settle_orphaned_jobs(database, settings.testbeds, std::vector<std::string>{"second"});
+  store::reconcile_orphaned_jobs(database, settings.testbeds, std::vector<std::string>{"second"});
   EXPECT_EQ(store::claim_job(database, "h100", "second")->head, "1");
 }
 
-TEST_F(Queueing, NewsDuringAnErrandIsNotLost) {
-  const store::Id batch = queue.notice(at("1", 1), News::hearsay).value();
-  const store::Errand errand = store::next_errand(database).value();
+TEST_F(Queueing, AnEventDuringATaskIsNotLost) {
+  const store::Id batch = queue.notice(at("1", 1), Source::event).value();
+  const store::OutboxTask task = store::next_task(database).value();
   store::end_job(database, batch, store::JobState::done);
-  store::finish_errand(database, errand);
-  EXPECT_THAT(drain_errands(), testing::ElementsAre(store::ErrandKind::publish));
+  store::finish_task(database, task);
+  EXPECT_THAT(drain_tasks(), testing::ElementsAre(store::OutboxTaskKind::publish));
 }
 
 TEST_F(Queueing, APullRequestsCommandsKeepTheirOrder) {
   for (const auto& [id, number] : {std::pair(10, 1), {11, 1}, {12, 2}})
     store::add_command(database, queue.repository().id, {id, number});
-  store::postpone_errand(database, store::next_errand(database).value(), std::chrono::hours(1));
-  EXPECT_EQ(store::next_errand(database)->subject, 12);
+  store::postpone_task(database, store::next_task(database).value(), std::chrono::hours(1));
+  EXPECT_EQ(store::next_task(database)->subject, 12);
 }
 
 TEST_F(Queueing, ASweepRemovesOnlyTheFoldersOfJobsThatAreNotActive) {
@@ -110,8 +110,8 @@ TEST_F(Queueing, ASweepRemovesOnlyTheFoldersOfJobsThatAreNotActive) {
     write_file_atomically(place / "progress.log", std::string(10'000, 'x'));
     return place;
   };
-  const fs::path replaced = fill(server.job_folder(queue.notice(at("1", 1), News::hearsay).value()));
-  const fs::path active = fill(server.job_folder(queue.notice(at("2", 2), News::hearsay).value()));
+  const fs::path replaced = fill(server.job_folder(queue.notice(at("1", 1), Source::event).value()));
+  const fs::path active = fill(server.job_folder(queue.notice(at("2", 2), Source::event).value()));
   const fs::path foreign = fill(active.parent_path() / "lost+found");
   Janitor janitor(server);
   janitor.sweep(database);

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
+#include "forge_sync/command_text.hpp"
 #include "jobs/submodules.hpp"
-#include "liaison/command_text.hpp"
 #include "model/error.hpp"
 
 namespace benchgate::test {

@@ -1,4 +1,4 @@
-#include "liaison/notices.hpp"
+#include "forge_sync/notices.hpp"
 
 #include <algorithm>
 

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "forge/github.hpp"
-#include "liaison/commit_check.hpp"
+#include "forge_sync/commit_check.hpp"
 #include "settings/settings.hpp"
-#include "store/errands.hpp"
 #include "store/jobs.hpp"
+#include "store/outbox_tasks.hpp"
 
 namespace benchgate {
 
-/// Runs the stored errands, so that what is to be told survives an outage of either side.
+/// Runs the stored tasks, so that what is to be told survives an outage of either side.
 /// Without a forge, it prints the reports.
 class Outbox {
  public:
@@ -18,10 +18,10 @@ class Outbox {
   bool run_next();
 
  private:
-  void run(const store::Errand& errand);
+  void run(const store::OutboxTask& task);
   /// False if it is given up.
-  bool retry_later(const store::Errand& errand, const std::exception& error);
-  void forget_pull_request(const store::Errand& errand);
+  bool retry_later(const store::OutboxTask& task, const std::exception& error);
+  void forget_pull_request(const store::OutboxTask& task);
   /// `job` stands for its batch: only what never changes is read from it.
   void publish(const store::Job& job, int attempts);
   /// In the order of sending. The last is the one that the forge shows.

@@ -1,15 +1,15 @@
-#include "liaison/commands.hpp"
+#include "forge_sync/commands.hpp"
 
 #include <algorithm>
 
 #include <spdlog/spdlog.h>
 
-#include "liaison/command_text.hpp"
-#include "liaison/notices.hpp"
+#include "forge_sync/command_text.hpp"
+#include "forge_sync/notices.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
 #include "render/markdown_text.hpp"
-#include "store/errands.hpp"
+#include "store/outbox_tasks.hpp"
 #include "store/pull_requests.hpp"
 
 namespace benchgate {
@@ -21,9 +21,9 @@ constexpr const char* usage =
     "/benchgate run [SHA] [--suite S] [--filter GLOB]\n/benchgate cancel\n/benchgate accept SHA REASON";
 
 /// One command about a pull request's present head. A refusal is an InputError, thrown before any change.
-class Order {
+class CommandHandler {
  public:
-  Order(store::Database& database, Queue& queue, const Comment& comment, std::string head_then)
+  CommandHandler(store::Database& database, Queue& queue, const Comment& comment, std::string head_then)
       : database_(database),
         queue_(queue),
         author_(comment.author),
@@ -84,7 +84,7 @@ class Order {
     if (batch.empty()) throw InputError("This commit has no check yet; start one with /benchgate run.");
     store::add_decision(database_, job_.repository_id, pull_request_,
                         {store::DecisionKind::acceptance, author_, command_.reason});
-    store::add_errand(database_, job_.repository_id, store::ErrandKind::publish, batch.front().batch);
+    store::add_task(database_, job_.repository_id, store::OutboxTaskKind::publish, batch.front().batch);
   }
 
   store::Database& database_;
@@ -100,11 +100,11 @@ void deal_with(const store::StoredCommand& stored, store::Database& database, Gi
   const Comment& comment = stored.comment;
   const store::Repository& repository = queue.repository();
   const bool is_allowed = github.can_write(repository.name, comment.author);
-  if (is_allowed) queue.notice(github.pull_request(repository.name, comment.pull_request), News::fresh);
+  if (is_allowed) queue.notice(github.pull_request(repository.name, comment.pull_request), Source::fresh);
   std::string refusal = is_allowed ? "" : not_a_writer;
   database.write([&] {
     try {
-      if (is_allowed) Order(database, queue, comment, stored.head).carry_out();
+      if (is_allowed) CommandHandler(database, queue, comment, stored.head).carry_out();
     } catch (const InputError& error) {
       refusal = error.what();
     }

@@ -7,39 +7,40 @@
 #include "model/units.hpp"
 #include "store/database.hpp"
 
-// The outbox. An errand names only its subject; what to say is worked out when it is run, so it is never
+// The outbox. A task names only its subject; what to say is worked out when it is run, so it is never
 // stale.
 
 namespace benchgate::store {
 
 /// The subject is a batch, a pull request's number, or a comment's id.
-enum class ErrandKind { publish, refresh, command };
-constexpr auto names_of(ErrandKind /*tag*/) {
+enum class OutboxTaskKind { publish, refresh, command };
+constexpr auto names_of(OutboxTaskKind /*tag*/) {
   return std::to_array<std::string_view>({"publish", "refresh", "command"});
 }
 
-struct Errand {
+struct OutboxTask {
   Id id = 0;
   Id repository_id = 0;
   std::string repository;
-  ErrandKind kind = ErrandKind::publish;
+  OutboxTaskKind kind = OutboxTaskKind::publish;
   std::int64_t subject = 0;
   std::int64_t revision = 0;
   int attempts = 0;
 };
 
 /// One that is already there is run once more instead, even if it is being run now.
-void add_errand(Database& database, Id repository, ErrandKind kind, std::int64_t subject, bool urgent = true);
+void add_task(Database& database, Id repository, OutboxTaskKind kind, std::int64_t subject,
+              bool urgent = true);
 
 /// Urgent ones first, and then the oldest. A pull request's commands keep their order.
-std::optional<Errand> next_errand(const Database& database);
+std::optional<OutboxTask> next_task(const Database& database);
 
-void finish_errand(Database& database, const Errand& errand);
-void postpone_errand(Database& database, const Errand& errand, Seconds delay);
+void finish_task(Database& database, const OutboxTask& task);
+void postpone_task(Database& database, const OutboxTask& task, Seconds delay);
 
 /// For a rate limit, which must hold across a restart too.
-void postpone_all_errands(Database& database, Seconds delay);
+void postpone_all_tasks(Database& database, Seconds delay);
 
-std::int64_t count_errands(const Database& database);
+std::int64_t count_tasks(const Database& database);
 
 }  // namespace benchgate::store

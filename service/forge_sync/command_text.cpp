@@ -1,4 +1,4 @@
-#include "liaison/command_text.hpp"
+#include "forge_sync/command_text.hpp"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
-#include "store/errands.hpp"
+#include "store/outbox_tasks.hpp"
 
 #include "model/timestamp.hpp"
 #include "store/query.hpp"
 
 namespace benchgate::store {
 
-void add_errand(Database& database, Id repository, ErrandKind kind, std::int64_t subject, bool urgent) {
+void add_task(Database& database, Id repository, OutboxTaskKind kind, std::int64_t subject, bool urgent) {
   database.write([&] {
     Query(database, R"(
       INSERT INTO errand (repository_id, kind, subject, urgent) VALUES (?, ?, ?, ?)
@@ -15,7 +15,7 @@ void add_errand(Database& database, Id repository, ErrandKind kind, std::int64_t
   });
 }
 
-std::optional<Errand> next_errand(const Database& database) {
+std::optional<OutboxTask> next_task(const Database& database) {
   return Query(database, R"(
     SELECT errand.id, repository_id, name, kind, subject, revision, attempts
     FROM errand CROSS JOIN repository ON repository.id = repository_id
@@ -26,39 +26,39 @@ std::optional<Errand> next_errand(const Database& database) {
     ORDER BY urgent DESC, errand.id LIMIT 1)",
                milliseconds_now())
       .first([](Query& row) {
-        return Errand{row.integer(0),
-                      row.integer(1),
-                      row.text(2),
-                      row.word<ErrandKind>(3),
-                      row.integer(4),
-                      row.integer(5),
-                      static_cast<int>(row.integer(6))};
+        return OutboxTask{row.integer(0),
+                          row.integer(1),
+                          row.text(2),
+                          row.word<OutboxTaskKind>(3),
+                          row.integer(4),
+                          row.integer(5),
+                          static_cast<int>(row.integer(6))};
       });
 }
 
-void finish_errand(Database& database, const Errand& errand) {
+void finish_task(Database& database, const OutboxTask& task) {
   database.write([&] {
-    Query(database, "DELETE FROM errand WHERE id = ? AND revision = ?", errand.id, errand.revision).execute();
-    Query(database, "UPDATE errand SET attempts = 0 WHERE id = ?", errand.id).execute();
+    Query(database, "DELETE FROM errand WHERE id = ? AND revision = ?", task.id, task.revision).execute();
+    Query(database, "UPDATE errand SET attempts = 0 WHERE id = ?", task.id).execute();
   });
 }
 
-void postpone_errand(Database& database, const Errand& errand, Seconds delay) {
+void postpone_task(Database& database, const OutboxTask& task, Seconds delay) {
   database.write([&] {
     Query(database, "UPDATE errand SET attempts = attempts + 1, not_before = ? WHERE id = ?",
-          milliseconds_after(delay), errand.id)
+          milliseconds_after(delay), task.id)
         .execute();
   });
 }
 
-void postpone_all_errands(Database& database, Seconds delay) {
+void postpone_all_tasks(Database& database, Seconds delay) {
   database.write([&] {
     Query(database, "UPDATE errand SET not_before = ?1 WHERE not_before < ?1", milliseconds_after(delay))
         .execute();
   });
 }
 
-std::int64_t count_errands(const Database& database) {
+std::int64_t count_tasks(const Database& database) {
   return Query(database, "SELECT count(*) FROM errand").first_id().value();
 }
 

@@ -1,12 +1,12 @@
-#include "liaison/outbox.hpp"
+#include "forge_sync/outbox.hpp"
 
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include "forge_sync/commands.hpp"
+#include "forge_sync/notices.hpp"
 #include "jobs/job_facts.hpp"
 #include "jobs/queue.hpp"
-#include "liaison/commands.hpp"
-#include "liaison/notices.hpp"
 #include "render/render.hpp"
 #include "store/runs.hpp"
 #include "system/interrupt.hpp"
@@ -17,22 +17,22 @@ namespace benchgate {
 namespace {
 
 /// A refusal that looks final may be the forge catching up with itself. Anything else is retried for ever.
-constexpr int attempts_at_the_hopeless = 5;
+constexpr int attempts_after_a_permanent_refusal = 5;
 
 /// The comment goes first, so that a finished check has its explanation, but it may not hold the check up.
 constexpr int attempts_before_a_bare_check = 3;
 
 /// What is lost by giving up.
-enum class Stake { commit_comment, check, other };
+enum class FailureScope { commit_comment, check, other };
 
-bool is_given_up(const std::exception& error, Stake stake, int attempts) {
+bool is_given_up(const std::exception& error, FailureScope scope, int attempts) {
   const auto* refusal = dynamic_cast<const ForgeError*>(&error);
-  if (refusal == nullptr || !refusal->is_hopeless()) return false;
+  if (refusal == nullptr || !refusal->is_permanent()) return false;
   // Comments on commits need a permission that is optional, and Gitea has none.
-  if (stake == Stake::commit_comment) return true;
+  if (scope == FailureScope::commit_comment) return true;
   // A check waits out a suspended App or a missing permission, since its pull request needs it to merge.
-  if (stake == Stake::check && (refusal->status == 403 || refusal->status == 404)) return false;
-  return attempts >= attempts_at_the_hopeless;
+  if (scope == FailureScope::check && (refusal->status == 403 || refusal->status == 404)) return false;
+  return attempts >= attempts_after_a_permanent_refusal;
 }
 
 }  // namespace
@@ -41,63 +41,64 @@ Outbox::Outbox(const Settings& settings, GitHub* github)
     : settings_(settings), github_(github), database_(settings.database, store::Database::Open::existing) {}
 
 bool Outbox::run_next() {
-  const auto errand = store::next_errand(database_);
-  if (!errand) return false;
+  const auto task = store::next_task(database_);
+  if (!task) return false;
   try {
-    run(*errand);
+    run(*task);
   } catch (const Interrupted&) {
     throw;
   } catch (const std::exception& error) {
-    if (retry_later(*errand, error)) return true;
+    if (retry_later(*task, error)) return true;
   }
   database_.write([&] {
     // One that was dealt with keeps its outcome. Any other would hold up the commands after it.
-    if (errand->kind == store::ErrandKind::command)
-      store::end_command(database_, errand->repository_id, errand->subject, "It was given up.");
-    store::finish_errand(database_, *errand);
+    if (task->kind == store::OutboxTaskKind::command)
+      store::end_command(database_, task->repository_id, task->subject, "It was given up.");
+    store::finish_task(database_, *task);
   });
   return true;
 }
 
-bool Outbox::retry_later(const store::Errand& errand, const std::exception& error) {
-  const std::string title = fmt::format("{}: {} {}", errand.repository, name_of(errand.kind), errand.subject);
+bool Outbox::retry_later(const store::OutboxTask& task, const std::exception& error) {
+  const std::string title = fmt::format("{}: {} {}", task.repository, name_of(task.kind), task.subject);
   const auto* refusal = dynamic_cast<const ForgeError*>(&error);
   if (refusal != nullptr && refusal->retry_after) {
     spdlog::warn("{}: the forge asks for a pause of {}", title, format_duration(*refusal->retry_after));
-    store::postpone_all_errands(database_, *refusal->retry_after);
+    store::postpone_all_tasks(database_, *refusal->retry_after);
     return true;
   }
   if (refusal != nullptr &&
-      is_given_up(error, errand.kind == store::ErrandKind::publish ? Stake::check : Stake::other,
-                  errand.attempts)) {
+      is_given_up(error,
+                  task.kind == store::OutboxTaskKind::publish ? FailureScope::check : FailureScope::other,
+                  task.attempts)) {
     spdlog::error("{}: given up: {}", title, error.what());
-    if (errand.kind == store::ErrandKind::refresh && refusal->status != 403) forget_pull_request(errand);
+    if (task.kind == store::OutboxTaskKind::refresh && refusal->status != 403) forget_pull_request(task);
     return false;
   }
-  const Seconds delay = settings_.back_off(errand.attempts);
+  const Seconds delay = settings_.back_off(task.attempts);
   spdlog::warn("{}: will try again in {}: {}", title, format_duration(delay), error.what());
-  store::postpone_errand(database_, errand, delay);
+  store::postpone_task(database_, task, delay);
   return true;
 }
 
-void Outbox::forget_pull_request(const store::Errand& errand) {
-  auto gone = store::find_pull_request(database_, errand.repository_id, errand.subject).value();
+void Outbox::forget_pull_request(const store::OutboxTask& task) {
+  auto gone = store::find_pull_request(database_, task.repository_id, task.subject).value();
   gone.state = PullRequestState::closed;
-  Queue(database_, *settings_.find_repository(errand.repository)).notice(gone, News::fresh);
+  Queue(database_, *settings_.find_repository(task.repository)).notice(gone, Source::fresh);
 }
 
-void Outbox::run(const store::Errand& errand) {
-  const RepositorySettings* repository = settings_.find_repository(errand.repository);
+void Outbox::run(const store::OutboxTask& task) {
+  const RepositorySettings* repository = settings_.find_repository(task.repository);
   if (repository == nullptr) return;
-  if (errand.kind == store::ErrandKind::publish) {
-    const store::Job first = store::find_job(database_, errand.subject).value();
-    return github_ != nullptr ? publish(first, errand.attempts) : print(first);
+  if (task.kind == store::OutboxTaskKind::publish) {
+    const store::Job first = store::find_job(database_, task.subject).value();
+    return github_ != nullptr ? publish(first, task.attempts) : print(first);
   }
   if (github_ == nullptr) return;
   Queue queue(database_, *repository);
-  if (errand.kind == store::ErrandKind::command)
-    return obey_command(database_, *github_, queue, errand.subject);
-  queue.notice(github_->pull_request(errand.repository, errand.subject), News::fresh);
+  if (task.kind == store::OutboxTaskKind::command)
+    return obey_command(database_, *github_, queue, task.subject);
+  queue.notice(github_->pull_request(task.repository, task.subject), Source::fresh);
 }
 
 void Outbox::publish(const store::Job& job, int attempts) {
@@ -106,8 +107,9 @@ void Outbox::publish(const store::Job& job, int attempts) {
   try {
     publish_comment(job);
   } catch (const std::runtime_error& error) {
-    const Stake stake = job.kind == store::JobKind::commit ? Stake::commit_comment : Stake::other;
-    if (!is_given_up(error, stake, attempts)) {
+    const FailureScope scope =
+        job.kind == store::JobKind::commit ? FailureScope::commit_comment : FailureScope::other;
+    if (!is_given_up(error, scope, attempts)) {
       if (attempts >= attempts_before_a_bare_check) publish_checks(job, checks);
       throw;
     }

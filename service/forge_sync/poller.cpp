@@ -1,4 +1,4 @@
-#include "liaison/poller.hpp"
+#include "forge_sync/poller.hpp"
 
 #include <algorithm>
 #include <map>
@@ -6,11 +6,11 @@
 #include <spdlog/spdlog.h>
 
 #include "forge/payloads.hpp"
+#include "forge_sync/command_text.hpp"
 #include "jobs/mirror.hpp"
 #include "jobs/queue.hpp"
-#include "liaison/command_text.hpp"
 #include "model/text.hpp"
-#include "store/errands.hpp"
+#include "store/outbox_tasks.hpp"
 #include "store/pull_requests.hpp"
 #include "store/server_state.hpp"
 #include "system/interrupt.hpp"
@@ -61,12 +61,12 @@ class Poll {
     std::vector<std::int64_t> unlisted = store::open_pull_requests(database_, repository_.id);
     for (const PullRequest& pull_request : github_.open_pull_requests(repository_.name)) {
       queue_.notice(pull_request,
-                    pull_request.updated_at < cursor_.followed_since ? News::old : News::hearsay);
+                    pull_request.updated_at < cursor_.followed_since ? Source::old : Source::event);
       std::erase(unlisted, pull_request.number);
     }
     // Closed, most likely; but a list can also skip one when its pages shift.
     for (const std::int64_t number : unlisted)
-      store::add_errand(database_, repository_.id, store::ErrandKind::refresh, number, false);
+      store::add_task(database_, repository_.id, store::OutboxTaskKind::refresh, number, false);
   }
 
   void commands() {

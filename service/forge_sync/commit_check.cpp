@@ -1,9 +1,9 @@
-#include "liaison/commit_check.hpp"
+#include "forge_sync/commit_check.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "liaison/notices.hpp"
+#include "forge_sync/notices.hpp"
 #include "store/pull_requests.hpp"
 
 namespace benchgate {

@@ -35,7 +35,7 @@ install_build_packages() {
   install_packages g++ cmake make ninja-build ccache git ca-certificates libbenchmark-dev libboost-dev \
     libcli11-dev libcurl4-openssl-dev libfmt-dev libspdlog-dev libsqlite3-dev libsqlitecpp-dev libssl-dev \
     libtomlplusplus-dev nlohmann-json3-dev pkg-config libre2-dev libpugixml-dev libsimdjson-dev zlib1g-dev \
-    libhowardhinnant-date-dev libutf8proc-dev libutfcpp-dev "$@"
+    libhowardhinnant-date-dev libutf8proc-dev libutfcpp-dev libcpp-jwt-dev "$@"
 }
 
 # The server's build fetches the dashboard's chart library with it.

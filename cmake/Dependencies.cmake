@@ -21,6 +21,7 @@ include_directories(SYSTEM "${UTF8CPP_FOLDER}")
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 if(NOT BENCHGATE_ONLY_COMMAND)
+  find_package(cpp-jwt REQUIRED)
   find_package(spdlog REQUIRED)
   find_package(ZLIB REQUIRED)
 endif()

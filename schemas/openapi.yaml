@@ -360,7 +360,7 @@ paths:
                     description: Pass it as `before` for the next page.
         default: {$ref: '#/components/responses/Error'}
     post:
-      summary: Stores a run, as benchgate record does; needs a write token
+      summary: Stores a run, as benchgate record does, unless it is stored already; needs a write token
       requestBody:
         required: true
         content:
@@ -575,6 +575,112 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Job'}
         default: {$ref: '#/components/responses/Error'}
+  /repositories/{owner}/{repo}/regressions:
+    parameters:
+    - {$ref: '#/components/parameters/owner'}
+    - {$ref: '#/components/parameters/repo'}
+    get:
+      summary: The default branch's regressions, newest first
+      parameters:
+      - name: state
+        in: query
+        description: By default, every state.
+        schema: {$ref: '#/components/schemas/RegressionState'}
+      - name: testbed
+        in: query
+        description: By default, every testbed.
+        schema: {type: string}
+      - {$ref: '#/components/parameters/limit'}
+      - {$ref: '#/components/parameters/before'}
+      responses:
+        '200':
+          description: Success
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [regressions, next]
+                properties:
+                  regressions:
+                    type: array
+                    items: {$ref: '#/components/schemas/Regression'}
+                  next:
+                    type: [integer, 'null']
+        default: {$ref: '#/components/responses/Error'}
+  /repositories/{owner}/{repo}/regressions.atom:
+    parameters:
+    - {$ref: '#/components/parameters/owner'}
+    - {$ref: '#/components/parameters/repo'}
+    get:
+      summary: The same, as an Atom feed
+      parameters:
+      - name: state
+        in: query
+        description: By default, every state.
+        schema: {$ref: '#/components/schemas/RegressionState'}
+      - name: testbed
+        in: query
+        description: By default, every testbed.
+        schema: {type: string}
+      - {$ref: '#/components/parameters/limit'}
+      responses:
+        '200':
+          description: Success
+          content:
+            application/atom+xml: {}
+        default: {$ref: '#/components/responses/Error'}
+  /repositories/{owner}/{repo}/regressions/{id}:
+    parameters:
+    - {$ref: '#/components/parameters/owner'}
+    - {$ref: '#/components/parameters/repo'}
+    - {$ref: '#/components/parameters/id'}
+    get:
+      summary: One regression
+      responses:
+        '200':
+          description: Success
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Regression'}
+        default: {$ref: '#/components/responses/Error'}
+  /repositories/{owner}/{repo}/regressions/{id}/accept:
+    parameters:
+    - {$ref: '#/components/parameters/owner'}
+    - {$ref: '#/components/parameters/repo'}
+    - {$ref: '#/components/parameters/id'}
+    post:
+      summary: Accepts it; needs a write token
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [reason]
+              properties:
+                reason: {type: string}
+                by: {type: string}
+      responses:
+        '200':
+          description: Success
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Regression'}
+        default: {$ref: '#/components/responses/Error'}
+  /repositories/{owner}/{repo}/regressions/{id}/reopen:
+    parameters:
+    - {$ref: '#/components/parameters/owner'}
+    - {$ref: '#/components/parameters/repo'}
+    - {$ref: '#/components/parameters/id'}
+    post:
+      summary: Makes it open again; needs a write token
+      responses:
+        '200':
+          description: Success
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/Regression'}
+        default: {$ref: '#/components/responses/Error'}
 components:
   securitySchemes:
     token: {type: http, scheme: bearer}
@@ -760,7 +866,7 @@ components:
         id: {type: integer}
         batch: {type: integer, description: Shared by the jobs that do the same on each testbed.}
         kind:
-          enum: [pull_request, branch, merge_group, commit, scan]
+          enum: [pull_request, branch, merge_group, commit, scan, scheduled, bisect]
         state:
           enum: [draft, unapproved, queued, running, done, cancelled, failed]
           description: A job that made a report is done, whatever its verdict.
@@ -798,3 +904,39 @@ components:
           description: Its latest start.
         ended_at:
           type: [string, 'null']
+        regression:
+          type: [integer, 'null']
+          description: The one that it bisects.
+    RegressionState:
+      enum: [open, accepted, fixed, not_reproduced]
+    Regression:
+      type: object
+      required: [id, state, title, testbed, commit, previous, current, pull_request, ratio, run, bisect_job, accepted, fixed_by, note, created_at, updated_at, benchmarks]
+      properties:
+        id: {type: integer}
+        state: {$ref: '#/components/schemas/RegressionState'}
+        title: {type: string}
+        testbed: {type: string}
+        commit: {type: [string, 'null'], description: 'The culprit, once it is known.'}
+        previous: {type: [string, 'null'], description: It began after this commit.}
+        current: {type: string, description: It began no later than this commit.}
+        pull_request: {type: [integer, 'null'], description: The culprit's.}
+        ratio: {type: [number, 'null'], description: Of the benchmark that got worst.}
+        run: {type: integer, description: The evidence.}
+        bisect_job: {type: [integer, 'null'], description: 'Its next step, while it is being bisected.'}
+        accepted:
+          type: [object, 'null']
+          required: [by, reason]
+          properties:
+            by: {type: string}
+            reason: {type: string}
+        fixed_by: {type: [string, 'null'], description: The first measured commit at which every benchmark had recovered.}
+        note: {type: [string, 'null']}
+        created_at: {type: string}
+        updated_at: {type: string}
+        benchmarks:
+          type: array
+          description: A report's rows, without their samples.
+          items:
+            type: object
+            required: [suite, name, metric, unit, previous, current, ratio, interval, fixed_by]

@@ -1,11 +1,11 @@
 compile_quickly()
 
 add_module(http USES model system LINKS Boost::headers spdlog::spdlog ZLIB::ZLIB)
-add_module(settings USES config forge http model system)
+add_module(settings USES config forge http model system LINKS cpp-jwt::cpp-jwt)
 add_module(jobs USES forge http judge measure model render session settings store system workspace)
-add_module(forge_sync USES forge jobs model render settings store system)
+add_module(forge_sync USES forge jobs judge model render settings store system)
 add_module(webhook USES forge http jobs forge_sync model settings store system)
-add_module(api USES archive http jobs judge model render settings store)
+add_module(api USES archive http jobs judge model render settings store system)
 add_module(web USES http)
 add_module(daemon PROGRAM benchgate-server
            USES api command_line forge http jobs forge_sync measure model render settings store system web webhook)

@@ -15,21 +15,12 @@ std::string csv_cell(const OrderedJson& value) {
   return value.is_null() ? "" : value.is_string() ? csv_text(value.get<std::string>()) : value.dump();
 }
 
-}  // namespace
-
-OrderedJson id_or_null(std::optional<store::Id> id) {
-  return id.value_or(0) > 0 ? OrderedJson(*id) : OrderedJson();
-}
-
-http::Response page_of(const char* name, const OrderedJson& items, std::size_t limit, const char* cursor) {
-  return http::json_response(
-      {{name, items}, {"next", items.size() == limit ? items.back()[cursor] : OrderedJson()}});
-}
-
-http::Response csv_response(const char* name, const OrderedJson& items,
-                            std::initializer_list<const char*> columns) {
+http::Response csv_table(const char* name, std::size_t length,
+                         const std::function<OrderedJson(std::size_t)>& item_at,
+                         std::initializer_list<const char*> columns) {
   std::string text = replace_all(fmt::format("{}\r\n", fmt::join(columns, ",")), "interval", "low,high");
-  for (const OrderedJson& item : items) {
+  for (std::size_t i = 0; i < length; ++i) {
+    const OrderedJson item = item_at(i);
     std::vector<std::string> cells;
     for (const std::string column : columns) {
       const OrderedJson& value = item.at(column);
@@ -43,11 +34,27 @@ http::Response csv_response(const char* name, const OrderedJson& items,
           .headers = {{"Content-Disposition", fmt::format(R"(attachment; filename="{}.csv")", name)}}};
 }
 
+}  // namespace
+
+OrderedJson id_or_null(std::optional<store::Id> id) {
+  return id.value_or(0) > 0 ? OrderedJson(*id) : OrderedJson();
+}
+
+http::Response page_of(const char* name, const OrderedJson& items, std::size_t limit, const char* cursor) {
+  return http::json_response(
+      {{name, items}, {"next", items.size() == limit ? items.back()[cursor] : OrderedJson()}});
+}
+
+http::Response csv_response(const char* name, const OrderedJson& items,
+                            std::initializer_list<const char*> columns) {
+  return csv_table(name, items.size(), [&](std::size_t i) { return items[i]; }, columns);
+}
+
 http::Response report_response(const Call& call, const Report& report) {
   const std::string name = call.request.parameter("format").value_or("json");
   if (name == "csv") {
-    return csv_response(
-        "report", OrderedJson::parse(report_to_json(report))["benchmarks"],
+    return csv_table(
+        "report", report.rows.size(), [&](std::size_t i) { return row_fields(report.rows[i]); },
         {"suite", "name", "metric", "unit", "current", "previous", "ratio", "interval", "verdict", "basis"});
   }
   const auto format = enum_named<Format>(name);

@@ -35,6 +35,11 @@ const std::vector<Route>& routes() {
       {"POST", {"jobs", "#", "retry"}, {}, retry_job},
       {"GET", {"jobs", "#", "logs"}, {}, list_logs},
       {"GET", {"jobs", "#", "logs", "*"}, {}, get_log},
+      {"GET", {"regressions"}, {"state", "testbed", "before", "limit"}, list_regressions},
+      {"GET", {"regressions.atom"}, {"state", "testbed", "limit"}, get_regression_feed},
+      {"GET", {"regressions", "#"}, {}, get_regression},
+      {"POST", {"regressions", "#", "accept"}, {}, accept_regression},
+      {"POST", {"regressions", "#", "reopen"}, {}, reopen_regression},
       {"GET", {"testbeds"}, {}, list_testbeds},
       {"GET", {"benchmarks"}, {"testbed", "search", "before", "limit", "format"}, list_benchmarks},
       {"GET",
@@ -82,6 +87,22 @@ http::Response list_repositories(const Access& access, const Settings& settings,
 }
 
 }  // namespace
+
+http::Lane lane_of(const http::Request& request) {
+  constexpr std::size_t repository_segments = 5;
+  const auto ends_in = [&](const char* word) {
+    return request.path.size() > repository_segments && request.path.back() == word;
+  };
+  if (request.method == "POST")
+    return ends_in("runs") || ends_in("baseline") ? http::Lane::upload : http::Lane::write;
+  return ends_in("report") || ends_in("compare") ? http::Lane::large_read : http::Lane::read;
+}
+
+void check_uploader(const http::Request& request, const Settings& settings, const store::Database& database) {
+  Access(request, settings, database)
+      .require(store::find_repository(database, request.path.at(3) + '/' + request.path.at(4)),
+               store::Scope::write);
+}
 
 http::Response handle(const http::Request& request, const Settings& settings, store::Database& database) {
   const Access access(request, settings, database);

@@ -35,6 +35,7 @@ OrderedJson job_fields(const Call& call, const store::Job& job) {
           {"progress", text_or_null(latest_progress(call.settings, job))},
           {"detail", text_or_null(job.detail)},
           {"run", id_or_null(job.run)},
+          {"regression", id_or_null(job.regression)},
           {"created_at", timestamp(job.created_at)},
           {"started_at", time_or_null(job.started_at)},
           {"ended_at", time_or_null(job.ended_at)}};
@@ -108,7 +109,10 @@ http::Response retry_job(const Call& call) {
   const RepositorySettings* listed = call.settings.find_repository(job.repository);
   const auto batch = listed != nullptr ? Queue(call.database, *listed).repeat(job) : std::nullopt;
   if (!batch)
-    throw http::Refusal(409, "this job has not ended, may not run, or has been replaced by a newer one");
+    throw http::Refusal(409,
+                        job.is_background()
+                            ? "a scheduled run or a step of a bisect cannot be repeated"
+                            : "this job has not ended, may not run, or has been replaced by a newer one");
   return http::json_response(job_fields(call, job_with_id(call, *batch)), 202);
 }
 

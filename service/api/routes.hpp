@@ -44,6 +44,21 @@ struct Call {
   }
 };
 
+template <typename Read>
+auto read_body(const Call& call, Read read) {
+  try {
+    return read(call.request.body);
+  } catch (const InputError& error) {
+    throw http::Refusal(400, std::string("cannot read the body: ") + error.what());
+  }
+}
+
+http::Response list_regressions(const Call& call);
+http::Response get_regression_feed(const Call& call);
+http::Response get_regression(const Call& call);
+http::Response accept_regression(const Call& call);
+http::Response reopen_regression(const Call& call);
+
 http::Response list_runs(const Call& call);
 http::Response get_run(const Call& call);
 http::Response get_report(const Call& call);

@@ -5,6 +5,7 @@
 
 #include "api/routes.hpp"
 #include "archive/database_archive.hpp"
+#include "jobs/regressions.hpp"
 #include "model/json_fields.hpp"
 #include "model/text.hpp"
 
@@ -30,20 +31,13 @@ OrderedJson run_fields(const Call& call, const store::Run& run) {
        {{"report", fmt::format("/api/v1/repositories/{}/runs/{}/report", call.repository.name, run.id)}}}};
 }
 
-template <typename Read>
-auto read_body(const Call& call, Read read) {
-  try {
-    return read(call.request.body);
-  } catch (const InputError& error) {
-    throw http::Refusal(400, std::string("cannot read the body: ") + error.what());
-  }
-}
-
 }  // namespace
 
 http::Response add_run(const Call& call) {
-  const store::Id run =
-      save_recording(call.database, call.repository.name, read_body(call, recording_from_json));
+  const Recording recording = read_body(call, recording_from_json);
+  const store::Id run = save_recording(call.database, call.repository.name, recording, [&](store::Id saved) {
+    track_regressions(call.database, call.repository.id, saved, recording.report, RunOrigin::upload);
+  });
   return http::json_response(
       run_fields(call, store::list_runs(call.database, call.repository.id, {.id = run}).at(0)), 201);
 }
@@ -74,8 +68,12 @@ http::Response get_run(const Call& call) {
 }
 
 http::Response get_report(const Call& call) {
-  if (const auto report = store::load_report(call.database, call.repository.id, call.id))
+  if (call.request.parameter("format").value_or("json") == "json") {
+    if (auto stored = store::load_report_json(call.database, call.repository.id, call.id))
+      return {.body = std::move(*stored)};
+  } else if (const auto report = store::load_report(call.database, call.repository.id, call.id)) {
     return report_response(call, *report);
+  }
   const auto runs = store::list_runs(call.database, call.repository.id, {.id = call.id});
   if (runs.empty()) throw http::Refusal(404, "no such run");
   throw http::Refusal(

@@ -7,12 +7,15 @@
 
 #include <spdlog/spdlog.h>
 
+#include "daemon/database_health.hpp"
 #include "forge_sync/outbox.hpp"
 #include "forge_sync/poller.hpp"
 #include "jobs/mainline.hpp"
+#include "jobs/schedule.hpp"
 #include "jobs/slurm.hpp"
 #include "jobs/watcher.hpp"
 #include "jobs/worker.hpp"
+#include "model/timestamp.hpp"
 #include "store/server_state.hpp"
 #include "system/interrupt.hpp"
 #include "system/sandbox.hpp"
@@ -79,7 +82,8 @@ void reconcile_orphans(const Settings& settings) {
     for (store::Job job : store::reconcile_orphaned_jobs(database, testbeds, slots)) {
       const RepositorySettings* repository = settings.find_repository(job.repository);
       job.state = store::JobState::queued;
-      if (repository != nullptr && batches.insert(job.batch).second) Queue(database, *repository).submit(job);
+      if (repository != nullptr && !job.is_background() && batches.insert(job.batch).second)
+        Queue(database, *repository).submit(job);
     }
   });
 }
@@ -96,6 +100,7 @@ void work_until_stopped(const Settings& settings, Counters& counters) {
   Janitor janitor(settings);
   std::list<Worker> workers;
   for (const Slot& slot : settings.slots()) workers.emplace_back(settings, slot, github.get(), janitor);
+  Schedule schedule(settings);
   Outbox outbox(settings, github.get());
   const auto watcher = github ? nullptr : std::make_unique<Watcher>(settings);
 
@@ -104,11 +109,29 @@ void work_until_stopped(const Settings& settings, Counters& counters) {
   crew.keep_doing("the outbox", 200ms, [&] { return outbox.run_next(); });
   crew.keep_doing("the scan", 200ms,
                   [&](store::Database& database) { return scan_mainline(database, settings, github.get()); });
+  crew.keep_doing("the schedule", 1s, [&](store::Database& database) {
+    schedule.queue_due_runs(database);
+    return false;
+  });
+  crew.keep_doing("the check of the clock", 1min, [&](store::Database& database) {
+    // The forge asks for an hour at most.
+    const Seconds longest_wait = std::max<Seconds>(1h, settings.back_off(INT32_MAX)) + 1min;
+    if (const int released = store::release_waits_beyond(database, milliseconds_after(longest_wait));
+        released > 0)
+      spdlog::warn("{} retries were set while this machine's clock was ahead, and are tried now", released);
+    return false;
+  });
+  crew.keep_doing("the check of the database", 24h, [&] {
+    if (const auto fault = database_fault(settings)) spdlog::error("{}", *fault);
+    return false;
+  });
   crew.keep_doing("the upkeep", 1h, [&](store::Database& database) {
     janitor.sweep(database);
     store::forget_old_deliveries(database);
     if (settings.prune_after) prune(database, settings, *settings.prune_after);
-    if (settings.has_slurm_testbed()) cancel_abandoned_allocations(database);
+    for (const TestbedSettings& testbed : settings.testbeds) {
+      if (testbed.slurm) cancel_abandoned_allocations(database, *testbed.slurm);
+    }
     return false;
   });
   crew.keep_doing("polling", github ? settings.forge->poll_interval : 1s, [&](store::Database& database) {

@@ -8,6 +8,7 @@
 #include "jobs/disk.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
+#include "store/damage.hpp"
 #include "store/server_state.hpp"
 #include "system/program_main.hpp"
 
@@ -91,7 +92,7 @@ int run_server(int argc, char** argv) {
   Arguments arguments;
   define_server_options(app, arguments);
   const CLI::App* token = define_token_commands(app, arguments);
-  add_command(app, "doctor", "Check git, the sandbox, the testbeds and the forge", "doctor");
+  add_command(app, "doctor", "Check git, the database, the sandbox, the testbeds and the forge", "doctor");
   add_command(app, "prune", "Drop old runs' samples, diffs and logs; each commit's summary stays",
               "prune --older-than 90d")
       ->add_option("--older-than", arguments.prune_age, "Such as 90d")
@@ -105,6 +106,7 @@ int run_server(int argc, char** argv) {
   spdlog::set_default_logger(spdlog::stderr_logger_mt("benchgate"));
   spdlog::set_pattern("%Y-%m-%d %H:%M:%S %l: %v");
 
+  store::watch_for_damage();
   const Settings settings = settings_for(arguments);
   if (app.got_subcommand("doctor")) return examine_server(settings);
   if (token->got_subcommand("create")) {

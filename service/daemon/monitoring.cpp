@@ -5,10 +5,13 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "daemon/database_health.hpp"
 #include "jobs/disk.hpp"
 #include "model/text.hpp"
+#include "store/damage.hpp"
 #include "store/jobs.hpp"
 #include "store/outbox_tasks.hpp"
+#include "store/regressions.hpp"
 
 namespace benchgate {
 namespace {
@@ -41,15 +44,19 @@ Samples job_samples(const Settings& settings, const store::Database& database) {
 }  // namespace
 
 http::Response health(const Settings& settings) {
-  const bool is_full = disk_is_full(settings);
-  return http::json_response({{"status", is_full ? "disk full" : "ok"}, {"version", BENCHGATE_VERSION}},
-                             is_full ? 503 : 200);
+  const std::string status = store::has_met_damage() || database_loss(settings) ? "database damaged"
+                             : disk_is_full(settings)                           ? "disk full"
+                                                                                : "ok";
+  return http::json_response({{"status", status}, {"version", BENCHGATE_VERSION}},
+                             status == "ok" ? 200 : 503);
 }
 
 http::Response metrics(const Settings& settings, const store::Database& database, const Counters& counters) {
   std::string text = family("jobs", "Jobs by testbed and state.", job_samples(settings, database)) +
                      family("outbox_errands", "Comments, checks and commands that wait for the forge.",
                             {{"", store::count_tasks(database)}}) +
+                     family("regressions_open", "Regressions that are neither fixed nor accepted.",
+                            {{"", store::count_open_regressions(database)}}) +
                      family("webhook_deliveries_total", "Webhook deliveries by outcome.",
                             {{R"({outcome="taken"})", counters.deliveries_taken},
                              {R"({outcome="refused"})", counters.deliveries_refused}}) +

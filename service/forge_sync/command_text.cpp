@@ -79,6 +79,8 @@ CommentCommand parse_command(const std::string& line) {
     command.reason = trim(rest);
     if (!commit || command.reason.empty()) throw InputError("accept needs the commit id, and then a reason.");
     command.commit = commit_named(*commit);
+  } else if (verb == "help") {
+    command.verb = CommentCommand::Verb::help;
   } else {
     throw InputError("That is not a command.");
   }

@@ -9,7 +9,7 @@
 namespace benchgate {
 
 struct CommentCommand {
-  enum class Verb { run, cancel, accept };
+  enum class Verb { run, cancel, accept, help };
 
   Verb verb = Verb::run;
   /// At least seven digits of a commit id, in lower case; or empty.

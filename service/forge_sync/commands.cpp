@@ -17,10 +17,16 @@ namespace {
 
 constexpr const char* not_a_writer = "Only people with write permission can give benchgate commands.";
 
-constexpr const char* usage =
-    "/benchgate run [SHA] [--suite S] [--filter GLOB]\n/benchgate cancel\n/benchgate accept SHA REASON";
+constexpr const char* cannot_ask =
+    "benchgate may not look up who has write permission here, so it obeys no command. On Gitea, its operator "
+    "must make the token's user an administrator of this repository.";
 
-/// One command about a pull request's present head. A refusal is an InputError, thrown before any change.
+constexpr const char* usage =
+    "/benchgate run [SHA] [--suite S] [--filter GLOB]\n/benchgate cancel\n/benchgate accept SHA "
+    "REASON\n/benchgate help";
+
+/// One command about a pull request's present head. An answer in words is an InputError, thrown before any
+/// change.
 class CommandHandler {
  public:
   CommandHandler(store::Database& database, Queue& queue, const Comment& comment, std::string head_then)
@@ -34,6 +40,12 @@ class CommandHandler {
         job_(queue.job_for(pull_request_)) {}
 
   void carry_out() {
+    if (command_.verb == CommentCommand::Verb::help) {
+      throw InputError(
+          "run measures the latest commit again, or only the suites and benchmarks that you name. cancel "
+          "stops this pull request's jobs. "
+          "accept passes the check for one commit, and carries over when that is merged.");
+    }
     if (pull_request_.state == PullRequestState::closed) throw InputError("This pull request is closed.");
     if (!pull_request_.head.starts_with(command_.commit))
       throw InputError("That is not this pull request's latest commit, which is " + pull_request_.head + '.');
@@ -42,7 +54,7 @@ class CommandHandler {
         return run();
       case CommentCommand::Verb::cancel:
         return cancel();
-      case CommentCommand::Verb::accept:
+      default:
         return accept();
     }
   }
@@ -96,12 +108,22 @@ class CommandHandler {
   store::Job job_;
 };
 
+/// Empty if they may give commands.
+std::string refusal_of(GitHub& github, const std::string& repository, const std::string& author) {
+  try {
+    return github.can_write(repository, author) ? "" : not_a_writer;
+  } catch (const ForgeError& error) {
+    if (!error.is_permanent()) throw;
+    return cannot_ask;
+  }
+}
+
 void deal_with(const store::StoredCommand& stored, store::Database& database, GitHub& github, Queue& queue) {
   const Comment& comment = stored.comment;
   const store::Repository& repository = queue.repository();
-  const bool is_allowed = github.can_write(repository.name, comment.author);
+  std::string refusal = refusal_of(github, repository.name, comment.author);
+  const bool is_allowed = refusal.empty();
   if (is_allowed) queue.notice(github.pull_request(repository.name, comment.pull_request), Source::fresh);
-  std::string refusal = is_allowed ? "" : not_a_writer;
   database.write([&] {
     try {
       if (is_allowed) CommandHandler(database, queue, comment, stored.head).carry_out();
@@ -123,11 +145,11 @@ void obey_command(store::Database& database, GitHub& github, Queue& queue, std::
   const auto [command, head, refusal] = stored();
   if (refusal->empty()) return github.acknowledge_comment(repository.name, comment);
   // Strangers share one answer, so that they cannot make the server flood a pull request.
-  const bool is_stranger = *refusal == not_a_writer;
+  const bool is_stranger = *refusal == not_a_writer || *refusal == cannot_ask;
   github.put_comment({repository.name, command.pull_request},
                      comment_marker(database, fmt::format("answer on {}#{} to {}", repository.id,
                                                           command.pull_request, is_stranger ? 0 : comment)),
-                     is_stranger ? *refusal
+                     is_stranger ? *refusal + "\n\n" + code_block(usage)
                                  : fmt::format("> {}\n\n{}\n\n{}", code_span(abbreviate(command.text, 200)),
                                                inert_text(*refusal), code_block(usage)));
 }

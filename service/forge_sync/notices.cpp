@@ -5,11 +5,15 @@
 #include <fmt/format.h>
 
 #include "forge/github.hpp"
+#include "jobs/acceptance.hpp"
 #include "jobs/job_facts.hpp"
+#include "judge/regression_rules.hpp"
 #include "model/text.hpp"
 #include "render/markdown_text.hpp"
+#include "render/regression_wording.hpp"
 #include "render/render.hpp"
 #include "render/report_wording.hpp"
+#include "store/regressions.hpp"
 #include "store/runs.hpp"
 #include "store/server_state.hpp"
 #include "system/crypto.hpp"
@@ -60,9 +64,9 @@ class BatchText {
  public:
   BatchText(const store::Database& database, const Settings& settings, const store::Batch& batch) {
     for (const store::Job& job : batch) {
-      const auto report = job.run ? store::load_report(database, job.repository_id, *job.run) : std::nullopt;
-      sections_.push_back({job, report, report && spans_commits(database, job, *report),
-                           settings.job_page(job.repository, job.id)});
+      auto report = job.run ? store::load_report(database, job.repository_id, *job.run) : std::nullopt;
+      const bool spans = report && spans_commits(database, job, *report);
+      sections_.push_back({job, std::move(report), spans, settings.job_page(job.repository, job.id)});
     }
   }
 
@@ -74,6 +78,17 @@ class BatchText {
 
   bool has_report() const {
     return any_report([](const Report& /*report*/) { return true; });
+  }
+
+  /// If some testbeds fail, and all of them only for what was accepted on a pull request or in a record.
+  std::optional<store::Decision> carried_over(const store::Database& database) const {
+    std::optional<store::Decision> acceptance;
+    for (const Section& section : sections_) {
+      if (section.check().state <= CheckState::neutral) continue;
+      acceptance = section.report ? carried_acceptance(database, section.job, *section.report) : std::nullopt;
+      if (!acceptance) break;
+    }
+    return acceptance;
   }
 
   store::Id worst_job() const {
@@ -144,15 +159,9 @@ std::string comment_marker(const store::Database& database, const std::string& s
 
 Check check_for(const store::Database& database, const Settings& settings, const store::Batch& batch) {
   const BatchText text(database, settings, batch);
-  auto acceptance = acceptance_of(database, batch.front());
-  // A merge group is a new commit, so only a regression is excused, and not whatever else may be wrong with
-  // it.
-  const auto is_broken = [](const Report& report) {
-    return report.verdict == ReportVerdict::error || !report.problems.empty();
-  };
-  if (batch.front().kind == store::JobKind::merge_group &&
-      (text.check().state != CheckState::failure || text.any_report(is_broken)))
-    acceptance.reset();
+  const auto acceptance = batch.front().kind == store::JobKind::pull_request
+                              ? acceptance_of(database, batch.front())
+                              : text.carried_over(database);
   Check check = acceptance ? Check{CheckState::success,
                                    fmt::format("accepted by {}: {}", acceptance->author, acceptance->reason)}
                            : text.check();
@@ -180,6 +189,10 @@ Notice pull_request_notice(const store::Database& database, const Settings& sett
               acceptance || whole.front().state == store::JobState::unapproved ||
                   text.any_report(
                       [](const Report& report) { return !report.rows.empty() || !report.problems.empty(); })};
+    if (!acceptance && text.check().state == CheckState::failure) {
+      notice.text += "\nTo accept this, someone with write permission comments:\n\n" +
+                     code_block(fmt::format("/benchgate accept {} REASON", whole.front().head));
+    }
     const store::Batch earlier =
         text.has_report() ? store::Batch{} : store::latest_batch(database, job, {.with_report = true});
     if (!earlier.empty())
@@ -196,8 +209,43 @@ Notice pull_request_notice(const store::Database& database, const Settings& sett
 
 Notice commit_notice(const store::Database& database, const Settings& settings, const store::Batch& batch) {
   const BatchText text(database, settings, batch);
-  return {text.markdown(room_for_reports),
-          text.any_report([](const Report& report) { return report.verdict == ReportVerdict::regressed; })};
+  const auto acceptance = text.carried_over(database);
+  return {acceptance_line(acceptance, batch.front()) + text.markdown(room_for_reports),
+          !acceptance && text.any_report([](const Report& report) {
+            return report.verdict == ReportVerdict::regressed;
+          })};
+}
+
+Notice culprit_notice(const store::Database& database, const Settings& settings,
+                      const store::Repository& repository, std::int64_t pull_request) {
+  // Each needs room for its table. The API has the rest.
+  constexpr std::size_t most_shown = 5;
+  constexpr std::size_t room_for_words = 2000;
+  const auto regressions =
+      store::list_regressions(database, repository.id, {.pull_request = pull_request, .most = most_shown});
+  Notice notice{fmt::format("After this was merged, benchgate traced a slowdown on {} to it.\n",
+                            code_span(abbreviate(repository.default_branch, 100)))};
+  for (const Regression& regression : regressions) {
+    notice.is_worth_a_comment |= regression.state == RegressionState::open;
+    const store::Run run = store::list_runs(database, repository.id, {.id = regression.run}).at(0);
+    Report evidence = store::load_report(database, repository.id, run.id)
+                          .value_or(Report{.verdict = ReportVerdict::regressed,
+                                           .testbed = {run.testbed},
+                                           .revision = {{run.commit.previous}, {run.commit.current}}});
+    std::vector<Row> rows;
+    const RowIndex measured(evidence.rows);
+    for (const RegressedRow& one : regression.rows)
+      rows.push_back(measured.find(one.row) != nullptr ? *measured.find(one.row) : one.row);
+    evidence.rows = std::move(rows);
+    notice.text +=
+        fmt::format("\n---\n**Regression {}:** {}. {}\n\n", regression.id,
+                    inert_text(abbreviate(regression_title(regression), 200)),
+                    inert_text(regression_outcome(regression))) +
+        render_report(evidence, {.format = Format::markdown,
+                                 .most_bytes = room_for_reports / regressions.size() - room_for_words,
+                                 .page = settings.job_page(repository.name, run.job.value_or(0))});
+  }
+  return notice;
 }
 
 }  // namespace benchgate

@@ -5,6 +5,7 @@
 #include "forge/check.hpp"
 #include "settings/settings.hpp"
 #include "store/jobs.hpp"
+#include "store/repositories.hpp"
 
 // What the forge is told about jobs, from what is stored now.
 
@@ -27,5 +28,9 @@ Notice pull_request_notice(const store::Database& database, const Settings& sett
 
 /// For a commit of the default branch; worth a comment if it regressed.
 Notice commit_notice(const store::Database& database, const Settings& settings, const store::Batch& batch);
+
+/// For a merged pull request, with the regressions that it caused; worth a comment while one is open.
+Notice culprit_notice(const store::Database& database, const Settings& settings,
+                      const store::Repository& repository, std::int64_t pull_request);
 
 }  // namespace benchgate

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "forge_sync/commands.hpp"
+#include "forge_sync/culprits.hpp"
 #include "forge_sync/notices.hpp"
 #include "jobs/job_facts.hpp"
 #include "jobs/queue.hpp"
@@ -41,7 +42,8 @@ Outbox::Outbox(const Settings& settings, GitHub* github)
     : settings_(settings), github_(github), database_(settings.database, store::Database::Open::existing) {}
 
 bool Outbox::run_next() {
-  const auto task = store::next_task(database_);
+  const auto task =
+      store::next_task(database_, github_ == nullptr || github_->connection().has_writes_to_spare());
   if (!task) return false;
   try {
     run(*task);
@@ -82,9 +84,10 @@ bool Outbox::retry_later(const store::OutboxTask& task, const std::exception& er
 }
 
 void Outbox::forget_pull_request(const store::OutboxTask& task) {
-  auto gone = store::find_pull_request(database_, task.repository_id, task.subject).value();
-  gone.state = PullRequestState::closed;
-  Queue(database_, *settings_.find_repository(task.repository)).notice(gone, Source::fresh);
+  auto gone = store::find_pull_request(database_, task.repository_id, task.subject);
+  if (!gone) return;
+  gone->state = PullRequestState::closed;
+  Queue(database_, *settings_.find_repository(task.repository)).notice(*gone, Source::fresh);
 }
 
 void Outbox::run(const store::OutboxTask& task) {
@@ -96,12 +99,16 @@ void Outbox::run(const store::OutboxTask& task) {
   }
   if (github_ == nullptr) return;
   Queue queue(database_, *repository);
+  if (task.kind == store::OutboxTaskKind::regression)
+    return publish_regression(database_, settings_, *github_, queue.repository(), task.subject);
   if (task.kind == store::OutboxTaskKind::command)
     return obey_command(database_, *github_, queue, task.subject);
   queue.notice(github_->pull_request(task.repository, task.subject), Source::fresh);
 }
 
 void Outbox::publish(const store::Job& job, int attempts) {
+  // What these find is told through its record.
+  if (job.is_background()) return;
   // Worked out first, so that a job that ends meanwhile cannot get its check ahead of its comment.
   const std::vector<CommitCheck> checks = checks_for(job);
   try {

@@ -1,15 +1,15 @@
 #include "forge_sync/poller.hpp"
 
 #include <algorithm>
-#include <map>
 
 #include <spdlog/spdlog.h>
 
-#include "forge/payloads.hpp"
 #include "forge_sync/command_text.hpp"
+#include "forge_sync/remote_branches.hpp"
 #include "jobs/mirror.hpp"
 #include "jobs/queue.hpp"
 #include "model/text.hpp"
+#include "model/timestamp.hpp"
 #include "store/outbox_tasks.hpp"
 #include "store/pull_requests.hpp"
 #include "store/server_state.hpp"
@@ -20,31 +20,7 @@ namespace {
 
 /// A comment can show up in the list after a later one has.
 constexpr std::int64_t overlap_seconds = 120;
-
-struct RemoteBranches {
-  std::string default_branch;
-  std::string tip;
-  std::map<std::string, std::string> merge_queue;
-};
-
-/// From git, which costs none of the API's allowance.
-RemoteBranches list_branches(const Mirror& mirror) {
-  constexpr std::string_view heads = "refs/heads/";
-  constexpr std::string_view symbolic = "ref: refs/heads/";
-  RemoteBranches branches;
-  for (const std::string& line :
-       split(mirror.list_remote(fmt::format("{}{}*", heads, queue_branch_prefix)), '\n')) {
-    const auto fields = split(line, '\t');
-    if (fields.size() != 2) continue;
-    if (fields[1] == "HEAD" && fields[0].starts_with(symbolic))
-      branches.default_branch = fields[0].substr(symbolic.size());
-    if (!is_commit_id(fields[0])) continue;
-    if (fields[1] == "HEAD") branches.tip = fields[0];
-    if (fields[1].starts_with(heads) && read_queue_branch(fields[1].substr(heads.size())))
-      branches.merge_queue[fields[1].substr(heads.size())] = fields[0];
-  }
-  return branches;
-}
+constexpr std::int64_t tolerated_skew_seconds = 600;
 
 class Poll {
  public:
@@ -76,6 +52,18 @@ class Poll {
       cursor_.comments_since = std::max(cursor_.comments_since, comment.updated_at);
     }
     store::save_poll_cursor(database_, repository_.id, cursor_);
+    if (cursor_.comments_since > github_.connection().latest_time() + tolerated_skew_seconds) rewind();
+  }
+
+  /// When it really began is lost, so it goes back by a day.
+  void rewind() {
+    const std::int64_t since = github_.connection().latest_time() - 86'400;
+    spdlog::warn(
+        "{}: polling had got to {}, which is in the forge's future, so this machine's clock must have been "
+        "ahead; starting again from {}",
+        repository_.name, timestamp(cursor_.comments_since), timestamp(since));
+    store::rewind_poll_cursor(database_, repository_.id, since);
+    cursor_ = store::poll_cursor(database_, repository_.id);
   }
 
   void branches() {

@@ -25,6 +25,10 @@ struct Request {
   std::optional<std::string> parameter(const std::string& name) const;
 };
 
+/// Each has threads of its own, so that no kind of request waits behind a slower kind. The last two take one
+/// at a time, which bounds memory.
+enum class Lane { status, read, write, large_read, upload };
+
 struct Response {
   int status = 200;
   std::string content_type = "application/json";

@@ -14,11 +14,13 @@
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
+#include <malloc.h>
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
 
 #include "http/transfer.hpp"
 #include "model/error.hpp"
+#include "model/limits.hpp"
 #include "model/text.hpp"
 
 namespace benchgate::http {
@@ -37,6 +39,8 @@ constexpr auto idle_patience = std::chrono::seconds(60);
 constexpr auto patience = std::chrono::seconds(10);
 /// Bodies arrive before their signatures can be checked, so the large ones share this much memory.
 constexpr std::size_t body_budget = 40'000'000;
+/// Uploads with a token wait for their turn within this much. One is always let in.
+constexpr std::size_t upload_budget = 100'000'000;
 constexpr std::size_t small_body = 131'072;
 
 using Clock = std::chrono::steady_clock;
@@ -56,15 +60,20 @@ std::string to_text(beast::string_view view) {
   return {view.data(), view.size()};
 }
 
-Response answer(const Handler& handler, Parser::value_type& message) {
+/// Throws a Refusal.
+Request head_of(const Parser::value_type& message) {
+  Request request{.method =
+                      message.method() == beast::http::verb::head ? "GET" : to_text(message.method_string())};
+  for (const auto& field : message)
+    request.headers[lower_case(to_text(field.name_string()))] = to_text(field.value());
+  parse_target(to_text(message.target()), request);
+  return request;
+}
+
+/// Turns whatever it throws into an answer.
+std::optional<Response> guarded(const std::function<std::optional<Response>()>& work) {
   try {
-    const bool is_head = message.method() == beast::http::verb::head;
-    Request request{.method = is_head ? "GET" : to_text(message.method_string()),
-                    .body = std::move(message.body())};
-    for (const auto& field : message)
-      request.headers[lower_case(to_text(field.name_string()))] = to_text(field.value());
-    parse_target(to_text(message.target()), request);
-    return apply_etag_and_gzip(request, handler(request));
+    return work();
   } catch (const Refusal& refusal) {
     return refusal.response();
   } catch (const std::exception& error) {
@@ -73,17 +82,19 @@ Response answer(const Handler& handler, Parser::value_type& message) {
   }
 }
 
-beast::http::response<beast::http::string_body> to_message(Response response, bool keep_alive,
-                                                           bool with_body) {
-  beast::http::response<beast::http::string_body> message;
+/// `body` must outlive it.
+beast::http::response<beast::http::span_body<const char>> to_message(const Response& response,
+                                                                     const std::string& body, bool keep_alive,
+                                                                     bool with_body) {
+  beast::http::response<beast::http::span_body<const char>> message;
   message.result(static_cast<unsigned>(response.status));
   message.set("Content-Type", response.content_type);
   message.set("X-Content-Type-Options", "nosniff");
   message.set("Cache-Control", "no-store");
   for (const auto& [name, value] : response.headers) message.set(name, value);
   message.keep_alive(keep_alive);
-  if (response.status != 304) message.content_length(response.body.size());
-  if (with_body) message.body() = std::move(response.body);
+  if (response.status != 304) message.content_length(body.size());
+  if (with_body) message.body() = {body.data(), body.size()};
   return message;
 }
 
@@ -127,7 +138,11 @@ struct Client : std::enable_shared_from_this<Client> {
   asio::steady_timer timer;
   beast::flat_buffer buffer;
   Clock::time_point active_at = Clock::now();
+  Request request;
+  Lane lane = Lane::read;
   std::size_t body_bytes = 0;
+  /// What its upload has of their budget.
+  std::size_t upload_bytes = 0;
   bool is_overdue = false;
   bool is_shed = false;
   bool is_being_answered = false;
@@ -151,8 +166,7 @@ class Server::State {
   ~State() {
     io_.stop();
     thread_.join();
-    readers_.join();
-    writers_.join();
+    for (asio::thread_pool& pool : pools_) pool.join();
   }
 
   const Address& address() const { return address_; }
@@ -172,7 +186,59 @@ class Server::State {
     }
   }
 
-  asio::awaitable<Response> handle(Parser::value_type& message) { co_return answer(handler_, message); }
+  asio::thread_pool& pool_of(Lane lane) { return pools_.at(static_cast<std::size_t>(lane)); }
+
+  asio::awaitable<Response> handle(const Client& client) const {
+    Response response = guarded([&] {
+                          return apply_etag_and_gzip(client.request, handler_.respond(client.request));
+                        }).value();
+    // The allocator would keep what a large report took.
+    if (client.lane >= Lane::large_read) ::malloc_trim(0);
+    co_return response;
+  }
+
+  asio::awaitable<std::optional<Response>> check_uploader(const Client& client) const {
+    co_return guarded([&] {
+      handler_.check_uploader(client.request);
+      return std::nullopt;
+    });
+  }
+
+  /// Decides from its head whether a request's body is read.
+  asio::awaitable<std::optional<Response>> admit(Client& client, Parser& parser) {
+    std::optional<Response> refusal = guarded([&] {
+      client.request = head_of(parser.get());
+      client.lane = handler_.lane_of(client.request);
+      return std::nullopt;
+    });
+    const std::size_t length = parser.content_length().value_or(parser.chunked() ? limits::upload_bytes : 0);
+    if (refusal || length <= small_body) co_return refusal;
+    const std::size_t limit = client.lane == Lane::upload ? limits::upload_bytes : body_limit_;
+    parser.body_limit(limit);
+    if (!parser.chunked() && length > limit) co_return refusal_for(beast::http::error::body_limit, limit);
+    if (client.lane != Lane::upload) co_return std::nullopt;
+    refusal = co_await asio::co_spawn(pool_of(Lane::status), check_uploader(client), asio::use_awaitable);
+    if (refusal) co_return refusal;
+    if (upload_bytes_ > 0 && upload_bytes_ + length > upload_budget)
+      co_return Refusal(429, "too many large uploads are arriving at once", retry_soon_).response();
+    upload_bytes_ += client.upload_bytes = length;
+    co_return std::nullopt;
+  }
+
+  void release_body(Client& client) {
+    std::string().swap(client.request.body);
+    account_for(client, 0);
+    upload_bytes_ -= std::exchange(client.upload_bytes, 0);
+  }
+
+  /// Those who read one large answer at the same time share one copy.
+  std::shared_ptr<const std::string> take_body(Response& response) {
+    const bool is_shared = response.body.size() > small_body && response.headers.contains("ETag");
+    auto body = std::make_shared<const std::string>(std::move(response.body));
+    if (!is_shared) return body;
+    std::erase_if(bodies_, [](const auto& entry) { return entry.second.expired(); });
+    return bodies_.try_emplace({response.headers.at("ETag"), body->size()}, body).first->second.lock();
+  }
 
   /// Idle connections must not be able to keep new ones out.
   void make_room() {
@@ -204,6 +270,9 @@ class Server::State {
     client.expire_at(deadline_for(started, 0));
     client.buffer.reserve(16'384);
     co_await beast::http::async_read_header(client.socket, client.buffer, parser, noting_errors);
+    if (!error) {
+      if (auto refusal = co_await admit(client, parser)) co_return refusal;
+    }
     if (!error && parser.get()["Expect"] == "100-continue") {
       constexpr std::string_view go_ahead = "HTTP/1.1 100 Continue\r\n\r\n";
       co_await asio::async_write(client.socket, asio::buffer(go_ahead.data(), go_ahead.size()),
@@ -211,16 +280,18 @@ class Server::State {
     }
     while (!error && !client.is_overdue && !parser.is_done()) {
       co_await beast::http::async_read_some(client.socket, client.buffer, parser, noting_errors);
-      account_for(client, parser.get().body().size());
+      const std::size_t arrived = parser.get().body().size();
+      if (client.upload_bytes == 0) account_for(client, arrived);
       if (!parser.is_done() && !client.is_overdue)
-        client.expire_at(std::min(deadline_for(started, client.body_bytes), Clock::now() + patience));
+        client.expire_at(std::min(deadline_for(started, arrived), Clock::now() + patience));
       if (held_bytes_ > body_budget) shed_largest_body();
     }
     if (client.is_shed)
       co_return Refusal(429, "too many large requests are arriving at once", retry_soon_).response();
     if (client.is_overdue) co_return Refusal(408, "the request arrived too slowly").response();
     if (!error) co_return std::nullopt;
-    if (auto refusal = refusal_for(error, body_limit_)) co_return refusal;
+    if (auto refusal = refusal_for(error, client.upload_bytes > 0 ? limits::upload_bytes : body_limit_))
+      co_return refusal;
     throw boost::system::system_error(error);
   }
 
@@ -234,21 +305,22 @@ class Server::State {
     }
     Parser parser;
     parser.header_limit(header_limit);
-    parser.body_limit(body_limit_);
+    // The limit depends on the head, so it is set after that.
+    parser.body_limit(UINT64_MAX);
     parser.eager(true);
     std::optional<Response> response = co_await read_request(client, parser);
     const bool keep_alive = !response && parser.keep_alive();
     if (!response) {
       client.expire_at(Clock::time_point::max());
       client.is_being_answered = true;
-      auto& pool = parser.get().method() == beast::http::verb::post ? writers_ : readers_;
-      response = co_await asio::co_spawn(pool, handle(parser.get()), asio::use_awaitable);
+      client.request.body = std::move(parser.get().body());
+      response = co_await asio::co_spawn(pool_of(client.lane), handle(client), asio::use_awaitable);
       client.is_being_answered = false;
     }
     std::string().swap(parser.get().body());
-    account_for(client, 0);
-    auto message =
-        to_message(std::move(*response), keep_alive, parser.get().method() != beast::http::verb::head);
+    release_body(client);
+    const auto body = take_body(*response);
+    auto message = to_message(*response, *body, keep_alive, parser.get().method() != beast::http::verb::head);
     client.expire_at(deadline_for(Clock::now(), message.body().size()));
     co_await beast::http::async_write(client.socket, message, asio::use_awaitable);
     co_return keep_alive;
@@ -271,7 +343,7 @@ class Server::State {
     } catch (const std::exception& error) {
       spdlog::debug("a connection ended: {}", error.what());
     }
-    account_for(client, 0);
+    release_body(client);
     clients_.erase(place);
   }
 
@@ -284,13 +356,18 @@ class Server::State {
   std::size_t most_clients_ = most_clients();
   std::list<std::shared_ptr<Client>> clients_;
   std::size_t held_bytes_ = 0;
-  /// Apart, so that reads never queue behind writes that wait for the disk.
-  asio::thread_pool readers_{handler_threads};
-  asio::thread_pool writers_{handler_threads};
+  std::size_t upload_bytes_ = 0;
+  std::map<std::pair<std::string, std::size_t>, std::weak_ptr<const std::string>> bodies_;
+  /// For each Lane.
+  std::array<asio::thread_pool, 5> pools_{asio::thread_pool(1), asio::thread_pool(handler_threads),
+                                          asio::thread_pool(handler_threads), asio::thread_pool(1),
+                                          asio::thread_pool(1)};
   std::thread thread_;
 };
 
 Server::Server(const Address& address, std::size_t body_limit, Handler handler) {
+  // Left to itself, the allocator comes to keep freed blocks of up to 32 MiB.
+  ::mallopt(M_MMAP_THRESHOLD, limits::mebibyte);
   try {
     state_ = std::make_unique<State>(address, body_limit, std::move(handler));
   } catch (const boost::system::system_error& error) {

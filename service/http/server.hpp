@@ -8,13 +8,19 @@
 
 namespace benchgate::http {
 
-/// Called on one of a few threads, where it may block. HEAD requests arrive as GET.
-using Handler = std::function<Response(const Request&)>;
+/// HEAD requests arrive as GET.
+struct Handler {
+  /// From the request's head. It must not block.
+  std::function<Lane(const Request&)> lane_of;
+  /// From an upload's head, before its body is read. Throws a Refusal.
+  std::function<void(const Request&)> check_uploader;
+  std::function<Response(const Request&)> respond;
+};
 
 /// Serves from its construction to its destruction. Idle and slow clients hold no thread.
 class Server {
  public:
-  /// Throws InputError if the address cannot be had.
+  /// `body_limit` is for all but uploads. Throws InputError if the address cannot be had.
   Server(const Address& address, std::size_t body_limit, Handler handler);
   Server(const Server&) = delete;
   Server& operator=(const Server&) = delete;

@@ -20,11 +20,14 @@ std::string latest_progress(const Settings& settings, const store::Job& job) {
 std::string describe(const store::Job& job) {
   const std::string subject = job.kind == store::JobKind::pull_request ? fmt::format("#{}", job.pull_request)
                                                                        : ' ' + printable(job.branch);
-  return fmt::format("{}{} at {}", job.repository, subject, short_commit(job.head));
+  const std::string purpose = job.regression ? fmt::format(", to bisect regression {}", *job.regression)
+                              : job.is_background() ? ", on schedule"
+                                                    : "";
+  return fmt::format("{}{} at {}{}", job.repository, subject, short_commit(job.head), purpose);
 }
 
 bool spans_commits(const store::Database& database, const store::Job& job, const Report& report) {
-  const auto commit = job.kind == store::JobKind::commit
+  const auto commit = job.kind == store::JobKind::commit || job.kind == store::JobKind::scheduled
                           ? store::find_commit(database, job.repository_id, job.head)
                           : std::nullopt;
   return commit && !commit->parents.empty() && commit->parents.front() != report.revision.previous.commit;

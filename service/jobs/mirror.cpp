@@ -39,7 +39,7 @@ Mirror::Mirror(const Settings& settings, const RepositorySettings& repository, G
       repository_(repository.name),
       github_(github),
       url_(repository.clone_url),
-      git_(settings.data_folder / "mirrors" / (lower_case(repository.name) + ".git")) {}
+      git_(settings.mirror_folder(repository.name)) {}
 
 Mirror Mirror::for_submodule(const std::string& url, bool with_token) const {
   Mirror copy = *this;

@@ -124,6 +124,7 @@ store::Id Queue::submit(const Job& job) {
 std::optional<store::Id> Queue::repeat(const Job& job) {
   std::optional<store::Id> batch;
   database_.write([&] {
+    if (job.is_background()) return;
     const store::Batch latest =
         store::latest_batch(database_, job, {job.is_narrowed(), job.kind == JobKind::commit ? job.head : ""});
     if (job.kind == JobKind::scan || latest.front().batch != job.batch ||

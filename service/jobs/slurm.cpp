@@ -30,6 +30,12 @@ struct Allocation {
   bool is_one_of(std::initializer_list<std::string_view> states) const {
     return std::ranges::count(states, state) > 0;
   }
+  /// It will not start unless somebody releases it.
+  bool is_held() const {
+    return is_one_of({"REQUEUE_HOLD", "SPECIAL_EXIT", "RESV_DEL_HOLD"}) ||
+           (state == "PENDING" &&
+            (lower_case(reason).find("held") != std::string::npos || reason == "DependencyNeverSatisfied"));
+  }
   bool was_lost() const { return is_one_of({"NODE_FAIL", "BOOT_FAIL", "PREEMPTED"}); }
   bool has_ended() const {
     return was_lost() ||
@@ -52,17 +58,25 @@ std::string run_slurm(std::vector<std::string> arguments) {
       fmt::format("{} {}: {}", command.arguments[0], completion.describe(), trim(log_tail(completion.log))));
 }
 
+/// Every command must go to the cluster that sbatch was sent to.
+std::string ask_cluster(const SlurmSettings& slurm, std::vector<std::string> arguments) {
+  std::ranges::copy_if(slurm.options, std::back_inserter(arguments), [](const std::string& option) {
+    return option.starts_with("--clusters=") || option.starts_with("--cluster=");
+  });
+  return run_slurm(std::move(arguments));
+}
+
 std::string name_prefix(const store::Database& database) {
   return "benchgate-" + hmac_sha256_hex(store::server_key(database), "slurm").substr(0, 8) + '-';
 }
 
 /// Oldest first. Slurm remembers one for some minutes after its end.
-std::vector<Allocation> list_allocations(const std::string& name = "") {
+std::vector<Allocation> list_allocations(const SlurmSettings& slurm, const std::string& name = "") {
   std::vector<std::string> arguments{
       "squeue", "--me", "--all", "--noheader", "--states=all", "--sort=i", "--format=%i|%T|%j|%r"};
   if (!name.empty()) arguments.push_back("--name=" + name);
   std::vector<Allocation> allocations;
-  for (const std::string& line : split(run_slurm(arguments), '\n')) {
+  for (const std::string& line : split(ask_cluster(slurm, arguments), '\n')) {
     if (const auto fields = split(line, '|'); fields.size() == 4)
       allocations.push_back({fields[0], fields[2], fields[1], fields[3]});
   }
@@ -107,7 +121,7 @@ class SlurmLauncher : public Launcher {
   std::optional<Allocation> latest(const store::Job& job, const std::function<void()>& on_tick) const {
     for (int failures = 0;; ++failures) {
       try {
-        const auto allocations = list_allocations(name_of(job));
+        const auto allocations = list_allocations(slurm_, name_of(job));
         return allocations.empty() ? std::nullopt : std::optional(allocations.back());
       } catch (const LaunchFailure& failure) {
         spdlog::warn("job {}: {}", job.id, failure.what());
@@ -131,9 +145,19 @@ class SlurmLauncher : public Launcher {
   std::optional<Allocation> wait(const store::Job& job, const std::function<void()>& on_tick) const {
     try {
       std::string reason;
+      auto waiting_since = std::chrono::steady_clock::now();
       for (int looks = 0;; ++looks) {
         auto allocation = latest(job, on_tick);
         if (!allocation || allocation->has_ended()) return allocation;
+        if (allocation->state != "PENDING") waiting_since = std::chrono::steady_clock::now();
+        if (allocation->is_held())
+          throw std::runtime_error(fmt::format("Slurm holds its job {} ({}), so it was cancelled",
+                                               allocation->id, printable(allocation->reason)));
+        if (std::chrono::steady_clock::now() - waiting_since > slurm_.max_wait) {
+          throw std::runtime_error(
+              fmt::format("Slurm did not start its job {} within max_wait, {} ({}), so it was cancelled",
+                          allocation->id, format_duration(slurm_.max_wait), printable(allocation->reason)));
+        }
         if (allocation->state == "PENDING" &&
             std::exchange(reason, allocation->reason) != allocation->reason) {
           spdlog::info("job {}: Slurm job {} waits: {}", job.id, allocation->id, printable(reason));
@@ -146,7 +170,7 @@ class SlurmLauncher : public Launcher {
     } catch (const Interrupted&) {
       throw;
     } catch (...) {
-      run_slurm({"scancel", "--name=" + name_of(job)});
+      ask_cluster(slurm_, {"scancel", "--name=" + name_of(job)});
       throw;
     }
   }
@@ -178,12 +202,12 @@ std::unique_ptr<Launcher> slurm_launcher(const Settings& settings, const SlurmSe
   return std::make_unique<SlurmLauncher>(settings, slurm, name_prefix(database));
 }
 
-void cancel_abandoned_allocations(const store::Database& database) {
+void cancel_abandoned_allocations(const store::Database& database, const SlurmSettings& slurm) {
   const std::string prefix = name_prefix(database);
-  for (const Allocation& allocation : list_allocations()) {
+  for (const Allocation& allocation : list_allocations(slurm)) {
     if (allocation.has_ended() || !allocation.name.starts_with(prefix)) continue;
     const auto job = store::find_job(database, std::atoll(allocation.name.substr(prefix.size()).c_str()));
-    if (!job || !job->is_active()) run_slurm({"scancel", allocation.id});
+    if (!job || !job->is_active()) ask_cluster(slurm, {"scancel", "--name=" + allocation.name});
   }
 }
 

@@ -15,6 +15,6 @@ std::unique_ptr<Launcher> slurm_launcher(const Settings& settings, const SlurmSe
                                          const store::Database& database);
 
 /// Cancels this server's allocations whose jobs have ended, as when a crash came between the two.
-void cancel_abandoned_allocations(const store::Database& database);
+void cancel_abandoned_allocations(const store::Database& database, const SlurmSettings& slurm);
 
 }  // namespace benchgate

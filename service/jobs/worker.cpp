@@ -11,7 +11,6 @@
 #include "model/text.hpp"
 #include "render/report_wording.hpp"
 #include "store/outbox_tasks.hpp"
-#include "store/results.hpp"
 #include "store/runs.hpp"
 #include "system/interrupt.hpp"
 
@@ -104,6 +103,7 @@ Report Worker::measure(const store::Job& job) {
     write_job_folder(job);
   }
   told_progress_.clear();
+  updates_ = 0;
   told_at_ = std::chrono::steady_clock::now();
   Problem ending = launcher_->run(job, [&] { watch(job); });
   // A service manager stops the job together with the server.
@@ -114,7 +114,7 @@ Report Worker::measure(const store::Job& job) {
 
 void Worker::write_job_folder(const store::Job& job) {
   const Mirror mirror(settings_, *settings_.find_repository(job.repository), github_);
-  const JobSpec spec = prepare_job(database_, settings_, slot_, mirror, job);
+  const JobSpec spec = prepare_job({database_, mirror, github_}, settings_, slot_, job);
   const fs::path folder = settings_.job_folder(job.id);
   remove_tree(folder);
   fs::create_directories(folder);
@@ -124,12 +124,15 @@ void Worker::write_job_folder(const store::Job& job) {
 void Worker::watch(const store::Job& job) {
   if (!store::find_job(database_, job.id).value().is_active()) throw JobCancelled();
   if (disk_is_full(settings_)) make_room();
-  // Only a check run can show progress, and that may take a thirtieth of the writes.
+  // Only a check run can show progress. Each update waits twice as long, so that an hour takes about eight
+  // writes.
   const auto now = std::chrono::steady_clock::now();
   if (github_ == nullptr || !settings_.forge->access.is_app() || job.kind == store::JobKind::commit ||
-      now - told_at_ < 30 * settings_.forge->access.write_interval)
+      job.is_background() ||
+      now - told_at_ < std::min(30 << std::min(updates_, 5), 900) * settings_.forge->access.write_interval)
     return;
   told_at_ = now;
+  ++updates_;
   const std::string progress = latest_progress(settings_, job);
   if (std::exchange(told_progress_, progress) != progress)
     store::add_task(database_, job.repository_id, store::OutboxTaskKind::publish, job.batch, false);
@@ -150,9 +153,11 @@ void Worker::retry_later(const store::Job& job, const std::string& reason, int m
 void Worker::store_report(const store::Job& job, const Report& report) {
   database_.write([&] {
     // A job that was cancelled at the last moment leaves no report.
-    if (!store::end_job(database_, job.id, store::JobState::done)) return;
+    if (!store::find_job(database_, job.id).value().is_active()) return;
     const store::Id run = store::add_run(database_, job.repository_id, job.id, report, job.pull_request);
-    if (job.kind == store::JobKind::commit) store::add_to_history(database_, job.repository_id, run, report);
+    // First, so that an acceptance is carried over before the check is published.
+    type_of(job).follow_up(database_, job, run, report);
+    store::end_job(database_, job.id, store::JobState::done);
   });
   spdlog::info("job {}: {}", job.id, headline(report));
 }

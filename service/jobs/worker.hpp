@@ -32,6 +32,7 @@ class Worker {
   store::Database database_;
   std::unique_ptr<Launcher> launcher_;
   std::string told_progress_;
+  int updates_ = 0;
   std::chrono::steady_clock::time_point told_at_;
 };
 

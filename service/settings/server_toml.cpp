@@ -7,8 +7,8 @@
 #include "model/limits.hpp"
 #include "model/repository_name.hpp"
 #include "model/text.hpp"
+#include "settings/app_token.hpp"
 #include "settings/settings.hpp"
-#include "system/crypto.hpp"
 
 namespace benchgate {
 namespace {
@@ -90,9 +90,11 @@ class ServerToml {
     if (table.text("token_file"))
       table.fail("token_file", "give either token_file, or app_id and private_key_file");
     if (!app_id) table.fail("private_key_file", "app_id is required too, as in app_id = 123456");
-    access.app_id = std::to_string(*app_id);
-    access.private_key = read_secret(table, "private_key_file", "/etc/benchgate/app.pem");
-    at_key(table, "private_key_file", [&] { return rsa_sha256_signature(access.private_key, ""); });
+    access.app_token = [id = std::to_string(*app_id),
+                        key = read_secret(table, "private_key_file", "/etc/benchgate/app.pem")] {
+      return sign_app_token(id, key);
+    };
+    at_key(table, "private_key_file", access.app_token);
   }
 
   void read_forge(const TomlTable& table) {
@@ -130,10 +132,11 @@ class ServerToml {
   }
 
   static SlurmSettings read_slurm(const TomlTable& table) {
-    table.allow_keys({"partition", "gres", "options", "max_jobs"});
+    table.allow_keys({"partition", "gres", "options", "max_jobs", "max_wait"});
     SlurmSettings slurm{table.text("partition").value_or(""), table.text("gres").value_or("gpu:1"),
                         table.texts("options").value_or(std::vector<std::string>{})};
     slurm.max_jobs = table.integer("max_jobs", 1, 64).value_or(slurm.max_jobs);
+    slurm.max_wait = table.duration("max_wait").value_or(slurm.max_wait);
     if (!std::ranges::all_of(slurm.options,
                              [](const std::string& option) { return option.starts_with("--"); }))
       table.fail("options", R"(each is a long option of sbatch, such as "--account=ci")");

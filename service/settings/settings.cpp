@@ -28,13 +28,12 @@ std::vector<Slot> Settings::slots() const {
   return all;
 }
 
-bool Settings::has_local_testbed() const {
-  return std::ranges::any_of(testbeds, [](const TestbedSettings& testbed) { return !testbed.slurm; });
+fs::path Settings::mirror_folder(const std::string& repository) const {
+  return data_folder / "mirrors" / (lower_case(repository) + ".git");
 }
 
-bool Settings::has_slurm_testbed() const {
-  return std::ranges::any_of(testbeds,
-                             [](const TestbedSettings& testbed) { return testbed.slurm.has_value(); });
+bool Settings::has_local_testbed() const {
+  return std::ranges::any_of(testbeds, [](const TestbedSettings& testbed) { return !testbed.slurm; });
 }
 
 Settings settings_for_repository(const fs::path& path, const fs::path& data_folder) {

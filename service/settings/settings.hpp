@@ -35,6 +35,8 @@ struct SlurmSettings {
   std::string gres;
   std::vector<std::string> options;
   int max_jobs = 4;
+  /// In Slurm's own queue.
+  Seconds max_wait = std::chrono::hours(24);
 };
 
 struct TestbedSettings {
@@ -79,7 +81,6 @@ struct Settings {
   std::vector<Slot> slots() const;
 
   bool has_local_testbed() const;
-  bool has_slurm_testbed() const;
 
   /// How long to wait after so many failures.
   Seconds back_off(int failures) const { return (forge ? forge->access : ForgeAccess{}).back_off(failures); }
@@ -88,6 +89,7 @@ struct Settings {
     return public_url.empty() ? "" : public_url + "/#/" + repository + "/jobs/" + std::to_string(job);
   }
 
+  fs::path mirror_folder(const std::string& repository) const;
   fs::path job_folder(std::int64_t job) const { return data_folder / "jobs" / std::to_string(job); }
 };
 

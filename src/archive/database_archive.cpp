@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "archive/archive.hpp"
+#include "model/report_json.hpp"
 #include "model/timestamp.hpp"
 #include "store/commits.hpp"
 #include "store/history.hpp"
@@ -87,15 +88,18 @@ History find_baseline(const store::Database& database, const store::Repository& 
                     query);
 }
 
-store::Id save_recording(store::Database& database, const std::string& repository,
-                         const Recording& recording) {
+store::Id save_recording(store::Database& database, const std::string& repository, const Recording& recording,
+                         const std::function<void(store::Id)>& then) {
+  // Made first, so that no other writer waits for it.
+  const std::string json = report_to_json(recording.report);
   store::Id run = 0;
   database.write([&] {
     const store::Repository stored = store::ensure_repository(database, repository);
-    run = store::add_run(database, stored.id, std::nullopt, recording.report, recording.pull_request);
+    run = store::add_uploaded_run(database, stored.id, recording.report, json, recording.pull_request);
     if (recording.pull_request > 0) return;
     store_line(database, stored, recording);
     store::add_to_history(database, stored.id, run, recording.report);
+    if (then) then(run);
   });
   return run;
 }

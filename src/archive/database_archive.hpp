@@ -11,8 +11,9 @@ namespace benchgate {
 History find_baseline(const store::Database& database, const store::Repository& repository,
                       const BaselineQuery& query);
 
-/// Returns the new run.
-store::Id save_recording(store::Database& database, const std::string& repository,
-                         const Recording& recording);
+/// Returns its run, which is a new one unless the same report was saved before. `then` is part of the
+/// transaction.
+store::Id save_recording(store::Database& database, const std::string& repository, const Recording& recording,
+                         const std::function<void(store::Id)>& then = {});
 
 }  // namespace benchgate

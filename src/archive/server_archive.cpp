@@ -5,6 +5,7 @@
 #include "forge/http_client.hpp"
 #include "model/json_fields.hpp"
 #include "model/text.hpp"
+#include "system/interrupt.hpp"
 
 namespace benchgate {
 namespace {
@@ -26,15 +27,33 @@ class ServerArchive : public Archive {
   }
 
  private:
-  Json ask(const std::string& method, const std::string& path, const std::string& body) const {
-    const HttpReply reply = send_http(
-        {method, api_ + path, {"Authorization: Bearer " + token_, "Content-Type: application/json"}, body});
+  /// A busy server says when to come back. Sending a run again is safe.
+  static HttpReply send_patiently(const HttpCall& call) {
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(10);
+    while (true) {
+      HttpReply reply = send_http(call);
+      const auto wait = reply.status == 429 || reply.status == 503 ? parse_number(reply.header("retry-after"))
+                                                                   : std::nullopt;
+      if (!wait || std::chrono::steady_clock::now() + Seconds(*wait) > deadline) return reply;
+      sleep_unless_interrupted(std::chrono::ceil<std::chrono::milliseconds>(Seconds(std::max(*wait, 1.0))));
+    }
+  }
+
+  Json ask(const std::string& method, const std::string& path, std::string body) const {
+    // A large run waits for those ahead of it.
+    constexpr long timeout_seconds = 600;
+    const HttpReply reply =
+        send_patiently({method,
+                        api_ + path,
+                        {"Authorization: Bearer " + token_, "Content-Type: application/json"},
+                        std::move(body),
+                        timeout_seconds});
     const Json answer = Json::parse(reply.body, nullptr, false);
     if (reply.status / 100 == 2 && answer.is_object()) return answer;
     const std::string cause = text_member(answer, "error");
     const std::string message = fmt::format("{}{} answered {}: {}", api_, path, reply.status,
                                             cause.empty() ? "is this a benchgate server?" : printable(cause));
-    if (reply.status / 100 == 5) throw std::runtime_error(message);
+    if (reply.status / 100 == 5 || reply.status == 429) throw std::runtime_error(message);
     throw InputError(message);
   }
 

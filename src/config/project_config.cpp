@@ -14,9 +14,26 @@ namespace {
 constexpr std::string_view target_placeholder = "{target}";
 
 Suite read_suite(const TomlTable& table) {
-  table.allow_keys({"name", "prepare", "build", "run", "tool", "metrics", "each", "paths", "when", "mode",
-                    "budget", "max_rounds", "build_timeout", "run_timeout", "definition", "binaries",
-                    "keep_disturbed", "sampling", "share_definition"});
+  table.allow_keys({"name",
+                    "prepare",
+                    "build",
+                    "run",
+                    "tool",
+                    "metrics",
+                    "each",
+                    "paths",
+                    "when",
+                    "mode",
+                    "budget",
+                    "max_rounds",
+                    "build_timeout",
+                    "run_timeout",
+                    "definition",
+                    "binaries",
+                    "keep_disturbed",
+                    "sampling",
+                    "share_definition",
+                    "every"});
   Suite suite{
       .name = table.required_text("name", "kernels"),
       .prepare = table.text("prepare").value_or(""),
@@ -30,6 +47,9 @@ Suite read_suite(const TomlTable& table) {
   if (suite.share_definition && suite.definition.empty())
     table.fail("share_definition", R"(say which files to share, as in: definition = ["benchmarks/**"])");
   suite.when = table.choice<When>("when").value_or(suite.when);
+  if (table.duration("every") && suite.when != When::schedule)
+    table.fail("every", R"(it needs when = "schedule")");
+  suite.every = table.duration("every").value_or(suite.every);
   suite.mode = table.choice<Mode>("mode").value_or(suite.mode);
   suite.sampling = table.choice<Sampling>("sampling");
   suite.budget = table.duration("budget").value_or(suite.budget);

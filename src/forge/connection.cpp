@@ -8,7 +8,6 @@
 
 #include "forge/payloads.hpp"
 #include "model/text.hpp"
-#include "system/crypto.hpp"
 #include "system/interrupt.hpp"
 
 namespace benchgate {
@@ -16,16 +15,17 @@ namespace {
 
 constexpr int most_pages = 1000;
 
+// GitHub allows 500 writes an hour, which is 3,600 of the usual intervals. Some are left for a restart, which
+// forgets them.
+constexpr std::size_t most_writes = 450;
+constexpr int intervals_in_window = 3600;
+
 std::string next_page(const HttpReply& reply) {
   const std::string links = reply.header("link");
   const auto end = links.find(R"(>; rel="next")");
   const auto start = links.rfind('<', end);
   return end == std::string::npos || start == std::string::npos ? ""
                                                                 : links.substr(start + 1, end - start - 1);
-}
-
-std::string base64_for_url(std::string_view data) {
-  return replace_all(replace_all(replace_all(base64(data), "+", "-"), "/", "_"), "=", "");
 }
 
 }  // namespace
@@ -47,17 +47,38 @@ std::optional<Seconds> ForgeConnection::requested_pause(const HttpReply& reply) 
   return access_.back_off(6 + limits_in_a_row_++);
 }
 
+std::size_t ForgeConnection::count_recent_writes() {
+  while (!writes_.empty() && Clock::now() - writes_.front() >= intervals_in_window * access_.write_interval)
+    writes_.pop_front();
+  return writes_.size();
+}
+
+bool ForgeConnection::has_writes_to_spare() {
+  const std::scoped_lock own_turn(turn_);
+  return count_recent_writes() < most_writes / 2;
+}
+
 HttpReply ForgeConnection::send(HttpCall call, const std::string& token) {
-  if (Clock::now() < silent_until_)
-    throw ForgeError("the forge's rate limit has not lifted yet", 429, silent_until_ - Clock::now());
+  if (const Seconds left = silent_until_.load() - Clock::now(); left > Seconds(0))
+    throw ForgeError("the forge's rate limit has not lifted yet", 429, left);
   if (call.method != "GET") {
-    sleep_unless_interrupted(
-        std::chrono::ceil<std::chrono::milliseconds>(last_write_ + access_.write_interval - Clock::now()));
-    last_write_ = Clock::now();
+    if (count_recent_writes() >= most_writes) {
+      throw ForgeError("the forge's hourly allowance of writes is used up", 429,
+                       writes_.front() + intervals_in_window * access_.write_interval - Clock::now());
+    }
+    if (!writes_.empty())
+      sleep_unless_interrupted(std::chrono::ceil<std::chrono::milliseconds>(
+          writes_.back() + access_.write_interval - Clock::now()));
+    writes_.push_back(Clock::now());
   }
+  return send_at_once(std::move(call), token);
+}
+
+HttpReply ForgeConnection::send_at_once(HttpCall call, const std::string& token) {
   call.headers = {"Authorization: Bearer " + token, "Accept: application/vnd.github+json",
                   "X-GitHub-Api-Version: 2022-11-28", "Content-Type: application/json"};
   HttpReply reply = send_http(call);
+  latest_time_ = reply.date().value_or(std::time(nullptr));
   const auto pause = requested_pause(reply);
   if (pause) silent_until_ = Clock::now() + std::chrono::duration_cast<Clock::duration>(*pause);
   if (reply.status / 100 == 2) {
@@ -67,15 +88,6 @@ HttpReply ForgeConnection::send(HttpCall call, const std::string& token) {
   throw ForgeError(fmt::format("{} {} answered {}: {}", call.method, call.url, reply.status,
                                printable(abbreviate(replace_all(reply.body, token, "***"), 300))),
                    reply.status, pause);
-}
-
-std::string ForgeConnection::app_token() const {
-  // Backdated and short of the ten minutes allowed, since clocks differ.
-  const std::int64_t now = std::time(nullptr);
-  const std::string claims =
-      base64_for_url(R"({"alg":"RS256","typ":"JWT"})") + '.' +
-      base64_for_url(dump_compact({{"iat", now - 60}, {"exp", now + 480}, {"iss", access_.app_id}}));
-  return claims + '.' + base64_for_url(rsa_sha256_signature(access_.private_key, claims));
 }
 
 std::string ForgeConnection::own_login() {
@@ -90,23 +102,28 @@ std::string ForgeConnection::own_login() {
 }
 
 Json ForgeConnection::installation(const std::string& repository) {
-  const std::scoped_lock own_turn(turn_);
   return parse_json(
-      send({.url = fmt::format("{}/repos/{}/installation", access_.api_url, repository)}, app_token()).body);
+      send_at_once({.url = fmt::format("{}/repos/{}/installation", access_.api_url, repository)},
+                   access_.app_token())
+          .body);
 }
 
 std::string ForgeConnection::token_for(const std::string& repository) {
   if (!access_.is_app()) return access_.token;
-  const std::scoped_lock own_turn(turn_);
+  const std::scoped_lock own_turn(tokens_turn_);
   InstallationToken& held = tokens_[repository];
-  if (Clock::now() < held.renew_at) return held.token;
+  // It lasts an hour, and a fetch that starts with it may take half of one. In a pause, it is used for
+  // longer.
+  const std::chrono::minutes life(Clock::now() < silent_until_.load() ? 55 : 25);
+  if (!held.token.empty() && Clock::now() < held.made_at + life) return held.token;
 
   const std::string url = fmt::format("{}/app/installations/{}/access_tokens", access_.api_url,
                                       id_member(installation(repository), "id"));
-  // It lasts an hour, and a fetch that starts with it may take half of one.
   held = {
-      text_member(parse_json(send({.method = "POST", .url = url, .body = "{}"}, app_token()).body), "token"),
-      Clock::now() + std::chrono::minutes(25)};
+      text_member(
+          parse_json(send_at_once({.method = "POST", .url = url, .body = "{}"}, access_.app_token()).body),
+          "token"),
+      Clock::now()};
   return held.token;
 }
 
@@ -116,6 +133,7 @@ HttpReply ForgeConnection::request_url(const std::string& method, const std::str
   try {
     return send({.method = method, .url = url, .body = body}, token_for(repository));
   } catch (const ForgeError& error) {
+    const std::scoped_lock tokens_turn(tokens_turn_);
     if (error.status == 401) tokens_.erase(repository);
     throw;
   }
@@ -128,12 +146,16 @@ HttpReply ForgeConnection::request(const std::string& method, const std::string&
 }
 
 void ForgeConnection::for_each(const std::string& repository, const std::string& path,
-                               const std::function<void(const Json&)>& visit) {
+                               const std::function<void(const Json&)>& visit, std::size_t enough) {
   HttpReply reply = request("GET", repository, path);
+  std::size_t visited = 0;
   for (int page = 1;; ++page) {
-    for (const Json& item : parse_json(reply.body)) visit(item);
+    for (const Json& item : parse_json(reply.body)) {
+      visit(item);
+      ++visited;
+    }
     const std::string url = next_page(reply);
-    if (url.empty()) return;
+    if (url.empty() || visited >= enough) return;
     if (origin_of(url) != origin_of(access_.api_url) || page == most_pages)
       throw std::runtime_error("the forge's list continues at " + printable(url) + ", which is not followed");
     reply = request_url("GET", repository, url, "");

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
+#include <deque>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -31,16 +33,16 @@ class ForgeError : public std::runtime_error {
 
 struct ForgeAccess {
   std::string api_url;
-  /// Either a token, or an App's id and key.
+  /// Either a token, or what signs an App's short-lived ones.
   std::string token;
-  std::string app_id;
-  std::string private_key;
+  std::function<std::string()> app_token;
   /// The least time between two writes.
   Seconds write_interval{0};
   /// The first wait after a failure; later ones double.
   Seconds retry_delay{1};
 
-  bool is_app() const { return !app_id.empty(); }
+  bool is_app() const { return bool(app_token); }
+  bool is_gitea() const { return api_url.ends_with("/api/v1"); }
   Seconds back_off(int failures) const;
 };
 
@@ -56,9 +58,15 @@ class ForgeConnection {
   HttpReply request(const std::string& method, const std::string& repository, const std::string& path,
                     const std::string& body = "");
 
-  /// Visits the items of every page of a list.
+  /// Visits the items of every page of a list, or stops with the page that reaches `enough` of them.
   void for_each(const std::string& repository, const std::string& path,
-                const std::function<void(const Json&)>& visit);
+                const std::function<void(const Json&)>& visit, std::size_t enough = SIZE_MAX);
+
+  /// Whether so few writes were made lately that verdicts would not suffer from more.
+  bool has_writes_to_spare();
+
+  /// The forge's clock in its latest reply, in seconds since 1970; zero before the first.
+  std::int64_t latest_time() const { return latest_time_; }
 
   /// The token's user. Empty for an App, a workflow, or a token that may not ask.
   std::string own_login();
@@ -66,7 +74,7 @@ class ForgeConnection {
   /// The App's installation on that repository.
   Json installation(const std::string& repository);
 
-  /// Good for some minutes, and for git too.
+  /// Good for some minutes, and for git too. No pause or other request holds it up.
   std::string token_for(const std::string& repository);
 
  private:
@@ -74,22 +82,26 @@ class ForgeConnection {
 
   struct InstallationToken {
     std::string token;
-    Clock::time_point renew_at;
+    Clock::time_point made_at;
   };
 
   HttpReply request_url(const std::string& method, const std::string& repository, const std::string& url,
                         const std::string& body);
   HttpReply send(HttpCall call, const std::string& token);
   std::optional<Seconds> requested_pause(const HttpReply& reply);
-  std::string app_token() const;
+  HttpReply send_at_once(HttpCall call, const std::string& token);
+  std::size_t count_recent_writes();
 
   ForgeAccess access_;
   std::recursive_mutex turn_;
+  std::mutex tokens_turn_;
   std::map<std::string, InstallationToken> tokens_;
   std::optional<std::string> login_;
-  Clock::time_point silent_until_;
-  Clock::time_point last_write_;
-  int limits_in_a_row_ = 0;
+  std::atomic<Clock::time_point> silent_until_;
+  /// Oldest first.
+  std::deque<Clock::time_point> writes_;
+  std::atomic<int> limits_in_a_row_ = 0;
+  std::atomic<std::int64_t> latest_time_ = 0;
 };
 
 }  // namespace benchgate

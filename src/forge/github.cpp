@@ -133,6 +133,52 @@ std::vector<PullRequest> GitHub::open_pull_requests(const std::string& repositor
   return found;
 }
 
+std::vector<MergedPullRequest> GitHub::merged_pull_requests(const std::string& repository) {
+  constexpr std::size_t enough = 300;
+  std::vector<MergedPullRequest> found;
+  const std::string order = connection_.access().is_gitea() ? "sort=recentupdate&limit=50"
+                                                            : "sort=updated&direction=desc&per_page=100";
+  const auto take = [&](const Json& item) {
+    if (member(item, "merged_at").is_string() && is_commit_id(text_member(member(item, "head"), "sha")))
+      found.push_back({read_pull_request(item, repository), text_member(item, "merge_commit_sha")});
+  };
+  connection_.for_each(repository, "/pulls?state=closed&" + order, take, enough);
+  return found;
+}
+
+std::vector<std::string> GitHub::commit_subjects(const std::string& repository, std::int64_t pull_request) {
+  std::vector<std::string> subjects;
+  connection_.for_each(repository, fmt::format("/pulls/{}/commits?per_page=100", pull_request),
+                       [&](const Json& item) {
+                         const std::string message = text_member(member(item, "commit"), "message");
+                         subjects.emplace_back(trim(message.substr(0, message.find('\n'))));
+                       });
+  return subjects;
+}
+
+std::int64_t GitHub::repository_id(const std::string& repository) {
+  try {
+    return id_member(parse_json(connection_.request("GET", repository, "").body), "id");
+  } catch (const ForgeError& error) {
+    if (!error.is_permanent()) throw;
+    return 0;
+  }
+}
+
+std::optional<Seconds> GitHub::merge_queue_timeout(const std::string& repository, const std::string& branch) {
+  if (connection_.access().is_gitea()) return std::nullopt;
+  std::optional<Seconds> timeout;
+  try {
+    connection_.for_each(repository, "/rules/branches/" + escape_for_url(branch), [&](const Json& rule) {
+      if (const auto minutes = number_member(member(rule, "parameters"), "check_response_timeout_minutes"))
+        timeout = Seconds(60 * *minutes);
+    });
+  } catch (const ForgeError& error) {
+    if (!error.is_permanent()) throw;
+  }
+  return timeout;
+}
+
 std::vector<Comment> GitHub::comments_since(const std::string& repository, std::int64_t time) {
   std::vector<Comment> found;
   connection_.for_each(repository, "/issues/comments?per_page=100&since=" + timestamp(time),

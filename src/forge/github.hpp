@@ -17,6 +17,12 @@ struct CommentThread {
   std::string commit;
 };
 
+struct MergedPullRequest {
+  PullRequest pull_request;
+  /// The merge, the squashed commit, or the last of the rebased ones.
+  std::string last_commit;
+};
+
 /// The part of GitHub's REST API that benchgate uses. Gitea speaks it too, except for check runs.
 /// Repeating any call is safe, even after a reply was lost.
 class GitHub {
@@ -39,6 +45,16 @@ class GitHub {
 
   PullRequest pull_request(const std::string& repository, std::int64_t number);
   std::vector<PullRequest> open_pull_requests(const std::string& repository);
+
+  /// Among the few hundred that changed last.
+  std::vector<MergedPullRequest> merged_pull_requests(const std::string& repository);
+  std::vector<std::string> commit_subjects(const std::string& repository, std::int64_t pull_request);
+
+  /// It survives a change of name. Zero if the forge knows no such repository.
+  std::int64_t repository_id(const std::string& repository);
+
+  /// How long the branch's merge queue waits for a check, if it has one and the forge tells.
+  std::optional<Seconds> merge_queue_timeout(const std::string& repository, const std::string& branch);
 
   /// Those that were written or edited since then.
   std::vector<Comment> comments_since(const std::string& repository, std::int64_t time);

@@ -15,7 +15,7 @@
 namespace benchgate {
 namespace {
 
-constexpr std::size_t largest_reply = 64 * limits::mebibyte;
+constexpr std::size_t largest_reply = limits::result_file_bytes;
 
 std::size_t take_body(char* data, std::size_t /*one*/, std::size_t size, void* reply) {
   std::string& body = static_cast<HttpReply*>(reply)->body;
@@ -57,6 +57,11 @@ std::string HttpReply::header(const std::string& name) const {
   return found == headers.end() ? "" : found->second;
 }
 
+std::optional<std::int64_t> HttpReply::date() const {
+  const std::int64_t seconds = curl_getdate(header("date").c_str(), nullptr);
+  return seconds > 0 ? std::optional(seconds) : std::nullopt;
+}
+
 HttpReply send_http(const HttpCall& call) {
   static const CURLcode initialised = curl_global_init(CURL_GLOBAL_DEFAULT);
   const std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle(curl_easy_init(), curl_easy_cleanup);
@@ -79,7 +84,7 @@ HttpReply send_http(const HttpCall& call) {
   set(CURLOPT_POSTREDIR, long{CURL_REDIR_POST_301 | CURL_REDIR_POST_302});
   set(CURLOPT_NOSIGNAL, 1L);
   set(CURLOPT_CONNECTTIMEOUT, 10L);
-  set(CURLOPT_TIMEOUT, 30L);
+  set(CURLOPT_TIMEOUT, call.timeout_seconds);
   set(CURLOPT_NOPROGRESS, 0L);
   set(CURLOPT_XFERINFOFUNCTION, abort_when_interrupted);
   set(CURLOPT_WRITEFUNCTION, take_body);
@@ -97,6 +102,12 @@ HttpReply send_http(const HttpCall& call) {
   }
   curl_easy_getinfo(handle.get(), CURLINFO_RESPONSE_CODE, &reply.status);
   return reply;
+}
+
+std::string escape_for_url(const std::string& text) {
+  const std::unique_ptr<char, decltype(&curl_free)> escaped(curl_easy_escape(nullptr, text.c_str(), 0),
+                                                            curl_free);
+  return escaped.get();
 }
 
 std::string origin_of(const std::string& url) {

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +14,7 @@ struct HttpCall {
   /// Each as "Name: value".
   std::vector<std::string> headers;
   std::string body;
+  long timeout_seconds = 30;
 };
 
 struct HttpReply {
@@ -21,10 +24,15 @@ struct HttpReply {
   std::string body;
 
   std::string header(const std::string& name) const;
+
+  /// The server's clock in seconds since 1970, if it told.
+  std::optional<std::int64_t> date() const;
 };
 
 /// Follows redirects; credentials stay with the first host. Throws std::runtime_error when no reply comes.
 HttpReply send_http(const HttpCall& call);
+
+std::string escape_for_url(const std::string& text);
 
 /// "https://host:443" for a web URL, with the port spelled out; empty for anything else.
 std::string origin_of(const std::string& url);

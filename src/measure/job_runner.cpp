@@ -223,7 +223,7 @@ class JobRun {
 }  // namespace
 
 Report run_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress) {
-  return JobRun(job, log_folder, progress, {}).run();
+  return JobRun(job, log_folder, progress, {.always_paired = job.always_paired}).run();
 }
 
 Report run_paired_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress,

@@ -92,7 +92,7 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
   }
   bool skipped_by_paths = false;
   for (Suite suite : offered) {
-    if (job.suites.empty() ? suite.when == When::request : !name_selected(job.suites, suite.name)) continue;
+    if (job.suites.empty() ? suite.when != When::always : !name_selected(job.suites, suite.name)) continue;
     const bool is_lent = suite.share_definition && !job.definition_commit.empty();
     if (!is_lent && plan.projects.previous.find_suite(suite.name) == nullptr &&
         plan.projects.current.find_suite(suite.name) == nullptr) {
@@ -112,7 +112,11 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
     note_definition(suite, changed, plan);
     plan.suites.push_back(std::move(suite));
   }
-  plan.nothing_to_run = plan.suites.empty() && (skipped_by_paths || plan.all_suites > 0);
+  const bool has_schedule =
+      job.suites.empty() && std::ranges::count(offered, When::schedule, &Suite::when) > 0;
+  plan.nothing_to_run = plan.suites.empty() && (skipped_by_paths || has_schedule || plan.all_suites > 0);
+  if (plan.nothing_to_run && has_schedule)
+    plan.notes.emplace_back("A scheduled suite was not measured here. To run one, name it with --suite.");
   if (plan.suites.empty() && !plan.nothing_to_run) {
     throw InputError(
         "no suite runs by default on these commits; name one with --suite, or merge the target branch");
@@ -157,7 +161,7 @@ JobPlan plan_job(const JobSpec& job) {
     if (!target) ruling.policy = {};
     ruling.policy.renames.append(plan.projects.current.policy.renames);
     for (const Suite& suite : plan.projects.current.suites) {
-      if (ruling.find_suite(suite.name) != nullptr || suite.when == When::request) continue;
+      if (ruling.find_suite(suite.name) != nullptr || suite.when != When::always) continue;
       plan.notes.push_back(fmt::format("The suite {} will run once the target branch has it.", suite.name));
     }
   }

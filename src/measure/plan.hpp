@@ -22,7 +22,7 @@ struct JobPlan {
   std::size_t all_suites = 0;
   /// False when the previous side borrows its file, so that its failure means only that there is no baseline.
   bool previous_has_file = false;
-  /// There are suites, but the change touches none of their `paths`, or they fell to other shards.
+  /// There are suites, but the change touches none of their `paths`, or they run elsewhere.
   bool nothing_to_run = false;
   std::vector<std::string> notes;
   /// The shared definitions, where they differ from a side's own.

@@ -49,6 +49,8 @@ std::string job_to_json(const JobSpec& job) {
                        {"suites", job.suites},
                        {"filters", job.filters}};
   if (job.config) document["config"] = {{"name", job.config->name}, {"text", job.config->text}};
+  if (!job.definition_commit.empty()) document["definition_commit"] = job.definition_commit;
+  if (job.always_paired) document["always_paired"] = true;
   if (job.gpu) document["gpu"] = *job.gpu;
   if (job.threshold) document["threshold"] = *job.threshold;
   if (job.budget) document["budget_seconds"] = job.budget->count();
@@ -83,6 +85,8 @@ JobSpec job_from_json(std::string_view text) {
     document.at("suites").get_to(job.suites);
     document.at("filters").get_to(job.filters);
     job.timeout = Seconds(document.at("timeout_seconds").get<double>());
+    job.definition_commit = text_member(document, "definition_commit");
+    job.always_paired = member(document, "always_paired") == true;
     job.threshold = number_member(document, "threshold");
     if (document.contains("config"))
       job.config = {document["config"].at("name"), document["config"].at("text")};

@@ -56,7 +56,7 @@ struct JobSpec {
   std::string policy_commit;
   /// Takes the place of every commit's benchgate.toml.
   std::optional<ConfigFile> config;
-  /// Where shared definitions come from; empty for the current side. A job folder has no field for this.
+  /// Where shared definitions come from; empty for the current side.
   std::string definition_commit;
 
   std::string cache_folder;
@@ -87,6 +87,8 @@ struct JobSpec {
   std::optional<double> threshold;
   std::optional<Seconds> budget;
   std::optional<int> max_rounds;
+  /// Measure even a single-pass suite in pairs, as a step of a bisect must.
+  bool always_paired = false;
 
   /// The previous commit's past, for suites that get a single pass.
   History history;

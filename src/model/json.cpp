@@ -101,10 +101,18 @@ std::string take_strict_json(std::string_view& text, std::size_t spare_bytes, bo
   return strict;
 }
 
-Json take_json(std::string_view& text) {
+Json take_json(std::string_view& text, const ListReader& reader) {
   const std::string strict = take_strict_json(text);
+  bool is_in_list = false;
+  const auto keeps = [&](int depth, Json::parse_event_t event, Json& value) {
+    if (event == Json::parse_event_t::key && depth <= reader.depth)
+      is_in_list = depth == reader.depth && value == reader.key;
+    if (event != Json::parse_event_t::object_end || depth != reader.depth + 1 || !is_in_list) return true;
+    reader.take(value);
+    return false;
+  };
   try {
-    return Json::parse(strict);
+    return reader.take ? Json::parse(strict, keeps) : Json::parse(strict);
   } catch (const Json::parse_error& error) {
     const auto line = std::ranges::count(std::string_view(strict).substr(0, error.byte - 1), '\n') + 1;
     if (error.byte > strict.size()) {
@@ -119,8 +127,8 @@ Json take_json(std::string_view& text) {
   }
 }
 
-Json parse_json(std::string_view text) {
-  Json value = take_json(text);
+Json parse_json(std::string_view text, const ListReader& reader) {
+  Json value = take_json(text, reader);
   if (!trim(text).empty()) throw InputError("invalid JSON: more text follows the value");
   return value;
 }

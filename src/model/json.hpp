@@ -31,11 +31,19 @@ struct InvalidJson : InputError {
 /// With `keeps_nan`, NaN becomes the string "NaN", since some tools mean another thing by null.
 std::string take_strict_json(std::string_view& text, std::size_t spare_bytes = 0, bool keeps_nan = false);
 
+/// Takes the objects of one long list as they are parsed, so that they never all take memory.
+struct ListReader {
+  std::string key;
+  /// One for a member of the outermost object.
+  int depth = 0;
+  std::function<void(const Json&)> take;
+};
+
 /// Moves the first value out of `text`, and parses it. Throws InputError, with the line.
-Json take_json(std::string_view& text);
+Json take_json(std::string_view& text, const ListReader& reader = {});
 
 /// The same, for text that holds one value and nothing else.
-Json parse_json(std::string_view text);
+Json parse_json(std::string_view text, const ListReader& reader = {});
 
 /// A line for each member, and for each object of a list, so that the output suits grep and diff.
 std::string dump_json(const OrderedJson& document);

@@ -25,9 +25,9 @@ struct ReadOptions {
   bool keeps_recorded_units = false;
 };
 
-enum class When { always, request };
+enum class When { always, request, schedule };
 constexpr auto names_of(When /*tag*/) {
-  return std::to_array<std::string_view>({"always", "request"});
+  return std::to_array<std::string_view>({"always", "request", "schedule"});
 }
 
 enum class Mode { paired, single };
@@ -51,6 +51,8 @@ struct Suite {
   /// Patterns for the files with GPU code that `run` does not show.
   std::vector<std::string> binaries;
   When when = When::always;
+  /// The least time between two scheduled runs.
+  Seconds every = std::chrono::hours(24);
   Mode mode = Mode::paired;
   /// Unless it is set, the mode decides.
   std::optional<Sampling> sampling;

@@ -60,19 +60,22 @@ std::string recording_to_json(const Recording& recording) {
                        {"committed_at", commit.committed_at},
                        {"depth", commit.depth}});
   }
-  return dump_json(
+  std::string text = dump_compact(
       {{"commits", commits},
        {"knows_ancestry", recording.knows_ancestry},
        {"on_default_branch", recording.on_default_branch},
-       {"pull_request", recording.pull_request > 0 ? OrderedJson(recording.pull_request) : OrderedJson()},
-       {"report", OrderedJson::parse(report_to_json(recording.report))}});
+       {"pull_request", recording.pull_request > 0 ? OrderedJson(recording.pull_request) : OrderedJson()}});
+  // Joined as text, since a parsed report takes ten times the memory.
+  text.back() = ',';
+  return text + R"("report":)" + report_to_json(recording.report) + '}';
 }
 
 Recording recording_from_json(std::string_view text) {
   try {
-    const Json document = parse_json(text);
+    Json document;
+    Report report = read_report_within(text, "report", document);
     const Json& number = member(document, "pull_request");
-    Recording recording{.report = report_from_fields(document.at("report")),
+    Recording recording{.report = std::move(report),
                         .knows_ancestry = document.at("knows_ancestry"),
                         .on_default_branch = document.at("on_default_branch"),
                         .pull_request = number.is_null() ? 0 : number.get<std::int64_t>()};

@@ -4,6 +4,7 @@
 
 #include "model/code_diff_json.hpp"
 #include "model/json_fields.hpp"
+#include "model/limits.hpp"
 #include "model/text.hpp"
 
 namespace benchgate {
@@ -35,6 +36,82 @@ OrderedJson summary_fields(const Report& report) {
   fields["rounds"] = summary.rounds;
   return fields;
 }
+
+OrderedJson gpu_round_fields(const GpuRound& round) {
+  OrderedJson fields{{"suite", round.suite},
+                     {"kept", round.kept},
+                     {"competing_work", round.competing_work},
+                     {"other_processes", round.other_processes},
+                     {"rest_utilization_percent", round.rest_utilization}};
+  for (const Side side : both_sides) {
+    OrderedJson& own = fields[std::string(name_of(side))];
+    if (!round.state[side]) continue;
+    const GpuState& state = *round.state[side];
+    own = {{"sm_clock_mhz", state.sm_clock},
+           {"memory_clock_mhz", state.memory_clock},
+           {"temperature_celsius", state.temperature},
+           {"throttle_reasons", OrderedJson::array()}};
+    for (const Throttle reason : state.throttles) own["throttle_reasons"].push_back(name_of(reason));
+  }
+  return fields;
+}
+
+GpuRound read_gpu_round(const Json& object) {
+  GpuRound round{.suite = text_member(object, "suite"),
+                 .kept = member(object, "kept") == true,
+                 .competing_work = member(object, "competing_work") == true,
+                 .other_processes = object.value("other_processes", std::vector<unsigned>{}),
+                 .rest_utilization = object.value("rest_utilization_percent", 0U)};
+  for (const Side side : both_sides) {
+    const Json& own = member(object, std::string(name_of(side)).c_str());
+    if (!own.is_object()) continue;
+    GpuState state{own.value("sm_clock_mhz", 0U), own.value("memory_clock_mhz", 0U),
+                   own.value("temperature_celsius", 0U)};
+    for (const Json& name : member(own, "throttle_reasons")) {
+      if (const auto reason = enum_named<Throttle>(name.get<std::string>())) state.throttles.insert(*reason);
+    }
+    round.state[side] = state;
+  }
+  return round;
+}
+
+Report read_all_but_rows(const Json& document) {
+  require_schema(document, report_schema);
+  Report report{
+      .verdict = enum_member<ReportVerdict>(document, "verdict"),
+      .passed = member(document, "passed") == true,
+      .testbed = read_testbed(member(document, "testbed")),
+      .revision = {read_revision(member(document, "previous")), read_revision(member(document, "current"))}};
+  if (document.contains("fail_on")) report.fail_on.clear();
+  for (const Json& word : member(document, "fail_on")) {
+    if (const auto verdict = enum_named<ReportVerdict>(word.get<std::string>()))
+      report.fail_on.push_back(*verdict);
+  }
+  if (document.contains("shard"))
+    report.shard = {document["shard"].at("index"), document["shard"].at("count")};
+  for (const Json& note : member(document, "notes")) report.notes.push_back(note.get<std::string>());
+  for (const Json& problem : member(document, "problems")) {
+    report.problems.push_back({text_member(problem, "suite"), enum_named<Side>(text_member(problem, "side")),
+                               enum_member<Step>(problem, "step"), text_member(problem, "message"),
+                               text_member(problem, "log")});
+  }
+  for (const Json& rename : member(document, "suggested_renames")) {
+    report.suggested_renames.push_back({text_member(rename, "from"), text_member(rename, "to")});
+  }
+  for (const Json& diff : member(document, "machine_code"))
+    report.machine_code.push_back(read_code_diff(diff));
+  for (const Json& round : member(document, "gpu_rounds")) report.gpu_rounds.push_back(read_gpu_round(round));
+  for (const auto& [suite, harness] : member(document, "harnesses").items()) {
+    report.methods.push_back({suite, enum_named<Tool>(text_member(harness, "tool")),
+                              enum_member<Sampling>(member(document, "sampling"), suite.c_str()),
+                              harness.value("flags", std::vector<std::string>{})});
+  }
+  if (!member(document, "benchmarks").is_array() || !document["benchmarks"].empty())
+    throw InputError("benchmarks must be a list of objects");
+  return report;
+}
+
+}  // namespace
 
 OrderedJson row_fields(const Row& row) {
   OrderedJson fields = id_fields(row.id);
@@ -96,46 +173,6 @@ Row read_row(const Json& object) {
   return row;
 }
 
-OrderedJson gpu_round_fields(const GpuRound& round) {
-  OrderedJson fields{{"suite", round.suite},
-                     {"kept", round.kept},
-                     {"competing_work", round.competing_work},
-                     {"other_processes", round.other_processes},
-                     {"rest_utilization_percent", round.rest_utilization}};
-  for (const Side side : both_sides) {
-    OrderedJson& own = fields[std::string(name_of(side))];
-    if (!round.state[side]) continue;
-    const GpuState& state = *round.state[side];
-    own = {{"sm_clock_mhz", state.sm_clock},
-           {"memory_clock_mhz", state.memory_clock},
-           {"temperature_celsius", state.temperature},
-           {"throttle_reasons", OrderedJson::array()}};
-    for (const Throttle reason : state.throttles) own["throttle_reasons"].push_back(name_of(reason));
-  }
-  return fields;
-}
-
-GpuRound read_gpu_round(const Json& object) {
-  GpuRound round{.suite = text_member(object, "suite"),
-                 .kept = member(object, "kept") == true,
-                 .competing_work = member(object, "competing_work") == true,
-                 .other_processes = object.value("other_processes", std::vector<unsigned>{}),
-                 .rest_utilization = object.value("rest_utilization_percent", 0U)};
-  for (const Side side : both_sides) {
-    const Json& own = member(object, std::string(name_of(side)).c_str());
-    if (!own.is_object()) continue;
-    GpuState state{own.value("sm_clock_mhz", 0U), own.value("memory_clock_mhz", 0U),
-                   own.value("temperature_celsius", 0U)};
-    for (const Json& name : member(own, "throttle_reasons")) {
-      if (const auto reason = enum_named<Throttle>(name.get<std::string>())) state.throttles.insert(*reason);
-    }
-    round.state[side] = state;
-  }
-  return round;
-}
-
-}  // namespace
-
 std::string report_to_json(const Report& report) {
   OrderedJson document{{"schema", report_schema},
                        {"verdict", name_of(report.verdict)},
@@ -173,44 +210,29 @@ std::string report_to_json(const Report& report) {
 
 Report report_from_json(std::string_view text) {
   try {
-    return report_from_fields(parse_json(text));
+    Json document;
+    return read_report_within(text, nullptr, document);
   } catch (const Json::exception& error) {
     throw InputError("not a valid report: " + printable(error.what()));
   }
 }
 
-Report report_from_fields(const Json& document) {
-  require_schema(document, report_schema);
-  Report report{
-      .verdict = enum_member<ReportVerdict>(document, "verdict"),
-      .passed = member(document, "passed") == true,
-      .testbed = read_testbed(member(document, "testbed")),
-      .revision = {read_revision(member(document, "previous")), read_revision(member(document, "current"))}};
-  if (document.contains("fail_on")) report.fail_on.clear();
-  for (const Json& word : member(document, "fail_on")) {
-    if (const auto verdict = enum_named<ReportVerdict>(word.get<std::string>()))
-      report.fail_on.push_back(*verdict);
-  }
-  if (document.contains("shard"))
-    report.shard = {document["shard"].at("index"), document["shard"].at("count")};
-  for (const Json& note : member(document, "notes")) report.notes.push_back(note.get<std::string>());
-  for (const Json& problem : member(document, "problems")) {
-    report.problems.push_back({text_member(problem, "suite"), enum_named<Side>(text_member(problem, "side")),
-                               enum_member<Step>(problem, "step"), text_member(problem, "message"),
-                               text_member(problem, "log")});
-  }
-  for (const Json& rename : member(document, "suggested_renames")) {
-    report.suggested_renames.push_back({text_member(rename, "from"), text_member(rename, "to")});
-  }
-  for (const Json& diff : member(document, "machine_code"))
-    report.machine_code.push_back(read_code_diff(diff));
-  for (const Json& round : member(document, "gpu_rounds")) report.gpu_rounds.push_back(read_gpu_round(round));
-  for (const auto& [suite, harness] : member(document, "harnesses").items()) {
-    report.methods.push_back({suite, enum_named<Tool>(text_member(harness, "tool")),
-                              enum_member<Sampling>(member(document, "sampling"), suite.c_str()),
-                              harness.value("flags", std::vector<std::string>{})});
-  }
-  for (const Json& row : member(document, "benchmarks")) report.rows.push_back(read_row(row));
+Report read_report_within(std::string_view text, const char* key, Json& document) {
+  std::vector<Row> rows;
+  std::exception_ptr bad_row;
+  const auto take_row = [&](const Json& object) {
+    if (rows.size() == 2 * limits::benchmarks) throw InputError("it has too many benchmarks");
+    try {
+      if (!bad_row) rows.push_back(read_row(object));
+    } catch (const std::exception&) {
+      // That it is another kind of document would be the better complaint.
+      bad_row = std::current_exception();
+    }
+  };
+  document = parse_json(text, {"benchmarks", key == nullptr ? 1 : 2, take_row});
+  Report report = read_all_but_rows(key == nullptr ? document : document.at(key));
+  if (bad_row) std::rethrow_exception(bad_row);
+  report.rows = std::move(rows);
   return report;
 }
 

@@ -8,14 +8,10 @@
 #include "render/figures.hpp"
 #include "render/report_formats.hpp"
 #include "render/report_wording.hpp"
+#include "render/xml_text.hpp"
 
 namespace benchgate {
 namespace {
-
-/// XML cannot hold these at all, even escaped.
-std::string xml_text(std::string_view text) {
-  return replace_all(replace_all(printable(text), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD");
-}
 
 std::string row_sentence(const Row& row) {
   std::string text(name_of(row.verdict));

@@ -65,6 +65,20 @@ std::optional<Commit> find_commit(const Database& database, Id repository, const
       .first(read_commit_row);
 }
 
+std::vector<Commit> commits_between(const Database& database, Id repository, const Sides<std::string>& ends) {
+  const auto oldest = find_commit(database, repository, ends.previous);
+  std::vector<Commit> line;
+  auto commit = find_commit(database, repository, ends.current);
+  while (oldest && commit && commit->depth >= oldest->depth &&
+         (line.empty() || commit->depth < line.back().depth)) {
+    line.push_back(*commit);
+    if (commit->id == oldest->id) return {line.rbegin(), line.rend()};
+    commit =
+        commit->parents.empty() ? std::nullopt : find_commit(database, repository, commit->parents.front());
+  }
+  return {};
+}
+
 void add_commits(Database& database, Id repository, std::span<const Commit> commits) {
   database.write([&] {
     Query insert(database, R"(

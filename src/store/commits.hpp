@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/commit.hpp"
+#include "model/sides.hpp"
 #include "store/database.hpp"
 
 // A commit from a data.js or a shallow clone is "unplaced": its ancestry is unknown, so the order of
@@ -14,6 +15,9 @@
 namespace benchgate::store {
 
 std::optional<Commit> find_commit(const Database& database, Id repository, const std::string& id);
+
+/// Both ends, and the first-parent commits between, oldest first. Empty if no stored line joins them.
+std::vector<Commit> commits_between(const Database& database, Id repository, const Sides<std::string>& ends);
 
 void add_commits(Database& database, Id repository, std::span<const Commit> commits);
 

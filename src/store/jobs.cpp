@@ -15,7 +15,7 @@ namespace {
 const std::string select_job = R"(
   SELECT job.id, job.repository_id, repository.name, batch, testbed, kind, state, job.pull_request, branch, head,
          base, previous, from_fork, suites, filters, detail, job.created_at, starts, failures, run.id,
-         started_at, ended_at
+         started_at, ended_at, regression_id
   FROM job JOIN repository ON repository.id = job.repository_id LEFT JOIN run ON run.job_id = job.id )";
 
 const std::string same_subject =
@@ -44,7 +44,8 @@ Job read_job(Query& row) {
           .failures = static_cast<int>(row.integer(18)),
           .run = row.is_null(19) ? std::nullopt : std::optional(row.integer(19)),
           .started_at = row.integer(20),
-          .ended_at = row.integer(21)};
+          .ended_at = row.integer(21),
+          .regression = row.is_null(22) ? std::nullopt : std::optional(row.integer(22))};
 }
 
 std::string one_a_line(const std::vector<std::string>& patterns) {
@@ -54,7 +55,9 @@ std::string one_a_line(const std::vector<std::string>& patterns) {
 void announce(Database& database, Id id) {
   const Job job = find_job(database, id).value();
   // A long backlog would spend the rate limit on saying "queued".
-  if (job.kind == JobKind::scan || (job.kind == JobKind::commit && job.state != JobState::done)) return;
+  if (job.kind == JobKind::scan ||
+      ((job.kind == JobKind::commit || job.is_background()) && job.state != JobState::done))
+    return;
   add_task(database, job.repository_id, OutboxTaskKind::publish, job.batch, job.state == JobState::done);
 }
 
@@ -66,10 +69,11 @@ Id add_batch(Database& database, const Job& job, std::span<const std::string> te
     for (const std::string& testbed : testbeds) {
       Query(database, R"(
         INSERT INTO job (repository_id, batch, testbed, kind, state, pull_request, branch, head, base, previous,
-                         from_fork, suites, filters)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
+                         from_fork, suites, filters, regression_id)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
             job.repository_id, batch, testbed, job.kind, job.state, job.pull_request, job.branch, job.head,
-            job.base, job.previous, job.from_fork, one_a_line(job.suites), one_a_line(job.filters))
+            job.base, job.previous, job.from_fork, one_a_line(job.suites), one_a_line(job.filters),
+            job.regression)
           .execute();
       if (batch == 0) batch = database.sqlite().getLastInsertRowid();
     }
@@ -129,13 +133,28 @@ std::vector<Job> active_jobs_like(const Database& database, const Job& like) {
       .all(read_job);
 }
 
+std::optional<Job> active_step(const Database& database, Id regression) {
+  return Query(database, select_job + "WHERE regression_id = ? AND +" + active_states, regression)
+      .first(read_job);
+}
+
+std::vector<Job> scheduled_jobs_like(const Database& database, const Job& like) {
+  return Query(database,
+               select_job +
+                   "WHERE job.repository_id = ? AND kind = 'scheduled' AND testbed = ? AND suites = ? ORDER "
+                   "BY job.id DESC LIMIT 100",
+               like.repository_id, like.testbed, one_a_line(like.suites))
+      .all(read_job);
+}
+
 std::optional<Job> claim_job(Database& database, const std::string& testbed, const std::string& slot) {
   const auto most_urgent = [&] {
     return Query(database, R"(
       SELECT job.id FROM job JOIN repository ON repository.id = repository_id
       WHERE testbed = ?1 AND state IN ('queued', 'running') AND iif(state = 'running', slot = ?2, not_before <= ?3)
       ORDER BY state = 'queued', starts >= ?4,
-               CASE WHEN kind = 'merge_group' THEN 0 WHEN kind != 'commit' THEN 1 WHEN head = tip THEN 2 ELSE 3 END,
+               CASE WHEN kind = 'merge_group' THEN 0 WHEN kind = 'scheduled' THEN 4 WHEN kind = 'bisect' THEN 5
+                    WHEN kind != 'commit' THEN 1 WHEN head = tip THEN 2 ELSE 3 END,
                CASE WHEN kind = 'commit' THEN -job.id ELSE job.id END
       LIMIT 1)",
                  testbed, slot, milliseconds_now(), suspicious_starts)

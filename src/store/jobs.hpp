@@ -15,10 +15,11 @@
 namespace benchgate::store {
 
 /// A `branch` is a pull request in a repository that has no forge. A `scan` looks for new commits on the
-/// default branch, and queues a `commit` job for each.
-enum class JobKind { pull_request, branch, merge_group, commit, scan };
+/// default branch, and queues a `commit` job for each. service/jobs/job_types.hpp has what the others do.
+enum class JobKind { pull_request, branch, merge_group, commit, scan, scheduled, bisect };
 constexpr auto names_of(JobKind /*tag*/) {
-  return std::to_array<std::string_view>({"pull_request", "branch", "merge_group", "commit", "scan"});
+  return std::to_array<std::string_view>(
+      {"pull_request", "branch", "merge_group", "commit", "scan", "scheduled", "bisect"});
 }
 
 /// A `draft` or `unapproved` job never runs; a queued one replaces it. A job that made a report is `done`,
@@ -46,7 +47,8 @@ struct Job {
   std::string head;
   /// The target branch.
   std::string base;
-  /// The commit that a merge group or a push was built on, if the forge said.
+  /// The commit that a merge group or a push was built on, if the forge said. For a scheduled run or a step
+  /// of a bisect, its previous side.
   std::string previous;
   bool from_fork = false;
   std::vector<std::string> suites;
@@ -61,9 +63,13 @@ struct Job {
   /// Zero until then.
   std::int64_t started_at = 0;
   std::int64_t ended_at = 0;
+  /// The one that it bisects.
+  std::optional<Id> regression;
 
   bool is_active() const { return state < JobState::done; }
   bool is_held() const { return state < JobState::queued; }
+  /// The server queues these by itself, each for one testbed.
+  bool is_background() const { return kind == JobKind::scheduled || kind == JobKind::bisect; }
   bool is_narrowed() const { return !suites.empty() || !filters.empty(); }
 };
 
@@ -95,8 +101,15 @@ std::vector<Job> list_jobs(const Database& database, Id repository, std::optiona
 std::vector<Job> active_jobs(const Database& database, Id repository, JobKind kind);
 std::vector<Job> active_jobs_like(const Database& database, const Job& like);
 
+/// Its next step, while a regression is being bisected.
+std::optional<Job> active_step(const Database& database, Id regression);
+
+/// The latest few with the testbed and the suite of `like`, newest first.
+std::vector<Job> scheduled_jobs_like(const Database& database, const Job& like);
+
 /// The job that was running in this slot when it was cut off. Otherwise the testbed's most urgent one: merge
-/// groups, then pull requests in order of arrival, then each default branch from its tip backwards.
+/// groups, then pull requests in order of arrival, then each default branch from its tip backwards, then
+/// scheduled runs, and then bisects.
 std::optional<Job> claim_job(Database& database, const std::string& testbed, const std::string& slot);
 
 /// A job that has been cut off this often may be what brings the machine down, so it goes last.

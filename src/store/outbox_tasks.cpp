@@ -15,16 +15,16 @@ void add_task(Database& database, Id repository, OutboxTaskKind kind, std::int64
   });
 }
 
-std::optional<OutboxTask> next_task(const Database& database) {
+std::optional<OutboxTask> next_task(const Database& database, bool with_progress) {
   return Query(database, R"(
     SELECT errand.id, repository_id, name, kind, subject, revision, attempts
     FROM errand CROSS JOIN repository ON repository.id = repository_id
-    WHERE not_before <= ? AND (kind != 'command' OR NOT EXISTS (
+    WHERE not_before <= ? AND (? OR urgent OR kind != 'publish') AND (kind != 'command' OR NOT EXISTS (
       SELECT 1 FROM command AS own JOIN command AS earlier USING (repository_id, pull_request)
       WHERE own.repository_id = errand.repository_id AND own.comment_id = subject
         AND earlier.comment_id < subject AND earlier.refusal IS NULL))
     ORDER BY urgent DESC, errand.id LIMIT 1)",
-               milliseconds_now())
+               milliseconds_now(), with_progress)
       .first([](Query& row) {
         return OutboxTask{row.integer(0),
                           row.integer(1),

@@ -12,10 +12,10 @@
 
 namespace benchgate::store {
 
-/// The subject is a batch, a pull request's number, or a comment's id.
-enum class OutboxTaskKind { publish, refresh, command };
+/// The subject is a batch, a pull request's number, a comment's id, or a regression's.
+enum class OutboxTaskKind { publish, refresh, command, regression };
 constexpr auto names_of(OutboxTaskKind /*tag*/) {
-  return std::to_array<std::string_view>({"publish", "refresh", "command"});
+  return std::to_array<std::string_view>({"publish", "refresh", "command", "regression"});
 }
 
 struct OutboxTask {
@@ -32,8 +32,9 @@ struct OutboxTask {
 void add_task(Database& database, Id repository, OutboxTaskKind kind, std::int64_t subject,
               bool urgent = true);
 
-/// Urgent ones first, and then the oldest. A pull request's commands keep their order.
-std::optional<OutboxTask> next_task(const Database& database);
+/// Urgent ones first, and then the oldest. A pull request's commands keep their order. Without
+/// `with_progress`, only an urgent one publishes.
+std::optional<OutboxTask> next_task(const Database& database, bool with_progress = true);
 
 void finish_task(Database& database, const OutboxTask& task);
 void postpone_task(Database& database, const OutboxTask& task, Seconds delay);

@@ -70,6 +70,11 @@ void end_command(Database& database, Id repository, std::int64_t comment, const 
       .execute();
 }
 
+bool has_acceptances(const Database& database, Id repository) {
+  return Query(database, "SELECT 1 FROM decision WHERE repository_id = ? AND kind = 'acceptance'", repository)
+      .next();
+}
+
 void add_decision(Database& database, Id repository, const PullRequest& pull_request,
                   const Decision& decision) {
   Query(database,

@@ -43,6 +43,8 @@ struct Decision {
   std::int64_t created_at = 0;
 };
 
+bool has_acceptances(const Database& database, Id repository);
+
 /// Both are about the pull request's head alone.
 void add_decision(Database& database, Id repository, const PullRequest& pull_request,
                   const Decision& decision);

@@ -48,8 +48,8 @@ class Query {
 
   template <typename Read>
   auto first(Read read) {
-    const auto values = all(read);
-    return values.empty() ? std::nullopt : std::optional(values.front());
+    auto values = all(read);
+    return values.empty() ? std::nullopt : std::optional(std::move(values.front()));
   }
 
   std::optional<Id> first_id() {

@@ -40,6 +40,17 @@ void set_forge_id(Database& database, Id repository, std::int64_t forge_id) {
       .execute();
 }
 
+std::vector<std::pair<std::string, std::int64_t>> followed_repositories(const Database& database) {
+  return Query(database,
+               "SELECT name, forge_id FROM repository WHERE forge_id > 0 OR id IN (SELECT repository_id FROM "
+               "poll)")
+      .all([](Query& row) { return std::pair(row.text(0), row.integer(1)); });
+}
+
+void rename_repository(Database& database, const std::string& from, const std::string& to) {
+  Query(database, "UPDATE repository SET name = ? WHERE name = ?", to, from).execute();
+}
+
 void set_web_url(Database& database, Id repository, const std::string& url, std::int64_t last_update) {
   Query(database,
         "UPDATE repository SET web_url = iif(?1 = '', web_url, ?1), last_update = max(last_update, ?2) WHERE "

@@ -28,6 +28,10 @@ std::vector<Repository> list_repositories(const Database& database);
 std::string name_by_forge_id(const Database& database, std::int64_t forge_id);
 void set_forge_id(Database& database, Id repository, std::int64_t forge_id);
 
+/// Those that a server has followed on a forge, by name, each with its id there or else zero.
+std::vector<std::pair<std::string, std::int64_t>> followed_repositories(const Database& database);
+void rename_repository(Database& database, const std::string& from, const std::string& to);
+
 void set_web_url(Database& database, Id repository, const std::string& url, std::int64_t last_update);
 
 Id ensure_testbed(Database& database, Id repository, const std::string& name);

@@ -6,6 +6,7 @@
 #include "model/report_json.hpp"
 #include "store/query.hpp"
 #include "store/repositories.hpp"
+#include "system/crypto.hpp"
 
 namespace benchgate::store {
 
@@ -20,11 +21,8 @@ void drop_raw_evidence(Report& report) {
   report.notes.emplace_back("This run is old, so its rounds, diffs and logs have been pruned.");
 }
 
-}  // namespace
-
-Id add_run(Database& database, Id repository, std::optional<Id> job, const Report& report,
-           std::int64_t pull_request) {
-  const std::string json = report_to_json(report);
+Id insert_run(Database& database, Id repository, std::optional<Id> job, const Report& report,
+              const std::string& json, std::int64_t pull_request) {
   const Summary summary = summarise(report);
   Id run = 0;
   database.write([&] {
@@ -40,6 +38,44 @@ Id add_run(Database& database, Id repository, std::optional<Id> job, const Repor
     Query(database, "INSERT INTO report (run_id, json) VALUES (?, ?)", run, json).execute();
   });
   return run;
+}
+
+}  // namespace
+
+Id add_run(Database& database, Id repository, std::optional<Id> job, const Report& report,
+           std::int64_t pull_request) {
+  return insert_run(database, repository, job, report, report_to_json(report), pull_request);
+}
+
+Id add_uploaded_run(Database& database, Id repository, const Report& report, const std::string& json,
+                    std::int64_t pull_request) {
+  const std::string digest = sha256_hex(json);
+  std::optional<Id> run;
+  database.write([&] {
+    run = Query(database,
+                "SELECT id FROM run WHERE repository_id = ? AND current_commit = ? AND pull_request = ? AND "
+                "digest = ? AND NOT pruned",
+                repository, report.revision.current.commit, pull_request, digest)
+              .first_id();
+    if (run) return;
+    run = insert_run(database, repository, std::nullopt, report, json, pull_request);
+    Query(database, "UPDATE run SET digest = ? WHERE id = ?", digest, run).execute();
+  });
+  return *run;
+}
+
+std::vector<Id> improving_runs(const Database& database, Id repository, const std::string& testbed,
+                               std::int64_t depth) {
+  return Query(database, R"(
+    SELECT run.id FROM git_commit AS later
+    CROSS JOIN run ON run.repository_id = ?1 AND current_commit = later.sha
+    JOIN git_commit AS earlier ON earlier.repository_id = ?1 AND earlier.sha = previous_commit
+    JOIN testbed ON testbed.id = testbed_id
+    WHERE later.repository_id = ?1 AND later.mainline AND later.depth > ?3 AND earlier.depth >= ?3
+      AND testbed.name = ?2 AND pull_request = 0 AND improved > 0
+    ORDER BY later.depth)",
+               repository, testbed, depth)
+      .all([](Query& row) { return row.integer(0); });
 }
 
 std::vector<Run> list_runs(const Database& database, Id repository, const RunFilter& filter) {
@@ -68,10 +104,15 @@ std::vector<Run> list_runs(const Database& database, Id repository, const RunFil
       });
 }
 
-std::optional<Report> load_report(const Database& database, Id repository, Id run) {
+std::optional<std::string> load_report_json(const Database& database, Id repository, Id run) {
   return Query(database, "SELECT json FROM report JOIN run ON id = run_id WHERE id = ? AND repository_id = ?",
                run, repository)
-      .first([](Query& row) { return report_from_json(row.text(0)); });
+      .first([](Query& row) { return row.text(0); });
+}
+
+std::optional<Report> load_report(const Database& database, Id repository, Id run) {
+  const auto json = load_report_json(database, repository, run);
+  return json ? std::optional(report_from_json(*json)) : std::nullopt;
 }
 
 std::size_t prune_runs(Database& database, std::int64_t time) {

@@ -39,11 +39,23 @@ struct RunFilter {
 Id add_run(Database& database, Id repository, std::optional<Id> job, const Report& report,
            std::int64_t pull_request = 0);
 
+/// For a report that is uploaded, as `json`. The same one again gives the same run.
+Id add_uploaded_run(Database& database, Id repository, const Report& report, const std::string& json,
+                    std::int64_t pull_request);
+
+/// The default branch's runs on a testbed in which something improved, whose previous commit is at least so
+/// deep. Oldest first.
+std::vector<Id> improving_runs(const Database& database, Id repository, const std::string& testbed,
+                               std::int64_t depth);
+
 /// Newest first.
 std::vector<Run> list_runs(const Database& database, Id repository, const RunFilter& filter);
 
 /// Nothing if it is unknown, or was pruned whole.
 std::optional<Report> load_report(const Database& database, Id repository, Id run);
+
+/// The same, as it is stored.
+std::optional<std::string> load_report_json(const Database& database, Id repository, Id run);
 
 /// Takes the samples and diffs out of reports from before `time`. One that a commit's summary in the history
 /// comes from goes altogether. Returns how many there were.

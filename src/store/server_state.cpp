@@ -45,6 +45,32 @@ void save_poll_cursor(Database& database, Id repository, const PollCursor& curso
   });
 }
 
+void rewind_poll_cursor(Database& database, Id repository, std::int64_t since) {
+  database.write([&] {
+    Query(database,
+          "UPDATE poll SET followed_since = min(followed_since, ?1), comments_since = min(comments_since, "
+          "?1) WHERE repository_id = ?2",
+          since, repository)
+        .execute();
+    Query(database, R"(
+      DELETE FROM pull_request WHERE repository_id = ?1 AND updated_at >= ?2
+        AND NOT EXISTS (SELECT 1 FROM job WHERE job.repository_id = ?1 AND job.pull_request = number))",
+          repository, since)
+        .execute();
+  });
+}
+
+int release_waits_beyond(Database& database, std::int64_t latest) {
+  int released = 0;
+  database.write([&] {
+    released =
+        Query(database, "UPDATE errand SET not_before = 0 WHERE not_before > ?", latest).execute() +
+        Query(database, "UPDATE job SET not_before = 0 WHERE state = 'queued' AND not_before > ?", latest)
+            .execute();
+  });
+  return released;
+}
+
 void back_up(const Database& database, const fs::path& file) {
   if (fs::exists(fs::symlink_status(file)))
     throw InputError(file.string() + " exists; give the backup a new name");

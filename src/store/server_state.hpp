@@ -27,6 +27,14 @@ struct PollCursor {
 PollCursor poll_cursor(Database& database, Id repository);
 void save_poll_cursor(Database& database, Id repository, const PollCursor& cursor);
 
+// For times that were stored while the clock was ahead.
+
+/// Starts polling again from `since`. Pull requests that were left alone for seeming old count as new.
+void rewind_poll_cursor(Database& database, Id repository, std::int64_t since);
+
+/// Makes due whatever waits until after `latest`, in milliseconds. Returns how many there were.
+int release_waits_beyond(Database& database, std::int64_t latest);
+
 /// A consistent copy, made while others read and write. `file` appears whole or not at all.
 void back_up(const Database& database, const std::filesystem::path& file);
 

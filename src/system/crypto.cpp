@@ -1,7 +1,6 @@
 #include "system/crypto.hpp"
 
 #include <array>
-#include <memory>
 #include <span>
 #include <stdexcept>
 #include <vector>
@@ -10,11 +9,8 @@
 #include <openssl/crypto.h>
 #include <openssl/evp.h>
 #include <openssl/hmac.h>
-#include <openssl/pem.h>
 #include <openssl/rand.h>
 #include <openssl/sha.h>
-
-#include "model/error.hpp"
 
 namespace benchgate {
 namespace {
@@ -60,24 +56,6 @@ std::string base64(std::string_view data) {
   std::vector<unsigned char> encoded(4 * (data.size() / 3 + 1) + 1);
   const int length = EVP_EncodeBlock(encoded.data(), bytes_of(data), static_cast<int>(data.size()));
   return {encoded.begin(), encoded.begin() + length};
-}
-
-std::string rsa_sha256_signature(std::string_view private_key, std::string_view data) {
-  const std::unique_ptr<BIO, decltype(&BIO_free)> text(
-      BIO_new_mem_buf(private_key.data(), static_cast<int>(private_key.size())), BIO_free);
-  const auto no_passphrase = [](char* /*buffer*/, int /*size*/, int /*writing*/, void* /*data*/) {
-    return -1;
-  };
-  const std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)> key(
-      PEM_read_bio_PrivateKey(text.get(), nullptr, no_passphrase, nullptr), EVP_PKEY_free);
-  if (!key || EVP_PKEY_base_id(key.get()) != EVP_PKEY_RSA)
-    throw InputError("this is not an RSA private key in PEM format");
-  const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
-  std::vector<unsigned char> signature(static_cast<std::size_t>(EVP_PKEY_size(key.get())));
-  std::size_t length = signature.size();
-  require_openssl(EVP_DigestSignInit(context.get(), nullptr, EVP_sha256(), nullptr, key.get()) == 1 &&
-                  EVP_DigestSign(context.get(), signature.data(), &length, bytes_of(data), data.size()) == 1);
-  return {signature.begin(), signature.begin() + static_cast<std::ptrdiff_t>(length)};
 }
 
 bool secrets_equal(std::string_view a, std::string_view b) {

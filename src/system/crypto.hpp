@@ -14,9 +14,6 @@ std::string random_hex(std::size_t bytes);
 
 std::string base64(std::string_view data);
 
-/// RS256. Throws InputError unless the key is an RSA private key in PEM, without a passphrase.
-std::string rsa_sha256_signature(std::string_view private_key, std::string_view data);
-
 /// Takes the same time wherever the texts differ.
 bool secrets_equal(std::string_view a, std::string_view b);
 

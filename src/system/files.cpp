@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 
 #include "model/error.hpp"
 #include "model/limits.hpp"
@@ -69,7 +70,7 @@ std::string read_plain_file(const fs::path& path, std::size_t limit_bytes) {
 }
 
 void write_file_atomically(const fs::path& path, std::string_view contents) {
-  const std::string draft = fmt::format("{}.{}.tmp", path.string(), ::gettid());
+  const std::string draft = fmt::format("{}.{}.tmp", path.string(), ::syscall(SYS_gettid));
   const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
   if (!file) throw_errno("cannot write " + path.string());
   if (write_whole(file, contents) && ::rename(draft.c_str(), path.c_str()) == 0) return;

@@ -58,6 +58,15 @@ std::vector<char*> null_terminated(std::vector<std::string>& words) {
   return pointers;
 }
 
+/// The oldest glibc that benchgate runs on has no closefrom, and its kernel may have no close_range.
+void close_all_but_standard_streams() {
+  constexpr long close_range_call = 436;
+  if (::syscall(close_range_call, STDERR_FILENO + 1, ~0U, 0) == 0) return;
+  for (long descriptor = std::min(::sysconf(_SC_OPEN_MAX), 65'536L) - 1; descriptor > STDERR_FILENO;
+       --descriptor)
+    ::close(static_cast<int>(descriptor));
+}
+
 pid_t spawn(const Command& command, const Pipe& output, const Pipe& errors) {
   auto variables = child_environment(command);
   const auto program = find_on_path(command.arguments.at(0), variables["PATH"]);
@@ -83,7 +92,7 @@ pid_t spawn(const Command& command, const Pipe& output, const Pipe& errors) {
   ::dup2(::open("/dev/null", O_RDONLY), STDIN_FILENO);
   ::dup2(output.writer.get(), STDOUT_FILENO);
   ::dup2(errors.writer.get(), STDERR_FILENO);
-  ::closefrom(STDERR_FILENO + 1);
+  close_all_but_standard_streams();
   if (command.folder.empty() || ::chdir(command.folder.c_str()) == 0) {
     ::execve(program->c_str(), argv.data(), envp.data());
   }

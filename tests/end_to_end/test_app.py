@@ -4,7 +4,7 @@ import subprocess
 
 import jsonschema
 import pytest
-from support.github import APP_ID, REPOSITORY
+from support.github import APP_ID, LIMITS, REPOSITORY
 from support.github_description import DESCRIPTION, check_request
 from support.server import server_command
 from support.tools import SLOWER, need, script, stalled_build, wait_for
@@ -119,3 +119,28 @@ def test_requests_are_checked_against_githubs_description():
     ):
         with pytest.raises((AssertionError, jsonschema.ValidationError)):
             check_request("POST", path, query, body)
+
+
+def test_a_merge_queue_whose_timeout_is_too_short_is_warned_of(app, project, github):
+    for minutes, warns in ((21, False), (9, True)):
+        github.rules = [{"type": "merge_queue", "parameters": {"check_response_timeout_minutes": minutes}}]
+        assert ("fails a check after" in server_command(*app.args, "doctor").stdout) == warns
+    app.pull(1, "1" * 40, draft=True)
+    branch = f"gh-readonly-queue/main/pr-1-{project.base}"
+    group = {"head_sha": project.commit({"merged": ""}, branch), "head_ref": "refs/heads/" + branch}
+    app.deliver("merge_group", {**HERE, "action": "checks_requested", "merge_group": group})
+    app.wait_until_idle()
+    assert "fails a check after" in github.check_runs[-1]["output"]["summary"]
+
+
+def test_a_pause_does_not_hold_up_fetching(app, project, github, monkeypatch):
+    monkeypatch.setitem(LIMITS, "long", (429, "", {"Retry-After": "3000"}))
+    app.stop()
+    github.tokens.clear()
+    # The first request after the start is refused, so there is no token yet.
+    faults = ["long"]
+    github.next_fault = lambda *_: faults.pop() if faults else None
+    app.start()
+    wait_for(lambda: not faults)
+    app.pull(1, project.commit(SLOWER, branch="topic"))
+    assert app.runs(1)[0]["verdict"] == "regressed" and not github.check_runs

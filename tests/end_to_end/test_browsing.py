@@ -178,10 +178,8 @@ def test_every_operation_and_parameter_is_as_described(site, project):
         if template.endswith("/cancel"):
             site.pull(2, "f" * 40, draft=True)
             path = path.replace("/1/", "/2/")
-        assert (
-            site.request(path, method.upper(), json.dumps(baseline) if "baseline" in path else None, token)[0]
-            < 300
-        ), path
+        body = baseline if "baseline" in path else {"reason": "needed"} if "accept" in path else None
+        assert site.request(path, method.upper(), body and json.dumps(body), token)[0] < 300, path
         for parameter in (one for one in parameters if one["schema"].get("type") != "string"):
             status, text = site.request(f"{path}{parameter['name']}=nonsense")
             assert status == 400 and parameter["name"] in text

@@ -176,3 +176,22 @@ def test_a_fetch_that_was_cut_off_is_finished(server, project, github, tmp_path)
     )
     server.pull(2, head)
     assert "1 regression" in github.final_status(head)["description"]
+
+
+def test_writes_stay_within_the_allowance_and_verdicts_go_first(server, project, github, tmp_path):
+    server.stop()
+    config = tmp_path / "server.toml"
+    # The window is 3,600 intervals, which outlasts this test.
+    config.write_text(config.read_text().replace('write_interval = "1ms"', 'write_interval = "20ms"'))
+    server.start()
+
+    def writes():
+        return sum(method != "GET" for method, *_ in github.requests)
+
+    for number in range(2, 300):
+        server.pull(number, f"{number:040}", draft=True)
+    wait_for(lambda: writes() >= 225)
+    head = project.commit(SLOWER, branch="topic")
+    server.pull(1, head)
+    assert github.final_status(head)["state"] == "failure" and len(github.statuses[head]) == 1
+    assert writes() == 227

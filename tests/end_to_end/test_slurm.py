@@ -78,3 +78,44 @@ def test_a_job_is_requeued_when_its_node_is_lost(slurm, stalled, github, tmp_pat
 def test_a_job_that_an_administrator_cancels_is_no_pass(slurm, stalled, github):
     slurm.run("scancel", "--me")
     assert github.final_status(stalled[1])["state"] == "failure" and "CANCELLED" in github.reports()[0]
+
+
+@pytest.mark.parametrize(
+    "keys, words",
+    [
+        ('options = ["--hold"]', "Slurm holds"),
+        ('options = ["--begin=now+1hour"], max_wait = "1s"', "max_wait"),
+    ],
+)
+def test_a_job_that_will_not_start_is_given_up(slurm, serve, project, github, keys, words):
+    head = project.commit(SLOWER, branch="topic")
+    serve(tables=UNSANDBOXED + CLUSTER.replace(" }", f", {keys} }}")).pull(1, head)
+    assert github.final_status(head)["state"] == "failure" and words in github.reports()[0]
+    assert slurm.jobs()[-1] == "CANCELLED"
+
+
+def test_every_command_goes_to_the_chosen_cluster(slurm, serve, project, tmp_path, monkeypatch):
+    # Several clusters need an accounting database, so each command is checked, and then passed on without the option.
+    for name in ("sbatch", "squeue", "scancel"):
+        (tmp_path / name).write_text(
+            f'#!/bin/bash\n[[ " $* " == *" --clusters=far "* ]] || {{ touch {tmp_path}/astray; exit 1; }}\n'
+            f'for word; do [[ $word == --clusters=* ]] || words+=("$word"); done\n'
+            f'exec {slurm.folder / name} "${{words[@]}}"\n'
+        )
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
+    server = serve(tables=UNSANDBOXED + CLUSTER.replace(" }", ', options = ["--clusters=far"] }'))
+    server.pull(1, project.commit(stalled_build(tmp_path), branch="topic"))
+    stalled_process(tmp_path)
+    assert server.comment("/benchgate cancel")
+    wait_for(lambda: slurm.jobs()[-1] == "CANCELLED")
+    assert not (tmp_path / "astray").exists()
+
+
+def test_a_bisect_runs_in_allocations(slurm, serve, project):
+    start = project.commit({"benchgate.toml": project.config('when = "schedule"')})
+    server = serve(tables=UNSANDBOXED + CLUSTER)
+    slow = project.commit(SLOWER)
+    server.push(start, project.commit({"README": "later"}))
+    wait_for(lambda: [one["commit"] for one in server.get("/regressions")["regressions"]] == [slow], 200)
+    assert len(slurm.jobs()) >= 5

@@ -88,10 +88,10 @@ LEVEL = Warn
         except OSError:
             return False
 
-    def api(self, path, body=None, user="acme"):
+    def api(self, path, body=None, user="acme", method=None):
         headers = {"Authorization": f"token {self.token}", "Content-Type": "application/json", "Sudo": user}
         request = urllib.request.Request(
-            f"{self.url}/api/v1{path}", body and json.dumps(body).encode(), headers
+            f"{self.url}/api/v1{path}", body and json.dumps(body).encode(), headers, method=method
         )
         with urllib.request.urlopen(request, timeout=60) as response:
             return json.loads(response.read() or "null")

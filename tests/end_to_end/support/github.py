@@ -76,6 +76,7 @@ class GitHub:
         self.tokens = [TOKEN]
         self.app_key = None
         self.lists_pulls = True
+        self.rules = []
         # By OWNER/NAME: a folder, and whether reading it needs a token.
         self.repositories = {}
         # For the next writes of comments: a status code, a name in LIMITS, or "drop" to lose the reply.
@@ -168,7 +169,9 @@ class GitHub:
         if route == "GET /installation":
             return 200, {"id": 7, "permissions": self.app_permissions}
         if route == "GET ":
-            return 200, {"permissions": {"push": True}}
+            return 200, {"id": 77, "permissions": {"push": True}}
+        if route.startswith("GET /rules/branches/"):
+            return 200, self.rules
         if route == "POST /app/installations/7/access_tokens":
             self.tokens.append(f"installation-token-{len(self.requests)}")
             return 201, {"token": self.tokens[-1]}
@@ -176,7 +179,7 @@ class GitHub:
             return 200, {"login": BOT}
         if route == "GET /pulls":
             return (
-                (200, [pull for pull in self.pulls.values() if pull["state"] == "open"])
+                (200, [pull for pull in self.pulls.values() if pull["state"] == query["state"]])
                 if self.lists_pulls
                 else (500, {})
             )

@@ -1,0 +1,114 @@
+#include "jobs/regressions.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "api/routes.hpp"
+#include "model/text.hpp"
+#include "render/regression_wording.hpp"
+#include "store/jobs.hpp"
+#include "store/regressions.hpp"
+#include "store/server_state.hpp"
+#include "system/crypto.hpp"
+
+namespace benchgate::api {
+namespace {
+
+OrderedJson regression_fields(const Call& call, const Regression& regression) {
+  const auto step = store::active_step(call.database, regression.id);
+  const bool is_accepted = regression.state == RegressionState::accepted;
+  return {
+      {"id", regression.id},
+      {"state", name_of(regression.state)},
+      {"title", regression_title(regression)},
+      {"testbed", regression.testbed},
+      {"commit", text_or_null(regression.culprit)},
+      {"previous", text_or_null(regression.range.previous)},
+      {"current", regression.range.current},
+      {"pull_request", id_or_null(regression.pull_request)},
+      {"ratio", number_or_null(regression.largest().ratio)},
+      {"run", regression.run},
+      {"bisect_job", step ? OrderedJson(step->id) : OrderedJson()},
+      {"accepted", is_accepted ? OrderedJson{{"by", regression.accepted_by}, {"reason", regression.reason}}
+                               : OrderedJson()},
+      {"fixed_by", text_or_null(regression.fixed_by)},
+      {"note", text_or_null(regression.note)},
+      {"created_at", timestamp(regression.created_at)},
+      {"updated_at", timestamp(regression.updated_at)},
+      {"benchmarks", regressed_rows_fields(regression.rows)}};
+}
+
+Regression chosen_regression(const Call& call) {
+  auto regression = store::find_regression(call.database, call.repository.id, call.id);
+  if (!regression) throw http::Refusal(404, "no such regression");
+  return std::move(*regression);
+}
+
+std::vector<Regression> listed_regressions(const Call& call) {
+  const auto word = call.request.parameter("state");
+  const auto state = word ? enum_named<RegressionState>(*word) : std::nullopt;
+  if (word && !state) throw http::Refusal(400, unknown_choice("state", *word, names_of(RegressionState{})));
+  return store::list_regressions(call.database, call.repository.id,
+                                 {.before = call.number("before"),
+                                  .state = state,
+                                  .testbed = call.request.parameter("testbed"),
+                                  .most = call.limit(50, 500)});
+}
+
+http::Response change_regression(const Call& call, const std::function<void(Regression&)>& change) {
+  call.database.write([&] {
+    Regression regression = chosen_regression(call);
+    change(regression);
+    save_and_announce(call.database, regression);
+  });
+  return get_regression(call);
+}
+
+}  // namespace
+
+http::Response list_regressions(const Call& call) {
+  OrderedJson list = OrderedJson::array();
+  for (const Regression& regression : listed_regressions(call))
+    list.push_back(regression_fields(call, regression));
+  return page_of("regressions", list, call.limit(50, 500));
+}
+
+http::Response get_regression_feed(const Call& call) {
+  const std::string id =
+      hmac_sha256_hex(store::server_key(call.database), fmt::format("feed {}", call.repository.id));
+  const std::string& site = call.settings.public_url;
+  return {.content_type = "application/atom+xml; charset=utf-8",
+          .body = regression_feed(listed_regressions(call), call.repository.name,
+                                  "urn:benchgate:" + id.substr(0, 16),
+                                  site.empty() ? "" : site + "/#/" + call.repository.name)};
+}
+
+http::Response get_regression(const Call& call) {
+  return http::json_response(regression_fields(call, chosen_regression(call)));
+}
+
+http::Response accept_regression(const Call& call) {
+  const Json body = read_body(call, [](const std::string& text) { return parse_json(text); });
+  const std::string reason(trim(text_member(body, "reason")));
+  const std::string author(trim(text_member(body, "by")));
+  if (reason.empty() || reason.size() > 1000 || author.size() > 100)
+    throw http::Refusal(
+        400,
+        R"(send {"reason": "why", "by": "who"}, with a reason of at most 1,000 bytes, and a name of at most 100)");
+  return change_regression(call, [&](Regression& regression) {
+    if (regression.state == RegressionState::fixed) throw http::Refusal(409, "this regression is fixed");
+    regression.state = RegressionState::accepted;
+    regression.accepted_by = author.empty() ? "a token's holder" : printable(author);
+    regression.reason = printable(reason);
+  });
+}
+
+http::Response reopen_regression(const Call& call) {
+  return change_regression(call, [](Regression& regression) {
+    regression.state = RegressionState::open;
+    regression.fixed_by.clear();
+    for (RegressedRow& one : regression.rows) one.fixed_by.clear();
+  });
+}
+
+}  // namespace benchgate::api

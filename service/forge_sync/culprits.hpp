@@ -1,0 +1,14 @@
+#pragma once
+
+#include "forge/github.hpp"
+#include "settings/settings.hpp"
+#include "store/repositories.hpp"
+
+namespace benchgate {
+
+/// Finds the pull requests behind a regression, carries their acceptances over to it, and tells the
+/// culprit's. It may be repeated.
+void publish_regression(store::Database& database, const Settings& settings, GitHub& github,
+                        const store::Repository& repository, store::Id id);
+
+}  // namespace benchgate

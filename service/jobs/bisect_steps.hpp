@@ -1,0 +1,17 @@
+#pragma once
+
+#include "model/regression.hpp"
+#include "store/jobs.hpp"
+
+// The server's bisect. Its whole state is the record, and each step is queued in the transaction that ends
+// the last, so it goes on after any stop.
+
+namespace benchgate {
+
+/// For a stored record: a commit inside its range, or at last the range's two ends.
+void queue_bisect_step(store::Database& database, Regression& regression);
+
+/// Narrows the job's record. Rows that part ways get a record each.
+void take_bisect_step(store::Database& database, const store::Job& job, store::Id run, const Report& report);
+
+}  // namespace benchgate

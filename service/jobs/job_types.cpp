@@ -1,0 +1,146 @@
+#include "jobs/job_types.hpp"
+
+#include <ctime>
+
+#include <spdlog/spdlog.h>
+
+#include "jobs/bisect_steps.hpp"
+#include "jobs/merge_queue.hpp"
+#include "jobs/regressions.hpp"
+#include "model/text.hpp"
+#include "store/history.hpp"
+#include "store/regressions.hpp"
+#include "store/repositories.hpp"
+#include "store/results.hpp"
+
+namespace benchgate {
+namespace {
+
+/// A pull request, or a branch where there is no forge.
+class ChangeJob : public JobType {
+ public:
+  void prepare(const JobContext& context, const store::Job& job, JobSpec& spec) const override {
+    const Mirror& mirror = context.mirror;
+    mirror.fetch_branches();
+    mirror.fetch_commit(job.head, job.kind == store::JobKind::pull_request ? job.pull_request : 0);
+    spec.policy_commit = mirror.tip_of(job.base);
+    // A merge group answers only for what it adds to those ahead of it in the queue.
+    const bool has_predecessor = !job.previous.empty() && mirror.git().resolve(job.previous);
+    const auto base = mirror.git().merge_base(has_predecessor ? job.previous : spec.policy_commit, job.head);
+    if (!base)
+      throw std::runtime_error(fmt::format("this change shares no history with {}", printable(job.base)));
+    spec.revision.previous = {*base, job.base};
+    spec.trust.current = fmt::format("{} {} {}", name_of(job.kind), job.pull_request, job.branch);
+  }
+};
+
+class MergeGroupJob : public ChangeJob {
+ public:
+  void prepare(const JobContext& context, const store::Job& job, JobSpec& spec) const override {
+    ChangeJob::prepare(context, job, spec);
+    try {
+      const auto timeout = context.github == nullptr
+                               ? std::nullopt
+                               : context.github->merge_queue_timeout(job.repository, job.base);
+      const Seconds waited(std::time(nullptr) - job.created_at);
+      const auto warning =
+          timeout
+              ? merge_queue_warning(*timeout, waited, total_budget(context.mirror.git(), spec.policy_commit))
+              : std::nullopt;
+      if (!warning) return;
+      spdlog::warn("job {}: {}", job.id, *warning);
+      spec.notes.push_back("Warning: " + *warning + '.');
+    } catch (const std::runtime_error& error) {
+      // A warning is not worth holding up the queue.
+      spdlog::warn("job {}: cannot check the merge queue's timeout: {}", job.id, error.what());
+    }
+  }
+};
+
+/// Its results enter the default branch's history.
+class MainlineJob : public JobType {
+ public:
+  void prepare(const JobContext& context, const store::Job& job, JobSpec& spec) const override {
+    const Git& git = context.mirror.git();
+    context.mirror.fetch_commit(job.head);
+    spec.keeps_downloads = true;
+    const auto parent = git.first_parent(job.head);
+    if (!parent) return;
+    const std::string previous = earlier_commit(context.database, job, *parent).value_or(*parent);
+    spec.revision.previous = {previous, job.branch};
+    if (previous == *parent) return;
+    spec.notes.push_back(
+        fmt::format("This compares {} commits at once, back to the last one that was measured.",
+                    git.run({"rev-list", "--first-parent", "--count", job.head, '^' + previous})));
+  }
+
+  void follow_up(store::Database& database, const store::Job& job, store::Id run,
+                 const Report& report) const override {
+    store::add_to_history(database, job.repository_id, run, report);
+    track_regressions(database, job.repository_id, run, report, RunOrigin::server);
+  }
+
+ private:
+  /// What to compare with in place of the parent.
+  virtual std::optional<std::string> earlier_commit(const store::Database& database, const store::Job& job,
+                                                    const std::string& parent) const = 0;
+};
+
+class CommitJob : public MainlineJob {
+  /// The tip goes first when there is a backlog, so it must answer for every commit not yet measured.
+  std::optional<std::string> earlier_commit(const store::Database& database, const store::Job& job,
+                                            const std::string& parent) const override {
+    const bool is_tip = job.head == store::find_repository(database, job.repository).value().tip;
+    return is_tip ? store::last_measured(database, {job.repository_id, job.testbed}, parent) : std::nullopt;
+  }
+};
+
+class ScheduledJob : public MainlineJob {
+  std::optional<std::string> earlier_commit(const store::Database& /*database*/, const store::Job& job,
+                                            const std::string& /*parent*/) const override {
+    return job.previous.empty() ? std::nullopt : std::optional(job.previous);
+  }
+};
+
+class BisectStepJob : public JobType {
+ public:
+  void prepare(const JobContext& context, const store::Job& job, JobSpec& spec) const override {
+    // One set of rules, and of shared definitions, for every step.
+    spec.policy_commit = spec.definition_commit =
+        store::find_regression(context.database, job.repository_id, job.regression.value())
+            .value()
+            .first_range.current;
+    context.mirror.fetch_commit(spec.policy_commit);
+    spec.revision.previous = {job.previous, job.branch};
+    spec.always_paired = true;
+  }
+
+  void follow_up(store::Database& database, const store::Job& job, store::Id run,
+                 const Report& report) const override {
+    take_bisect_step(database, job, run, report);
+  }
+};
+
+}  // namespace
+
+const JobType& type_of(const store::Job& job) {
+  static const ChangeJob change;
+  static const MergeGroupJob merge_group;
+  static const CommitJob commit;
+  static const ScheduledJob scheduled;
+  static const BisectStepJob bisect_step;
+  switch (job.kind) {
+    case store::JobKind::merge_group:
+      return merge_group;
+    case store::JobKind::commit:
+      return commit;
+    case store::JobKind::scheduled:
+      return scheduled;
+    case store::JobKind::bisect:
+      return bisect_step;
+    default:
+      return change;
+  }
+}
+
+}  // namespace benchgate

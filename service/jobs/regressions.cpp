@@ -1,0 +1,153 @@
+#include "jobs/regressions.hpp"
+
+#include <algorithm>
+
+#include "jobs/bisect_steps.hpp"
+#include "judge/regression_rules.hpp"
+#include "store/commits.hpp"
+#include "store/outbox_tasks.hpp"
+#include "store/regressions.hpp"
+#include "store/runs.hpp"
+
+namespace benchgate {
+namespace {
+
+/// `later` starts no earlier than the regression ends. Returns whether that changed anything.
+bool note_fixes(Regression& regression, const RowIndex& later, const std::string& commit) {
+  bool changed = false;
+  for (auto& [row, fixed_by] : regression.rows) {
+    const Row* now = later.find(row);
+    if (!fixed_by.empty() || now == nullptr || !undoes(*now, row)) continue;
+    fixed_by = commit;
+    changed = true;
+  }
+  if (changed &&
+      std::ranges::none_of(regression.rows, [](const RegressedRow& one) { return one.fixed_by.empty(); })) {
+    regression.state = RegressionState::fixed;
+    regression.fixed_by = commit;
+  }
+  return changed;
+}
+
+class Tracker {
+ public:
+  Tracker(store::Database& database, store::Id repository, const Report& report)
+      : database_(database),
+        repository_(repository),
+        report_(report),
+        head_(store::find_commit(database, repository, report.revision.current.commit).value()),
+        start_(depth_of(report.revision.previous.commit).value_or(head_.depth - 1)) {}
+
+  void close_fixed() {
+    auto open = store::list_regressions(database_, repository_,
+                                        {.state = RegressionState::open, .testbed = report_.testbed.name});
+    const RowIndex rows = open.empty() ? RowIndex() : RowIndex(report_.rows);
+    for (Regression& regression : open) {
+      if (depth_of(regression.range.current) <= start_ && note_fixes(regression, rows, head_.id))
+        save_and_announce(database_, regression);
+    }
+  }
+
+  void open_new(store::Id run, RunOrigin origin) {
+    const Sides<std::string> range{report_.revision.previous.commit, head_.id};
+    const bool is_one_commit = !head_.parents.empty() && head_.parents.front() == range.previous;
+    Regression found{.repository = repository_,
+                     .testbed = report_.testbed.name,
+                     .range = range,
+                     .first_range = range,
+                     .culprit = is_one_commit ? head_.id : "",
+                     .run = run};
+    for (const Row& row : report_.rows) {
+      if (is_gated_regression(row)) found.rows.push_back({row});
+    }
+    if (found.rows.empty()) return;
+    for (Regression& known :
+         store::list_regressions(database_, repository_, {.testbed = found.testbed, .after_depth = start_})) {
+      if (known.state != RegressionState::not_reproduced) reconcile(known, found);
+    }
+    if (found.rows.empty()) return;
+    // A backlog is measured backwards, so the fix may be known already.
+    for (const store::Id later : store::improving_runs(database_, repository_, found.testbed, head_.depth)) {
+      if (const auto report = store::load_report(database_, repository_, later))
+        note_fixes(found, RowIndex(report->rows), report->revision.current.commit);
+    }
+    save_and_announce(database_, found);
+    if (origin == RunOrigin::server && !is_one_commit && found.state == RegressionState::open)
+      queue_bisect_step(database_, found);
+  }
+
+ private:
+  std::optional<std::int64_t> depth_of(const std::string& commit) const {
+    const auto stored = store::find_commit(database_, repository_, commit);
+    return stored ? std::optional(stored->depth) : std::nullopt;
+  }
+
+  /// A backlog's tip and one of its commits see the same slowdown, in either order. It keeps the narrower
+  /// range.
+  void reconcile(Regression& known, Regression& found) {
+    const std::int64_t known_end = depth_of(known.range.current).value();
+    const std::int64_t known_start = depth_of(known.range.previous).value_or(known_end - 1);
+    if (known_start >= start_ && known_end <= head_.depth) {
+      drop_known_rows(known, found, known_start == start_ && known_end == head_.depth);
+    } else if (known.culprit.empty() && !found.culprit.empty() && known_start < head_.depth) {
+      take_rows(known, found);
+    }
+  }
+
+  static void drop_known_rows(const Regression& known, Regression& found, bool has_same_range) {
+    RowIndex rows;
+    for (const RegressedRow& one : known.rows) rows.add(one.row);
+    std::erase_if(found.rows, [&](const RegressedRow& one) {
+      const Row* same = rows.find(one.row);
+      return same != nullptr && (has_same_range || is_about_as_large(one.row, *same));
+    });
+  }
+
+  void take_rows(Regression& known, Regression& found) {
+    RowIndex rows;
+    for (const RegressedRow& one : found.rows) rows.add(one.row);
+    const auto is_explained = [&](const RegressedRow& one) { return rows.find(one.row) != nullptr; };
+    if (!std::ranges::all_of(known.rows, is_explained)) {
+      if (std::erase_if(known.rows, is_explained) > 0) store::save_regression(database_, known);
+    } else if (found.id == 0) {
+      cancel_bisect(database_, known, "the commit's own job found it");
+      found.id = known.id;
+      // Somebody accepted it for these rows, whichever commit it was.
+      if (known.state != RegressionState::accepted || known.rows.size() != found.rows.size()) return;
+      found.state = known.state;
+      found.accepted_by = known.accepted_by;
+      found.reason = known.reason;
+    }
+  }
+
+  store::Database& database_;
+  store::Id repository_;
+  const Report& report_;
+  Commit head_;
+  /// The previous commit's depth.
+  std::int64_t start_;
+};
+
+}  // namespace
+
+void track_regressions(store::Database& database, store::Id repository, store::Id run, const Report& report,
+                       RunOrigin origin) {
+  if (!store::is_on_mainline(database, repository, report.revision.current.commit)) return;
+  Tracker tracker(database, repository, report);
+  tracker.close_fixed();
+  tracker.open_new(run, origin);
+}
+
+void save_and_announce(store::Database& database, Regression& regression) {
+  store::save_regression(database, regression);
+  if (regression.state == RegressionState::accepted || regression.state == RegressionState::fixed)
+    cancel_bisect(database, regression, "the regression is " + std::string(name_of(regression.state)));
+  store::add_task(database, regression.repository, store::OutboxTaskKind::regression, regression.id);
+}
+
+void cancel_bisect(store::Database& database, const Regression& regression, const std::string& reason) {
+  if (const auto step = store::active_step(database, regression.id))
+    store::end_job(database, step->id, store::JobState::cancelled, reason);
+}
+
+}  // namespace benchgate

@@ -1,0 +1,192 @@
+"""A regression on the default branch is a record, which is bisected, and then accepted or fixed."""
+
+import json
+import sqlite3
+from xml.etree import ElementTree
+
+import pytest
+from support.server import SANDBOXED, server_command
+from support.tools import SLOWER, SUFFIX, benchgate, script, wait_for
+
+ATOM = "{http://www.w3.org/2005/Atom}"
+
+
+def scheduled(project, every="1s"):
+    return project.commit({"benchgate.toml": project.config(f'when = "schedule"\nevery = "{every}"')})
+
+
+def advance(project, *times):
+    return [
+        project.commit({"times": script(copy=copy, reverse=reverse), "n": str(number)})
+        for number, (copy, reverse) in enumerate(times)
+    ]
+
+
+def records(server):
+    """Oldest first, as the state, the culprit and the benchmarks' names."""
+    return [
+        (one["state"], one["commit"], [row["name"].removesuffix(SUFFIX) for row in one["benchmarks"]])
+        for one in server.get("/regressions")["regressions"][::-1]
+    ]
+
+
+def jobs(server, kind):
+    return [job for job in server.get("/jobs?limit=500")["jobs"][::-1] if job["kind"] == kind]
+
+
+def measure_on_schedule(server, before, tip):
+    server.push(before, tip)
+    wait_for(lambda: tip in [job["commit"] for job in jobs(server, "scheduled")])
+    server.wait_until_idle()
+
+
+def test_a_schedule_waits_for_its_time_and_for_a_new_tip_across_restarts(serve, project, github, tmp_path):
+    start = scheduled(project, "1d")
+    server = serve()
+    (first,) = advance(project, (1000, 2001))
+    measure_on_schedule(server, start, first)
+    assert github.final_status(first)["description"] == "no suite covers this change"
+
+    def restart(days_later):
+        server.kill()
+        with sqlite3.connect(tmp_path / "data/benchgate.db") as database:
+            database.execute("UPDATE job SET created_at = created_at - ?", [days_later * 86400])
+        server.start()
+        # The schedule has had its turn by the time that a job has run.
+        server.pull(1, project.commit({"days": str(days_later)}, branch="topic"))
+        server.wait_until_idle()
+
+    restart(2)
+    assert len(jobs(server, "scheduled")) == 1
+    (second,) = advance(project, (1000, 2002))
+    measure_on_schedule(server, first, second)
+    *_, tip = advance(project, (1000, 2003), (1000, 2004))
+    server.push(second, tip)
+    restart(0.9)
+    assert len(jobs(server, "scheduled")) == 2
+    restart(0.2)
+    wait_for(lambda: len(jobs(server, "scheduled")) == 3)
+    server.wait_until_idle()
+    runs = [server.get(f"/runs/{job['run']}") for job in jobs(server, "scheduled")]
+    assert [(run["previous"], run["current"]) for run in runs] == [
+        (start, first),
+        (first, second),
+        (second, tip),
+    ]
+
+
+def test_every_needs_a_schedule(project):
+    project.write({"benchgate.toml": project.config('every = "1d"')})
+    assert 'needs when = "schedule"' in benchgate("run", cwd=project.folder).stderr
+
+
+def test_each_slowdown_gets_its_own_culprit_in_the_sandbox(serve, sandboxed_project, project):
+    suite = (project.folder / "benchgate.toml").read_text()
+    start = project.commit(
+        {"benchgate.toml": suite + 'when = "schedule"', "build.sh": "test $HOME = /home/sandbox"}
+    )
+    server = serve(tables=SANDBOXED)
+    commits = advance(
+        project, (1000, 2000), (1300, 2000), (1300, 2000), (1300, 2400), (1300, 2400), (1900, 2400)
+    )
+    measure_on_schedule(server, start, commits[-1])
+    assert sorted(records(server), key=lambda one: commits.index(one[1])) == [
+        ("open", commits[1], ["copy"]),
+        ("open", commits[3], ["reverse"]),
+        ("open", commits[5], ["copy"]),
+    ]
+    steps = jobs(server, "bisect")
+    assert steps[0]["started_at"] >= max(job["started_at"] for job in jobs(server, "commit"))
+    assert (
+        len(steps[-1]["filters"]) == 1 and "benchgate_regressions_open 3\n" in server.request("/metrics")[1]
+    )
+
+
+def test_commits_that_do_not_build_leave_a_range(serve, project):
+    start = scheduled(project)
+    server = serve()
+    (fast,) = advance(project, (1000, 2001))
+    project.commit({**SLOWER, "build.sh": "false"})
+    tip = project.commit({"build.sh": ""})
+    measure_on_schedule(server, start, tip)
+    (record,) = server.get("/regressions?state=open")["regressions"]
+    assert (record["previous"], record["current"], record["commit"]) == (fast, tip, None)
+    assert "could not be built" in record["note"]
+
+
+def test_what_fresh_rounds_do_not_confirm_is_not_reproduced(serve, project):
+    start = scheduled(project)
+    server = serve()
+    commits = advance(project, (1000, 2030), (1000, 2060), (1000, 2090))
+    measure_on_schedule(server, start, commits[-1])
+    assert records(server) == [("not_reproduced", None, ["reverse"])]
+
+
+@pytest.mark.parametrize("last, state", [(2400, "open"), (2000, "fixed"), (2200, "open")])
+def test_a_backlog_gives_one_record_and_only_a_whole_fix_closes_it(server, project, last, state):
+    (first,) = advance(project, (1000, 2001))
+    server.push(project.base, first)
+    server.runs(1)
+    commits = advance(project, (1000, 2002), (1000, 2400), (1000, last), (1000, last + 1))
+    server.push(first, commits[-1])
+    server.runs(5)
+    server.wait_until_idle()
+    assert records(server) == [(state, commits[1], ["reverse"])]
+
+
+def test_the_api_accepts_and_reopens_and_the_feed_tells(server, project, github):
+    slow = project.commit({"times": script(copy=1000, reverse=2200)})
+    server.push(project.base, slow)
+    assert github.final_status(slow)["state"] == "failure"
+    token = server_command(*server.args, "token", "create", "--scope", "write").stdout.strip()
+
+    def post(action, body, token=token):
+        return server.request(f"{server.api}/regressions/1/{action}", "POST", json.dumps(body), token)[0]
+
+    reason = {"reason": "<b>needed</b> \uffff", "by": "a maintainer"}
+    assert [post("accept", reason, None), post("accept", {}), post("accept", reason)] == [401, 400, 200]
+    wait_for(lambda: github.status(slow)["state"] == "success")
+    (entry,) = ElementTree.fromstring(server.request(server.api + "/regressions.atom")[1]).iter(
+        ATOM + "entry"
+    )
+    assert f"1 benchmark got slower at {slow[:7]}" in entry.findtext(ATOM + "title")
+    assert "a maintainer accepted it: <b>needed</b>" in entry.findtext(ATOM + "content")
+    assert "benchgate_regressions_open 0\n" in server.request("/metrics")[1]
+    assert post("reopen", {}) == 200
+    wait_for(lambda: github.status(slow)["state"] == "failure")
+
+
+@pytest.mark.parametrize(
+    "merged, expected",
+    [
+        ((1000, 2210), [("accepted", ["reverse"])]),
+        ((1000, 2600), [("open", ["reverse"])]),
+        ((1500, 2200), [("open", ["copy"]), ("accepted", ["reverse"])]),
+    ],
+    ids=["the same", "larger", "another row too"],
+)
+def test_an_acceptance_covers_only_its_rows_at_about_their_size(server, project, github, merged, expected):
+    head = project.commit(SLOWER, branch="topic")
+    server.pull(1, head)
+    server.wait_until_idle()
+    command = f"/benchgate accept {head} REASON"
+    assert command in github.reports()[0] and server.comment(command)
+    assert command not in github.reports()[0]
+    (squashed,) = advance(project, merged)
+    server.pull(1, action="closed", state="closed", merged_at=github.now(), merge_commit_sha=squashed)
+    server.push(project.base, squashed)
+    server.runs(2)
+    server.wait_until_idle()
+    assert [(state, names) for state, _, names in records(server)] == expected
+    is_covered = expected == [("accepted", ["reverse"])]
+    assert {status["state"] for status in github.statuses[squashed]} == {
+        "success" if is_covered else "failure"
+    }
+    assert len(github.said()) == (1 if is_covered else 2) and bool(github.said(squashed)) != is_covered
+
+
+def test_help_is_answered(server, project, github):
+    server.pull(1, project.base, draft=True)
+    server.comment("/benchgate help")
+    (answer,) = github.said()
+    assert "accept passes the check" in answer and "/benchgate accept SHA REASON" in answer

@@ -106,7 +106,7 @@ install_python_harnesses() {
 # Slurm's packages start daemons, and the others are large, so only CI installs them. Elsewhere their tests skip.
 install_ci_packages() {
   [[ ${CI:-} == true ]] || return 0
-  install_packages slurmctld slurmd slurm-client munge iproute2 hipcc libamdhip64-dev chromium \
+  install_packages slurmctld slurmd slurm-client munge iproute2 hipcc libamdhip64-dev clang-tools-19 chromium \
     catch2 librust-criterion-dev
   command -v go >/dev/null || install_packages golang-go
   command -v cargo >/dev/null || install_packages cargo

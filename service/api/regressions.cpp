@@ -4,10 +4,12 @@
 #include <nlohmann/json.hpp>
 
 #include "api/routes.hpp"
+#include "jobs/bisect_steps.hpp"
 #include "model/text.hpp"
 #include "render/regression_wording.hpp"
 #include "store/jobs.hpp"
 #include "store/regressions.hpp"
+#include "store/runs.hpp"
 #include "store/server_state.hpp"
 #include "system/crypto.hpp"
 
@@ -104,7 +106,11 @@ http::Response accept_regression(const Call& call) {
 }
 
 http::Response reopen_regression(const Call& call) {
-  return change_regression(call, [](Regression& regression) {
+  return change_regression(call, [&](Regression& regression) {
+    const bool is_own =
+        store::list_runs(call.database, call.repository.id, {.id = regression.run}).at(0).job.has_value();
+    if (is_own && regression.culprit.empty() && !store::active_step(call.database, regression.id))
+      queue_bisect_step(call.database, regression);
     regression.state = RegressionState::open;
     regression.fixed_by.clear();
     for (RegressedRow& one : regression.rows) one.fixed_by.clear();

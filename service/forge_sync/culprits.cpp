@@ -24,20 +24,26 @@ std::vector<PullRequest> pull_requests_behind(const store::Database& database, G
   const auto end = store::find_commit(database, repository.id, range.current);
   if (!start || !end) return {};
   std::vector<PullRequest> found;
-  std::optional<std::pair<std::int64_t, PullRequest>> next;
+  std::optional<std::pair<std::int64_t, MergedPullRequest>> next;
   bool has_end = false;
   for (const auto& [pull_request, last_commit] : github.merged_pull_requests(repository.name)) {
     if (!store::is_on_mainline(database, repository.id, last_commit)) continue;
     const std::int64_t depth = store::find_commit(database, repository.id, last_commit)->depth;
     has_end = has_end || depth == end->depth;
     if (depth > start->depth && depth <= end->depth) found.push_back(pull_request);
-    if (depth > end->depth && (!next || depth < next->first)) next = {depth, pull_request};
+    if (depth > end->depth && (!next || depth < next->first)) next = {depth, {pull_request, last_commit}};
   }
   if (has_end || !next) return found;
   // The forge names only the last commit of a rebase. The others keep their subjects.
-  const auto subjects = github.commit_subjects(repository.name, next->second.number);
-  if (next->first - end->depth < std::ssize(subjects) && std::ranges::count(subjects, end->subject) > 0)
-    found.push_back(next->second);
+  const auto& [pull_request, last_commit] = next->second;
+  const auto subjects = github.commit_subjects(repository.name, pull_request.number);
+  if (next->first - end->depth >= std::ssize(subjects)) return found;
+  const auto is_its_own = [&](const Commit& commit) {
+    return commit.parents.size() == 1 && std::ranges::count(subjects, commit.subject) > 0;
+  };
+  if (std::ranges::all_of(store::commits_between(database, repository.id, {end->id, last_commit}),
+                          is_its_own))
+    found.push_back(pull_request);
   return found;
 }
 
@@ -77,7 +83,9 @@ void refresh_checks(store::Database& database, const Regression& regression) {
 
 void publish_regression(store::Database& database, const Settings& settings, GitHub& github,
                         const store::Repository& repository, store::Id id) {
-  Regression regression = store::find_regression(database, repository.id, id).value();
+  const auto stored = store::find_regression(database, repository.id, id);
+  if (!stored) return;
+  Regression regression = *stored;
   if (!regression.reason.empty()) refresh_checks(database, regression);
   const bool is_own = store::list_runs(database, repository.id, {.id = regression.run}).at(0).job.has_value();
   const bool is_worth_asking = !regression.culprit.empty() || store::has_acceptances(database, repository.id);

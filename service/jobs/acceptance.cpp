@@ -14,11 +14,12 @@ namespace {
 bool covers_failures(const std::vector<Row>& accepted, const Report& report) {
   const RowIndex index(accepted);
   const auto is_covered = [&](const Row& row) {
-    if (row.gated && row.verdict == Verdict::failed && row.status.previous == Status::ok) return false;
     const Row* known = index.find(row);
-    return !is_gated_regression(row) || (known != nullptr && is_about_as_large(row, *known));
+    return !row.breaks_gate() || (known != nullptr && is_about_as_large(row, *known));
   };
-  return report.verdict == ReportVerdict::regressed && report.problems.empty() &&
+  return report.verdict == ReportVerdict::regressed &&
+         std::ranges::all_of(report.problems,
+                             [](const Problem& problem) { return problem.step == Step::benchmark; }) &&
          std::ranges::all_of(report.rows, is_covered);
 }
 
@@ -34,7 +35,10 @@ std::optional<store::Decision> acceptance_in_records(const store::Database& data
                                {.state = RegressionState::accepted,
                                 .testbed = job.testbed,
                                 .after_depth = depth_of(report.revision.previous.commit)})) {
-    if (depth_of(regression.range.previous) >= depth_of(job.head)) continue;
+    // A wider record may be of another commit's slowdown.
+    if (depth_of(regression.range.previous) < depth_of(report.revision.previous.commit) ||
+        depth_of(regression.range.current) > depth_of(job.head))
+      continue;
     for (const RegressedRow& one : regression.rows) rows.push_back(one.row);
     decision = {store::DecisionKind::acceptance, regression.accepted_by, regression.reason,
                 regression.updated_at};
@@ -55,7 +59,7 @@ std::vector<Row> regressions_of(const store::Database& database, store::Id repos
       const auto report = job.run && job.testbed == testbed
                               ? store::load_report(database, repository, *job.run)
                               : std::nullopt;
-      if (report) std::ranges::copy_if(report->rows, std::back_inserter(rows), is_gated_regression);
+      if (report) std::ranges::copy_if(report->rows, std::back_inserter(rows), &Row::breaks_gate);
     }
   }
   return rows;

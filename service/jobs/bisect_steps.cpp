@@ -21,7 +21,8 @@ Speed speed_in(const RowIndex& step, const Row& sought) {
   const Row* row = step.find(sought);
   if (row == nullptr) return Speed::skipped;
   // A change from or to zero has no ratio, and any large one serves as well.
-  const Suspect suspect{row->id, "", sought.ratio.value_or(sought.better == Better::lower ? 2 : 0.5)};
+  Suspect suspect{row->id};
+  if (!sought.newly_fails()) suspect.ratio = sought.ratio.value_or(sought.better == Better::lower ? 2 : 0.5);
   return judge_probe({.rows = {*row}}, {&suspect, 1}).speed;
 }
 
@@ -49,38 +50,50 @@ void narrow_range(store::Database& database, Regression regression, const std::s
   queue_bisect_step(database, regression);
 }
 
-/// What the later commits must have added, if the two intervals leave room for that.
-std::optional<Row> remainder_of(const Row& total, const Row& found) {
-  if (!total.interval || !found.interval) return std::nullopt;
-  Row rest = total;
-  rest.value.previous = *total.value.previous * *found.ratio;
-  rest.ratio = *total.ratio / *found.ratio;
-  rest.interval = {total.interval->low / found.interval->high, total.interval->high / found.interval->low,
-                   total.interval->confidence};
-  const double least = total.better == Better::lower ? rest.interval->low : 1 / rest.interval->high;
-  return least > 1 + total.threshold ? std::optional(rest) : std::nullopt;
+store::Job step_for(const store::Database& database, const Regression& regression,
+                    const Sides<std::string>& ends) {
+  std::set<std::string> suites;
+  std::set<std::string> names;
+  for (const auto& [row, fixed_by] : regression.rows) {
+    suites.insert(escape_glob(row.id.suite));
+    names.insert(escape_glob(row.id.name));
+    if (!row.previous_name.empty()) names.insert(escape_glob(row.previous_name));
+  }
+  const auto repositories = store::list_repositories(database);
+  return {.repository_id = regression.repository,
+          .kind = store::JobKind::bisect,
+          .branch =
+              std::ranges::find(repositories, regression.repository, &store::Repository::id)->default_branch,
+          .head = ends.current,
+          .previous = ends.previous,
+          .suites = {suites.begin(), suites.end()},
+          .filters = {names.begin(), names.end()}};
 }
 
-void seek_remainder(store::Database& database, const Regression& regression, const RowIndex& step) {
-  const Sides<std::string> range{regression.range.current, regression.first_range.current};
-  Regression rest{.repository = regression.repository,
-                  .testbed = regression.testbed,
-                  .range = range,
-                  .first_range = range,
-                  .run = regression.run};
-  for (const RegressedRow& one : regression.rows) {
-    if (const auto row = remainder_of(one.row, *step.find(one.row))) rest.rows.push_back({*row});
+/// In a backlog, the culprit's own job may have made a record of them already.
+void drop_recorded_rows(const store::Database& database, Regression& regression) {
+  const std::int64_t depth =
+      store::find_commit(database, regression.repository, regression.range.current).value().depth;
+  for (const Regression& other : store::list_regressions(
+           database, regression.repository, {.testbed = regression.testbed, .after_depth = depth - 1})) {
+    if (other.id == regression.id || other.culprit != regression.range.current) continue;
+    RowIndex known;
+    for (const RegressedRow& one : other.rows) known.add(one.row);
+    std::erase_if(regression.rows, [&](const RegressedRow& one) { return known.find(one.row) != nullptr; });
   }
-  if (!rest.rows.empty() && range.previous != range.current) queue_bisect_step(database, rest);
 }
 
 /// From fresh rounds, because a search picks its answer for having looked slow.
 void conclude_search(store::Database& database, Regression regression, store::Id run, const RowIndex& step) {
+  // The search found only the first commit that is slow. Later ones may have added to that, or undone it.
+  queue_comparison(database, regression, {regression.range.current, regression.first_range.current});
+  drop_recorded_rows(database, regression);
+  if (regression.rows.empty()) return store::remove_regression(database, regression.id);
   std::vector<bool> is_unconfirmed;
   bool was_measured = false;
   for (const RegressedRow& one : regression.rows) {
     const Row* row = step.find(one.row);
-    is_unconfirmed.push_back(row == nullptr || row->verdict != Verdict::regressed);
+    is_unconfirmed.push_back(row == nullptr || !row->breaks_gate());
     was_measured = was_measured || speed_in(step, one.row) != Speed::skipped;
   }
   if (!was_measured) {
@@ -94,7 +107,6 @@ void conclude_search(store::Database& database, Regression regression, store::Id
   if (!doubtful.rows.empty()) save_and_announce(database, doubtful);
   if (regression.rows.empty()) return;
 
-  seek_remainder(database, regression, step);
   for (RegressedRow& one : regression.rows) one.row = *step.find(one.row);
   regression.run = run;
   if (store::commits_between(database, regression.repository, regression.range).size() == 2) {
@@ -122,28 +134,21 @@ void queue_bisect_step(store::Database& database, Regression& regression) {
   speeds.back() = Speed::slow;
   const auto probe = regression.skipped.size() < most_skipped ? next_probe(speeds) : std::nullopt;
 
-  std::set<std::string> suites;
-  std::set<std::string> names;
-  for (const auto& [row, fixed_by] : regression.rows) {
-    suites.insert(escape_glob(row.id.suite));
-    names.insert(escape_glob(row.id.name));
-    if (!row.previous_name.empty()) names.insert(escape_glob(row.previous_name));
-  }
-  const auto repositories = store::list_repositories(database);
-  const store::Job job{
-      .repository_id = regression.repository,
-      .kind = store::JobKind::bisect,
-      .branch =
-          std::ranges::find(repositories, regression.repository, &store::Repository::id)->default_branch,
-      .head = probe ? line[*probe].id : regression.range.current,
-      .previous = (probe ? regression.first_range : regression.range).previous,
-      .suites = {suites.begin(), suites.end()},
-      .filters = {names.begin(), names.end()},
-      .regression = regression.id};
+  store::Job job = step_for(
+      database, regression,
+      probe ? Sides<std::string>{regression.first_range.previous, line[*probe].id} : regression.range);
+  job.regression = regression.id;
   store::add_batch(database, job, {&regression.testbed, 1});
 }
 
+void queue_comparison(store::Database& database, const Regression& regression,
+                      const Sides<std::string>& ends) {
+  if (ends.previous != ends.current)
+    store::add_batch(database, step_for(database, regression, ends), {&regression.testbed, 1});
+}
+
 void take_bisect_step(store::Database& database, const store::Job& job, store::Id run, const Report& report) {
+  if (!job.regression) return track_regressions(database, job.repository_id, run, report, RunOrigin::server);
   Regression regression = store::find_regression(database, job.repository_id, job.regression.value()).value();
   const RowIndex step(report.rows);
   if (job.head == regression.range.current)

@@ -106,10 +106,10 @@ class BisectStepJob : public JobType {
  public:
   void prepare(const JobContext& context, const store::Job& job, JobSpec& spec) const override {
     // One set of rules, and of shared definitions, for every step.
-    spec.policy_commit = spec.definition_commit =
-        store::find_regression(context.database, job.repository_id, job.regression.value())
-            .value()
-            .first_range.current;
+    const auto regression = job.regression
+                                ? store::find_regression(context.database, job.repository_id, *job.regression)
+                                : std::nullopt;
+    spec.policy_commit = spec.definition_commit = regression ? regression->first_range.current : job.head;
     context.mirror.fetch_commit(spec.policy_commit);
     spec.revision.previous = {job.previous, job.branch};
     spec.always_paired = true;

@@ -7,6 +7,7 @@
 
 #include "jobs/mirror.hpp"
 #include "jobs/queue.hpp"
+#include "jobs/regressions.hpp"
 #include "model/text.hpp"
 #include "store/commits.hpp"
 
@@ -38,6 +39,7 @@ void carry_out(const store::Job& scan, store::Database& database, const Reposito
       longest_backlog, count_new(mirror.git(), line, latest.empty() ? scan.previous : latest.front().head));
   database.write([&] {
     store::set_mainline(database, scan.repository_id, scan.branch, line);
+    close_removed_regressions(database, scan.repository_id, line.front().id);
     for (const store::Job& job : store::active_jobs(database, scan.repository_id, store::JobKind::commit)) {
       if (!store::is_on_mainline(database, scan.repository_id, job.head))
         store::end_job(database, job.id, store::JobState::cancelled, "a force push removed this commit");

@@ -10,7 +10,7 @@ Seconds total_budget(const Git& repository, const std::string& commit) {
   Seconds total{};
   const Project project = project_at(repository, commit).value_or(Project{});
   for (const Suite& suite : project.suites) {
-    if (suite.when == When::always) total += suite.budget;
+    if (suite.runs_by_default()) total += suite.budget;
   }
   return total;
 }

@@ -12,43 +12,65 @@
 namespace benchgate {
 namespace {
 
-/// `later` starts no earlier than the regression ends. Returns whether that changed anything.
-bool note_fixes(Regression& regression, const RowIndex& later, const std::string& commit) {
+/// A report that starts no earlier than the regressions that it is set against.
+struct LaterReport {
+  RowIndex rows;
+  std::string commit;
+  std::map<BenchmarkId, double> spent;
+};
+
+/// Returns whether that changed anything.
+bool note_fixes(Regression& regression, LaterReport& later) {
+  const std::string& commit = later.commit;
   bool changed = false;
   for (auto& [row, fixed_by] : regression.rows) {
-    const Row* now = later.find(row);
-    if (!fixed_by.empty() || now == nullptr || !undoes(*now, row)) continue;
-    fixed_by = commit;
-    changed = true;
+    const Row* now = later.rows.find(row);
+    if (!fixed_by.empty() || now == nullptr) continue;
+    if (undoes(*now, row, later.spent.try_emplace(now->id, 1).first->second)) fixed_by = commit;
+    if (fixed_by.empty() && now->verdict == Verdict::improved)
+      regression.note = "It had improved again by " + short_commit(commit) + ", but not to its old level.";
+    changed = changed || !fixed_by.empty() || now->verdict == Verdict::improved;
   }
   if (changed &&
       std::ranges::none_of(regression.rows, [](const RegressedRow& one) { return one.fixed_by.empty(); })) {
     regression.state = RegressionState::fixed;
     regression.fixed_by = commit;
+    regression.note.clear();
   }
   return changed;
 }
 
 class Tracker {
  public:
-  Tracker(store::Database& database, store::Id repository, const Report& report)
+  Tracker(store::Database& database, store::Id repository, const Report& report, RunOrigin origin)
       : database_(database),
         repository_(repository),
         report_(report),
+        can_measure_(origin == RunOrigin::server),
         head_(store::find_commit(database, repository, report.revision.current.commit).value()),
         start_(depth_of(report.revision.previous.commit).value_or(head_.depth - 1)) {}
 
   void close_fixed() {
     auto open = store::list_regressions(database_, repository_,
                                         {.state = RegressionState::open, .testbed = report_.testbed.name});
-    const RowIndex rows = open.empty() ? RowIndex() : RowIndex(report_.rows);
+    if (open.empty()) return;
+    LaterReport later{RowIndex(report_.rows), head_.id};
+    // An improvement goes to the largest regression that it can undo.
+    std::ranges::stable_sort(open, std::greater{},
+                             [](const Regression& one) { return one.largest().worsening(); });
     for (Regression& regression : open) {
-      if (depth_of(regression.range.current) <= start_ && note_fixes(regression, rows, head_.id))
-        save_and_announce(database_, regression);
+      if (depth_of(regression.range.current) > start_ || !note_fixes(regression, later)) continue;
+      save_and_announce(database_, regression);
+      // One that works again has nothing to be compared with, and may have come back slower.
+      const auto works_again = [&](const RegressedRow& one) {
+        return one.row.verdict == Verdict::failed && one.fixed_by == head_.id;
+      };
+      if (can_measure_ && std::ranges::any_of(regression.rows, works_again))
+        queue_comparison(database_, regression, {regression.range.previous, head_.id});
     }
   }
 
-  void open_new(store::Id run, RunOrigin origin) {
+  void open_new(store::Id run) {
     const Sides<std::string> range{report_.revision.previous.commit, head_.id};
     const bool is_one_commit = !head_.parents.empty() && head_.parents.front() == range.previous;
     Regression found{.repository = repository_,
@@ -58,7 +80,7 @@ class Tracker {
                      .culprit = is_one_commit ? head_.id : "",
                      .run = run};
     for (const Row& row : report_.rows) {
-      if (is_gated_regression(row)) found.rows.push_back({row});
+      if (row.breaks_gate()) found.rows.push_back({row});
     }
     if (found.rows.empty()) return;
     for (Regression& known :
@@ -68,11 +90,13 @@ class Tracker {
     if (found.rows.empty()) return;
     // A backlog is measured backwards, so the fix may be known already.
     for (const store::Id later : store::improving_runs(database_, repository_, found.testbed, head_.depth)) {
-      if (const auto report = store::load_report(database_, repository_, later))
-        note_fixes(found, RowIndex(report->rows), report->revision.current.commit);
+      const auto report = store::load_report(database_, repository_, later);
+      if (!report) continue;
+      LaterReport stored{RowIndex(report->rows), report->revision.current.commit};
+      note_fixes(found, stored);
     }
     save_and_announce(database_, found);
-    if (origin == RunOrigin::server && !is_one_commit && found.state == RegressionState::open)
+    if (can_measure_ && !is_one_commit && found.state == RegressionState::open)
       queue_bisect_step(database_, found);
   }
 
@@ -106,23 +130,25 @@ class Tracker {
   void take_rows(Regression& known, Regression& found) {
     RowIndex rows;
     for (const RegressedRow& one : found.rows) rows.add(one.row);
-    const auto is_explained = [&](const RegressedRow& one) { return rows.find(one.row) != nullptr; };
+    const auto is_explained = [&](const RegressedRow& one) {
+      const Row* same = rows.find(one.row);
+      return same != nullptr && is_about_as_large(one.row, *same);
+    };
     if (!std::ranges::all_of(known.rows, is_explained)) {
       if (std::erase_if(known.rows, is_explained) > 0) store::save_regression(database_, known);
     } else if (found.id == 0) {
       cancel_bisect(database_, known, "the commit's own job found it");
       found.id = known.id;
-      // Somebody accepted it for these rows, whichever commit it was.
-      if (known.state != RegressionState::accepted || known.rows.size() != found.rows.size()) return;
-      found.state = known.state;
-      found.accepted_by = known.accepted_by;
-      found.reason = known.reason;
+      found.first_range = known.first_range;
+      // The tip of a backlog is never measured against its parent.
+      if (can_measure_) queue_comparison(database_, known, {head_.id, known.first_range.current});
     }
   }
 
   store::Database& database_;
   store::Id repository_;
   const Report& report_;
+  bool can_measure_;
   Commit head_;
   /// The previous commit's depth.
   std::int64_t start_;
@@ -133,9 +159,20 @@ class Tracker {
 void track_regressions(store::Database& database, store::Id repository, store::Id run, const Report& report,
                        RunOrigin origin) {
   if (!store::is_on_mainline(database, repository, report.revision.current.commit)) return;
-  Tracker tracker(database, repository, report);
+  Tracker tracker(database, repository, report, origin);
   tracker.close_fixed();
-  tracker.open_new(run, origin);
+  tracker.open_new(run);
+}
+
+void close_removed_regressions(store::Database& database, store::Id repository, const std::string& tip) {
+  for (Regression& regression :
+       store::list_regressions(database, repository, {.state = RegressionState::open})) {
+    if (store::is_on_mainline(database, repository, regression.range.current)) continue;
+    regression.state = RegressionState::fixed;
+    regression.fixed_by = tip;
+    regression.note = "A force push removed its commit.";
+    save_and_announce(database, regression);
+  }
 }
 
 void save_and_announce(store::Database& database, Regression& regression) {

@@ -14,6 +14,9 @@ enum class RunOrigin { server, upload };
 void track_regressions(store::Database& database, store::Id repository, store::Id run, const Report& report,
                        RunOrigin origin);
 
+/// Those whose commits have left the default branch. The commits that replace them are measured anew.
+void close_removed_regressions(store::Database& database, store::Id repository, const std::string& tip);
+
 /// Saves it, stops its bisect unless it is open, and has the forge told.
 void save_and_announce(store::Database& database, Regression& regression);
 

@@ -7,11 +7,6 @@
 namespace benchgate {
 namespace {
 
-bool breaks_gate(const Row& row) {
-  const bool newly_fails = row.verdict == Verdict::failed && row.status.previous == Status::ok;
-  return row.gated && (row.verdict == Verdict::regressed || newly_fails);
-}
-
 bool leaves_gap(const Row& row) {
   const bool newly_skipped = row.verdict == Verdict::skipped && row.status.previous == Status::ok;
   return row.verdict == Verdict::removed || row.verdict == Verdict::failed || newly_skipped ||
@@ -33,7 +28,7 @@ ReportVerdict overall_verdict(const Report& report, EmptyReason empty_reason) {
   const auto compared = static_cast<std::size_t>(std::ranges::count_if(report.rows, was_compared));
   const bool current_works = any([](const Row& row) { return row.status.current == Status::ok; });
 
-  if (any(breaks_gate)) return ReportVerdict::regressed;
+  if (any(&Row::breaks_gate)) return ReportVerdict::regressed;
   if (could_not_measure(report)) return ReportVerdict::error;
   if (compared == 0) {
     if (empty_reason == EmptyReason::nothing_to_run) return ReportVerdict::unchanged;

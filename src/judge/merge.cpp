@@ -42,6 +42,14 @@ const Row* repeated_row(const std::vector<Report>& parts) {
   return nullptr;
 }
 
+/// As several testbeds do, even when a broken build has left them no rows.
+bool repeats_a_shard(const std::vector<Report>& parts) {
+  std::set<int> seen;
+  return std::ranges::any_of(parts, [&](const Report& part) {
+    return part.shard.count > 1 && !seen.insert(part.shard.index).second;
+  });
+}
+
 /// Each testbed's shards make a whole. With no row twice, they are all one whole, whatever their machines are
 /// called.
 std::vector<Problem> missing_shards(const std::vector<Report>& parts, bool by_testbed) {
@@ -94,7 +102,7 @@ void check_commits(const std::vector<Report>& parts) {
 
 Report merge_reports(std::vector<Report> parts) {
   check_commits(parts);
-  const bool by_testbed = repeated_row(parts) != nullptr;
+  const bool by_testbed = repeated_row(parts) != nullptr || repeats_a_shard(parts);
   Report all{.testbed = parts.front().testbed,
              .revision = parts.front().revision,
              .problems = missing_shards(parts, by_testbed)};
@@ -142,7 +150,9 @@ Report merge_reports(std::vector<Report> parts) {
 bool accept_regression(Report& report, const std::string& reason) {
   Policy lenient{.fail_on = report.fail_on};
   std::erase(lenient.fail_on, ReportVerdict::regressed);
-  if (report.passed || !passes_gate(report, lenient)) return false;
+  const bool has_failure =
+      std::ranges::any_of(report.rows, [](const Row& row) { return row.gated && row.newly_fails(); });
+  if (report.passed || has_failure || !passes_gate(report, lenient)) return false;
   report.passed = true;
   report.notes.insert(report.notes.begin(), acceptance + reason + '.');
   return true;

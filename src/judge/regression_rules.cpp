@@ -24,20 +24,25 @@ const Row* RowIndex::find(const Row& like) const {
 }
 
 bool is_about_as_large(const Row& row, const Row& known) {
+  if (row.verdict == Verdict::failed || known.verdict == Verdict::failed) return row.verdict == known.verdict;
   return row.worsening().value_or(INFINITY) - 1 <=
          1.25 * (known.worsening().value_or(INFINITY) - 1) + row.threshold;
 }
 
-bool undoes(const Row& later, const Row& regressed) {
+bool undoes(const Row& later, const Row& regressed, double& spent) {
   if (later.verdict == Verdict::removed) return true;
-  if (later.verdict != Verdict::improved) return false;
+  if (regressed.verdict == Verdict::failed) return later.status.current == Status::ok;
+  const double left = spent * later.worsening().value_or(1);
+  if (later.verdict != Verdict::improved || left * (1 + later.threshold) > 1) return false;
   const double size = regressed.worsening().value_or(INFINITY);
   // A large ratio is known less exactly than a small one.
   const double tolerated = 1 + std::max(later.threshold, std::min(0.1, (size - 1) / 5));
   // Ratios hold although the machine has drifted, and values although it was mended in several steps.
   const Row overall{.better = later.better, .value = {regressed.value.previous, later.value.current}};
-  return size * later.worsening().value_or(1) <= tolerated ||
-         (later.unit == regressed.unit && overall.worsening().value_or(INFINITY) <= tolerated);
+  const bool is_undone = size * left <= tolerated || (later.unit == regressed.unit &&
+                                                      overall.worsening().value_or(INFINITY) <= tolerated);
+  if (is_undone && std::isfinite(size)) spent *= size;
+  return is_undone;
 }
 
 }  // namespace benchgate

@@ -20,14 +20,12 @@ class RowIndex {
   std::map<BenchmarkId, const Row*> rows_;
 };
 
-inline bool is_gated_regression(const Row& row) {
-  return row.gated && row.verdict == Verdict::regressed;
-}
-
-/// Whether a regression is at most a quarter larger than a known one, plus its threshold.
+/// Whether a regression is at most a quarter larger than a known one, plus its threshold. A failure is only
+/// like another.
 bool is_about_as_large(const Row& row, const Row& known);
 
-/// Whether a later comparison of the same benchmark shows the regression undone, or the benchmark gone.
-bool undoes(const Row& later, const Row& regressed);
+/// Whether a later comparison of the same benchmark shows the regression undone, or the benchmark gone. One
+/// improvement must not undo more than its size, so `spent` grows by what it has undone. It starts at 1.
+bool undoes(const Row& later, const Row& regressed, double& spent);
 
 }  // namespace benchgate

@@ -34,6 +34,9 @@ Cubin::Cubin(std::string_view dump) {
     if (line.starts_with("64-bit ELF")) {
       const std::string_view toolkit = after(line, "toolkit=");
       marks_spills_ = toolkit.find('.') == 2 && leading_decimal(toolkit) >= first_toolkit_to_mark;
+      // From sm_90 on, linking adds what the system reserves in each block.
+      const bool is_linked = after(line, "type=").starts_with("ET_EXEC");
+      reserved_shared_bytes_ = is_linked && leading_decimal(after(line, "sm=")) >= 90 ? 1024 : 0;
     } else if (line.starts_with('.') || line == "Sections:" || line == "Resource usage:") {
       section = line.starts_with(".section ") ? after(line, " ") : line;
       section = section.substr(0, section.find('\t'));
@@ -101,9 +104,11 @@ void Cubin::read_usage(std::string_view line) {
     used_by_ = line.substr(0, line.rfind(':'));
   } else if (line.starts_with(" REG:")) {
     const auto figure = [&](std::string_view key) { return leading_decimal(after(line, key)); };
-    function(used_by_).resources = {.registers = figure("REG:"),
-                                    .shared_bytes = figure("SHARED:"),
-                                    .stack_bytes = figure("STACK:") + figure("LOCAL:")};
+    const std::uint64_t shared = figure("SHARED:");
+    function(used_by_).resources = {
+        .registers = figure("REG:"),
+        .shared_bytes = shared - (shared >= reserved_shared_bytes_ ? reserved_shared_bytes_ : 0),
+        .stack_bytes = figure("STACK:") + figure("LOCAL:")};
     // Only a kernel has a bank for its parameters.
     function(used_by_).is_entry = figure("CONSTANT[0]:") > 0;
   }

@@ -56,6 +56,7 @@ class Cubin {
   std::map<std::string, std::pair<std::string, std::uint64_t>> variables_;
   /// By bank and offset.
   std::map<std::pair<std::uint64_t, std::uint64_t>, std::string> addresses_;
+  std::uint64_t reserved_shared_bytes_ = 0;
   bool marks_spills_ = false;
   // While reading:
   std::string attribute_;

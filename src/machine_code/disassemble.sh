@@ -82,6 +82,16 @@ dump_code_object() {
   awk '$4 == "FUNC" { print $NF }' "$work/tables" >>"$work/symbols"
 }
 
+# The bundler refuses a compressed bundle that has padding after it. From version 2 on, its header has its size.
+cut_padding() {
+  case $(od -An -tx1 -N 6 "$1" | tr -d ' \n') in
+  43434f420200) width=4 ;;
+  43434f420300) width=8 ;;
+  *) return 0 ;;
+  esac
+  truncate -s "<$(od -An "-tu$width" -j 8 -N "$width" "$1" | tr -d ' ')" "$1"
+}
+
 # Each source file left a bundle, aligned to a page, and the bundler reads only the first that it is given.
 dump_bundles() {
   bundler=$(llvm_tool clang-offload-bundler) ||
@@ -91,6 +101,7 @@ dump_bundles() {
   for end in $starts $(wc -c <"$1"); do
     if [ -n "$start" ]; then
       tail -c "+$((start + 1))" "$1" | head -c "$((end - start))" >"$work/bundle"
+      cut_padding "$work/bundle"
       attempt "$bundler" --list --type=o "--input=$work/bundle" >"$work/targets"
       # shellcheck disable=SC2013
       for target in $(grep -e -amdgcn- "$work/targets" | sort); do

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "judge/conclusion.hpp"
 #include "measure/code_comparison.hpp"
@@ -10,6 +10,7 @@
 #include "measure/shared_definitions.hpp"
 #include "measure/suite_runner.hpp"
 #include "model/glob.hpp"
+#include "model/text.hpp"
 #include "workspace/workspace.hpp"
 
 namespace benchgate {
@@ -48,17 +49,16 @@ class JobRun {
   Report run() {
     // Everything is built first, so that no build falls between two measurements.
     std::vector<BuiltSuite> built = build_all();
+    const bool asks_code =
+        std::ranges::any_of(plan_.suites, [&](const Suite& suite) { return depends_on_code(suite); });
+    std::vector<CodeDiff> code = asks_code ? compare_code(built) : std::vector<CodeDiff>{};
+    skip_same_code(built, code);
     std::vector<SuiteOutcome> outcomes(built.size());
     std::ranges::transform(built, outcomes.begin(), [&](BuiltSuite& suite) { return measure(suite); });
 
     Report report = assemble_report(heading(), std::move(outcomes), job_.filters);
-    // Last, so that it takes no time from the measurements.
-    if (options_.compares_code) {
-      const Sides<fs::path> folders{workspace_->source_folder(Side::previous),
-                                    workspace_->source_folder(Side::current)};
-      report.machine_code =
-          compare_machine_code(session_, folders, machine_code::Scope::checkout, binaries_of(built));
-    }
+    // Otherwise last, so that it takes no time from the measurements.
+    if (options_.compares_code) report.machine_code = asks_code ? std::move(code) : compare_code(built);
     conclude(report, plan_.policy, empty_reason());
     return report;
   }
@@ -86,6 +86,41 @@ class JobRun {
   }
 
  private:
+  /// A suite that is asked for by name is always measured.
+  bool depends_on_code(const Suite& suite) const {
+    return suite.when == When::gpu_code_changed && job_.suites.empty() && !options_.always_paired;
+  }
+
+  std::vector<CodeDiff> compare_code(const std::vector<BuiltSuite>& built) {
+    const Sides<fs::path> folders{workspace_->source_folder(Side::previous),
+                                  workspace_->source_folder(Side::current)};
+    return compare_machine_code(session_, folders, machine_code::Scope::checkout, binaries_of(built));
+  }
+
+  /// Code that could not be compared counts as changed, and so does another command.
+  void skip_same_code(std::vector<BuiltSuite>& built, const std::vector<CodeDiff>& code) {
+    std::set<std::string> same;
+    for (const CodeDiff& diff : code) {
+      if (diff.status() == CodeStatus::identical) same.insert(diff.suites.begin(), diff.suites.end());
+    }
+    std::vector<std::string> skipped;
+    std::erase_if(built, [&](const BuiltSuite& suite) {
+      const auto& [previous, current] = suite.ready;
+      if (!depends_on_code(suite.ruling) || !same.contains(suite.ruling.name) ||
+          previous->run != current->run)
+        return false;
+      skipped.push_back(suite.ruling.name);
+      return true;
+    });
+    if (skipped.empty()) return;
+    plan_.all_suites -= skipped.size();
+    plan_.nothing_to_run = built.empty();
+    plan_.notes.push_back(
+        fmt::format("Not measured, because the GPU code is the same on both sides: {}. A change on the host "
+                    "is not covered there.",
+                    abbreviate(fmt::to_string(fmt::join(skipped, ", ")), 1000)));
+  }
+
   Report heading() const {
     Report report{
         .testbed = {job_.testbed}, .revision = job_.revision, .notes = plan_.notes, .shard = job_.shard};
@@ -121,7 +156,8 @@ class JobRun {
     if (options_.always_paired) suite.ruling.mode = Mode::paired;
     build_side(Side::current, suite);
     if (!suite.problems.empty()) return suite;
-    const bool recorded = suite.ruling.mode == Mode::single && suite.ready.current != nullptr &&
+    const bool recorded = suite.ruling.mode == Mode::single && !depends_on_code(ruling) &&
+                          suite.ready.current != nullptr &&
                           history_has_previous(history_for(ruling.name), ruling.name, job_.revision.previous);
     if (options_.against_itself) {
       suite.ready.previous = suite.ready.current;

@@ -92,7 +92,7 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
   }
   bool skipped_by_paths = false;
   for (Suite suite : offered) {
-    if (job.suites.empty() ? suite.when != When::always : !name_selected(job.suites, suite.name)) continue;
+    if (job.suites.empty() ? !suite.runs_by_default() : !name_selected(job.suites, suite.name)) continue;
     const bool is_lent = suite.share_definition && !job.definition_commit.empty();
     if (!is_lent && plan.projects.previous.find_suite(suite.name) == nullptr &&
         plan.projects.current.find_suite(suite.name) == nullptr) {
@@ -161,7 +161,7 @@ JobPlan plan_job(const JobSpec& job) {
     if (!target) ruling.policy = {};
     ruling.policy.renames.append(plan.projects.current.policy.renames);
     for (const Suite& suite : plan.projects.current.suites) {
-      if (ruling.find_suite(suite.name) != nullptr || suite.when != When::always) continue;
+      if (ruling.find_suite(suite.name) != nullptr || !suite.runs_by_default()) continue;
       plan.notes.push_back(fmt::format("The suite {} will run once the target branch has it.", suite.name));
     }
   }

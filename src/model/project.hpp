@@ -25,9 +25,9 @@ struct ReadOptions {
   bool keeps_recorded_units = false;
 };
 
-enum class When { always, request, schedule };
+enum class When { always, request, schedule, gpu_code_changed };
 constexpr auto names_of(When /*tag*/) {
-  return std::to_array<std::string_view>({"always", "request", "schedule"});
+  return std::to_array<std::string_view>({"always", "request", "schedule", "gpu-code-changed"});
 }
 
 enum class Mode { paired, single };
@@ -62,6 +62,8 @@ struct Suite {
   bool keep_disturbed = false;
   Seconds build_timeout = std::chrono::minutes(60);
   Seconds run_timeout = std::chrono::minutes(30);
+
+  bool runs_by_default() const { return when == When::always || when == When::gpu_code_changed; }
 
   /// A single pass is judged by a history, which may have been imported, so it is not shortened by default.
   Sampling wanted_sampling() const {

@@ -74,6 +74,8 @@ struct Row {
   /// Its `previous_name` differs only because its neighbours do, so its history goes on.
   bool same_identity = false;
 
+  bool newly_fails() const { return verdict == Verdict::failed && status.previous == Status::ok; }
+  bool breaks_gate() const { return gated && (verdict == Verdict::regressed || newly_fails()); }
   /// An inconclusive row that looks changed.
   bool is_unconfirmed() const { return lacks_rounds || history_disagrees; }
   /// How many times worse the current value is. It is infinite if only one of the two is zero.

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "model/text.hpp"
+#include "render/kernel_names.hpp"
 #include "render/markdown_text.hpp"
 
 namespace benchgate {
@@ -33,12 +34,16 @@ struct CodeOverview {
       }
     }
     std::ranges::stable_sort(kernels, {}, &KernelChange::status);
+    std::set<std::string> full_names;
+    for (const KernelChange* kernel : kernels) full_names.insert(kernel->name);
+    names = short_kernel_names(full_names);
   }
 
   /// With only the counts and the gaps.
   CodeDiff sum;
   std::vector<const KernelChange*> kernels;
   std::set<std::string_view> architectures;
+  std::map<std::string, std::string> names;
 };
 
 struct Resource {
@@ -69,7 +74,7 @@ std::string resource_text(const KernelChange& kernel, const Resource& resource) 
 }
 
 std::string named(const KernelChange& kernel, const CodeOverview& overview, Prose prose) {
-  std::string name = short_kernel_name(kernel.name);
+  std::string name = overview.names.at(kernel.name);
   if (overview.architectures.size() > 1) name += " (" + kernel.architecture + ')';
   return prose == Prose::markdown ? code_span(name) : printable(name);
 }
@@ -123,21 +128,6 @@ std::size_t regressions_without_code_change(const Report& report) {
 }
 
 }  // namespace
-
-std::string short_kernel_name(const std::string& name) {
-  constexpr std::size_t longest = 100;
-  std::string text;
-  int depth = 0;
-  for (const char c : name) {
-    depth += c == '<' ? 1 : c == '>' ? -1 : 0;
-    if (c == '(' && depth == 0 && !text.empty()) break;
-    text += c;
-    if (!text.ends_with("::")) continue;
-    const std::size_t start = text.find_last_of("<>(){} ,") + 1;
-    if (start + 2 < text.size()) text.erase(start);
-  }
-  return abbreviate(text, longest);
-}
 
 std::string code_sentences(std::span<const CodeDiff> diffs, Prose prose) {
   const CodeOverview overview(diffs);
@@ -195,17 +185,14 @@ bool code_deserves_mention(const Report& report) {
 }
 
 Table kernel_table(std::span<const CodeDiff> diffs, bool with_identical) {
-  constexpr std::size_t longest_name = 400;
   const CodeOverview overview(diffs);
   Table table{{{"", Column::Kind::text}, {"Kernel", Column::Kind::name}, {"For", Column::Kind::text}}};
   for (const Resource& resource : shown_resources)
     table.columns.push_back({resource.title, Column::Kind::number});
   for (const KernelChange* kernel : overview.kernels) {
     if (kernel->status == KernelStatus::identical && !with_identical) break;
-    std::string name = abbreviate(kernel->name, longest_name);
-    if (!kernel->previous_name.empty()) name = abbreviate(kernel->previous_name, longest_name) + " → " + name;
     TableRow& row = table.rows.emplace_back();
-    row.cells = {std::string(name_of(kernel->status)), name,
+    row.cells = {std::string(name_of(kernel->status)), overview.names.at(kernel->name),
                  overview.architectures.size() > 1 ? kernel->architecture : ""};
     for (const Resource& resource : shown_resources) row.cells.push_back(resource_text(*kernel, resource));
   }

@@ -12,9 +12,6 @@ namespace benchgate {
 
 enum class Prose { plain, markdown };
 
-/// A kernel's name without the namespaces and parameters that would fill the line.
-std::string short_kernel_name(const std::string& name);
-
 /// "Machine code changed in 1 of 40 kernels: reverse<float>, registers 24 → 40, spills 0 → 16 B."
 std::string code_sentences(std::span<const CodeDiff> diffs, Prose prose);
 

@@ -76,8 +76,7 @@ std::string junit_report(const Report& report) {
   JunitWriter writer;
   bool has_failure = false;
   for (const Row& row : report.rows) {
-    const bool breaks = row.verdict == Verdict::regressed ||
-                        (row.verdict == Verdict::failed && row.status.previous == Status::ok);
+    const bool breaks = row.verdict == Verdict::regressed || row.newly_fails();
     const bool fails = breaks && row.gated && !report.passed;
     // Only what was measured, and could hide no large slowdown, passes.
     const bool passes = !breaks && row.verdict != Verdict::failed && row.value.previous &&

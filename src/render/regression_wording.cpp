@@ -17,8 +17,13 @@ std::string regression_title(const Regression& regression) {
                                 ? fmt::format("between {} and {}", short_commit(regression.range.previous),
                                               short_commit(regression.range.current))
                                 : "at " + short_commit(regression.culprit);
-  return fmt::format("{} {} slower {} on {}", counted(regression.rows.size(), "benchmark"),
-                     regression.state == RegressionState::not_reproduced ? "seemed" : "got", place,
+  const auto failing =
+      std::ranges::count_if(regression.rows, [](const RegressedRow& one) { return one.row.newly_fails(); });
+  const char* change = regression.state == RegressionState::not_reproduced ? "seemed worse"
+                       : failing == 0                                      ? "got slower"
+                       : failing == std::ssize(regression.rows)            ? "began to fail"
+                                                                           : "got slower or began to fail";
+  return fmt::format("{} {} {} on {}", counted(regression.rows.size(), "benchmark"), change, place,
                      regression.testbed);
 }
 
@@ -64,7 +69,8 @@ std::string regression_feed(std::span<const Regression> regressions, const std::
     add(entry, "content",
         fmt::format("{} went from {} to {}. {}", display_name(largest.id, true),
                     format_value(largest.value.previous, largest.unit),
-                    format_value(largest.value.current, largest.unit), regression_outcome(regression)));
+                    largest.newly_fails() ? "failing" : format_value(largest.value.current, largest.unit),
+                    regression_outcome(regression)));
   }
   std::ostringstream text;
   document.save(text, "  ");

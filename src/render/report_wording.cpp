@@ -135,7 +135,9 @@ bool needs_attention(const Row& row) {
 
 std::string headline(const Report& report) {
   if (report.verdict == ReportVerdict::error) return error_headline(report);
-  if (report.rows.empty()) return "no suite covers this change";
+  if (report.rows.empty())
+    return report.machine_code.empty() ? "no suite covers this change"
+                                       : "not measured, since no GPU code changed";
   const Summary summary = summarise(report);
   const std::string total = counted(report.rows.size(), "benchmark");
   const std::string base = broken_base_phrase(report);

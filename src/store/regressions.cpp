@@ -30,6 +30,13 @@ void save_regression(Database& database, Regression& regression) {
   });
 }
 
+void remove_regression(Database& database, Id id) {
+  database.write([&] {
+    Query(database, "UPDATE job SET regression_id = NULL WHERE regression_id = ?", id).execute();
+    Query(database, "DELETE FROM regression WHERE id = ?", id).execute();
+  });
+}
+
 std::vector<Regression> list_regressions(const Database& database, Id repository,
                                          const RegressionFilter& filter) {
   return Query(database, R"(

@@ -11,6 +11,9 @@ namespace benchgate::store {
 /// Adds it, and gives it its id, if that is zero.
 void save_regression(Database& database, Regression& regression);
 
+/// For one that turned out to repeat others.
+void remove_regression(Database& database, Id id);
+
 struct RegressionFilter {
   std::optional<Id> id;
   std::optional<Id> before;

@@ -9,7 +9,7 @@ import pytest
 from support.ci_job import actions_job, pull_request_job
 from support.github import TOKEN
 from support.history import sets_in
-from support.tools import PROJECT, SLOWER, benchgate, output_of, rendered, save, validated, verdicts
+from support.tools import PROJECT, SLOWER, benchgate, output_of, rendered, save, script, validated, verdicts
 
 
 def test_one_comment_is_edited_even_when_the_change_breaks(project, github):
@@ -40,7 +40,10 @@ def test_a_pull_request_gets_no_token_and_cannot_loosen_the_gate(project, github
     assert "KEPT=yes" in seen and TOKEN not in seen and github.reports()
 
 
-@pytest.mark.parametrize("files, code", [(SLOWER, 0), ({"build.sh": "false"}, 3)])
+@pytest.mark.parametrize(
+    "files, code",
+    [(SLOWER, 0), ({"build.sh": "false"}, 3), ({"times": script(copy=1000, reverse="error")}, 1)],
+)
 def test_a_label_accepts_a_regression_and_nothing_else(project, files, code):
     report = pull_request_job(project, files, labels=["Accept-Regression"]).run(code=code)
     assert ("is accepted" in str(report["notes"])) == (code == 0)
@@ -93,6 +96,21 @@ def test_shards_are_merged_and_a_missing_one_is_an_error(project, github, tmp_pa
     assert len(job.run(files[3], command="publish", code=3)["problems"]) == 3
     assert "shard 2/4 is missing" in github.reports()[0]
     job.start("publish", files[3], files[3].parent / "../4/report.json", code=2)
+
+
+def test_the_shards_of_two_testbeds_report_a_broken_build(project, tmp_path):
+    project.commit({"benchgate.toml": project.config(name="a") + project.config(name="b")})
+    job = pull_request_job(project, {"build.sh": "false"})
+    for testbed, index in (("h100", 1), ("h100", 2), ("mi210", 1), ("mi210", 2)):
+        job.run(
+            "--shard",
+            f"{index}/2",
+            "--testbed",
+            testbed,
+            f"--report=json={tmp_path}/all/{testbed}{index}.json",
+            code=3,
+        )
+    assert len(job.run(tmp_path / "all", command="publish", code=3)["problems"]) == 4
 
 
 def test_sides_that_were_built_elsewhere_are_not_built_again(project, tmp_path):

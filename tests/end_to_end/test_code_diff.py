@@ -128,9 +128,9 @@ def test_a_forced_spill_shows_registers_stack_and_spills(builds):
             assert (
                 f"{after['stack_bytes']} bytes stack frame, {after['spill_bytes']} bytes spill" in builds.log
             )
-    assert all(kernel["current"]["shared_bytes"] >= 256 for kernel in builds.each("untouched"))
+    assert all(kernel["current"]["shared_bytes"] == 256 for kernel in builds.each("untouched"))
     text = benchgate("code-diff", builds.base, builds.edited, "--diff").stdout
-    assert re.search(r"kernels: spill<150> \(\w+\), instructions \d+ → \d+, registers \d+ → \d+, stack", text)
+    assert re.search(r"kernels: spill \(\w+\), instructions \d+ → \d+, registers \d+ → \d+, stack", text)
     assert "+++ loop(float*, int) for " in text
 
 
@@ -176,6 +176,49 @@ def test_the_same_kernels_are_still_measured_and_a_slowdown_is_put_down_to_the_h
     done = benchgate("run", base, "HEAD", cwd=project.folder)
     assert done.returncode == 1 and "Machine code is identical in 1 kernel." in done.stdout
     assert "1 benchmark regressed although no kernel in its binaries changed" in done.stdout
+
+
+@pytest.mark.parametrize(
+    "change, options, is_measured",
+    [("", [], False), ("", ["--suite", "kernels"], True), ("code", [], True), ("unreadable", [], True)],
+)
+def test_a_suite_can_wait_for_its_gpu_code_to_change(project, cubin, change, options, is_measured):
+    shipping(project, cubin, "cp shipped out/scale.cubin")
+    base = project.commit(
+        {"benchgate.toml": project.config('binaries = ["out/*.cubin"]\nwhen = "gpu-code-changed"')}
+    )
+    if change == "code":
+        project.write({"scale.cu": SMALL % ("scale", 5)})
+        build(*compiler("cuda"), "-cubin", "scale.cu", "-o", "shipped", cwd=project.folder)
+    project.commit(
+        {"times": script(copy=1000, reverse=3000)} | ({"shipped": "?"} if change == "unreadable" else {})
+    )
+    done = benchgate("run", base, "HEAD", *options, cwd=project.folder)
+    assert done.returncode == is_measured, done.stdout
+    for words in ("not measured, since no GPU code changed", "kernels. A change on the host is not covered"):
+        assert (words in done.stdout) != is_measured
+
+
+def test_compressed_bundles_of_several_source_files_are_read(tmp_path):
+    bundler = need(
+        shutil.which("clang-offload-bundler-19"), "there is no clang-offload-bundler-19 to compress with"
+    )
+    target = "hipv4-amdgcn-amd-amdhsa--gfx90a"
+    for name in ("first", "second"):
+        (tmp_path / "k.cu").write_text(SMALL % (name, 3))
+        build(*compiler("hip"), "--genco", "k.cu", "-o", "plain")
+        build(bundler, "--unbundle", "--type=o", f"--targets={target}", "--input=plain", "--output=code")
+        targets = f"--targets=host-x86_64-unknown-linux,{target}"
+        build(
+            bundler, "--compress", "--type=o", targets, "--input=/dev/null", "--input=code", "--output=small"
+        )
+        # As the linker lays them out.
+        with (tmp_path / "bundles").open("ab") as bundles:
+            bundles.write((tmp_path / "small").read_bytes().ljust(4096, b"\0"))
+    assert statuses(output_of("code-diff", "bundles", "bundles", code=0)) == {
+        "first": "identical",
+        "second": "identical",
+    }
 
 
 def test_in_the_sandbox_the_tools_see_only_the_checkout(project, cubin, tmp_path, monkeypatch):

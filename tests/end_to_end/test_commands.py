@@ -16,7 +16,7 @@ def test_only_unedited_comments_of_writers_are_obeyed(server, project, github):
         assert not server.comment(f"/benchgate accept {head} please", author=author)
     assert not server.comment(f"/benchgate accept {head} please", action="edited")
     assert github.status(head)["state"] == "failure" and server.states() == ["done"]
-    assert ["write permission" in text for text in github.said()] == [False, True]
+    assert ["Only people with write permission" in text for text in github.said()] == [False, True]
 
     assert server.comment("/benchgate run")
     server.wait_until_idle()

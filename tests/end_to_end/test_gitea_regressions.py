@@ -101,7 +101,7 @@ def test_a_scheduled_suite_finds_the_culprit_among_sixteen_commits(site, project
         assert (record["state"], record["commit"], record["pull_request"]) == ("open", culprit, 1)
         assert f"1 benchmark got slower at {culprit[:7]}" in comment and "| Current | Previous |" in comment
         steps = [job for job in server.get("/jobs?limit=500")["jobs"] if job["kind"] == "bisect"]
-        assert len(steps) == 5 and killed >= 2 * kills
+        assert len(steps) == 6 and killed >= 2 * kills
 
         project.git("revert", "--no-edit", culprit)
         site.push("main")

@@ -134,6 +134,78 @@ def test_a_backlog_gives_one_record_and_only_a_whole_fix_closes_it(server, proje
     assert records(server) == [(state, commits[1], ["reverse"])]
 
 
+def push_and_wait(server, project, *times):
+    before = project.git("rev-parse", "HEAD")
+    commits = advance(project, *((1000, time) for time in times))
+    server.push(before, commits[-1])
+    server.wait_until_idle()
+    return commits
+
+
+@pytest.mark.parametrize("times", [(2200, 4400), (4000, 4440)])
+def test_a_backlogs_tip_gets_a_record_of_its_own(server, project, times):
+    push_and_wait(server, project, 2001)
+    commits = push_and_wait(server, project, *times)
+    assert sorted(records(server)) == sorted(("open", commit, ["reverse"]) for commit in commits)
+
+
+@pytest.mark.parametrize(
+    "times, states",
+    [
+        ((2600, 3380, 2600), ["open", "fixed"]),
+        ((2600, 2860, 2200), ["fixed", "open"]),
+        ((2600, 3380, 2000), ["fixed"] * 2),
+    ],
+)
+def test_one_improvement_undoes_no_more_than_its_size(server, project, times, states):
+    for time in times:
+        push_and_wait(server, project, time)
+    assert [state for state, *_ in records(server)] == states
+
+
+def test_a_drift_does_not_hide_the_step_after_it(serve, project):
+    start = scheduled(project)
+    server = serve()
+    commits = advance(project, (1000, 2030), (1000, 2060), (1000, 4000))
+    measure_on_schedule(server, start, commits[-1])
+    assert records(server)[-1] == ("open", commits[-1], ["reverse"])
+
+
+def test_a_benchmark_that_fails_is_followed_and_may_not_come_back_slower(serve, project):
+    before = scheduled(project)
+    server = serve()
+    for times in ((2001, "error", "error"), (4000,)):
+        commits = advance(project, *((1000, time) for time in times))
+        measure_on_schedule(server, before, commits[-1])
+        before = commits[-1]
+        if len(times) > 1:
+            assert records(server) == [("open", commits[1], ["reverse"])]
+    assert [state for state, *_ in records(server)] == ["fixed", "open"]
+
+
+def test_a_force_push_closes_the_record_of_what_it_removed(server, project):
+    (slow,) = push_and_wait(server, project, 2400)
+    project.git("reset", "--hard", project.base)
+    server.push(slow, project.commit({"README": "instead"}))
+    server.wait_until_idle()
+    assert records(server) == [("fixed", slow, ["reverse"])]
+
+
+def test_an_acceptance_does_not_reach_its_neighbour_in_a_backlog(server, project, github):
+    push_and_wait(server, project, 2001)
+    head = project.commit({"times": script(copy=1000, reverse=4000)}, branch="topic")
+    server.pull(1, head)
+    server.wait_until_idle()
+    assert server.comment(f"/benchgate accept {head} needed")
+    before = project.git("rev-parse", "HEAD")
+    merged, other, tip = advance(project, (1000, 4000), (1000, 4440), (1000, 4441))
+    server.pull(1, action="closed", state="closed", merged_at=github.now(), merge_commit_sha=merged)
+    server.push(before, tip)
+    server.wait_until_idle()
+    assert [github.status(commit)["state"] for commit in (merged, other)] == ["success", "failure"]
+    assert [commit for state, commit, _ in records(server) if state == "open"] == [other]
+
+
 def test_the_api_accepts_and_reopens_and_the_feed_tells(server, project, github):
     slow = project.commit({"times": script(copy=1000, reverse=2200)})
     server.push(project.base, slow)

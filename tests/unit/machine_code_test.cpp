@@ -5,6 +5,7 @@
 #include "model/report_json.hpp"
 #include "model/text.hpp"
 #include "render/code_wording.hpp"
+#include "render/kernel_names.hpp"
 #include "render/render.hpp"
 #include "samples.hpp"
 
@@ -61,7 +62,16 @@ TEST(KernelNames, LoseWhatDependsOnTheBuild) {
       "cub::Scan<Op>(int*)");
   EXPECT_EQ(machine_code::stable_symbol("_ZN27_INTERNAL_c873ae98_4_k_cu_x5tableE"), "_ZN5tableE");
   EXPECT_EQ(machine_code::without_arguments("a::map<b<1>, (c)2>(void (*)(int))"), "a::map");
-  EXPECT_EQ(short_kernel_name("a::b::map<a::Pair<int>, (a::c)2>(int*)"), "map<Pair<int>, (c)2>");
+  const std::map<std::string, std::string> names{
+      {"a::map<a::Policy<int, 128>, a::Pair<int>, (a::c)2, true>(int*)", "map<Pair<int>, (c)2>"},
+      {"a::map<a::Policy<int, 256>, a::Pair<int>, (a::c)3, true>(int*)", "map<Pair<int>, (c)3>"},
+      {"a::map<a::Policy<long, 128>, a::Pair<long>, (a::c)2, true>(long*)", "map<Pair<long>, (c)2>"},
+      {"alone<int, 4>(int*)", "alone"},
+      {"fill(double*)", "fill"},
+      {"fill(float*)", "fill #2"}};
+  std::set<std::string> full;
+  for (const auto& [name, shortened] : names) full.insert(name);
+  EXPECT_EQ(short_kernel_names(full), names);
 }
 
 Kernel kernel_with(const std::string& name, const std::string& code, std::size_t registers = 24) {

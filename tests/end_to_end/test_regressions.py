@@ -152,7 +152,7 @@ def test_a_backlogs_tip_gets_a_record_of_its_own(server, project, times):
 @pytest.mark.parametrize(
     "times, states",
     [
-        ((2600, 3380, 2600), ["open", "fixed"]),
+        ((2600, 3900, 2600), ["open", "fixed"]),
         ((2600, 2860, 2200), ["fixed", "open"]),
         ((2600, 3380, 2000), ["fixed"] * 2),
     ],

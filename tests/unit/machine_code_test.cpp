@@ -127,13 +127,12 @@ TEST(StoredCode, IsBoundedSaysSoAndSurvivesTheStore) {
 }
 
 TEST(CodeWording, NamesTheResourcesThatMovedAndKeepsNamesInert) {
-  Kernel spilling = kernel_with("ns::reverse<@all>(float*)", "b\n", 40);
+  Kernel spilling = kernel_with("ns::@all<int>(float*)", "b\n", 40);
   spilling.resources.spill_bytes = 16;
   const CodeDiff diff = compared({{kernel_with(spilling.name, "a\n")}, {spilling}});
   EXPECT_THAT(
       render_report({.machine_code = {diff, diff}}, {.format = Format::markdown}),
-      HasSubstr(
-          "Machine code changed in 1 of 1 kernel: `reverse<@all>`, registers 24 → 40, spills 0 → 16 B."));
+      HasSubstr("Machine code changed in 1 of 1 kernel: `@all`, registers 24 → 40, spills 0 → 16 B."));
 }
 
 TEST(Dumps, AToolsComplaintBecomesTheGap) {

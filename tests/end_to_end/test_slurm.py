@@ -95,7 +95,7 @@ def test_a_job_that_will_not_start_is_given_up(slurm, serve, project, github, ke
 
 
 def test_every_command_goes_to_the_chosen_cluster(slurm, serve, project, tmp_path, monkeypatch):
-    # Several clusters need an accounting database, so each command is checked, and then passed on without the option.
+    # Several clusters need an accounting database, so the option is checked, and then dropped.
     for name in ("sbatch", "squeue", "scancel"):
         (tmp_path / name).write_text(
             f'#!/bin/bash\n[[ " $* " == *" --clusters=far "* ]] || {{ touch {tmp_path}/astray; exit 1; }}\n'

@@ -233,6 +233,7 @@ Notice culprit_notice(const store::Database& database, const Settings& settings,
                                            .testbed = {run.testbed},
                                            .revision = {{run.commit.previous}, {run.commit.current}}});
     std::vector<Row> rows;
+    rows.reserve(regression.rows.size());
     const RowIndex measured(evidence.rows);
     for (const RegressedRow& one : regression.rows)
       rows.push_back(measured.find(one.row) != nullptr ? *measured.find(one.row) : one.row);

@@ -30,6 +30,7 @@ Speed speed_in(const RowIndex& step, const Row& sought) {
 void narrow_range(store::Database& database, Regression regression, const std::string& commit,
                   const RowIndex& step) {
   std::vector<Speed> speeds;
+  speeds.reserve(regression.rows.size());
   for (const RegressedRow& one : regression.rows) speeds.push_back(speed_in(step, one.row));
   const auto slow = std::ranges::count(speeds, Speed::slow);
   const auto fast = std::ranges::count(speeds, Speed::fast);

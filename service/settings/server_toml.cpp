@@ -15,7 +15,7 @@ namespace {
 
 /// Turns a value's complaint into one that names its line.
 template <typename Read>
-auto at_key(const TomlTable& table, std::string_view key, Read read) {
+auto at_key(const TomlTable& table, std::string_view key, const Read& read) {
   try {
     return read();
   } catch (const InputError& error) {

@@ -65,10 +65,9 @@ class TritonTable {
  private:
   /// With its brackets and the space before them. Empty if there is none.
   std::string shared_label() const {
-    const auto bracketed = std::find_if(titles_.rbegin(), titles_.rend(),
-                                        [](const std::string& title) { return title.ends_with(')'); });
-    if (bracketed == titles_.rend()) return {};
-    const std::string& last = *bracketed;
+    std::string last;
+    for (const std::string& title : titles_)
+      if (title.ends_with(')')) last = title;
     int depth = 0;
     std::size_t start = last.size();
     while (start > 0) {

@@ -53,10 +53,12 @@ void share_definitions(const JobSpec& job, const Git& repository, JobPlan& plan)
            (!job.definition_commit.empty() || plan.projects.current.find_suite(suite.name) != nullptr);
   });
   if (sharing.empty() || job.revision.previous.commit.empty()) return;
-  if (!job.built_folder.previous.empty())
-    return plan.notes.push_back(
+  if (!job.built_folder.previous.empty()) {
+    plan.notes.emplace_back(
         "The previous side was built elsewhere, so share_definition could not give it the current side's "
         "files.");
+    return;
+  }
   plan.overlays.previous = overlay_for(job.revision.previous.commit, job, repository, sharing);
   if (definition_commit(job) != job.revision.current.commit)
     plan.overlays.current = overlay_for(job.revision.current.commit, job, repository, sharing);

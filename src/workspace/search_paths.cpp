@@ -65,11 +65,11 @@ std::string commands_of(const Suite& suite) {
 
 }  // namespace
 
-SearchPaths::SearchPaths(const Git& checkout, fs::path cache, const Environment& environment)
+SearchPaths::SearchPaths(const Git& checkout, fs::path cache, Environment environment)
     : checkout_(checkout),
       worktrees_(worktrees_of(checkout)),
       cache_(std::move(cache)),
-      variables_(environment) {
+      variables_(std::move(environment)) {
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     if (const auto sign = text.find('='); sign != std::string_view::npos)
@@ -92,7 +92,7 @@ std::optional<fs::path> SearchPaths::inside(const std::string& path) const {
     if (is_below(real, worktree) && worktree.size() > folder.native().size()) folder = worktree;
   }
   if (folder.empty() || is_below(real, cache_)) return std::nullopt;
-  const fs::path inner = real.lexically_relative(folder);
+  fs::path inner = real.lexically_relative(folder);
   for (const fs::path& part : inner) {
     folder /= part;
     if (part == "." || part.empty()) continue;

@@ -14,7 +14,7 @@ namespace benchgate {
 class SearchPaths {
  public:
   /// `environment` is laid over this process's own. What lies below `cache` is not the user's.
-  SearchPaths(const Git& checkout, fs::path cache, const Environment& environment);
+  SearchPaths(const Git& checkout, fs::path cache, Environment environment);
 
   /// The variables that lead to the side's own files. It writes a file into `build`, the side's folder in the
   /// cache.

@@ -20,6 +20,7 @@ if(NOT BENCHGATE_TOOLS)
 endif()
 
 install(TARGETS benchgate benchgate-server COMPONENT tools)
+install(TARGETS benchgate-tracer DESTINATION lib/benchgate COMPONENT tools)
 install(DIRECTORY schemas DESTINATION "${data_folder}" COMPONENT tools PATTERN migrations EXCLUDE)
 install(FILES packaging/server.toml packaging/github-app.json DESTINATION "${data_folder}" COMPONENT tools)
 install(FILES packaging/benchgate.service DESTINATION lib/systemd/system COMPONENT tools)

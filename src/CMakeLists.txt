@@ -11,9 +11,10 @@ add_module(store USES model system LINKS SQLiteCpp)
 add_module(machine_code USES model system)
 add_module(session USES model system LINKS PkgConfig::re2)
 add_module(workspace USES model session system LINKS PkgConfig::re2)
+add_module(trace USES formats machine_code model system)
 add_module(harness USES formats model system)
 add_module(schedule USES judge model stats)
-add_module(measure USES config harness judge machine_code model schedule session stats system workspace
+add_module(measure USES config harness judge machine_code model render schedule session stats system trace workspace
            LINKS ${CMAKE_DL_LIBS})
 add_module(forge USES model system LINKS CURL::libcurl)
 add_module(archive USES forge formats model render store system)
@@ -22,7 +23,8 @@ add_module(discover USES formats model system LINKS PkgConfig::re2)
 add_module(command_line USES model render system LINKS CLI11::CLI11)
 add_module(cli PROGRAM benchgate
            USES archive ci command_line config discover forge formats judge machine_code measure model render session
-                store system workspace)
+                store system trace workspace)
+add_subdirectory(tracer)
 
 file(GLOB migrations CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/migrations/*.sql")
 embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/migrations.inc" ${migrations})

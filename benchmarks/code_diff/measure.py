@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""The time of `benchgate code-diff` on the unique_by_key sweep, over that of `cuobjdump -sass` alone.
+"""The CPU time of `benchgate code-diff` on two libraries, over that of `cuobjdump -sass` on both.
 
 usage: measure.py BENCHGATE
 
@@ -13,59 +13,72 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[2]
-ROUNDS = 11
-TARGET = 1.5
+ROUNDS = 5
+SOURCES = 10
+FIRST_TARGET = 1.0
+REPEATED_TARGET = 0.1
 
 
-def compile_sweep(output: Path, *flags: str) -> str:
-    source = "kernels/unique_by_key/unique_by_key.cu"
+def compile_source(source: Path, output: Path, *flags: str) -> Path:
     options = [
         "-std=c++17",
         "-O3",
         "-arch=sm_90",
         "-DBENCHGATE_BACKEND_CUDA",
+        "-Xcompiler=-fPIC",
         "-I.",
         "-Ikernels/device/include",
     ]
     subprocess.run(["nvcc", *options, *flags, "-c", source, "-o", output], cwd=PROJECT, check=True)
-    return str(output)
+    return output
 
 
-def cost_of(*commands: list[str]) -> tuple[float, float]:
-    """Seconds on the clock, and on all processors together."""
-    started, before = time.perf_counter(), os.times()
+def build_libraries(folder: Path) -> tuple[str, str]:
+    """Of the kernel suite's largest source files. In the second, the one of middle size has changed."""
+    sources = sorted(PROJECT.glob("kernels/*/*.cu"), key=lambda source: -source.stat().st_size)[:SOURCES]
+    objects = [compile_source(source, folder / f"{number}.o") for number, source in enumerate(sources)]
+    libraries = str(folder / "previous.so"), str(folder / "current.so")
+    subprocess.run(["c++", "-shared", *objects, "-o", libraries[0]], check=True)
+    # Another level of optimisation reorders most instructions, which is the worst case for a diff.
+    compile_source(sources[SOURCES // 2], objects[SOURCES // 2], "-Xptxas=-O1")
+    subprocess.run(["c++", "-shared", *objects, "-o", libraries[1]], check=True)
+    return libraries
+
+
+def cost_of(*commands: list[str]) -> float:
+    """Seconds on all processors together."""
+    before = os.times()
     for command in commands:
         subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
     after = os.times()
-    processor = after.children_user + after.children_system - before.children_user - before.children_system
-    return time.perf_counter() - started, processor
+    return after.children_user + after.children_system - before.children_user - before.children_system
 
 
 def main(benchgate: str) -> int:
     if missing := [tool for tool in (benchgate, "nvcc", "cuobjdump") if not shutil.which(tool)]:
         sys.exit(f"cannot find {', '.join(missing)}")
-    missed = False
+    first, repeated = [], []
     with tempfile.TemporaryDirectory() as folder:
-        previous = compile_sweep(Path(folder, "previous.o"))
-        # Another level of optimisation reorders most instructions, which is the worst case for a diff.
-        cases = {
-            "unchanged": shutil.copy(previous, f"{folder}/copy.o"),
-            "rewritten": compile_sweep(Path(folder, "current.o"), "-Xptxas=-O1"),
-        }
-        for title, current in cases.items():
-            ours = [benchgate, "code-diff", previous, current, "--format", "json"]
-            theirs = [["cuobjdump", "-sass", file] for file in (previous, current)]
-            summary = json.loads(subprocess.check_output(ours))["summary"]
-            rounds = [[a / b for a, b in zip(cost_of(ours), cost_of(*theirs))] for _ in range(ROUNDS)]
-            for column, clock in enumerate(("wall", "CPU")):
-                ratio = statistics.median(ratios[column] for ratios in rounds)
-                missed = missed or ratio > TARGET
-                case = f"{title} ({summary['changed']} of {summary['kernels']} kernels changed), {clock} time"
-                print(f"{case:52} {ratio:5.2f}   target {TARGET}{', MISSED' if ratio > TARGET else ''}")
+        libraries = build_libraries(Path(folder))
+        ours = [benchgate, "code-diff", *libraries, "--format", "json"]
+        for number in range(ROUNDS):
+            os.environ["XDG_CACHE_HOME"] = f"{folder}/cache-{number}"
+            cold = cost_of(ours)
+            repeated.append(cost_of(ours) / cold)
+            first.append(cold / cost_of(*(["cuobjdump", "-sass", file] for file in libraries)))
+        summary = json.loads(subprocess.check_output(ours))["summary"]
+    print(f"{summary['changed']} of {summary['kernels']} kernels changed")
+    missed = False
+    for title, ratios, target in (
+        ("The first time, over cuobjdump", first, FIRST_TARGET),
+        ("Repeated, over the first time", repeated, REPEATED_TARGET),
+    ):
+        ratio = statistics.median(ratios)
+        missed = missed or ratio > target
+        print(f"{title:32} {ratio:5.3f}   target {target}{', MISSED' if ratio > target else ''}")
     return missed
 
 

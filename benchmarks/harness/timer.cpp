@@ -45,7 +45,7 @@ std::size_t bytes_to_evict_cache() {
   return bytes;
 }
 
-void reconcile_jobs() {
+void wait_for_device() {
   check_launch();
   synchronize();
 }
@@ -54,15 +54,15 @@ double measure(const Timer::Operation& operation, Clock clock, bool cold_cache) 
   Buffer<unsigned char> cache_filler(cold_cache ? bytes_to_evict_cache() : 0);
   const auto take = [&](const detail::Sampler& sampler) {
     set_bytes(cache_filler.data(), 0, cache_filler.bytes());
-    reconcile_jobs();
+    wait_for_device();
     const double seconds = sampler();
-    reconcile_jobs();
+    wait_for_device();
     return seconds;
   };
 
   // The first call loads code and allocates, either of which may wait for the stream, so it is not held.
   operation();
-  reconcile_jobs();
+  wait_for_device();
 
   detail::Sampler sampler = clock.sampler(operation, 1);
   auto start = std::chrono::steady_clock::now();

@@ -30,6 +30,7 @@ class AbCommand {
         ->type_name("KIND");
     command.add_flag("--keep-disturbed", suite_.keep_disturbed,
                      "Use every round, even on a busy or throttled GPU");
+    command.add_flag("!--no-explain", suite_.explain, "Do not trace the benchmarks that changed");
     command.footer("Example:\n  benchgate ab old/bench 'new/bench --size 1024'");
   }
 

@@ -30,7 +30,7 @@ class CodeDiffCommand {
     }
     catch_interrupts();
     const auto run = [](const std::string& script) { return run_process(shell_command(script)); };
-    machine_code::Differ differ({run, run}, machine_code::Scope::anywhere);
+    machine_code::Differ differ({run, run}, machine_code::Scope::anywhere, machine_code::users_cache());
     const CodeDiff diff =
         differ.compare(differ.find({{.files = {files_.previous}}, {.files = {files_.current}}}));
     output_.emit([&](RenderOptions options) {

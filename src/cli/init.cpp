@@ -23,6 +23,17 @@ name = "kernels"
 build = "make benchmarks"
 run = "./benchmarks")";
 
+std::string lack_of_benchmarks(const Survey& survey) {
+  const auto command = example_gpu_command(survey);
+  if (!command) return nothing_found;
+  return fmt::format(
+      "found GPU code, but no benchmarks. benchgate can time each kernel of any program that runs that code, "
+      "such as\n"
+      "an example, a test or a training step. Name one:\n\n    benchgate init --trace {}\n\n"
+      "If a CMake option turns benchmarks on, add -D NAME=ON instead.",
+      printable(shell_quote(*command)));
+}
+
 /// A path that leaves the repository would not hold in a copy of it.
 std::string cmake_option(const std::string& definition) {
   const std::size_t value = definition.find("=../");
@@ -37,6 +48,10 @@ class InitCommand {
     command.add_option("-D", definitions_, "A CMake setting that the project needs; may be repeated")
         ->allow_extra_args(false)
         ->type_name("NAME=VALUE");
+    command
+        .add_option("--trace", traced_,
+                    "For a project with no benchmarks: time each kernel that this command runs")
+        ->type_name("COMMAND");
     command.add_flag("--print", print_only_, "Print the file, and write nothing");
     command.footer(
         "It recognises CMake with Google Benchmark, nvbench, primbench or Catch2; Julia, Cargo and Go;\n"
@@ -72,6 +87,7 @@ class InitCommand {
     mirror.update(mirror.changes());
     for (const std::string& definition : definitions_)
       survey.cmake_options.push_back(cmake_option(definition));
+    if (!trim(traced_).empty()) return {traced_program(survey, std::string(trim(traced_)))};
     std::vector<Proposal> proposals;
     std::vector<std::string> failures;
     for (const auto discover_kind :
@@ -82,12 +98,13 @@ class InitCommand {
         failures.emplace_back(error.what());
       }
     }
-    if (proposals.empty()) throw InputError(failures.empty() ? nothing_found : failures.front());
+    if (proposals.empty()) throw InputError(failures.empty() ? lack_of_benchmarks(survey) : failures.front());
     for (const std::string& failure : failures) fmt::print(stderr, "\nbenchgate: warning: {}\n", failure);
     return proposals;
   }
 
   std::vector<std::string> definitions_;
+  std::string traced_;
   bool print_only_ = false;
 };
 

@@ -22,6 +22,7 @@ constexpr auto subcommands = std::to_array<Subcommand>({
     {"ab", "Measure two programs that are already built", define_ab},
     {"compare", "Judge result files that were measured elsewhere", define_compare},
     {"code-diff", "Compare the GPU code of two binaries", define_code_diff},
+    {"trace", "List what one program does on the GPU, or how two differ", define_trace},
     {"bisect", "Find the commit that made benchmarks slower", define_bisect},
     {"convert", "Print a result file as benchgate's JSON", define_convert},
     {"doctor", "Check git, the sandbox, the GPU, benchgate.toml and the forge", define_doctor},

@@ -20,6 +20,7 @@ Action action_of(CLI::App& command) {
 Action define_init(CLI::App& command);
 Action define_list(CLI::App& command);
 Action define_run(CLI::App& command);
+Action define_trace(CLI::App& command);
 Action define_ci(CLI::App& command);
 Action define_publish(CLI::App& command);
 Action define_ab(CLI::App& command);

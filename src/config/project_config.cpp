@@ -33,7 +33,8 @@ Suite read_suite(const TomlTable& table) {
                     "keep_disturbed",
                     "sampling",
                     "share_definition",
-                    "every"});
+                    "every",
+                    "explain"});
   Suite suite{
       .name = table.required_text("name", "kernels"),
       .prepare = table.text("prepare").value_or(""),
@@ -55,6 +56,7 @@ Suite read_suite(const TomlTable& table) {
   suite.budget = table.duration("budget").value_or(suite.budget);
   suite.max_rounds = table.integer("max_rounds", 2, most_rounds).value_or(suite.max_rounds);
   suite.keep_disturbed = table.flag("keep_disturbed").value_or(suite.keep_disturbed);
+  suite.explain = table.flag("explain").value_or(suite.explain);
   suite.build_timeout = table.duration("build_timeout").value_or(suite.build_timeout);
   suite.run_timeout = table.duration("run_timeout").value_or(suite.run_timeout);
   return suite;

@@ -56,6 +56,11 @@ std::vector<Proposal> discover_cargo(const Survey& survey);
 std::vector<Proposal> discover_go(const Survey& survey);
 std::vector<Proposal> discover_python(const Survey& survey);
 
+/// For a project that has GPU code, a command that may run it, or the pattern of one.
+std::optional<std::string> example_gpu_command(const Survey& survey);
+/// A suite with tool = "trace".
+Proposal traced_program(const Survey& survey, const std::string& command);
+
 /// The text of a benchgate.toml.
 std::string proposed_config(const std::vector<Proposal>& proposals);
 

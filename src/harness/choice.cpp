@@ -67,6 +67,7 @@ class Harness {
     const bool is_own = !candidate.tool && is_users_own(candidate);
     // Such a script saves its own CSV.
     const bool saves_table = candidate.tool == Tool::triton && program_.names_out_file;
+    if (candidate.tool == Tool::trace) driver_ = &traced_program_driver();
     if (drivers.empty() || (is_own && candidate.reads_filter_file) || saves_table) return;
     if (take([&](const Driver* driver) { return driver->is_named_in(program_.command); })) return;
     if (is_own || candidate.tool == Tool::julia || candidate.tool == Tool::triton ||

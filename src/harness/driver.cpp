@@ -27,6 +27,14 @@ ResultSet Driver::read(const Answer& answer, const ReadOptions& options) const {
   return read_results(answer.results, "its results", options);
 }
 
+const Driver& traced_program_driver() {
+  struct TracedProgram : Driver {
+    std::optional<Tool> tool() const override { return Tool::trace; }
+  };
+  static const TracedProgram driver;
+  return driver;
+}
+
 const Driver& plain_driver() {
   static const Driver driver;
   return driver;

@@ -135,6 +135,8 @@ class Driver {
 inline constexpr std::size_t longest_selection = 80'000;
 
 const Driver& plain_driver();
+/// A plain command whose rows come from its trace.
+const Driver& traced_program_driver();
 const Driver& asv_driver();
 const Driver& catch2_driver();
 const Driver& criterion_driver();

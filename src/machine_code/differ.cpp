@@ -1,10 +1,10 @@
 #include "machine_code/differ.hpp"
 
 #include <future>
+#include <utility>
 
 #include <fmt/format.h>
 
-#include "machine_code/disassembly.hpp"
 #include "model/text.hpp"
 
 namespace benchgate::machine_code {
@@ -42,37 +42,87 @@ void forget_unpaired(CodeDiff& diff) {
   }
 }
 
-}  // namespace
-
-Side Differ::reader_of(Side side, const std::string& file, const Binaries& binaries) const {
-  // Outside checkouts, one path is one file.
-  return scope_ == Scope::anywhere && binaries.files.current.contains(file) ? Side::current : side;
+/// The tools take nearly all of the time, so the sides run theirs at once.
+template <typename Work>
+auto on_both_sides(const Work& work) {
+  auto previous = std::async(std::launch::async, work, Side::previous);
+  auto current = work(Side::current);
+  return Sides<decltype(current)>{previous.get(), std::move(current)};
 }
 
-void Differ::read_side(Side side, const Binaries& binaries) {
-  std::erase_if(known_[side], [&](const auto& entry) { return !binaries.files[side].contains(entry.first); });
-  for (const std::string& file : binaries.files[side]) {
-    if (reader_of(side, file, binaries) == side && !known_[side].contains(file))
-      known_[side].emplace(file, disassemble(run_[side], file));
+/// For a file whose bytes are not known.
+constexpr std::string_view unnamed_piece = "unnamed ";
+
+}  // namespace
+
+Differ::Files Differ::list_files(Side side, const std::set<std::string>& files) const {
+  Files listed;
+  for (const std::string& file : files) {
+    Pieces& pieces = listed[file] = list_pieces(run_[side], file);
+    if (pieces.keys.empty()) pieces.keys = {fmt::format("{}{} {}", unnamed_piece, name_of(side), file)};
   }
+  return listed;
+}
+
+void Differ::read_pieces(const Sides<Files>& files) {
+  std::map<std::string, Disassembly> earlier = std::exchange(known_, {});
+  Sides<std::map<std::string, std::set<std::string>>> missing;
+  std::set<std::string> seen;
+  for (const Side side : both_sides) {
+    for (const auto& [file, pieces] : files[side]) {
+      for (const std::string& key : pieces.keys) {
+        if (!seen.insert(key).second || known_.insert(earlier.extract(key)).inserted) continue;
+        if (std::optional<Disassembly> cached = cache_.load(key)) {
+          known_[key] = std::move(*cached);
+        } else {
+          missing[side][file].insert(key);
+        }
+      }
+    }
+  }
+  auto fresh = on_both_sides([&](Side side) {
+    std::map<std::string, Disassembly> read;
+    for (const auto& [file, keys] : missing[side]) {
+      if (files[side].at(file).are_cubins) {
+        read.merge(disassemble_cubins(run_[side], file, keys));
+      } else {
+        read[*keys.begin()] = disassemble(run_[side], file);
+      }
+    }
+    return read;
+  });
+  for (const Side side : both_sides) {
+    for (auto& [key, piece] : fresh[side]) {
+      if (!key.starts_with(unnamed_piece)) cache_.store(key, piece);
+      known_[key] = std::move(piece);
+    }
+  }
+  if (!fresh.previous.empty() || !fresh.current.empty()) cache_.trim();
 }
 
 CodeDiff Differ::compare(const Binaries& binaries) {
-  // The disassemblers take nearly all of the time.
-  auto previous = std::async(std::launch::async, [&] { read_side(Side::previous, binaries); });
-  read_side(Side::current, binaries);
-  previous.get();
+  const Sides<Files> listed =
+      on_both_sides([&](Side side) { return list_files(side, binaries.files[side]); });
+  read_pieces(listed);
 
   Sides<std::vector<const Kernel*>> kernels;
   Sides<std::vector<std::string>> files;
   Sides<std::set<std::string>> reasons;
   bool lacks_code = binaries.unmatched_patterns.empty();
   for (const Side side : both_sides) {
-    for (const std::string& file : binaries.files[side]) {
-      const Disassembly& disassembly = known_[reader_of(side, file, binaries)].at(file);
-      for (const Kernel& kernel : disassembly.kernels) kernels[side].push_back(&kernel);
-      if (!disassembly.kernels.empty()) files[side].push_back(shown_path(file));
-      if (!disassembly.gap.empty()) reasons[side].insert(shown_path(file) + ": " + disassembly.gap);
+    for (const auto& [file, pieces] : listed[side]) {
+      const std::size_t before = kernels[side].size();
+      std::set<std::string> only_ptx = pieces.ptx_entries;
+      std::string gap;
+      for (const std::string& key : pieces.keys) {
+        const Disassembly& piece = known_.at(key);
+        for (const Kernel& kernel : piece.kernels)
+          only_ptx.erase(kernels[side].emplace_back(&kernel)->symbol);
+        if (gap.empty()) gap = piece.gap;
+      }
+      if (gap.empty() && !only_ptx.empty()) gap = only_ptx_gap(only_ptx.size());
+      if (kernels[side].size() > before) files[side].push_back(shown_path(file));
+      if (!gap.empty()) reasons[side].insert(shown_path(file) + ": " + gap);
     }
     lacks_code = lacks_code && kernels[side].empty() && reasons[side].empty();
     if (kernels[side].empty() && reasons[side].empty())

@@ -4,13 +4,16 @@
 
 #include "machine_code/binaries.hpp"
 #include "machine_code/comparison.hpp"
+#include "machine_code/disassembly.hpp"
+#include "machine_code/piece_cache.hpp"
 
 namespace benchgate::machine_code {
 
 /// Compares the GPU code of two builds, for one report.
 class Differ {
  public:
-  Differ(Sides<RunScript> run, Scope scope) : run_(std::move(run)), scope_(scope) {}
+  Differ(Sides<RunScript> run, Scope scope, CacheSettings cache)
+      : run_(std::move(run)), scope_(scope), cache_(std::move(cache)) {}
 
   Binaries find(const Sides<BinarySearch>& searches) const { return find_binaries(run_, searches, scope_); }
 
@@ -18,14 +21,18 @@ class Differ {
   CodeDiff compare(const Binaries& binaries);
 
  private:
-  Side reader_of(Side side, const std::string& file, const Binaries& binaries) const;
-  void read_side(Side side, const Binaries& binaries);
+  using Files = std::map<std::string, Pieces>;
+
+  Files list_files(Side side, const std::set<std::string>& files) const;
+  /// Afterwards, `known_` has every piece of these files. A piece that both sides have is read once.
+  void read_pieces(const Sides<Files>& files);
 
   Sides<RunScript> run_;
   Scope scope_;
+  PieceCache cache_;
   Room room_;
-  /// The files of the latest comparison, since the next one often shares a library with it.
-  Sides<std::map<std::string, Disassembly>> known_;
+  /// The pieces of the latest comparison, by key, since the next one often shares a library with it.
+  std::map<std::string, Disassembly> known_;
 };
 
 }  // namespace benchgate::machine_code

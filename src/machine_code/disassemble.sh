@@ -1,8 +1,12 @@
 # shellcheck shell=sh
-# Prints the GPU code in the file $1, in parts that each start with a line "@@ KIND".
-# A binary is untrusted, so all that opens one is here, where a sandbox can hold it.
+# A binary is untrusted, so all that opens one is here, where a sandbox can hold it. The first argument is one of:
+#   whole FILE             prints its GPU code, in parts that each start with a line "@@ KIND"
+#   list FILE              prints the digests of the tools and of its cubins, or else its own
+#   cubins FILE DIGEST...  prints those cubins as "whole" would, each followed by a line "@@ next"
+#   names SYMBOL...        prints each with its demangled name
 
-file=$1
+mode=$1
+shift
 export LC_ALL=C
 # A failure must reach the reader even while a tool's output goes to a file.
 exec 3>&1
@@ -38,38 +42,80 @@ llvm_tool() {
 # bytes OFFSET COUNT, in hexadecimal
 bytes() { od -An -tx1 -j "$1" -N "$2" "$file" | tr -d ' \n'; }
 
-# cuobjdump takes a file's cubins one after another, and each costs half a second or more. This gives them a core each.
-dump_cubins_in_parallel() {
-  cubins=$("$cuobjdump" -lelf "$file" | sed -n 's/^ELF file *[0-9]*: //p')
-  count=$(printf '%s\n' "$cubins" | grep -c .)
-  # The members of an archive may have cubins of one name.
-  [ "$count" -gt 3 ] && [ "$(printf '%s\n' "$cubins" | sort -u | grep -c .)" = "$count" ] || return
-  whole=$(readlink -f "$file")
-  mkdir "$work/cubins" && cd "$work/cubins" && "$cuobjdump" -xelf all "$whole" >/dev/null || return
-  # shellcheck disable=SC2016
-  printf '%s\n' "$cubins" |
-    xargs -d '\n' -n 1 -P "$(nproc)" sh -c '"$0" -elf -res-usage -sass "./$1" >"./$1.sass"' "$cuobjdump" || return
-  printf '%s\n' "$cubins" | while IFS= read -r cubin; do
-    printf '\nFatbin elf code:\n'
-    cat "./$cubin.sass"
-  done
+find_cuda_tools() {
+  cuobjdump=$(cuda_tool cuobjdump) || return
+  if nvdisasm=$(cuda_tool nvdisasm); then PATH=${nvdisasm%/*}:$PATH; fi
+}
+
+print_ptx_entries() { "$cuobjdump" -ptx "$file" 2>/dev/null | sed -n 's/^[a-z. ]*\.entry \([^( ]*\).*/\1/p'; }
+
+# print_sass FILE
+print_sass() {
+  echo '@@ sass'
+  tr -s ' ' <"$1"
+  sed -n 's/^ Function \(.*\):$/\1/p' "$1" >>"$work/symbols"
+}
+
+cuobjdump_failure() {
+  if grep -q "find.*nvdisasm" "$1"; then give_up "nvdisasm is missing; it is part of the CUDA toolkit"; fi
+  give_up "cuobjdump failed: $(tail -n 1 "$1")"
 }
 
 # dump_cuda embedded|alone
 dump_cuda() {
-  cuobjdump=$(cuda_tool cuobjdump) || give_up "cuobjdump is missing; it is part of the CUDA toolkit"
-  if nvdisasm=$(cuda_tool nvdisasm); then PATH=${nvdisasm%/*}:$PATH; fi
-  if ! (dump_cubins_in_parallel) >"$work/sass" 2>/dev/null &&
-    ! "$cuobjdump" -elf -res-usage -sass "$file" >"$work/sass" 2>"$work/errors"; then
+  find_cuda_tools || give_up "cuobjdump is missing; it is part of the CUDA toolkit"
+  if ! "$cuobjdump" -elf -res-usage -sass "$file" >"$work/sass" 2>"$work/errors"; then
     if [ "$1" = embedded ] && grep -q 'does not contain device code' "$work/errors"; then return; fi
-    if grep -q "find.*nvdisasm" "$work/errors"; then give_up "nvdisasm is missing; it is part of the CUDA toolkit"; fi
-    give_up "cuobjdump failed: $(tail -n 1 "$work/errors")"
+    cuobjdump_failure "$work/errors"
   fi
-  echo '@@ sass'
-  tr -s ' ' <"$work/sass"
-  sed -n 's/^ Function \(.*\):$/\1/p' "$work/sass" >>"$work/symbols"
+  print_sass "$work/sass"
   printf '\n@@ ptx\n'
-  "$cuobjdump" -ptx "$file" 2>/dev/null | sed -n 's/^[a-z. ]*\.entry \([^( ]*\).*/\1/p'
+  print_ptx_entries
+}
+
+# Puts the file's cubins into a folder, and lists them in $work/digests as sha256sum does.
+extract_cubins() (
+  whole=$(readlink -f "$file")
+  "$cuobjdump" -lelf "$file" | sed -n 's/^ELF file *[0-9]*: /.\//p' >"$work/listed"
+  # The members of an archive may have cubins of one name.
+  [ -s "$work/listed" ] && [ -z "$(sort "$work/listed" | uniq -d)" ] || return
+  mkdir "$work/cubins" && cd "$work/cubins" && "$cuobjdump" -xelf all "$whole" >/dev/null &&
+    xargs -d '\n' sha256sum <"$work/listed" >"$work/digests" && ! grep -qv '^[0-9a-f]\{64\}  ' "$work/digests"
+)
+
+list_pieces() {
+  find_cuda_tools
+  digest=$(ls -lLn --full-time "$cuobjdump" "$nvdisasm" "$(command -v c++filt)" "$(llvm_tool llvm-objdump)" | sha256sum) || return
+  echo "tools ${digest%% *}"
+  if [ -n "$cuobjdump" ] && ! grep -qa '\.hip_fatbin' "$file" && extract_cubins; then
+    sed 's/^\([0-9a-f]*\) .*/cubin \1/' "$work/digests"
+    print_ptx_entries | sed 's/^/ptx /'
+  else
+    digest=$(sha256sum <"$file") || return
+    echo "file ${digest%% *}"
+  fi
+  echo '@@ end'
+}
+
+# cuobjdump would take them one after another, and each costs half a second or more. This gives them a core each.
+dump_cubins() {
+  find_cuda_tools && extract_cubins || exit
+  for digest in "$@"; do
+    ln "$work/cubins/$(sed -n "/^$digest  /{s///p;q}" "$work/digests")" "$work/$digest" || exit
+  done
+  # shellcheck disable=SC2016
+  printf '%s\n' "$@" | xargs -n 1 -P "$(nproc)" sh -c \
+    '"$0" -elf -res-usage -sass "$1/$2" >"$1/$2.sass" 2>"$1/$2.errors" || rm "$1/$2.sass"' "$cuobjdump" "$work"
+  for digest in "$@"; do
+    : >"$work/symbols"
+    if [ -f "$work/$digest.sass" ]; then
+      print_sass "$work/$digest.sass"
+      print_names
+    else
+      (cuobjdump_failure "$work/$digest.errors")
+    fi
+    printf '\n@@ next\n'
+  done
 }
 
 dump_code_object() {
@@ -122,26 +168,44 @@ dump_host_file() {
   fi
 }
 
+dump_whole() {
+  # The magic number, and an ELF file's machine.
+  case $(bytes 0 4):$(bytes 18 2 2>/dev/null) in
+  7f454c46:be00 | 50ed55ba:*) dump_cuda alone ;;
+  7f454c46:e000) dump_code_object "$file" ;;
+  5f5f434c:* | 43434f42:*) dump_bundles "$file" ;;
+  7f454c46:* | 213c6172:*) dump_host_file ;;
+  *) give_up "it is not a program, a library or a file of GPU machine code" ;;
+  esac
+  print_names
+}
+
+# Separate compilation puts a hash before the name of a static kernel in CUDA, and after it in HIP.
+print_names() {
+  printf '\n@@ names\n'
+  sort -u "$work/symbols" >"$work/sorted"
+  sed -e 's/^__nv_static_[0-9]*_.*__Z/_Z/' -e 's/\.\(intern\|static\|anon\)\..*//' "$work/sorted" |
+    if command -v c++filt >/dev/null; then c++filt --no-recurse-limit; else "$(llvm_tool llvm-cxxfilt || echo cat)"; fi |
+    paste "$work/sorted" -
+  echo '@@ end'
+}
+
 set -f
-if [ ! -f "$file" ] || [ ! -r "$file" ]; then give_up "it is not a file that can be read"; fi
 work=$(mktemp -d) || give_up "there is no folder for temporary files"
 trap 'rm -rf "$work"' EXIT
 trap 'exit 1' TERM INT
 : >"$work/symbols"
 
-# The magic number, and an ELF file's machine.
-case $(bytes 0 4):$(bytes 18 2 2>/dev/null) in
-7f454c46:be00 | 50ed55ba:*) dump_cuda alone ;;
-7f454c46:e000) dump_code_object "$file" ;;
-5f5f434c:* | 43434f42:*) dump_bundles "$file" ;;
-7f454c46:* | 213c6172:*) dump_host_file ;;
-*) give_up "it is not a program, a library or a file of GPU machine code" ;;
+if [ "$mode" = names ]; then
+  printf '%s\n' "$@" >"$work/symbols"
+  print_names
+  exit
+fi
+file=$1
+shift
+if [ ! -f "$file" ] || [ ! -r "$file" ]; then give_up "it is not a file that can be read"; fi
+case $mode in
+list) list_pieces 2>/dev/null ;;
+cubins) dump_cubins "$@" ;;
+*) dump_whole ;;
 esac
-
-# Separate compilation puts a hash before the name of a static kernel in CUDA, and after it in HIP.
-printf '\n@@ names\n'
-sort -u "$work/symbols" >"$work/sorted"
-sed -e 's/^__nv_static_[0-9]*_.*__Z/_Z/' -e 's/\.\(intern\|static\|anon\)\..*//' "$work/sorted" |
-  if command -v c++filt >/dev/null; then c++filt --no-recurse-limit; else "$(llvm_tool llvm-cxxfilt || echo cat)"; fi |
-  paste "$work/sorted" -
-echo '@@ end'

@@ -24,6 +24,19 @@ Disassembly too_much_code() {
                              limits::result_file_bytes / limits::mebibyte)};
 }
 
+Completion run_on_file(const RunScript& run, const std::string& mode, const std::string& file,
+                       std::vector<std::string> arguments = {}) {
+  // So that no tool takes the name for an option.
+  arguments.insert(arguments.begin(), {mode, fs::path(".") / file});
+  return run(with_arguments(disassemble_script[0], arguments));
+}
+
+std::optional<Disassembly> failure_of(const Completion& completion) {
+  if (completion.output.size() > limits::result_file_bytes) return too_much_code();
+  if (!completion.succeeded()) return Disassembly{.gap = "the disassembler " + completion.describe()};
+  return std::nullopt;
+}
+
 /// The functions that `caller` reaches, itself first.
 std::vector<const Kernel*> reached_from(const Kernel& caller,
                                         const std::map<std::string, const Kernel*>& callable) {
@@ -119,20 +132,79 @@ Disassembly read_disassembly(std::string_view output) {
   const auto is_compiled = [&](const auto& entry) { return compiled.contains(entry.first); };
   if (parts.is_empty || !std::ranges::all_of(parts.names, is_compiled))
     return {.gap = "the disassembler printed no instructions for some or all of its kernels"};
-  if (!parts.ptx_entries.empty()) {
-    result.gap =
-        fmt::format("it holds {} only as PTX, which the driver compiles; build for a real architecture",
-                    counted(parts.ptx_entries.size(), "kernel"));
-  }
+  if (!parts.ptx_entries.empty()) result.gap = only_ptx_gap(parts.ptx_entries.size());
   return result;
 }
 
+std::string only_ptx_gap(std::size_t kernels) {
+  return fmt::format("it holds {} only as PTX, which the driver compiles; build for a real architecture",
+                     counted(kernels, "kernel"));
+}
+
+Pieces list_pieces(const RunScript& run, const std::string& file) {
+  const Completion completion = run_on_file(run, "list", file);
+  Pieces pieces;
+  std::string_view tools;
+  bool is_whole = false;
+  for (std::string_view line : lines_of(completion.output)) {
+    is_whole = line == "@@ end";
+    pieces.are_cubins = pieces.are_cubins || line.starts_with("cubin ");
+    if (skip_prefix(line, "tools ")) {
+      tools = line;
+    } else if (skip_prefix(line, "cubin ") || skip_prefix(line, "file ")) {
+      pieces.keys.push_back(fmt::format("{} {}", line, tools));
+    } else if (skip_prefix(line, "ptx ")) {
+      pieces.ptx_entries.emplace(line);
+    }
+  }
+  return is_whole && completion.succeeded() ? pieces : Pieces{};
+}
+
+std::map<std::string, Disassembly> disassemble_cubins(const RunScript& run, const std::string& file,
+                                                      const std::set<std::string>& keys) {
+  // Keeps the command line, and the output that is in memory at once, short.
+  constexpr std::size_t batch_size = 256;
+  std::map<std::string, Disassembly> pieces;
+  for (auto next = keys.begin(); next != keys.end();) {
+    std::vector<std::string> batch;
+    std::vector<std::string> digests;
+    for (; next != keys.end() && batch.size() < batch_size; ++next)
+      digests.push_back(batch.emplace_back(*next).substr(0, next->find(' ')));
+    const Completion completion = run_on_file(run, "cubins", file, digests);
+    const std::optional<Disassembly> failure = failure_of(completion);
+    std::string_view output = completion.output;
+    for (const std::string& key : batch)
+      pieces[key] = failure ? *failure : read_disassembly(take_until(output, "\n@@ next\n"));
+  }
+  return pieces;
+}
+
 Disassembly disassemble(const RunScript& run, const std::string& file) {
-  // So that no tool takes the name for an option.
-  const Completion completion = run(with_arguments(disassemble_script[0], {fs::path(".") / file}));
-  if (completion.output.size() > limits::result_file_bytes) return too_much_code();
-  if (!completion.succeeded()) return {.gap = "the disassembler " + completion.describe()};
-  return read_disassembly(completion.output);
+  const Completion completion = run_on_file(run, "whole", file);
+  const std::optional<Disassembly> failure = failure_of(completion);
+  return failure ? *failure : read_disassembly(completion.output);
+}
+
+std::map<std::string, std::string> readable_names(const RunScript& run,
+                                                  const std::set<std::string>& symbols) {
+  // A command line has a limited length.
+  constexpr std::size_t batch_bytes = 40'000;
+  std::map<std::string, std::string> names;
+  for (auto next = symbols.begin(); next != symbols.end();) {
+    std::vector<std::string> arguments{"names"};
+    for (std::size_t bytes = 0; next != symbols.end() && bytes < batch_bytes; ++next) {
+      names[*next] = abbreviate(*next, limits::name_bytes);
+      // No mangled name has a quote, and quoting one takes four times the room.
+      if (next->find('\'') == std::string::npos) bytes += arguments.emplace_back(*next).size() + 3;
+    }
+    const std::string output = run(with_arguments(disassemble_script[0], arguments)).output;
+    for (std::string_view line : lines_of(output)) {
+      const auto known = names.find(std::string(take_until(line, "\t")));
+      if (const std::string name = readable_name(line); known != names.end() && !name.empty())
+        known->second = abbreviate(name, limits::name_bytes);
+    }
+  }
+  return names;
 }
 
 }  // namespace benchgate::machine_code

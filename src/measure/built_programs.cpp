@@ -2,6 +2,7 @@
 
 #include "judge/conclusion.hpp"
 #include "measure/code_comparison.hpp"
+#include "measure/explainer.hpp"
 #include "measure/suite_runner.hpp"
 #include "model/error.hpp"
 #include "model/text.hpp"
@@ -15,21 +16,24 @@ Report compare_programs(const Sides<std::string>& commands, const JobSpec& job, 
   plan.suite.max_rounds = job.max_rounds.value_or(plan.suite.max_rounds);
   Session session({.gpu = job.gpu, .timeout = job.timeout + 2 * plan.suite.budget}, progress);
   Report heading{.testbed = {job.testbed}};
-  Sides<std::optional<SideRunner>> runners;
+  MeasuredSuite measured{plan.suite};
   for (const Side side : both_sides) {
     Suite suite = plan.suite;
     suite.run = trim(commands[side]);
     if (suite.run.empty()) throw InputError("the " + std::string(name_of(side)) + " command is empty");
     heading.revision[side].label = suite.run;
-    runners[side].emplace(session, suite, side, fs::path());
+    measured.runners[side] = std::make_unique<SideRunner>(session, suite, side, fs::path());
   }
-  Report report = assemble_report(
-      heading, {measure_suite(session, {&*runners.previous, &*runners.current}, plan).value()}, job.filters);
+  Report report =
+      assemble_report(heading, {measure_suite(session, measured.both(), plan).value()}, job.filters);
+  measured.stop(session.elapsed());
+  conclude(report, plan.policy);
   if (plan.retire) {
     const SuiteBinaries binaries{.searches = {{commands.previous}, {commands.current}}};
-    report.machine_code = compare_machine_code(session, {}, machine_code::Scope::anywhere, {binaries});
+    const machine_code::CacheSettings cache = machine_code::users_cache();
+    report.machine_code = compare_machine_code(session, {}, machine_code::Scope::anywhere, {binaries}, cache);
+    explain_changes(session, std::move(measured), cache, report);
   }
-  conclude(report, plan.policy);
   return report;
 }
 

@@ -8,14 +8,15 @@ namespace benchgate {
 
 std::vector<CodeDiff> compare_machine_code(Session& session, const Sides<fs::path>& folders,
                                            machine_code::Scope scope,
-                                           const std::vector<SuiteBinaries>& suites) {
+                                           const std::vector<SuiteBinaries>& suites,
+                                           const machine_code::CacheSettings& cache) {
   std::optional<FileLock> lock;
   const auto runner = [&](Side side) {
     return [&, side](const std::string& script) {
       return session.run(script, folders[side], std::chrono::minutes(10), "");
     };
   };
-  machine_code::Differ differ({runner(Side::previous), runner(Side::current)}, scope);
+  machine_code::Differ differ({runner(Side::previous), runner(Side::current)}, scope, cache);
   std::vector<CodeDiff> diffs;
   std::vector<std::optional<machine_code::Binaries>> compared;
   for (const auto& [suite, searches] : suites) {

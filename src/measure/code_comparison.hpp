@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "machine_code/binaries.hpp"
+#include "machine_code/piece_cache.hpp"
 #include "session/session.hpp"
 
 namespace benchgate {
@@ -16,6 +17,7 @@ struct SuiteBinaries {
 /// as the project's own commands do, in `folders`, and never beside a measurement.
 std::vector<CodeDiff> compare_machine_code(Session& session, const Sides<fs::path>& folders,
                                            machine_code::Scope scope,
-                                           const std::vector<SuiteBinaries>& suites);
+                                           const std::vector<SuiteBinaries>& suites,
+                                           const machine_code::CacheSettings& cache);
 
 }  // namespace benchgate

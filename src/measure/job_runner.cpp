@@ -6,6 +6,7 @@
 
 #include "judge/conclusion.hpp"
 #include "measure/code_comparison.hpp"
+#include "measure/explainer.hpp"
 #include "measure/plan.hpp"
 #include "measure/shared_definitions.hpp"
 #include "measure/suite_runner.hpp"
@@ -60,6 +61,7 @@ class JobRun {
     // Otherwise last, so that it takes no time from the measurements.
     if (options_.compares_code) report.machine_code = asks_code ? std::move(code) : compare_code(built);
     conclude(report, plan_.policy, empty_reason());
+    for (MeasuredSuite& suite : measured_) explain_changes(session_, std::move(suite), code_cache(), report);
     return report;
   }
 
@@ -91,10 +93,17 @@ class JobRun {
     return suite.when == When::gpu_code_changed && job_.suites.empty() && !options_.always_paired;
   }
 
+  /// A job that may not add to the lasting downloads may not add to this either.
+  machine_code::CacheSettings code_cache() const {
+    return {fs::path(job_.cache_folder) / machine_code::cache_name,
+            !session_.is_sandboxed() || job_.keeps_downloads};
+  }
+
   std::vector<CodeDiff> compare_code(const std::vector<BuiltSuite>& built) {
     const Sides<fs::path> folders{workspace_->source_folder(Side::previous),
                                   workspace_->source_folder(Side::current)};
-    return compare_machine_code(session_, folders, machine_code::Scope::checkout, binaries_of(built));
+    return compare_machine_code(session_, folders, machine_code::Scope::checkout, binaries_of(built),
+                                code_cache());
   }
 
   /// Code that could not be compared counts as changed, and so does another command.
@@ -188,12 +197,16 @@ class JobRun {
   }
 
   std::optional<SuiteOutcome> measure_with(const BuiltSuite& suite, const History& history) {
-    const auto previous = runner_for(suite, Side::previous);
-    const auto current = runner_for(suite, Side::current);
-    if (!previous && !current) return SuiteOutcome{};
+    MeasuredSuite measured{suite.ruling,
+                           {runner_for(suite, Side::previous), runner_for(suite, Side::current)}};
+    if (!measured.runners.previous && !measured.runners.current) return SuiteOutcome{};
     const RoundPlan rounds{suite.ruling, plan_.policy, job_.filters, 1 / double(plan_.all_suites),
                            !options_.against_itself};
-    return measure_suite(session_, {previous.get(), current.get()}, rounds, history, job_.revision.previous);
+    const Seconds started = session_.elapsed();
+    auto outcome = measure_suite(session_, measured.both(), rounds, history, job_.revision.previous);
+    measured.stop(session_.elapsed() - started);
+    if (outcome && options_.compares_code) measured_.push_back(std::move(measured));
+    return outcome;
   }
 
   SuiteOutcome measure(BuiltSuite& suite) {
@@ -254,6 +267,7 @@ class JobRun {
   RunOptions options_;
   Session session_;
   std::unique_ptr<Workspace> workspace_;
+  std::vector<MeasuredSuite> measured_;
 };
 
 }  // namespace

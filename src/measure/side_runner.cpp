@@ -8,6 +8,7 @@
 #include "model/error.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
+#include "trace/kernel_rows.hpp"
 
 namespace benchgate {
 namespace {
@@ -55,6 +56,9 @@ SideRunner::SideRunner(const Session& session, Suite suite, Side side, fs::path 
       folder_(std::move(folder)),
       program_(program_for(suite_.run, scratch_.path())) {
   suite_.reading.with_selectors = true;
+  if (!measures_kernels()) return;
+  const Tracer& tracer = kernel_tracer_.emplace(session);
+  instrument_ = {[&tracer](const std::string& script) { return tracer.exports() + script; }, tracer.mounts()};
 }
 
 Candidate SideRunner::candidate() const {
@@ -77,6 +81,26 @@ std::string SideRunner::command() const {
   return replace_all(script, scratch_.path().string() + '/', "");
 }
 
+std::string SideRunner::command_for(const std::string& name) const {
+  const auto place = place_by_name_.find(name);
+  std::vector<Launch> launches;
+  if (place != place_by_name_.end() && driver_->can_narrow(program_))
+    launches = driver_->narrowed(program_, flags_, {{&known_[place->second]}, known_});
+  // The files that benchgate gives a launch will be gone.
+  const bool stands_alone = launches.size() == 1 && launches.front().files.empty();
+  const std::string script = replace_all(stands_alone ? launches.front().script : program_.command.with({}),
+                                         program_.out_file.string(), "results.json");
+  if (!candidate().reads_filter_file) return script;
+  return fmt::format("echo {} >{}; {}", shell_quote(name), filter_file,
+                     replace_all(script, (scratch_.path() / filter_file).string(), filter_file));
+}
+
+void SideRunner::watch_with(Instrument instrument) {
+  parents_.reset();
+  kernel_tracer_.reset();
+  instrument_ = std::move(instrument);
+}
+
 ProcessRecipe SideRunner::recipe_for(const Launch& launch) const {
   const fs::path temporary_caches = scratch_.path() / "kernels";
   fs::create_directories(temporary_caches);
@@ -84,10 +108,15 @@ ProcessRecipe SideRunner::recipe_for(const Launch& launch) const {
       folder_.empty() ? temporary_caches : folder_ / ".benchgate-kernels", temporary_caches);
   for (const auto& [name, value] : launch.defaults)
     exports += fmt::format("export {0}=${{{0}-{1}}}; ", name, shell_quote(value));
-  return {exports + launch.script,
-          folder_,
-          fmt::format("{}.{}.run", suite_.name, name_of(side_)),
-          {{scratch_.path()}, {program_.out_file.parent_path(), true}, {temporary_caches, true}}};
+  ProcessRecipe recipe{exports + (instrument_.wrap ? instrument_.wrap(launch.script) : launch.script),
+                       folder_,
+                       fmt::format("{}.{}.{}", suite_.name, name_of(side_),
+                                   instrument_.wrap && !kernel_tracer_ ? "trace" : "run"),
+                       instrument_.mounts};
+  recipe.mounts.insert(
+      recipe.mounts.end(),
+      {{scratch_.path()}, {program_.out_file.parent_path(), true}, {temporary_caches, true}});
+  return recipe;
 }
 
 Answer SideRunner::start(const Launch& launch, const Selection& selection, Seconds timeout) {
@@ -102,6 +131,7 @@ Answer SideRunner::start(const Launch& launch, const Selection& selection, Secon
     for (const std::string& name : selection.value_or(std::set<std::string>{})) lines += name + '\n';
     write_file_atomically(scratch_.path() / filter_file, lines);
   }
+  if (kernel_tracer_) kernel_tracer_->clear();
   const ProcessRecipe recipe = recipe_for(launch);
   if (launch.request) return parents_.emplace(session_, recipe).ask(*launch.request, timeout);
   Answer answer{
@@ -116,11 +146,12 @@ Answer SideRunner::start(const Launch& launch, const Selection& selection, Secon
 
 void SideRunner::warm_up(const Selection& selection) {
   Launch launch = driver_->whole(program_, flags_);
-  if (!launch.request) return;
+  // A traced program may compile or tune its kernels in its first run.
+  if (!launch.request && !measures_kernels()) return;
   session_.report_progress(
       fmt::format("Warming up {}{}{} side", suite_.name, suite_.name.empty() ? "" : ", ", name_of(side_)));
-  launch.request->purpose = Request::Purpose::warm_up;
-  if (selection) launch.request->names.emplace(selection->begin(), selection->end());
+  if (launch.request) launch.request->purpose = Request::Purpose::warm_up;
+  if (launch.request && selection) launch.request->names.emplace(selection->begin(), selection->end());
   // Whatever goes wrong here will go wrong in the first round too, and be reported then.
   start(launch, selection, suite_.run_timeout);
 }
@@ -196,6 +227,18 @@ void SideRunner::remember(ResultSet& results, bool is_narrowed) {
   }
 }
 
+ResultSet SideRunner::read(const Answer& answer) {
+  if (!measures_kernels()) {
+    if (!answer.refusal.empty()) throw InputError(answer.refusal);
+    return driver_->read(answer, suite_.reading);
+  }
+  // Another instrument has the program now.
+  if (!kernel_tracer_) return {};
+  const trace::Profile profile = trace::whole_profile(kernel_tracer_->take(false));
+  if (profile.empty()) throw InputError(no_gpu_work);
+  return trace::kernel_rows(profile);
+}
+
 SideOutcome SideRunner::measure(const Launch& launch, const Selection& selection) {
   const Answer answer = start(launch, selection, timeout_);
   const Completion& completion = answer.completion;
@@ -211,8 +254,7 @@ SideOutcome SideRunner::measure(const Launch& launch, const Selection& selection
   };
   SideOutcome outcome;
   try {
-    if (!answer.refusal.empty()) throw InputError(answer.refusal);
-    outcome.results = driver_->read(answer, suite_.reading);
+    outcome.results = read(answer);
   } catch (const InputError& error) {
     return refusal(completion.succeeded() ? fmt::format("left no usable results: {}", error.what())
                                           : completion.describe());

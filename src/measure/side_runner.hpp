@@ -6,10 +6,18 @@
 
 #include "harness/choice.hpp"
 #include "measure/parent_pool.hpp"
+#include "measure/tracer.hpp"
 #include "schedule/round.hpp"
 #include "session/session.hpp"
 
 namespace benchgate {
+
+/// A tool that watches a side's processes.
+struct Instrument {
+  /// Makes the script that runs this one under the tool.
+  std::function<std::string(const std::string&)> wrap;
+  std::vector<Mount> mounts;
+};
 
 /// Starts one side's benchmark processes, and reads what they leave. It remembers each benchmark that it has
 /// seen, so that a driver can select it, and so that it keeps its name when it runs without its neighbours.
@@ -26,6 +34,15 @@ class SideRunner {
   bool can_narrow() const;
   /// The command of a whole run, for people to read.
   std::string command() const;
+  /// One that people can run themselves, with only this benchmark if the harness allows.
+  std::string command_for(const std::string& name) const;
+
+  /// Later runs are made under the instrument, and no longer count as measurements.
+  void watch_with(Instrument instrument);
+  /// Whether a whole run has only one benchmark.
+  bool has_one_benchmark() const { return known_.size() == 1; }
+  /// Its rows are the kernels of any program, and not a harness's benchmarks.
+  bool measures_kernels() const { return suite_.reading.tool == Tool::trace; }
 
   /// The names that a whole run would report, if the harness can list them. Throws CommandFailure as `ask`
   /// does.
@@ -51,6 +68,7 @@ class SideRunner {
   ProcessRecipe recipe_for(const Launch& launch) const;
   Answer start(const Launch& launch, const Selection& selection, Seconds timeout);
   SideOutcome measure(const Launch& launch, const Selection& selection);
+  ResultSet read(const Answer& answer);
   SideOutcome run_narrowed(const std::set<std::string>& names);
   void remember(ResultSet& results, bool is_narrowed);
 
@@ -60,6 +78,8 @@ class SideRunner {
   fs::path folder_;
   TemporaryFolder scratch_;
   Program program_;
+  std::optional<Tracer> kernel_tracer_;
+  Instrument instrument_;
   std::optional<ParentPool> parents_;
   const Driver* driver_ = &plain_driver();
   Flags flags_;

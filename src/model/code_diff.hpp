@@ -58,6 +58,8 @@ struct CodeDiff {
   std::vector<KernelChange> kernels;
   /// Its only gap is that no GPU code was found on either side.
   bool lacks_code = false;
+  /// It covers only kernels that a trace blamed, as the program loaded them.
+  bool is_run_time = false;
 
   std::size_t operator[](KernelStatus status) const { return counts[static_cast<std::size_t>(status)]; }
   std::size_t total() const;

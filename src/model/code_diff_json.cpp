@@ -61,6 +61,7 @@ OrderedJson code_diff_fields(const CodeDiff& diff) {
   if (!diff.suites.empty()) fields["suites"] = diff.suites;
   fields["not_compared"] = diff.gaps;
   if (diff.lacks_code) fields["no_gpu_code"] = true;
+  if (diff.is_run_time) fields["run_time"] = true;
   for (const Side side : both_sides) fields["files"][std::string(name_of(side))] = diff.files[side];
   fields["summary"]["kernels"] = diff.total();
   for (std::size_t i = 0; i < diff.counts.size(); ++i) {
@@ -77,7 +78,8 @@ CodeDiff read_code_diff(const Json& object) {
   CodeDiff diff{.suites = read_texts(member(object, "suites")),
                 .files = {read_texts(member(files, "previous")), read_texts(member(files, "current"))},
                 .gaps = read_texts(member(object, "not_compared")),
-                .lacks_code = member(object, "no_gpu_code") == true};
+                .lacks_code = member(object, "no_gpu_code") == true,
+                .is_run_time = member(object, "run_time") == true};
   for (std::size_t i = 0; i < diff.counts.size(); ++i) {
     diff.counts[i] =
         member(object, "summary").value(std::string(names_of(KernelStatus{})[i]), std::size_t{0});

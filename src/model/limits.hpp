@@ -7,6 +7,8 @@ namespace benchgate::limits {
 inline constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
 inline constexpr std::size_t result_file_bytes = 256 * mebibyte;
+/// All the traces that one run's processes leave.
+inline constexpr std::size_t trace_bytes = 64 * mebibyte;
 inline constexpr std::size_t config_file_bytes = mebibyte;
 inline constexpr std::size_t webhook_body_bytes = 25'000'000;
 /// A report with the most benchmarks, each with its rounds.

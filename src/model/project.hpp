@@ -60,6 +60,8 @@ struct Suite {
   int max_rounds = 64;
   /// Use every round, whatever else the GPU was doing.
   bool keep_disturbed = false;
+  /// Trace the rows that changed, after judging.
+  bool explain = true;
   Seconds build_timeout = std::chrono::minutes(60);
   Seconds run_timeout = std::chrono::minutes(30);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -42,6 +43,8 @@ struct Interval {
   double reach() const { return (high * low > 1 ? high : 1 / low) - 1; }
 };
 
+struct Explanation;
+
 struct Row {
   BenchmarkId id;
   /// Set when the previous side has it under another name.
@@ -73,6 +76,8 @@ struct Row {
   Sides<std::optional<double>> noise;
   /// Its `previous_name` differs only because its neighbours do, so its history goes on.
   bool same_identity = false;
+  /// Null unless the row changed, and its program uses a GPU.
+  std::shared_ptr<const Explanation> explanation;
 
   bool newly_fails() const { return verdict == Verdict::failed && status.previous == Status::ok; }
   bool breaks_gate() const { return gated && (verdict == Verdict::regressed || newly_fails()); }

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "model/code_diff_json.hpp"
+#include "model/explanation_json.hpp"
 #include "model/json_fields.hpp"
 #include "model/limits.hpp"
 #include "model/text.hpp"
@@ -139,6 +140,7 @@ OrderedJson row_fields(const Row& row) {
     if (row.noise[side]) fields["noise"][key] = *row.noise[side];
   }
   add_axes(fields, row.axes);
+  if (row.explanation) fields["explanation"] = explanation_fields(*row.explanation);
   return fields;
 }
 
@@ -170,6 +172,8 @@ Row read_row(const Json& object) {
   for (const auto& [axis, value] : member(object, "axes").items())
     row.axes.emplace_back(axis, value.get<std::string>());
   row.axes = in_order_of(row.id.name, row.axes);
+  if (object.contains("explanation"))
+    row.explanation = std::make_shared<Explanation>(read_explanation(object["explanation"]));
   return row;
 }
 

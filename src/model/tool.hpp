@@ -30,7 +30,8 @@ enum class Tool {
   primbench,
   triton,
   llama_bench,
-  asv
+  asv,
+  trace
 };
 constexpr auto names_of(Tool /*tag*/) {
   return std::to_array<std::string_view>({"googlecpp",
@@ -54,7 +55,8 @@ constexpr auto names_of(Tool /*tag*/) {
                                           "primbench",
                                           "triton",
                                           "llama-bench",
-                                          "asv"});
+                                          "asv",
+                                          "trace"});
 }
 
 /// What people call it: "Google Benchmark", or "a plain command" for none.

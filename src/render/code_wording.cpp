@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "model/explanation.hpp"
 #include "model/text.hpp"
 #include "render/kernel_names.hpp"
 #include "render/markdown_text.hpp"
@@ -114,16 +115,20 @@ bool concerns_gpu(const CodeDiff& diff, const Report& report) {
   });
 }
 
-/// The regressions in suites whose kernels are all known to be the same.
+/// The regressions in suites whose kernels are all known to be the same, and for which no trace has found the
+/// cause.
 std::size_t regressions_without_code_change(const Report& report) {
   std::set<std::string> same_code;
+  bool covers_all = false;
   for (const CodeDiff& diff : report.machine_code) {
-    if (diff.status() < CodeStatus::signature) continue;
-    if (diff.suites.empty()) return summarise(report)[Verdict::regressed];
+    if (diff.status() < CodeStatus::signature || diff.is_run_time) continue;
+    covers_all = covers_all || diff.suites.empty();
     same_code.insert(diff.suites.begin(), diff.suites.end());
   }
   return static_cast<std::size_t>(std::ranges::count_if(report.rows, [&](const Row& row) {
-    return row.verdict == Verdict::regressed && same_code.contains(row.id.suite);
+    const bool has_cause = row.explanation && row.explanation->cause <= Cause::host;
+    return row.verdict == Verdict::regressed && !has_cause &&
+           (covers_all || same_code.contains(row.id.suite));
   }));
 }
 

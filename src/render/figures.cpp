@@ -31,6 +31,19 @@ std::string format_value(std::optional<double> value, const std::string& unit) {
   return three_digits(time) + " s";
 }
 
+std::string format_bytes(double bytes) {
+  for (const char* unit : {"B", "KiB", "MiB"}) {
+    if (bytes < 1024) return format_value(bytes, unit);
+    bytes /= 1024;
+  }
+  return format_value(bytes, "GiB");
+}
+
+std::string format_extent(const std::array<std::uint32_t, 3>& extent) {
+  const auto [x, y, z] = extent;
+  return z > 1 ? fmt::format("{}×{}×{}", x, y, z) : y > 1 ? fmt::format("{}×{}", x, y) : std::to_string(x);
+}
+
 std::string format_ratio(double ratio) {
   return ratio >= 0.1 && ratio < 100 ? fmt::format("{:.2f}", ratio) : fmt::format("{:.3g}", ratio);
 }

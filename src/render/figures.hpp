@@ -10,6 +10,12 @@ namespace benchgate {
 /// Three significant digits, and for a time the unit that suits it: "47.9 µs". Empty for no value.
 std::string format_value(std::optional<double> value, const std::string& unit);
 
+/// "512 B", "35 KiB" or "1.50 MiB".
+std::string format_bytes(double bytes);
+
+/// A grid or a block, without the dimensions at its end that are 1: "256" or "32×8".
+std::string format_extent(const std::array<std::uint32_t, 3>& extent);
+
 std::string format_ratio(double ratio);
 
 /// Rounded outwards, and never so that it seems to include 1 when it does not.

@@ -4,6 +4,7 @@
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
+#include "model/explanation.hpp"
 #include "model/text.hpp"
 #include "render/figures.hpp"
 #include "render/report_formats.hpp"
@@ -85,7 +86,7 @@ std::string junit_report(const Report& report) {
                fails    ? "failure"
                : passes ? nullptr
                         : "skipped",
-               row_sentence(row));
+               row_sentence(row), row.explanation ? row.explanation->text : "");
     has_failure = has_failure || fails;
   }
   for (const Problem& problem : report.problems) {

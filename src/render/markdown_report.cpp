@@ -10,6 +10,7 @@
 #include "render/report_wording.hpp"
 #include "render/row_table.hpp"
 #include "render/sweeps.hpp"
+#include "render/why_wording.hpp"
 
 namespace benchgate {
 namespace {
@@ -60,6 +61,14 @@ std::string remark_section(const Report& report, std::size_t most_bytes) {
 /// Why it got slower, as far as the report can tell, and how to find out more.
 std::string explanation(const Report& report, const RenderOptions& options) {
   std::string text;
+  std::string commands;
+  const WhySection section = why_section(report, Prose::markdown);
+  for (const auto& [rows, why, command] : section.paragraphs) {
+    text += fmt::format("\n{} {}\n", rows.empty() ? "**Why.**" : "**Why** (" + rows + "):", why);
+    if (!command.empty()) commands += command + '\n';
+  }
+  if (!section.remark.empty()) text += '\n' + section.remark + '\n';
+  if (!commands.empty()) text += folded("Read its hardware counters", code_block(commands, "sh"));
   if (code_deserves_mention(report)) text += '\n' + code_paragraph(report, Prose::markdown) + '\n';
   if (const std::string command = options.suggest_bisect ? bisect_command(report) : ""; !command.empty())
     text += fmt::format("\n{}\n\n{}", bisect_advice, code_block(command, "sh"));

@@ -8,6 +8,7 @@
 #include "render/report_wording.hpp"
 #include "render/row_table.hpp"
 #include "render/sweeps.hpp"
+#include "render/why_wording.hpp"
 
 namespace benchgate {
 namespace {
@@ -54,6 +55,13 @@ std::string terminal_report(const Report& report, const RenderOptions& options) 
     return all_rows || (needs_attention(row) && !summarised.contains(&row));
   });
   if (!table.rows.empty()) text += '\n' + terminal_table(table, style);
+
+  const WhySection section = why_section(report, Prose::plain);
+  for (const auto& [rows, why, command] : section.paragraphs) {
+    text += '\n' + style.wrap(fmt::format("Why{}: {}", rows.empty() ? "" : " (" + rows + ')', why)) + '\n';
+    if (!command.empty()) text += "For its hardware counters, run:\n" + indented(command);
+  }
+  if (!section.remark.empty()) text += '\n' + style.wrap(section.remark) + '\n';
 
   if (const Table kernels = kernel_table(report.machine_code, false);
       options.all_rows && !kernels.rows.empty())

@@ -25,9 +25,10 @@ Session::Session(SessionSettings settings, ProgressSink progress)
     for (const char* name : {"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES"}) {
       settings_.environment[name] = std::to_string(*settings_.gpu);
     }
-    // CUDA would otherwise count from the fastest card, unlike nvidia-smi.
-    settings_.environment.try_emplace("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
   }
+  // CUDA would otherwise count from the fastest card, and use another than the one that is locked and
+  // watched.
+  settings_.environment.try_emplace("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
   if (settings_.sandbox.mode != SandboxMode::off) sandbox_problem_ = sandbox_problem();
   if (sandbox_problem_ && settings_.sandbox.mode == SandboxMode::required)
     throw InputError("this code may only run in a sandbox, but " + *sandbox_problem_);
@@ -56,6 +57,9 @@ Command Session::in_sandbox(Command command, const Allowance& allowance) const {
     confinement.mounts.insert(confinement.mounts.end(), own->second.begin(), own->second.end());
   // The other GPUs do not exist in there, so their numbering does not hold.
   for (const char* name : visibility_variables) command.environment.erase(name);
+  // A card's other slices may exist in there.
+  if (const auto chosen = gpus(); !chosen.empty() && is_mig_device(chosen.front()))
+    command.environment["CUDA_VISIBLE_DEVICES"] = chosen.front();
   command.environment.merge(toolchain_environment());
   return confined(std::move(command), confinement);
 }

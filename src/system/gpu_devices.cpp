@@ -67,13 +67,43 @@ std::vector<Card> amd_cards(const fs::path& root) {
   std::erase_if(cards, [&](const Card& card) {
     return stated_in(root / "sys/class/drm" / card.file.filename() / "device/vendor", "0x") != "1002";
   });
+  for (Card& card : cards)
+    card.uuid = "GPU-" + stated_in(root / "sys/class/drm" / card.file.filename() / "device/unique_id", "");
   return cards;
 }
 
+/// Nothing but the driver can tell which slice of which card a MIG device's UUID names. So these are all the
+/// slices that this process may open, with their cards. Under Slurm, that is only its own.
+std::vector<fs::path> mig_files(const fs::path& root) {
+  std::vector<fs::path> files;
+  const auto add_capability = [&](const fs::path& folder) {
+    const std::string minor = stated_in(folder / "access", "DeviceFileMinor:");
+    const fs::path file = root / "dev/nvidia-caps" / ("nvidia-cap" + minor);
+    const bool is_usable = !minor.empty() && ::access(file.c_str(), R_OK) == 0;
+    if (is_usable) files.push_back(file);
+    return is_usable;
+  };
+  for (const Card& card : nvidia_cards(root)) {
+    const std::size_t before = files.size();
+    const fs::path slices =
+        root / "proc/driver/nvidia/capabilities" / ("gpu" + std::to_string(card.number)) / "mig";
+    for (const fs::path& instance : entries_of(slices)) {
+      if (!add_capability(instance)) continue;
+      for (const fs::path& compute_instance : entries_of(instance)) add_capability(compute_instance);
+    }
+    if (files.size() > before) files.push_back(card.file);
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+/// `chosen` has the files that are needed besides those of whole cards.
 void add_chosen(std::vector<Card> cards, const std::vector<std::string>& gpus,
-                std::initializer_list<fs::path> driver_files, std::vector<fs::path>& files) {
+                const std::vector<fs::path>& chosen, std::initializer_list<fs::path> driver_files,
+                std::vector<fs::path>& files) {
   sort_by_bus(cards);
   const std::size_t before = files.size();
+  files.insert(files.end(), chosen.begin(), chosen.end());
   for (std::size_t i = 0; i < cards.size(); ++i) {
     const auto names_it = [&](const std::string& gpu) {
       return gpu == std::to_string(i) || cards[i].has_uuid(gpu);
@@ -92,9 +122,10 @@ std::vector<fs::path> gpu_devices(const std::vector<std::string>& gpus, std::opt
   std::vector<fs::path> files;
   if (vendor != Vendor::amd) {
     add_chosen(nvidia_cards(root), gpus,
+               std::ranges::any_of(gpus, is_mig_device) ? mig_files(root) : std::vector<fs::path>{},
                {root / "dev/nvidiactl", root / "dev/nvidia-uvm", root / "dev/nvidia-uvm-tools"}, files);
   }
-  if (vendor != Vendor::nvidia) add_chosen(amd_cards(root), gpus, {root / "dev/kfd"}, files);
+  if (vendor != Vendor::nvidia) add_chosen(amd_cards(root), gpus, {}, {root / "dev/kfd"}, files);
   return files;
 }
 

@@ -9,8 +9,13 @@
 
 namespace benchgate {
 
+/// A slice of an NVIDIA card.
+inline bool is_mig_device(const std::string& gpu) {
+  return gpu.starts_with("MIG-");
+}
+
 /// The device files that a program needs to use these GPUs and no others. A GPU is an index in bus order
-/// among those that this process may open, or NVIDIA's UUID. `root` holds dev, proc and sys.
+/// among those that this process may open, or a UUID. `root` holds dev, proc and sys.
 std::vector<fs::path> gpu_devices(const std::vector<std::string>& gpus, std::optional<Vendor> vendor,
                                   const fs::path& root = "/");
 

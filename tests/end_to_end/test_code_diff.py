@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support.tools import PROJECT, SCRIPTED, benchgate, need, output_of, rendered, script
+from support.tools import PROJECT, SCRIPTED, benchgate, need, output_of, rendered, rows, script
 
 SOURCE = PROJECT / "tests/fixtures/kernels/edits.cu"
 SMALL = """#ifdef __HIP__
@@ -148,7 +148,12 @@ def test_a_report_covers_the_libraries_that_the_build_made(vendor, project):
     }
     base = project.commit(files)
     project.commit({"second.cu": SMALL % ("second", 5), "times": script(copy=1000, reverse=3000)})
-    (diff,) = project.run(base, "HEAD", code=1)["machine_code"]
+    report = project.run(base, "HEAD", code=1)
+    (diff,) = report["machine_code"]
+    if vendor == "hip":
+        assert (
+            rows(report)["reverse"]["explanation"]["text"] == "Not traced: only NVIDIA's GPUs can be traced."
+        )
     assert statuses(diff) == {"first": "identical", "second": "changed"}
     assert diff["files"]["current"] == ["libkernels.so"] and diff["suites"] == ["kernels"]
     assert len(edited_lines(kernels(diff)["second"])) == 2
@@ -296,3 +301,24 @@ def test_a_pattern_that_matches_nothing_is_named(project):
         diff["status"] == "not_compared"
         and 'no file matches "build/*.so" in binaries' in diff["not_compared"]
     )
+
+
+def test_a_cubin_is_disassembled_once_whoever_has_it(tmp_path, monkeypatch):
+    for name, factor in (("shared", 3), ("old", 3), ("new", 5)):
+        Path(f"{name}.cu").write_text(SMALL % ("shared" if name == "shared" else "edited", factor))
+        build(*compiler("cuda"), "-c", f"{name}.cu")
+    for name in ("old", "new"):
+        build("c++", "-shared", "shared.o", f"{name}.o", "-o", f"{name}.so")
+    spy = tmp_path / "tools/cuobjdump"
+    spy.parent.mkdir()
+    spy.write_text(f'#!/bin/sh\necho "$*" >> {tmp_path}/calls\nexec {cuda_tool("cuobjdump")} "$@"\n')
+    spy.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{spy.parent}:{os.environ['PATH']}")
+    first = output_of("code-diff", "old.so", "new.so", code=0)
+    assert statuses(first) == {"shared": "identical", "edited": "changed"}
+    assert output_of("code-diff", "old.so", "new.so", code=0) == first
+    assert Path("calls").read_text().count(" -sass ") == 3
+    cached = list(tmp_path.glob("**/machine-code/*"))
+    for file in cached:
+        file.write_bytes(file.read_bytes()[:-9])
+    assert len(cached) == 3 and output_of("code-diff", "old.so", "new.so", code=0) == first

@@ -1,4 +1,4 @@
-// $FUZZ_TARGET names the reader: a tool, "any" to let the content decide, "data.js", or "report".
+// $FUZZ_TARGET names the reader: a tool, "any" to let the content decide, "data.js", "report" or "tracer".
 // Input may be refused with an InputError. Whatever is accepted must survive the rest of the way.
 
 #include <cstdint>
@@ -12,6 +12,11 @@
 #include "model/report_checks.hpp"
 #include "model/report_json.hpp"
 #include "render/render.hpp"
+#include "render/trace_report.hpp"
+#include "render/why_wording.hpp"
+#include "trace/attribution.hpp"
+#include "trace/counters.hpp"
+#include "trace/kernel_rows.hpp"
 
 namespace benchgate {
 namespace {
@@ -41,7 +46,33 @@ void publish_input(const std::string& bytes) {
     render_report(report, {.format = Format(format), .suggest_bisect = true});
 }
 
+/// Each line is one side's trace.
+void explain_input(std::string_view bytes) {
+  const std::size_t end = bytes.find('\n');
+  const Sides<std::string> texts{std::string(bytes.substr(0, end)), std::string(bytes.substr(end + 1))};
+  trace::changed_counters({std::string(bytes), texts.current});
+  Sides<trace::Trace> traces;
+  try {
+    traces = {trace::read_trace(texts.previous), trace::read_trace(texts.current)};
+  } catch (const InputError&) {
+    return;
+  }
+  const Sides<trace::Profile> profiles{trace::whole_profile({&traces.previous, 1}),
+                                       trace::whole_profile({&traces.current, 1})};
+  render_trace({{"a", "b"}, trace::pair_activities(profiles)}, {});
+  use_results(trace::kernel_rows(profiles.current));
+  Row row{.id = {"", "k"}, .verdict = Verdict::regressed, .value = {100, 200}, .ratio = 2};
+  for (Explanation explanation :
+       {trace::attribute_change(row, {{&traces.previous, 100}, {&traces.current, 200}}),
+        trace::explain_kernel_row(row, profiles)}) {
+    word_explanation(explanation, row, {});
+    row.explanation = std::make_shared<Explanation>(explanation);
+    render_report(report_from_json(report_to_json({.rows = {row}})), {.format = Format::markdown});
+  }
+}
+
 void read_input(const std::string& target, const std::string& bytes) {
+  if (target == "tracer") return explain_input(bytes);
   if (target == "report") return publish_input(bytes);
   ActionData data;
   ResultSet results;

@@ -29,6 +29,14 @@ TEST(GpuDevices, OnlyTheAssignedCardIsShown) {
   EXPECT_EQ(shown("1", {}), "nvidia2 nvidiactl nvidia-uvm ");
   EXPECT_EQ(shown("GPU-bb", {}), shown("1", {}));
   EXPECT_EQ(shown("2", {}), "");
+  add("sys/class/drm/renderD129/device/unique_id", "5c3a\n");
+  EXPECT_EQ(shown("GPU-5c3a", {}), "renderD129 kfd ");
+  for (const auto& [slice, minor] : {std::pair("gi1", "282"), {"gi1/ci0", "283"}, {"gi2", "291"}})
+    add(fs::path("proc/driver/nvidia/capabilities/gpu2/mig") / slice / "access",
+        std::string("DeviceFileMinor: ") + minor);
+  for (const char* name : {"nvidia-cap1", "nvidia-cap282", "nvidia-cap283"})
+    add(fs::path("dev/nvidia-caps") / name);
+  EXPECT_EQ(shown("MIG-cc", {}), "nvidia-cap282 nvidia-cap283 nvidia2 nvidiactl nvidia-uvm ");
   EXPECT_EQ(gpu_index("GPU-b", root.path()), "1");
   EXPECT_EQ(gpu_index("3", root.path()), "3");
 }

@@ -5,7 +5,9 @@ The process waits on a pipe. For each request it forks a child, which measures a
 
 from __future__ import annotations
 
+import contextlib
 import glob
+import importlib
 import json
 import os
 import re
@@ -44,6 +46,12 @@ def leave(code: int) -> NoReturn:
     """Without Python's shutdown, which takes PyTorch a second."""
     sys.stdout.flush()
     sys.stderr.flush()
+    if "BENCHGATE_TRACE_FOLDER" in os.environ:
+        # Leaving in this way skips the tracer's exit handler.
+        with contextlib.suppress(ImportError, OSError, KeyError, AttributeError):
+            importlib.import_module("ctypes").CDLL(
+                os.environ["CUDA_INJECTION64_PATH"]
+            ).benchgate_finish_trace()
     os._exit(code)
 
 

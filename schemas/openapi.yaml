@@ -139,7 +139,7 @@ paths:
     - {$ref: '#/components/parameters/owner'}
     - {$ref: '#/components/parameters/repo'}
     get:
-      summary: One benchmark's latest 500 points, or up to 10,000, oldest first, and its lasting changes beyond 2%
+      summary: One benchmark's latest 500 points, or up to 10,000, oldest first, and its changes
       parameters:
       - name: name
         in: query
@@ -299,7 +299,7 @@ paths:
     - {$ref: '#/components/parameters/owner'}
     - {$ref: '#/components/parameters/repo'}
     get:
-      summary: 'Two measured commits: their paired run if they had one, or else judged by the previous one''s history and the default rules'
+      summary: 'Two measured commits: their paired run if they had one, or else judged by their history and the repository''s rules'
       parameters:
       - name: previous
         in: query
@@ -313,6 +313,7 @@ paths:
         required: true
       - {$ref: '#/components/parameters/testbed'}
       - {$ref: '#/components/parameters/report_format'}
+      - {$ref: '#/components/parameters/wording'}
       responses:
         '200':
           description: Success
@@ -320,6 +321,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Report'}
             text/csv: {}
+            text/html: {}
             text/plain: {}
         default: {$ref: '#/components/responses/Error'}
   /repositories/{owner}/{repo}/runs:
@@ -456,6 +458,7 @@ paths:
       summary: Its report, with every round's timings; 410 once it has been pruned whole
       parameters:
       - {$ref: '#/components/parameters/report_format'}
+      - {$ref: '#/components/parameters/wording'}
       responses:
         '200':
           description: Success
@@ -463,6 +466,7 @@ paths:
             application/json:
               schema: {$ref: '#/components/schemas/Report'}
             text/csv: {}
+            text/html: {}
             text/plain: {}
         default: {$ref: '#/components/responses/Error'}
   /repositories/{owner}/{repo}/jobs:
@@ -729,7 +733,7 @@ components:
     search:
       name: search
       in: query
-      description: A part of a name or subject, in any case.
+      description: Words that must all be parts of a name or subject, in any order and case.
       schema: {type: string}
     format:
       name: format
@@ -742,7 +746,14 @@ components:
       in: query
       description: By default, json.
       schema:
-        enum: [json, csv, markdown, terminal, classic, nvbench]
+        enum: [json, csv, markdown, terminal, classic, nvbench, junit, html]
+    wording:
+      name: wording
+      in: query
+      description: >-
+        Adds `wording` to a JSON report, with what its comment says: `headline`, `tone` (bad, caution or good), `previous`,
+        `current`, `context`, `undecided`, `machine_code`, `renames`, `sweeps` and `problems`.
+      schema: {type: boolean}
   responses:
     Error:
       description: What is wrong, naming any bad parameter
@@ -772,6 +783,7 @@ components:
           type: array
           items: {type: string}
           description: Not in lists.
+        signed_in: {type: boolean, description: Whether the request had a valid cookie. Not in lists.}
     Testbed:
       type: object
       required: [name, device, driver, toolkit]
@@ -818,7 +830,7 @@ components:
       description: From the commit's own run, to six decimals; null if it had none.
     Change:
       type: object
-      required: [suite, name, metric, verdict, kind, from_commit, to_commit, unit, before, after, ratio]
+      required: [suite, name, metric, verdict, kind, from_commit, to_commit, unit, before, after, ratio, confirmed]
       properties:
         suite: {type: string}
         name: {type: string}
@@ -836,6 +848,7 @@ components:
         ratio:
           type: [number, 'null']
           description: Null to or from zero.
+        confirmed: {type: boolean, description: False for a step that fewer than five commits have shown so far.}
     Run:
       type: object
       required: [id, verdict, pull_request, branch, previous, current, testbed, job, created_at, benchmarks, regressed, improved, has_report, links]
@@ -857,6 +870,10 @@ components:
         benchmarks: {type: integer}
         regressed: {type: integer}
         improved: {type: integer}
+        failed: {type: integer, description: The benchmarks that failed.}
+        problems: {type: integer, description: 'The commands that failed, such as a build.'}
+        narrowed: {type: boolean, description: Its job was limited to some suites or benchmarks.}
+        subject: {type: [string, 'null'], description: That of the current commit.}
         has_report: {type: boolean, description: False once pruning has left only its commit's summary.}
         links: {type: object, description: 'Paths from the server''s own root, without a proxy''s prefix.'}
     Job:
@@ -918,12 +935,15 @@ components:
         title: {type: string}
         testbed: {type: string}
         commit: {type: [string, 'null'], description: 'The culprit, once it is known.'}
+        subject: {type: [string, 'null'], description: The culprit's.}
         previous: {type: [string, 'null'], description: It began after this commit.}
         current: {type: string, description: It began no later than this commit.}
         pull_request: {type: [integer, 'null'], description: The culprit's.}
         ratio: {type: [number, 'null'], description: Of the benchmark that got worst.}
         run: {type: integer, description: The evidence.}
         bisect_job: {type: [integer, 'null'], description: 'Its next step, while it is being bisected.'}
+        bisect_steps: {type: integer, description: The steps that have been measured.}
+        commits_in_range: {type: [integer, 'null'], description: 'Those after `previous`, up to `current`.'}
         accepted:
           type: [object, 'null']
           required: [by, reason]

@@ -7,6 +7,7 @@
 #include "model/text.hpp"
 #include "render/csv_text.hpp"
 #include "render/render.hpp"
+#include "render/worded_report.hpp"
 
 namespace benchgate::api {
 namespace {
@@ -40,9 +41,11 @@ OrderedJson id_or_null(std::optional<store::Id> id) {
   return id.value_or(0) > 0 ? OrderedJson(*id) : OrderedJson();
 }
 
-http::Response page_of(const char* name, const OrderedJson& items, std::size_t limit, const char* cursor) {
-  return http::json_response(
-      {{name, items}, {"next", items.size() == limit ? items.back()[cursor] : OrderedJson()}});
+http::Response page_of(const char* name, OrderedJson items, std::size_t limit, const char* cursor) {
+  const bool has_more = items.size() > limit;
+  if (has_more) items.erase(limit);
+  OrderedJson next = has_more ? items.back()[cursor] : OrderedJson();
+  return http::json_response({{name, std::move(items)}, {"next", std::move(next)}});
 }
 
 http::Response csv_response(const char* name, const OrderedJson& items,
@@ -60,8 +63,13 @@ http::Response report_response(const Call& call, const Report& report) {
   const auto format = enum_named<Format>(name);
   if (!format)
     throw http::Refusal(400, fmt::format("format must be csv, {}", fmt::join(names_of(Format{}), ", ")));
-  return {.content_type = format == Format::json ? "application/json" : "text/plain; charset=utf-8",
-          .body = render_report(report, {.format = *format, .all_rows = true})};
+  std::string text = render_report(report, {.format = *format, .all_rows = true});
+  if (format == Format::json)
+    return {.body = call.flag("wording") ? with_wording(std::move(text), report) : std::move(text)};
+  if (format != Format::html) return {.content_type = "text/plain; charset=utf-8", .body = std::move(text)};
+  return {.content_type = "text/html; charset=utf-8",
+          .body = std::move(text),
+          .headers = {{"Content-Disposition", R"(attachment; filename="report.html")"}}};
 }
 
 OrderedJson benchmark_fields(const store::Benchmark& benchmark) {

@@ -28,7 +28,7 @@ const std::vector<Route>& routes() {
       {"POST", {"runs"}, {}, add_run},
       {"POST", {"baseline"}, {}, get_baseline},
       {"GET", {"runs", "#"}, {}, get_run},
-      {"GET", {"runs", "#", "report"}, {"format"}, get_report},
+      {"GET", {"runs", "#", "report"}, {"format", "wording"}, get_report},
       {"GET", {"jobs"}, {"active", "before", "limit"}, list_jobs},
       {"GET", {"jobs", "#"}, {}, get_job},
       {"POST", {"jobs", "#", "cancel"}, {}, cancel_job},
@@ -49,7 +49,7 @@ const std::vector<Route>& routes() {
       {"GET", {"changes"}, {"testbed", "limit", "format"}, list_changes},
       {"GET", {"commits"}, {"testbed", "search", "before", "limit"}, list_commits},
       {"GET", {"commits", "*"}, {"testbed", "format"}, get_commit},
-      {"GET", {"compare"}, {"previous", "current", "testbed", "format"}, compare_commits},
+      {"GET", {"compare"}, {"previous", "current", "testbed", "format", "wording"}, compare_commits},
   };
   return table;
 }
@@ -125,6 +125,7 @@ http::Response handle(const http::Request& request, const Settings& settings, st
     http::require_method(request, "GET");
     OrderedJson fields = repository_fields(*repository, settings);
     fields["suites"] = store::list_suites(database, repository->id);
+    fields["signed_in"] = access.is_signed_in();
     return http::json_response(fields);
   }
   const auto fits = [](const std::string& pattern, const std::string& segment) {

@@ -34,7 +34,8 @@ store::HistoryScope Call::scope() const {
 }
 
 store::Page Call::page(std::int64_t usual, std::int64_t most) const {
-  return {limit(usual, most), number("before").value_or(INT64_MAX), request.parameter("search").value_or("")};
+  return {limit(usual, most) + 1, number("before").value_or(INT64_MAX),
+          request.parameter("search").value_or("")};
 }
 
 store::Measurement Call::measurement(const std::string& parameter, const std::string& digits) const {
@@ -46,6 +47,12 @@ store::Measurement Call::measurement(const std::string& parameter, const std::st
     throw http::Refusal(
         404, fmt::format("{}: this testbed has no results for {}", parameter, abbreviate(digits, 64)));
   return *found;
+}
+
+bool Call::flag(const std::string& name) const {
+  const std::string word = request.parameter(name).value_or("false");
+  if (word != "true" && word != "false") throw http::Refusal(400, name + " must be true or false");
+  return word == "true";
 }
 
 bool Call::wants_csv() const {

@@ -5,10 +5,13 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "api/change_search.hpp"
 #include "api/routes.hpp"
 #include "judge/conclusion.hpp"
+#include "judge/hindsight.hpp"
 #include "judge/unpaired.hpp"
 #include "model/json_fields.hpp"
+#include "model/text.hpp"
 #include "store/runs.hpp"
 
 namespace benchgate::api {
@@ -19,6 +22,31 @@ using Pair = Sides<store::Measurement>;
 ResultSet results_of(const Call& call, const store::Measurement& measurement) {
   const Commit commit{.id = measurement.commit, .depth = measurement.position - 1};
   return store::load_results(call.database, call.scope(), {&commit, 1}).front();
+}
+
+/// At least those between the two commits.
+std::shared_ptr<const FoundChanges> changes_around(const Call& call, const Pair& pair) {
+  const store::Measurement& older =
+      pair.previous.position < pair.current.position ? pair.previous : pair.current;
+  auto recent = recent_changes(call);
+  const auto place = recent->place_of(older);
+  if (!place || *place + 1 + recent_commits >= recent->commits.size()) return recent;
+  return std::make_shared<FoundChanges>(
+      changes_since(call, older.position + 1, store::list_benchmarks(call.database, call.repository.id)));
+}
+
+/// The overview lists such steps, so a comparison that passes over them must say why.
+void note_unmatched_steps(const Call& call, const Pair& pair, Report& report) {
+  const auto found = changes_around(call, pair);
+  const auto steps = std::ranges::count_if(found->changes, [&](const Change& change) {
+    return change.kind == ChangeKind::step && change.commit.current == pair.current.commit;
+  });
+  if (steps == 0) return;
+  report.notes.push_back(
+      fmt::format("The history has a step here in {}, which these paired rounds did not find. The machine "
+                  "may have changed, "
+                  "and not the code.",
+                  counted(static_cast<std::size_t>(steps), "benchmark")));
 }
 
 /// Rounds that compared these very commits are better evidence than any history.
@@ -57,7 +85,11 @@ Report judged_comparison(const Call& call, const Pair& pair) {
   const History history =
       store::load_history(call.database, scope, pair.previous.commit, judged_history_length,
                           [](const BenchmarkId& /*id*/) { return true; });
-  report.rows = judge_unpaired(sides, history, {});
+  const Policy policy = policy_of(call);
+  report.rows = judge_unpaired(sides, history, policy);
+  const auto found = changes_around(call, pair);
+  if (const auto from = found->place_of(pair.previous), to = found->place_of(pair.current); from && to)
+    judge_in_hindsight(report.rows, found->changes, {*from, *to}, policy);
   const bool testbed_changed = pair.current.testbed.starts_epoch_after(pair.previous.testbed);
   const std::set<BenchmarkId> resampled = sampled_differently(call, pair, history);
   if (testbed_changed || !resampled.empty()) {
@@ -71,7 +103,7 @@ Report judged_comparison(const Call& call, const Pair& pair) {
     row.verdict = Verdict::inconclusive;
     row.unresolved = row.worsening().value_or(INFINITY) > 1 + large_slowdown;
   }
-  conclude(report, {});
+  conclude(report, policy);
   return report;
 }
 
@@ -93,7 +125,7 @@ http::Response list_commits(const Call& call) {
   OrderedJson list = OrderedJson::array();
   for (const store::Measurement& commit : store::list_measurements(call.database, call.scope(), page))
     list.push_back(measurement_fields(commit));
-  return page_of("commits", list, page.most, "position");
+  return page_of("commits", std::move(list), page.most - 1, "position");
 }
 
 http::Response get_commit(const Call& call) {
@@ -122,7 +154,8 @@ http::Response compare_commits(const Call& call) {
     const std::string parameter(name_of(side));
     pair[side] = call.measurement(parameter, call.request.parameter(parameter).value_or(""));
   }
-  const auto measured = measured_comparison(call, pair);
+  auto measured = measured_comparison(call, pair);
+  if (measured) note_unmatched_steps(call, pair, *measured);
   return report_response(call, measured ? *measured : judged_comparison(call, pair));
 }
 

@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "api/change_search.hpp"
 #include "api/routes.hpp"
-#include "judge/changes.hpp"
 #include "model/json_fields.hpp"
 #include "model/text.hpp"
 #include "render/changes_report.hpp"
+#include "store/series.hpp"
 
 namespace benchgate::api {
 namespace {
@@ -33,14 +34,14 @@ store::Benchmark chosen_benchmark(const Call& call) {
   });
 }
 
-History history_of(const store::Benchmark& benchmark, const std::vector<store::Point>& points) {
-  History history{.series = {{benchmark.id, benchmark.unit, benchmark.better}}};
-  for (const store::Point& point : points) {
-    history.add_commit(point.measurement.commit, point.measurement.testbed);
-    history.series.front().values.push_back(point.value);
-    history.series.front().samplings.push_back(point.sampling);
-  }
-  return history;
+std::vector<Change> changes_among(const Call& call, const store::Benchmark& benchmark,
+                                  std::span<const store::Point> points) {
+  if (points.empty()) return {};
+  FoundChanges found = changes_since(call, points.front().measurement.position, {&benchmark, 1});
+  std::erase_if(found.changes, [&](const Change& change) {
+    return found.commits[change.position.current].position > points.back().measurement.position;
+  });
+  return std::move(found.changes);
 }
 
 /// Four digits are plenty for a sparkline, and a quarter of the bytes.
@@ -56,8 +57,7 @@ OrderedJson trend_of(std::span<const store::Cell> cells) {
 http::Response list_benchmarks(const Call& call) {
   const store::Page page = call.page(1000, 5000);
   const store::HistoryScope scope = call.scope();
-  auto recent = store::list_measurements(call.database, scope, {trend_length});
-  std::ranges::reverse(recent);
+  const auto recent = store::latest_measurements(call.database, scope, trend_length);
   OrderedJson list = OrderedJson::array();
   store::visit_cells(
       call.database, scope, recent, store::search_benchmarks(call.database, call.repository.id, page),
@@ -67,9 +67,9 @@ http::Response list_benchmarks(const Call& call) {
                             {"value", cells.empty() ? OrderedJson() : OrderedJson(cells.back().value)},
                             {"trend", trend_of(cells)}});
       });
-  return call.wants_csv()
-             ? csv_response("benchmarks", list, {"suite", "name", "metric", "unit", "better", "value"})
-             : page_of("benchmarks", list, page.most);
+  if (!call.wants_csv()) return page_of("benchmarks", std::move(list), page.most - 1);
+  if (list.size() == page.most) list.erase(page.most - 1);
+  return csv_response("benchmarks", list, {"suite", "name", "metric", "unit", "better", "value"});
 }
 
 http::Response get_history(const Call& call) {
@@ -77,8 +77,12 @@ http::Response get_history(const Call& call) {
   const bool as_csv = call.wants_csv();
   const store::Benchmark benchmark = chosen_benchmark(call);
   const store::HistoryScope scope = call.scope();
-  const auto points = store::load_points(call.database, scope, benchmark.row, page);
-  const History history = history_of(benchmark, points);
+  auto points = store::load_points(call.database, scope, benchmark.row, page);
+  const bool has_more = points.size() == page.most;
+  if (has_more) points.erase(points.begin());
+  History history;
+  for (const store::Point& point : points)
+    history.add_commit(point.measurement.commit, point.measurement.testbed);
 
   OrderedJson list = OrderedJson::array();
   for (std::size_t i = 0; i < points.size(); ++i) {
@@ -95,10 +99,9 @@ http::Response get_history(const Call& call) {
                         {"commit", "committed_at", "subject", "value", "ratio", "interval", "verdict"});
   OrderedJson document = benchmark_fields(benchmark);
   document["testbed"] = scope.testbed;
-  document["next"] =
-      points.size() == page.most ? OrderedJson(points.front().measurement.position) : OrderedJson();
+  document["next"] = has_more ? OrderedJson(points.front().measurement.position) : OrderedJson();
   document["points"] = std::move(list);
-  document["changes"] = changes_fields(find_changes(history, {}));
+  document["changes"] = changes_fields(changes_among(call, benchmark, points));
   return http::json_response(document);
 }
 

@@ -66,13 +66,11 @@ std::map<std::string, fs::path> logs_of(const Call& call) {
 http::Response list_jobs(const Call& call) {
   const std::size_t limit = call.limit(50, 500);
   OrderedJson jobs = OrderedJson::array();
-  const std::string active = call.request.parameter("active").value_or("false");
-  if (active != "true" && active != "false") throw http::Refusal(400, "active must be true or false");
-  for (const store::Job& job :
-       store::list_jobs(call.database, call.repository.id, call.number("before"), limit, active == "true")) {
+  for (const store::Job& job : store::list_jobs(call.database, call.repository.id, call.number("before"),
+                                                limit + 1, call.flag("active"))) {
     jobs.push_back(job_fields(call, job));
   }
-  return page_of("jobs", jobs, limit);
+  return page_of("jobs", std::move(jobs), limit);
 }
 
 http::Response get_job(const Call& call) {

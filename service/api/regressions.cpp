@@ -7,6 +7,7 @@
 #include "jobs/bisect_steps.hpp"
 #include "model/text.hpp"
 #include "render/regression_wording.hpp"
+#include "store/commits.hpp"
 #include "store/jobs.hpp"
 #include "store/regressions.hpp"
 #include "store/runs.hpp"
@@ -18,6 +19,11 @@ namespace {
 
 OrderedJson regression_fields(const Call& call, const Regression& regression) {
   const auto step = store::active_step(call.database, regression.id);
+  const auto commit = [&](const std::string& id) {
+    return store::find_commit(call.database, call.repository.id, id);
+  };
+  const auto first = commit(regression.range.previous);
+  const auto last = commit(regression.range.current);
   const bool is_accepted = regression.state == RegressionState::accepted;
   return {
       {"id", regression.id},
@@ -25,12 +31,15 @@ OrderedJson regression_fields(const Call& call, const Regression& regression) {
       {"title", regression_title(regression)},
       {"testbed", regression.testbed},
       {"commit", text_or_null(regression.culprit)},
+      {"subject", text_or_null(last && !regression.culprit.empty() ? last->subject : "")},
       {"previous", text_or_null(regression.range.previous)},
       {"current", regression.range.current},
       {"pull_request", id_or_null(regression.pull_request)},
       {"ratio", number_or_null(regression.largest().ratio)},
       {"run", regression.run},
       {"bisect_job", step ? OrderedJson(step->id) : OrderedJson()},
+      {"bisect_steps", store::count_finished_steps(call.database, regression.id)},
+      {"commits_in_range", first && last ? id_or_null(last->depth - first->depth) : OrderedJson()},
       {"accepted", is_accepted ? OrderedJson{{"by", regression.accepted_by}, {"reason", regression.reason}}
                                : OrderedJson()},
       {"fixed_by", text_or_null(regression.fixed_by)},
@@ -46,7 +55,7 @@ Regression chosen_regression(const Call& call) {
   return std::move(*regression);
 }
 
-std::vector<Regression> listed_regressions(const Call& call) {
+std::vector<Regression> listed_regressions(const Call& call, std::size_t most) {
   const auto word = call.request.parameter("state");
   const auto state = word ? enum_named<RegressionState>(*word) : std::nullopt;
   if (word && !state) throw http::Refusal(400, unknown_choice("state", *word, names_of(RegressionState{})));
@@ -54,7 +63,7 @@ std::vector<Regression> listed_regressions(const Call& call) {
                                  {.before = call.number("before"),
                                   .state = state,
                                   .testbed = call.request.parameter("testbed"),
-                                  .most = call.limit(50, 500)});
+                                  .most = most});
 }
 
 http::Response change_regression(const Call& call, const std::function<void(Regression&)>& change) {
@@ -70,9 +79,10 @@ http::Response change_regression(const Call& call, const std::function<void(Regr
 
 http::Response list_regressions(const Call& call) {
   OrderedJson list = OrderedJson::array();
-  for (const Regression& regression : listed_regressions(call))
+  const std::size_t limit = call.limit(50, 500);
+  for (const Regression& regression : listed_regressions(call, limit + 1))
     list.push_back(regression_fields(call, regression));
-  return page_of("regressions", list, call.limit(50, 500));
+  return page_of("regressions", std::move(list), limit);
 }
 
 http::Response get_regression_feed(const Call& call) {
@@ -80,7 +90,7 @@ http::Response get_regression_feed(const Call& call) {
       hmac_sha256_hex(store::server_key(call.database), fmt::format("feed {}", call.repository.id));
   const std::string& site = call.settings.public_url;
   return {.content_type = "application/atom+xml; charset=utf-8",
-          .body = regression_feed(listed_regressions(call), call.repository.name,
+          .body = regression_feed(listed_regressions(call, call.limit(50, 500)), call.repository.name,
                                   "urn:benchgate:" + id.substr(0, 16),
                                   site.empty() ? "" : site + "/#/" + call.repository.name)};
 }

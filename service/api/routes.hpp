@@ -29,7 +29,7 @@ struct Call {
   /// The one that the query names, or else the one with the latest results; no name if there is none.
   store::HistoryScope scope() const;
 
-  /// From `limit`, `before` and `search`.
+  /// From `limit`, `before` and `search`. It asks for one item more than the limit, as `page_of` needs.
   store::Page page(std::int64_t usual, std::int64_t most) const;
 
   /// A measured commit, by seven or more digits of its id. `parameter` is where those came from.
@@ -37,6 +37,9 @@ struct Call {
 
   /// Throws a Refusal unless `format` is json, csv or absent.
   bool wants_csv() const;
+
+  /// Throws a Refusal unless the parameter is true, false or absent.
+  bool flag(const std::string& name) const;
 
   /// How long a list may be.
   std::size_t limit(std::int64_t usual, std::int64_t most) const {
@@ -98,8 +101,8 @@ std::optional<std::int64_t> positive_number(const std::string& text);
 
 OrderedJson id_or_null(std::optional<store::Id> id);
 
-/// A list, newest first, with the value of `before` that fetches its next page.
-http::Response page_of(const char* name, const OrderedJson& items, std::size_t limit,
-                       const char* cursor = "id");
+/// A list, newest first, with the value of `before` that fetches its next page. Only an item beyond the limit
+/// shows that there is such a page, so pass one more if there is one.
+http::Response page_of(const char* name, OrderedJson items, std::size_t limit, const char* cursor = "id");
 
 }  // namespace benchgate::api

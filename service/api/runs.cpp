@@ -26,6 +26,10 @@ OrderedJson run_fields(const Call& call, const store::Run& run) {
       {"benchmarks", run.benchmarks},
       {"regressed", run.regressed},
       {"improved", run.improved},
+      {"failed", run.failed},
+      {"problems", run.problems},
+      {"narrowed", run.is_narrowed},
+      {"subject", text_or_null(run.subject)},
       {"has_report", run.has_report},
       {"links",
        {{"report", fmt::format("/api/v1/repositories/{}/runs/{}/report", call.repository.name, run.id)}}}};
@@ -52,13 +56,13 @@ http::Response list_runs(const Call& call) {
                                 .pull_request = call.number("pull_request"),
                                 .branch = call.request.parameter("branch"),
                                 .commit = call.request.parameter("commit"),
-                                .most = call.limit(50, 500)};
+                                .most = call.limit(50, 500) + 1};
   if (filter.commit && !is_commit_id(*filter.commit))
     throw http::Refusal(400, "commit must be a full commit id");
   OrderedJson runs = OrderedJson::array();
   for (const store::Run& run : store::list_runs(call.database, call.repository.id, filter))
     runs.push_back(run_fields(call, run));
-  return page_of("runs", runs, filter.most);
+  return page_of("runs", std::move(runs), filter.most - 1);
 }
 
 http::Response get_run(const Call& call) {
@@ -68,7 +72,7 @@ http::Response get_run(const Call& call) {
 }
 
 http::Response get_report(const Call& call) {
-  if (call.request.parameter("format").value_or("json") == "json") {
+  if (call.request.parameter("format").value_or("json") == "json" && !call.flag("wording")) {
     if (auto stored = store::load_report_json(call.database, call.repository.id, call.id))
       return {.body = std::move(*stored)};
   } else if (const auto report = store::load_report(call.database, call.repository.id, call.id)) {

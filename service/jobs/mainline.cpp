@@ -8,8 +8,11 @@
 #include "jobs/mirror.hpp"
 #include "jobs/queue.hpp"
 #include "jobs/regressions.hpp"
+#include "measure/plan.hpp"
+#include "model/error.hpp"
 #include "model/text.hpp"
 #include "store/commits.hpp"
+#include "store/rules.hpp"
 
 namespace benchgate {
 namespace {
@@ -25,6 +28,15 @@ std::size_t count_new(const Git& git, const std::vector<Commit>& line, const std
   return std::clamp<std::size_t>(count, 1, line.size());
 }
 
+/// Nothing for a benchgate.toml with a mistake in it, which the commit's own job reports.
+std::optional<Rules> rules_at(const Git& git, const std::string& commit) {
+  try {
+    return project_at(git, commit).value_or(Project{}).policy.rules;
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+}
+
 void carry_out(const store::Job& scan, store::Database& database, const RepositorySettings& repository,
                const Mirror& mirror) {
   mirror.fetch_branches();
@@ -37,7 +49,9 @@ void carry_out(const store::Job& scan, store::Database& database, const Reposito
       store::latest_batch(database, queue.job_for(store::JobKind::commit, scan.branch, ""));
   const std::size_t fresh = std::min(
       longest_backlog, count_new(mirror.git(), line, latest.empty() ? scan.previous : latest.front().head));
+  const auto rules = rules_at(mirror.git(), line.front().id);
   database.write([&] {
+    if (rules) store::set_rules(database, scan.repository_id, *rules);
     store::set_mainline(database, scan.repository_id, scan.branch, line);
     close_removed_regressions(database, scan.repository_id, line.front().id);
     for (const store::Job& job : store::active_jobs(database, scan.repository_id, store::JobKind::commit)) {

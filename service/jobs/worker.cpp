@@ -37,6 +37,12 @@ std::optional<Report> report_in(const fs::path& folder, const store::Job& job) {
   return report.revision.current.commit == job.head ? std::optional(std::move(report)) : std::nullopt;
 }
 
+/// Empty if the job failed before its commit was fetched.
+std::string subject_of(const Git& mirror, const std::string& commit) {
+  if (!is_commit_id(commit) || !fs::exists(mirror.folder() / "objects")) return {};
+  return abbreviate(printable(mirror.query({"log", "-1", "--format=%s", commit, "--"}).value_or("")), 200);
+}
+
 }  // namespace
 
 Worker::Worker(const Settings& settings, Slot slot, GitHub* github, Janitor& janitor)
@@ -151,10 +157,12 @@ void Worker::retry_later(const store::Job& job, const std::string& reason, int m
 }
 
 void Worker::store_report(const store::Job& job, const Report& report) {
+  const std::string subject = subject_of(Git(settings_.mirror_folder(job.repository)), job.head);
   database_.write([&] {
     // A job that was cancelled at the last moment leaves no report.
     if (!store::find_job(database_, job.id).value().is_active()) return;
     const store::Id run = store::add_run(database_, job.repository_id, job.id, report, job.pull_request);
+    store::set_run_subject(database_, run, subject);
     // First, so that an acceptance is carried over before the check is published.
     type_of(job).follow_up(database_, job, run, report);
     store::end_job(database_, job.id, store::JobState::done);

@@ -96,6 +96,7 @@ store::Id save_recording(store::Database& database, const std::string& repositor
   database.write([&] {
     const store::Repository stored = store::ensure_repository(database, repository);
     run = store::add_uploaded_run(database, stored.id, recording.report, json, recording.pull_request);
+    if (!recording.line.empty()) store::set_run_subject(database, run, recording.line.front().subject);
     if (recording.pull_request > 0) return;
     store_line(database, stored, recording);
     store::add_to_history(database, stored.id, run, recording.report);

@@ -3,6 +3,8 @@
 #include "cli/history_source.hpp"
 #include "cli/options.hpp"
 #include "model/glob.hpp"
+#include "store/rules.hpp"
+#include "store/series.hpp"
 
 namespace benchgate::cli {
 namespace {
@@ -17,13 +19,19 @@ class ChangesCommand {
   }
 
   int operator()() const {
-    const Policy policy = policy_.load();
+    const Found found = store::is_database_file(history_.file) ? search_database() : search_data_js();
+    output_.emit([&](const RenderOptions& options) {
+      return render_changes(found.changes, found.testbed_changes, options);
+    });
+    return 0;
+  }
+
+ private:
+  struct Found {
     std::vector<Change> changes;
     std::vector<TestbedChange> testbed_changes;
-    for (auto& [suite, history] : read_history(history_)) {
-      std::erase_if(history.series,
-                    [&](const Series& series) { return !name_selected(filters_, series.id.name); });
-      std::ranges::move(find_changes(history, policy), std::back_inserter(changes));
+
+    void add_testbed_changes(const History& history) {
       for (const std::size_t start : history.epoch_starts) {
         if (start == 0 || start >= history.commits.size()) continue;
         const TestbedChange mark{{history.commits[start - 1], history.commits[start]}};
@@ -31,16 +39,53 @@ class ChangesCommand {
           testbed_changes.push_back(mark);
       }
     }
-    output_.emit(
-        [&](const RenderOptions& options) { return render_changes(changes, testbed_changes, options); });
-    return 0;
+  };
+
+  Found search_data_js() const {
+    const Policy policy = policy_.load();
+    Found found;
+    for (auto& [suite, history] : read_history(history_)) {
+      std::erase_if(history.series,
+                    [&](const Series& series) { return !name_selected(filters_, series.id.name); });
+      std::ranges::move(find_changes(history, policy), std::back_inserter(found.changes));
+      found.add_testbed_changes(history);
+    }
+    return found;
   }
 
- private:
+  /// As the server does, with the verdicts and the rules that the database has. The user's own rules come
+  /// last, so they win.
+  Found search_database() const {
+    const store::Database database(history_.file, store::Database::Open::existing);
+    const store::Id repository = chosen_repository(database, history_).id;
+    const store::HistoryScope scope{repository, choose("testbed", history_.testbed,
+                                                       store::list_testbeds(database, repository), history_)};
+    Policy policy{.rules = store::load_rules(database, scope)};
+    policy.rules.append(policy_.load().rules);
+    if (!history_.suite.empty())
+      choose("suite", history_.suite, store::list_suites(database, repository), history_);
+    auto benchmarks = store::list_benchmarks(database, repository);
+    std::erase_if(benchmarks, [&](const store::Benchmark& one) {
+      return !name_selected(filters_, one.id.name) ||
+             (!history_.suite.empty() && one.id.suite != history_.suite);
+    });
+
+    const auto commits = store::latest_measurements(database, scope, searched_history_length);
+    Found found;
+    store::visit_series(database, scope, commits, benchmarks, searched_history_length,
+                        [&](const History& history, std::span<const Change> judged) {
+                          std::ranges::move(find_changes(history, policy, judged),
+                                            std::back_inserter(found.changes));
+                        });
+    sort_changes(found.changes);
+    found.add_testbed_changes(store::history_along(commits));
+    return found;
+  }
+
   PolicyOptions policy_;
   OutputOptions output_;
   std::vector<std::string> filters_;
-  HistoryRequest history_{.length = searched_history_length};
+  HistoryRequest history_{.length = searched_history_length, .keeps_units_apart = true};
 };
 
 }  // namespace

@@ -52,9 +52,9 @@ Suites read_action_history(const HistoryRequest& request) {
   const ActionData data = read_data_js(read_file(request.file, limits::result_file_bytes), request.file);
   for (const ActionSet& set : data.sets) {
     if (request.testbed.empty()) {
-      suites[set.name] = history_of(set);
+      suites[set.name] = history_of(set, request.keeps_units_apart);
     } else if (set.testbed() == request.testbed || (set.testbed().empty() && !suites.contains(set.name))) {
-      suites[set.suite()] = history_of(set);
+      suites[set.suite()] = history_of(set, request.keeps_units_apart);
     }
   }
   if (request.commit.empty()) return suites;

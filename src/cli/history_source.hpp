@@ -17,6 +17,8 @@ struct HistoryRequest {
   /// The last commit to include, or a prefix of it; empty for the latest.
   std::string commit;
   std::size_t length = judged_history_length;
+  /// Gives each unit that a benchmark of a data.js has had its own series.
+  bool keeps_units_apart = false;
 };
 
 /// `wanted`, or the only choice if nothing is wanted. Throws InputError, with the choices.

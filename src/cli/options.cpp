@@ -87,7 +87,7 @@ void add_history_choices(CLI::App& command, HistoryRequest& request) {
 OutputOptions::OutputOptions(CLI::App& command, bool is_report) {
   add_parsed(
       command, "--format", format_, [=](const std::string& name) { return parse_format(name, is_report); },
-      is_report ? "terminal (the default), markdown, json, junit, classic or nvbench"
+      is_report ? "terminal (the default), markdown, json, junit, html, classic or nvbench"
                 : "terminal (the default), markdown or json")
       ->type_name("FORMAT");
   const auto take_files = [=, this](const std::vector<std::string>& choices) {

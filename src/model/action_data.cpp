@@ -36,17 +36,18 @@ std::string ActionSet::suite() const {
   return name.substr(0, name.size() - action_set_name("", testbed()).size());
 }
 
-History history_of(const ActionSet& set) {
+History history_of(const ActionSet& set, bool keeps_units_apart) {
   History history;
   std::map<std::string, std::size_t> commit_places;
-  std::map<BenchmarkId, std::size_t> series_places;
+  std::map<std::pair<BenchmarkId, std::string>, std::size_t> series_places;
   for (const ActionEntry& entry : set.entries) {
     const auto [commit, is_new] = commit_places.try_emplace(entry.commit.id, history.commits.size());
     if (is_new) {
       history.add_commit(entry.commit.id, entry.results.testbed);
     }
     for (const Result& result : entry.results.benchmarks) {
-      const auto [series, is_first] = series_places.try_emplace(result.id, history.series.size());
+      const auto [series, is_first] =
+          series_places.try_emplace({result.id, keeps_units_apart ? result.unit : ""}, history.series.size());
       if (is_first) history.series.push_back({result.id, result.unit});
       set_value(history.series[series->second], result, commit->second);
     }

@@ -45,6 +45,8 @@ struct ActionData {
 std::string action_set_name(const std::string& suite, const std::string& testbed);
 
 /// In the set's order. A commit that was measured again keeps its first place and takes its last values.
-History history_of(const ActionSet& set);
+/// When a benchmark's unit changes, the newest one wins, unless each is to have its own series, as in a
+/// database.
+History history_of(const ActionSet& set, bool keeps_units_apart = false);
 
 }  // namespace benchgate

@@ -1,5 +1,7 @@
 #include "render/changes_report.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -16,13 +18,14 @@ OrderedJson changes_fields(std::span<const Change> changes) {
   for (const Change& change : changes) {
     list.push_back(id_fields(change.id));
     list.back().update({{"verdict", name_of(change.verdict)},
-                        {"kind", change.gradual ? "creep" : "step"},
+                        {"kind", name_of(change.kind)},
                         {"from_commit", change.commit.previous},
                         {"to_commit", change.commit.current},
                         {"unit", change.unit},
                         {"before", change.level.previous},
                         {"after", change.level.current},
-                        {"ratio", change.level.current / change.level.previous}});
+                        {"ratio", number_or_null(change.ratio())},
+                        {"confirmed", change.confirmed}});
   }
   return list;
 }
@@ -60,12 +63,17 @@ std::string render_changes(std::span<const Change> changes, std::span<const Test
           fmt::format("{}..{}", short_commit(change.commit.previous), short_commit(change.commit.current)),
           display_name(change.id, with_suite), format_value(change.level.previous, change.unit),
           format_value(change.level.current, change.unit),
-          format_ratio(change.level.current / change.level.previous), change.gradual ? "creep" : "step"},
-         change.verdict == Verdict::regressed ? Tone::bad : Tone::good});
+          change.ratio() ? format_ratio(*change.ratio()) : "",
+          change.confirmed ? std::string(name_of(change.kind)) : "step, to be confirmed"},
+         !change.confirmed                      ? Tone::caution
+         : change.verdict == Verdict::regressed ? Tone::bad
+                                                : Tone::good});
   }
   if (changes.empty()) return style.wrap("benchgate: no lasting change in this history") + '\n' + remarks;
-  const std::string title =
-      fmt::format("benchgate: {}, newest first", counted(changes.size(), "lasting change"));
+  const bool all_lasted = std::ranges::all_of(
+      changes, [](const Change& change) { return change.confirmed && change.kind != ChangeKind::run; });
+  const std::string title = fmt::format("benchgate: {}, newest first",
+                                        counted(changes.size(), all_lasted ? "lasting change" : "change"));
   if (is_markdown) return fmt::format("### {}\n\n{}{}", title, markdown_table(table), remarks);
   return fmt::format("{}\n\n{}{}", style.paint(Tone::strong, style.wrap(title)), terminal_table(table, style),
                      remarks);

@@ -13,9 +13,10 @@
 
 namespace benchgate {
 
-enum class Format { terminal, markdown, json, classic, nvbench, junit };
+enum class Format { terminal, markdown, json, classic, nvbench, junit, html };
 constexpr auto names_of(Format /*tag*/) {
-  return std::to_array<std::string_view>({"terminal", "markdown", "json", "classic", "nvbench", "junit"});
+  return std::to_array<std::string_view>(
+      {"terminal", "markdown", "json", "classic", "nvbench", "junit", "html"});
 }
 
 struct RenderOptions {

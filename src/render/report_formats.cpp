@@ -16,6 +16,8 @@ std::string render_report(const Report& report, const RenderOptions& options) {
       return nvbench_report(report);
     case Format::junit:
       return junit_report(report);
+    case Format::html:
+      return html_report(report);
     case Format::terminal:
       break;
   }

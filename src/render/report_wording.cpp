@@ -90,6 +90,32 @@ std::string broken_base_phrase(const Report& report) {
              : fmt::format("the previous side failed to {}", name_of(problem->step));
 }
 
+/// For a report whose verdict comes from its other suites. Empty if the current side built them all.
+std::string failed_suite_phrase(const Report& report) {
+  const auto problem = std::ranges::find_if(report.problems, [](const Problem& one) {
+    return one.side == Side::current && (one.step == Step::prepare || one.step == Step::build);
+  });
+  return problem == report.problems.end()
+             ? ""
+             : fmt::format("the current side failed to {}", name_of(problem->step));
+}
+
+/// An undecided row whose estimate is so far from 1 that "no change" would be a strange thing to say above
+/// it.
+bool looks_changed(const Row& row) {
+  constexpr double noticeable = 0.10;
+  return row.verdict == Verdict::inconclusive && row.ratio &&
+         std::max(*row.ratio, 1 / *row.ratio) > 1 + std::max(noticeable, row.threshold);
+}
+
+/// For a report that has nothing else to say.
+std::string calm_headline(const Report& report, const std::string& total) {
+  const auto doubtful = std::ranges::count_if(report.rows, looks_changed);
+  if (doubtful == 0) return "no change in " + total;
+  return fmt::format("no confirmed change in {}; {} different, but could not be decided", total,
+                     doubtful == 1 ? "1 looks" : fmt::format("{} look", doubtful));
+}
+
 /// "1 regression, 2 removed", or nothing.
 std::string changes_phrase(const Report& report, const Summary& summary, bool names_undecided) {
   std::vector<std::string> parts;
@@ -134,7 +160,15 @@ bool needs_attention(const Row& row) {
 }
 
 std::string headline(const Report& report) {
-  if (report.verdict == ReportVerdict::error) return error_headline(report);
+  if (report.verdict == ReportVerdict::error) {
+    // One suite's broken build must not hide what the others measured.
+    const Summary summary = summarise(report);
+    if (summary.compared == 0) return error_headline(report);
+    const std::string changes = changes_phrase(report, summary, true);
+    return error_headline(report) +
+           (changes.empty() ? ""
+                            : fmt::format("; {} in {}", changes, counted(report.rows.size(), "benchmark")));
+  }
   if (report.rows.empty())
     return report.machine_code.empty() ? "no suite covers this change"
                                        : "not measured, since no GPU code changed";
@@ -168,10 +202,20 @@ std::string headline(const Report& report) {
                                   unresolved_reason(*worst_row(report, is_open), open == 1)));
   }
   if (!base.empty()) clauses.push_back(base);
-  if (report.verdict != ReportVerdict::incomplete)
-    return clauses.empty() ? "no change in " + total : fmt::format("{}", fmt::join(clauses, "; "));
+  if (const std::string phrase = failed_suite_phrase(report); !phrase.empty()) clauses.push_back(phrase);
+  if (clauses.empty() && report.verdict != ReportVerdict::incomplete) return calm_headline(report, total);
+  if (report.verdict != ReportVerdict::incomplete) return fmt::format("{}", fmt::join(clauses, "; "));
   if (clauses.empty()) clauses.push_back("errors were reported among " + total);
   return fmt::format("incomplete, {}", fmt::join(clauses, "; "));
+}
+
+Tone report_tone(const Report& report) {
+  if (report.passed && summarise(report)[Verdict::regressed] > 0) return Tone::caution;
+  if (report.verdict == ReportVerdict::error || report.verdict == ReportVerdict::regressed) return Tone::bad;
+  const bool may_be_slower = std::ranges::any_of(report.rows, [](const Row& row) {
+    return row.unresolved || (looks_changed(row) && row.worsening() > 1.0);
+  });
+  return report.verdict == ReportVerdict::incomplete || may_be_slower ? Tone::caution : Tone::good;
 }
 
 std::string revision_name(const Revision& revision) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/report.hpp"
+#include "render/terminal_text.hpp"
 
 // What a report says, as plain text, whichever format shows it.
 
@@ -12,6 +13,9 @@ namespace benchgate {
 
 /// The answer: "1 regression in 77 benchmarks".
 std::string headline(const Report& report);
+
+/// The headline's colour: bad, caution or good. A regression that the gate lets through is never good.
+Tone report_tone(const Report& report);
 
 std::string revision_name(const Revision& revision);
 

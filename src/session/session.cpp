@@ -4,6 +4,7 @@
 
 #include "model/error.hpp"
 #include "model/text.hpp"
+#include "session/log_excerpt.hpp"
 #include "session/mount_hints.hpp"
 #include "session/toolchain.hpp"
 #include "system/gpu_devices.hpp"
@@ -17,7 +18,7 @@ constexpr std::array visibility_variables{"CUDA_VISIBLE_DEVICES", "HIP_VISIBLE_D
 }  // namespace
 
 CommandFailure::CommandFailure(const std::string& message, std::string_view log)
-    : std::runtime_error(message), log_(log_tail(log)) {}
+    : std::runtime_error(message), log_(log_excerpt(log)) {}
 
 Session::Session(SessionSettings settings, ProgressSink progress)
     : settings_(std::move(settings)), progress_(std::move(progress)) {

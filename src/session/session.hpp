@@ -16,7 +16,7 @@ class CommandFailure : public std::runtime_error {
  public:
   CommandFailure(const std::string& message, std::string_view log);
 
-  /// The end of the command's output.
+  /// The end of the command's output, after its first error.
   const std::string& log() const { return log_; }
 
  private:

@@ -1,8 +1,12 @@
 #include "store/browsing.hpp"
 
 #include <algorithm>
-#include <map>
+#include <unordered_map>
 
+#include <nlohmann/json.hpp>
+
+#include "model/json.hpp"
+#include "model/text.hpp"
 #include "store/columns.hpp"
 
 namespace benchgate::store {
@@ -24,6 +28,13 @@ auto measurement_reader(const HistoryScope& scope) {
   };
 }
 
+/// As a JSON list, for json_each.
+std::string words_of(const std::string& search) {
+  std::vector<std::string> words = split(search, ' ');
+  std::erase(words, "");
+  return dump_compact(words);
+}
+
 template <typename Value>
 void set_samplings(std::vector<Value>& values, std::span<const StoredSampling> stored) {
   const std::vector<Sampling> samplings = resolve_samplings(stored);
@@ -41,9 +52,11 @@ std::int64_t revision_of(const Database& database, const HistoryScope& scope) {
 std::vector<Measurement> list_measurements(const Database& database, const HistoryScope& scope,
                                            const Page& page) {
   return Query(database, measurement_columns + "FROM git_commit " + join_measurement + R"(
-    WHERE git_commit.repository_id = ?2 AND mainline AND depth < ?3 AND (instr(sha, lower(?4)) = 1 OR instr(lower(subject), lower(?4)))
+    WHERE git_commit.repository_id = ?2 AND mainline AND depth < ?3 AND (?4 = '[]' OR NOT EXISTS (
+      SELECT 1 FROM json_each(?4) WHERE instr(sha, lower(value)) != 1 AND NOT instr(lower(subject), lower(value))))
     ORDER BY depth DESC LIMIT ?5)",
-               testbed_row(database, scope), scope.repository, page.before - 1, page.search, page.most)
+               testbed_row(database, scope), scope.repository, page.before - 1, words_of(page.search),
+               page.most)
       .all(measurement_reader(scope));
 }
 
@@ -59,8 +72,11 @@ std::optional<Measurement> find_measurement(const Database& database, const Hist
 std::vector<Benchmark> search_benchmarks(const Database& database, Id repository, const Page& page) {
   return Query(database, R"(
     SELECT id, suite, name, metric, unit, better FROM benchmark
-    WHERE +repository_id = ? AND id < ? AND instr(lower(suite || '/' || name), lower(?)) ORDER BY id DESC LIMIT ?)",
-               repository, page.before, page.search, page.most)
+    WHERE +repository_id = ?1 AND id < ?2 AND (?3 = '[]' OR NOT EXISTS (
+      SELECT 1 FROM json_each(?3)
+      WHERE NOT instr(lower(suite || '/' || name || iif(metric IN ('time', 'value'), '', ' (' || metric || ')')), lower(value))))
+    ORDER BY id DESC LIMIT ?4)",
+               repository, page.before, words_of(page.search), page.most)
       .all(read_benchmark);
 }
 
@@ -84,26 +100,29 @@ std::vector<Point> load_points(const Database& database, const HistoryScope& sco
 
 void visit_cells(const Database& database, const HistoryScope& scope, std::span<const Measurement> commits,
                  std::span<const Benchmark> benchmarks,
-                 const std::function<void(const Benchmark&, std::span<const Cell>)>& visit) {
-  std::map<Id, std::size_t> indices;
+                 const std::function<void(const Benchmark&, std::span<const Cell>)>& visit,
+                 std::size_t most_values) {
+  std::unordered_map<Id, std::size_t> indices;
   for (std::size_t i = 0; i < commits.size(); ++i) indices[commits[i].row] = i;
   const Id testbed = testbed_row(database, scope);
   const auto [first, last] =
       commits.empty() ? std::pair<Id, Id>() : std::pair(commits.front().position, commits.back().position);
   Query values(database, R"(
     SELECT commit_id, value, ratio, low, high, verdict, sampling FROM result
-    WHERE benchmark_id = ? AND testbed_id = ? AND depth BETWEEN ? AND ? ORDER BY depth)");
+    WHERE benchmark_id = ? AND testbed_id = ? AND depth BETWEEN ? AND ? ORDER BY depth DESC)");
   std::vector<Cell> cells;
   for (const Benchmark& benchmark : benchmarks) {
     cells.clear();
     std::vector<StoredSampling> samplings;
-    for (values.with(benchmark.row, testbed, first - 1, last - 1); values.next();) {
+    for (values.with(benchmark.row, testbed, first - 1, last - 1);
+         cells.size() < most_values && values.next();) {
       const auto index = indices.find(values.integer(0));
       if (index == indices.end()) continue;
       cells.push_back({index->second, values.real(1), read_outcome(values, 2)});
       samplings.push_back(read_sampling(values, 6));
     }
     set_samplings(cells, samplings);
+    std::ranges::reverse(cells);
     visit(benchmark, cells);
   }
 }

@@ -29,7 +29,7 @@ struct Point {
   Sampling sampling = Sampling::own;
 };
 
-/// Newest first, starting below `before`. `search` is a part of a name, in any case.
+/// Newest first, starting below `before`. Each word of `search` must be a part of the name, in any case.
 struct Page {
   std::size_t most = 0;
   std::int64_t before = INT64_MAX;
@@ -62,9 +62,10 @@ struct Cell {
 };
 
 /// Visits each benchmark's values at these commits, oldest first. The commits are neighbours, oldest first
-/// too.
+/// too. Of more than `most_values`, the oldest are left out.
 void visit_cells(const Database& database, const HistoryScope& scope, std::span<const Measurement> commits,
                  std::span<const Benchmark> benchmarks,
-                 const std::function<void(const Benchmark&, std::span<const Cell>)>& visit);
+                 const std::function<void(const Benchmark&, std::span<const Cell>)>& visit,
+                 std::size_t most_values = SIZE_MAX);
 
 }  // namespace benchgate::store

@@ -138,6 +138,12 @@ std::optional<Job> active_step(const Database& database, Id regression) {
       .first(read_job);
 }
 
+std::int64_t count_finished_steps(const Database& database, Id regression) {
+  return Query(database, "SELECT count(*) FROM job WHERE regression_id = ? AND +state = 'done'", regression)
+      .first_id()
+      .value();
+}
+
 std::vector<Job> scheduled_jobs_like(const Database& database, const Job& like) {
   return Query(database,
                select_job +

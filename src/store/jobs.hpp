@@ -104,6 +104,9 @@ std::vector<Job> active_jobs_like(const Database& database, const Job& like);
 /// Its next step, while a regression is being bisected.
 std::optional<Job> active_step(const Database& database, Id regression);
 
+/// How many steps of its bisect have been measured.
+std::int64_t count_finished_steps(const Database& database, Id regression);
+
 /// The latest few with the testbed and the suite of `like`, newest first.
 std::vector<Job> scheduled_jobs_like(const Database& database, const Job& like);
 

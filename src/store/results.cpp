@@ -23,7 +23,12 @@ class ResultWriter {
         find_benchmark_(database, R"(
           INSERT INTO benchmark (repository_id, suite, name, metric, unit, better) VALUES (?, ?, ?, ?, ?, ?)
           ON CONFLICT DO UPDATE SET better = excluded.better RETURNING id)"),
-        add_result_(database, insert_into(replaces) + "result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)") {
+        add_result_(database, insert_into(replaces) + "result VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"),
+        note_rule_(database, R"(
+          INSERT INTO applied_rule VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE
+          SET depth = ?3, threshold = coalesce(?4, threshold), gate = coalesce(?6, gate),
+              unpaired_threshold = coalesce(?5, iif(?4 != threshold, NULL, unpaired_threshold))
+          WHERE depth <= ?3)") {
     if (!commit_) return;
     Query(database, "UPDATE testbed SET revision = 1 + (SELECT max(revision) FROM testbed) WHERE id = ?",
           testbed_)
@@ -33,12 +38,15 @@ class ResultWriter {
         .execute();
   }
 
-  void add(const Result& result, StoredSampling sampling, const Outcome& outcome = {}) {
+  /// `judged` is its row in the commit's own comparison, if it had one.
+  void add(const Result& result, StoredSampling sampling, const Row* judged = nullptr) {
     if (!commit_) return;
     const auto& [suite, name, metric] = result.id;
     const auto benchmark =
         find_benchmark_.with(repository_, suite, name, metric, result.unit, result.better).first_id();
-    const auto& [ratio, interval, verdict] = outcome;
+    const auto [ratio, interval, verdict] =
+        judged != nullptr ? Outcome{judged->ratio, judged->interval, judged->verdict} : Outcome{};
+    if (judged != nullptr && judged->threshold > 0) note_rule(benchmark, *judged);
     add_result_
         .with(benchmark, testbed_, commit_->second, commit_->first, result.value, to_millionths(ratio),
               interval ? to_millionths(interval->low) : std::nullopt,
@@ -48,6 +56,18 @@ class ResultWriter {
   }
 
  private:
+  /// A row shows one of its two thresholds. A regression's `gated` depends on its size too, so it says
+  /// nothing.
+  void note_rule(std::optional<Id> benchmark, const Row& row) {
+    const bool is_bare = row.basis == Basis::threshold && row.ratio;
+    const std::optional threshold(row.threshold);
+    note_rule_
+        .with(testbed_, benchmark, commit_.value().second, is_bare ? std::nullopt : threshold,
+              is_bare ? threshold : std::nullopt,
+              row.verdict == Verdict::regressed ? std::nullopt : std::optional(row.gated))
+        .execute();
+  }
+
   static std::string insert_into(bool replaces) {
     return replaces ? "INSERT OR REPLACE INTO " : "INSERT OR IGNORE INTO ";
   }
@@ -58,6 +78,7 @@ class ResultWriter {
   std::optional<std::pair<Id, std::int64_t>> commit_;
   Query find_benchmark_;
   Query add_result_;
+  Query note_rule_;
 };
 
 /// The names that benchmarks' results are kept under.
@@ -100,7 +121,7 @@ void add_side(Database& database, Id repository, Id run, const Report& report, S
     result.id.name = names.of(row, side);
     const auto method = std::ranges::find(report.methods, row.id.suite, &SuiteMethod::suite);
     writer.add(result, method == report.methods.end() ? StoredSampling::own : stored_sampling(*method),
-               is_current ? Outcome{row.ratio, row.interval, row.verdict} : Outcome{});
+               is_current ? &row : nullptr);
   }
 }
 

@@ -28,11 +28,12 @@ Id insert_run(Database& database, Id repository, std::optional<Id> job, const Re
   database.write([&] {
     Query(database, R"(
       INSERT INTO run (repository_id, job_id, testbed_id, pull_request, previous_commit, current_commit, verdict,
-                       benchmarks, regressed, improved)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
+                       benchmarks, regressed, improved, failed, problems)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
           repository, job, ensure_testbed(database, repository, report.testbed.name), pull_request,
           report.revision.previous.commit, report.revision.current.commit, report.verdict, report.rows.size(),
-          summary[Verdict::regressed], summary[Verdict::improved])
+          summary[Verdict::regressed], summary[Verdict::improved], summary[Verdict::failed],
+          report.problems.size())
         .execute();
     run = database.sqlite().getLastInsertRowid();
     Query(database, "INSERT INTO report (run_id, json) VALUES (?, ?)", run, json).execute();
@@ -64,6 +65,10 @@ Id add_uploaded_run(Database& database, Id repository, const Report& report, con
   return *run;
 }
 
+void set_run_subject(Database& database, Id run, const std::string& subject) {
+  Query(database, "UPDATE run SET current_subject = nullif(?, '') WHERE id = ?", subject, run).execute();
+}
+
 std::vector<Id> improving_runs(const Database& database, Id repository, const std::string& testbed,
                                std::int64_t depth) {
   return Query(database, R"(
@@ -81,7 +86,9 @@ std::vector<Id> improving_runs(const Database& database, Id repository, const st
 std::vector<Run> list_runs(const Database& database, Id repository, const RunFilter& filter) {
   return Query(database, R"(
     SELECT run.id, job_id, run.pull_request, branch, testbed.name, previous_commit, current_commit, verdict,
-           run.created_at, benchmarks, regressed, improved, EXISTS (SELECT 1 FROM report WHERE run_id = run.id)
+           run.created_at, benchmarks, regressed, improved, EXISTS (SELECT 1 FROM report WHERE run_id = run.id),
+           coalesce(current_subject, (SELECT subject FROM git_commit WHERE repository_id = ?1 AND sha = current_commit)),
+           failed, problems, suites != '' OR filters != ''
     FROM run JOIN testbed ON testbed.id = testbed_id LEFT JOIN job ON job.id = job_id
     WHERE run.repository_id = ?1 AND run.id BETWEEN ?2 AND ?3
       AND (?4 IS NULL OR run.pull_request = ?4) AND (?5 IS NULL OR branch = ?5) AND (?6 IS NULL OR current_commit = ?6)
@@ -100,7 +107,11 @@ std::vector<Run> list_runs(const Database& database, Id repository, const RunFil
                    .benchmarks = row.integer(9),
                    .regressed = row.integer(10),
                    .improved = row.integer(11),
-                   .has_report = row.integer(12) != 0};
+                   .has_report = row.integer(12) != 0,
+                   .subject = row.text(13),
+                   .failed = row.integer(14),
+                   .problems = row.integer(15),
+                   .is_narrowed = row.integer(16) != 0};
       });
 }
 

@@ -25,6 +25,13 @@ struct Run {
   std::int64_t improved = 0;
   /// False once pruning has left only its commit's summary.
   bool has_report = true;
+  /// Of the current commit; empty if it is not known.
+  std::string subject;
+  /// The benchmarks that failed, and the commands that did.
+  std::int64_t failed = 0;
+  std::int64_t problems = 0;
+  /// Its job was limited to some suites or benchmarks.
+  bool is_narrowed = false;
 };
 
 struct RunFilter {
@@ -42,6 +49,9 @@ Id add_run(Database& database, Id repository, std::optional<Id> job, const Repor
 /// For a report that is uploaded, as `json`. The same one again gives the same run.
 Id add_uploaded_run(Database& database, Id repository, const Report& report, const std::string& json,
                     std::int64_t pull_request);
+
+/// For a commit that may never be on the default branch, where subjects are kept anyway.
+void set_run_subject(Database& database, Id run, const std::string& subject);
 
 /// The default branch's runs on a testbed in which something improved, whose previous commit is at least so
 /// deep. Oldest first.

@@ -8,8 +8,11 @@ import { chromium } from "playwright-core";
 
 export const setting = JSON.parse(process.env.SETTING);
 
+/** A test sets `isDown` to stand for a server that has stopped. */
+export const server = { isDown: false };
+
 const proxy = http.createServer((request, response) => {
-  if (!request.url.startsWith("/bench/")) return response.writeHead(502).end();
+  if (server.isDown || !request.url.startsWith("/bench/")) return response.writeHead(502).end();
   const { method, headers } = request;
   const onward = http.request({
     host: "127.0.0.1",
@@ -28,16 +31,15 @@ const browser = await chromium.launch({
   executablePath: setting.chromium,
   args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"],
 });
-export const page = await browser.newPage();
+export const page = await (await browser.newContext({ hasTouch: true })).newPage();
+page.setDefaultTimeout(60_000);
 
 /** A test that expects one takes it out. */
 export const complaints = [];
 page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
 page.on("pageerror", (error) => complaints.push(error.stack));
-page.on(
-  "request",
-  (request) => request.url().startsWith(site) || complaints.push(`it loaded ${request.url()}`),
-);
+const isOwn = (url) => url.startsWith(setting.file ?? site) || url.startsWith("data:");
+page.on("request", (request) => isOwn(request.url()) || complaints.push(`it loaded ${request.url()}`));
 
 afterEach(async () => {
   assert.deepEqual(complaints.splice(0), []);
@@ -54,6 +56,10 @@ export async function open(address) {
   await page.goto("about:blank");
   await page.goto(`${site}#/acme/kernels/${address}`);
   await page.locator("h1").waitFor();
+}
+
+export async function signIn(token) {
+  await page.request.post(`${site}api/v1/session`, { headers: { Authorization: `Bearer ${token}` } });
 }
 
 export const shows = (text) => page.getByText(text).locator("visible=true").first().waitFor();

@@ -40,10 +40,10 @@ test("a benchmark's chart zooms, overlays testbeds, and follows the keyboard", a
   await page.locator(".chart").press("ArrowLeft");
   await page.locator(".readout").getByText("Change 58").waitFor();
   await click("button", "Last 25");
-  await page.waitForURL(/from=36&to=60/);
+  await page.waitForURL(/from=035c+&to=059c+/);
   await page.getByLabel("Overlay").click();
   await page.locator(".readout").getByText("mi210: ").waitFor();
-  await page.waitForURL(/from=36&to=60/);
+  await page.waitForURL(/from=035c+&to=059c+/);
   assert.match(
     await page
       .getByRole("link", { name: step.slice(0, 7) })
@@ -51,6 +51,37 @@ test("a benchmark's chart zooms, overlays testbeds, and follows the keyboard", a
       .getAttribute("href"),
     new RegExp(`/acme/kernels/commit/${step}$`),
   );
+});
+
+test("a chart zooms by keyboard and by touch, and a point opens its commit", async () => {
+  // An address of release 0.1.0, which held positions.
+  await open(`${REVERSE}&from=11&to=51`);
+  await page.waitForURL(/from=010c+&to=050c+/);
+  await page.locator(".chart").press("+");
+  await page.waitForURL(/from=030c+&to=050c+/);
+  await page.reload();
+  const { x, y, width } = await page.locator(".u-over").boundingBox();
+  const devtools = await page.context().newCDPSession(page);
+  /** Each step has a share of the chart's width for each finger. */
+  async function touch(...steps) {
+    for (const [i, shares] of [...steps, []].entries()) {
+      await devtools.send("Input.dispatchTouchEvent", {
+        type: i === 0 ? "touchStart" : shares.length > 0 ? "touchMove" : "touchEnd",
+        touchPoints: shares.map((share, id) => ({ id, x: x + share * width, y: y + 100 })),
+      });
+    }
+  }
+  await touch([0.4, 0.6], [0.35, 0.65], [0.3, 0.7]);
+  await page.waitForURL(/from=035c+&to=045c+/);
+  await touch([0.2], [0.4], [0.6]);
+  await page.waitForURL(/from=037c+&to=041c+/);
+  await touch([0.25]);
+  await page.locator(".readout").getByText("Change 38").waitFor();
+  await page.mouse.click(x + width / 2, y + 100);
+  await page.getByRole("heading", { name: "Change 39" }).waitFor();
+  await page.goBack();
+  await page.locator(".chart").press("Enter");
+  await page.getByRole("heading", { name: "Change 41" }).waitFor();
 });
 
 test("a report has its plot, rounds, sortable table, heat map and machine code", async () => {
@@ -101,10 +132,8 @@ test("every view fits a phone, in the dark", async () => {
 test("a wrong address says so, and signing out locks the pages again", async () => {
   await open("runs/9999");
   await shows("no such run");
-  await click("link", "benchgate");
+  await click("link", "Runs");
   await click("button", "Sign out");
-  await page.getByRole("link", { name: "acme/kernels" }).waitFor({ state: "detached" });
-  await open("runs");
   await shows("This needs a token");
   assert.equal(complaints.splice(0).length, 2);
 });

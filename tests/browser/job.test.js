@@ -1,8 +1,20 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
 import test from "node:test";
-import { click, open, page, setting, shows } from "./browser.js";
+import { click, complaints, open, page, server, setting, shows, signIn, site } from "./browser.js";
+
+const PROMISE = "The report will take this page's place";
+const { token, readToken, revoke } = setting;
+
+async function write(path) {
+  const headers = { Authorization: `Bearer ${token}` };
+  const answer = await fetch(`${site}api/v1/repositories/acme/kernels/${path}`, { method: "POST", headers });
+  assert.ok(answer.ok, await answer.text());
+}
 
 test("empty views say what to do next", async () => {
+  await signIn(readToken);
   for (const [address, advice] of [
     ["", "Push to it"],
     ["runs", "makes one"],
@@ -13,7 +25,41 @@ test("empty views say what to do next", async () => {
   }
 });
 
-test("a job shows its progress, and then its report and logs", async () => {
+test("a job's page stops promising a report when the server or the token is gone", async () => {
+  await open("jobs/2");
+  await shows(PROMISE);
+  server.isDown = true;
+  await shows("The server is not answering");
+  assert.ok(await page.getByText(PROMISE).isHidden());
+  server.isDown = false;
+  await shows(PROMISE);
+  execFileSync(revoke[0], revoke.slice(1));
+  await shows("This needs a token");
+  assert.ok(complaints.splice(0).every((text) => /401|502/.test(text)));
+  await signIn(token);
+});
+
+test("the queue updates while it has the focus, and a cancelled job says so", async () => {
+  await open("jobs/3");
+  await write("jobs/3/cancel");
+  await shows("ended without a report");
+  assert.equal(await page.getByText(PROMISE).count(), 0);
+  await open("");
+  await page.getByRole("link", { name: /^1$/ }).focus();
+  await write("jobs/2/cancel");
+  await page.getByRole("link", { name: /^2$/ }).waitFor({ state: "detached" });
+  assert.equal(await page.locator(":focus").innerText(), "1");
+});
+
+test("a job shows its progress and then its report, and the lists notice that it has ended", async () => {
+  const [overview, runs] = await Promise.all(
+    ["", "runs"].map(async (address) => {
+      const other = await page.context().newPage();
+      await other.goto(`${site}#/acme/kernels/${address}`);
+      await other.getByText(address ? "There are none" : "no results yet").waitFor();
+      return other;
+    }),
+  );
   await open("");
   await shows("Building kernels");
   await click("link", /^1$/);
@@ -22,4 +68,8 @@ test("a job shows its progress, and then its report and logs", async () => {
   await shows("1 regression in 2 benchmarks");
   await page.getByText("kernels.current.build.log").click();
   await shows(setting.hostile);
+  await runs.getByText("Change times, build.sh").first().waitFor();
+  await overview.getByText("1 regressed").waitFor();
+  await runs.getByRole("row", { name: "narrowed to 1 benchmark" }).getByRole("link").first().click();
+  await runs.getByText("This is a narrowed run, which does not decide the check").waitFor();
 });

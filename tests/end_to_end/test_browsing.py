@@ -90,6 +90,35 @@ def test_benchmarks_and_commits_can_be_searched_and_paged(site):
     ]
 
 
+def test_a_search_takes_words_in_any_order_and_a_full_last_page_has_no_next(site):
+    assert [one["name"] for one in site.get("/benchmarks?search=2^20++i64+UNIQUE")["benchmarks"]] == [
+        "unique/KeyT=I64/Elements=2^20"
+    ]
+    assert [one["commit"] for one in site.get("/commits?search=12+change")["commits"]] == [COMMITS[12]]
+    for path in ("runs?", "commits?", "benchmarks?", "regressions?", "history?name=array/copy&"):
+        key = "points" if "history" in path else path[:-1]
+        count = len(site.get(f"/{path}limit=500")[key])
+        assert site.get(f"/{path}limit={count}")["next"] is None
+        short = site.get(f"/{path}limit={count - 1}")
+        assert len(short[key]) == count - 1 and len(site.get(f"/{path}before={short['next']}")[key]) == 1
+
+
+def test_a_broken_build_shows_its_first_error_and_hides_no_regression(server, project, github):
+    other = '[[suite]]\nname = "other"\nbuild = "sh other.sh"\nrun = "cat results.json"\n'
+    results = '[{"name": "size", "unit": "B", "value": 1}]'
+    project.commit({"benchgate.toml": project.config(other), "other.sh": "", "results.json": results})
+    build = "seq 50; echo 'a.cu(3): error: first'; seq 100 200; echo 'a.cu(9): error: later'; exit 1"
+    server.pull(1, head := project.commit({**SLOWER, "other.sh": build}, branch="topic"))
+    (run,) = server.runs(1)
+    assert (run["subject"], run["problems"]) == ("Change times, other.sh", 1)
+    report = server.get(f"/runs/{run['id']}/report?wording=true")
+    headline = "1 regression in 2 benchmarks; the current side failed to build"
+    assert report["wording"]["headline"] == github.final_status(head)["description"] == headline
+    lines = report["problems"][0]["log"].splitlines()
+    assert lines[:4] == ["49", "50", "a.cu(3): error: first", "100"]
+    assert "[…]" in lines and lines[-1] == "a.cu(9): error: later"
+
+
 def test_any_two_commits_are_compared_by_the_best_evidence(site):
     def compare(previous, current):
         return site.get(f"/compare?previous={COMMITS[previous][:7]}&current={COMMITS[current]}")
@@ -128,6 +157,10 @@ def test_a_cookie_reads_and_never_writes(serve):
     cookie = {"Cookie": "other=1; " + server.headers["Set-Cookie"].split(";")[0]}
     assert server.request(server.api + "/jobs", headers=cookie)[0] == 200
     assert server.request(server.api + "/jobs/1/cancel", "POST", headers=cookie)[0] == 401
+    assert (
+        server.request(server.api + "/regressions/1/accept", "POST", '{"reason": "x"}', headers=cookie)[0]
+        == 401
+    )
     server_command(*server.args, "token", "revoke", "1")
     assert server.request(server.api + "/jobs", headers=cookie)[0] == 401
 

@@ -2,12 +2,14 @@
 
 import json
 import os
+import random
 import shutil
 import subprocess
 
 import pytest
-from support.site import COMMITS, HOSTILE, STEP, fill_history
-from support.tools import PROJECT, SLOWER, need, stalled_build, stalled_process
+from support.awkward_runs import CLOSING, LONG_UNIT, TRACED, fill_awkward_runs, sweep
+from support.site import COMMITS, HOSTILE, STEP, fill_history, new_token, recording, row
+from support.tools import BIN, PROJECT, benchgate, SLOWER, need, stalled_build, stalled_process
 
 
 @pytest.fixture
@@ -19,7 +21,7 @@ def browse():
     chromium = need(shutil.which("chromium"), "no Chromium")
 
     def run(scenario, server, **facts):
-        setting = json.dumps({"chromium": chromium, "port": server.port, **facts})
+        setting = json.dumps({"chromium": chromium, "port": server and server.port, **facts})
         command = ["node", PROJECT / f"tests/browser/{scenario}.test.js"]
         assert subprocess.run(command, env={**os.environ, "SETTING": setting}, timeout=600).returncode == 0
 
@@ -33,8 +35,41 @@ def test_a_private_history(browse, serve):
     )
 
 
-def test_a_running_job(browse, server, project, tmp_path):
+def test_reports_and_regressions(browse, serve):
+    server = serve(public=False)
+    token, runs = fill_awkward_runs(server)
+    facts = {"runs": runs, "hostile": HOSTILE, "traced": TRACED, "longUnit": LONG_UNIT}
+    browse("report", server, token=token, readToken=new_token(server, "read"), **facts)
+
+
+def test_a_report_in_a_file(browse, tmp_path):
+    chance = random.Random(1)
+    report = recording(STEP, "h100", chance)["report"]
+    report["benchmarks"] = [*sweep(chance), row(CLOSING, 1000, 1.4, chance)]
+    (tmp_path / "report.json").write_text(json.dumps(report))
+    done = benchgate("publish", "report.json", "--report", "html=report.html")
+    assert "5 regressions" in done.stdout, done.stderr
+    browse("file", None, file=(tmp_path / "report.html").as_uri(), closing=CLOSING)
+
+
+def test_running_jobs(browse, serve, project, tmp_path):
+    server = serve(public=False)
+    read_token, token = new_token(server, "read"), new_token(server, "write")
     build = stalled_build(tmp_path)["build.sh"] + f"\ncat <<'END'\n{HOSTILE}\nEND"
-    server.pull(1, project.commit({**SLOWER, "build.sh": build}, branch="topic"))
+    head = project.commit({**SLOWER, "build.sh": build}, branch="topic")
+    server.pull(1, head)
     stalled_process(tmp_path)
-    browse("job", server, go=str(tmp_path / "go"), hostile=HOSTILE)
+    for number in (2, 3):
+        server.pull(number, project.commit(SLOWER, branch=f"topic-{number}"))
+    assert server.comment("/benchgate run --filter reverse*")
+    server.push(project.base, project.commit(SLOWER))
+    revoke = [str(word) for word in (BIN / "benchgate-server", *server.args, "token", "revoke", 1)]
+    browse(
+        "job",
+        server,
+        go=str(tmp_path / "go"),
+        hostile=HOSTILE,
+        token=token,
+        readToken=read_token,
+        revoke=revoke,
+    )

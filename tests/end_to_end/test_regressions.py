@@ -112,6 +112,8 @@ def test_commits_that_do_not_build_leave_a_range(serve, project):
     (record,) = server.get("/regressions?state=open")["regressions"]
     assert (record["previous"], record["current"], record["commit"]) == (fast, tip, None)
     assert "could not be built" in record["note"]
+    steps = [job for job in jobs(server, "bisect") if job["regression"] == record["id"]]
+    assert (record["commits_in_range"], record["bisect_steps"]) == (2, len(steps))
 
 
 def test_what_fresh_rounds_do_not_confirm_is_not_reproduced(serve, project):

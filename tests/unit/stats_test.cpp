@@ -84,11 +84,18 @@ TEST(TimerTick, IsWhatTheValuesShow) {
   EXPECT_EQ(stats::timer_tick(std::vector<double>{0.31, 0.32}), 0);
 }
 
-std::vector<stats::Shift> shifts_in(std::uint64_t seed, const std::function<double(Random&, double)>& value) {
+struct SizedShift : stats::Shift {
+  double rise = 0;
+};
+
+std::vector<SizedShift> shifts_in(std::uint64_t seed, const std::function<double(Random&, double)>& value) {
   Random random(seed);
   std::vector<double> series(150);
   for (std::size_t i = 0; i < series.size(); ++i) series[i] = value(random, double(i)) + normal(random, 0.01);
-  return stats::find_shifts(series, 0.02);
+  std::vector<SizedShift> shifts;
+  for (const stats::Shift& shift : stats::find_shifts(series, 0.02))
+    shifts.push_back({shift, series[shift.after] - series[shift.before]});
+  return shifts;
 }
 
 TEST(ChangePoints, FindAStepAmongSpikes) {
@@ -99,7 +106,9 @@ TEST(ChangePoints, FindAStepAmongSpikes) {
     ASSERT_EQ(shifts.size(), 1U) << seed;
     EXPECT_EQ(shifts[0].to, 90U);
     EXPECT_FALSE(shifts[0].gradual);
-    EXPECT_NEAR(shifts[0].level_after - shifts[0].level_before, 0.08, 0.01);
+    EXPECT_TRUE(shifts[0].confirmed);
+    // Each level is the median of five values, so this is about three standard errors.
+    EXPECT_NEAR(shifts[0].rise, 0.08, 0.025);
   }
 }
 
@@ -108,11 +117,22 @@ TEST(ChangePoints, FindACreepThatNoSingleCommitShows) {
     const auto shifts =
         shifts_in(seed, [](Random& /*random*/, double i) { return 0.002 * std::clamp(i - 40, 0.0, 70.0); });
     ASSERT_FALSE(shifts.empty()) << seed;
-    const auto largest =
-        std::ranges::max(shifts, {}, [](const auto& s) { return s.level_after - s.level_before; });
+    const auto largest = std::ranges::max(shifts, {}, [](const auto& s) { return s.rise; });
     EXPECT_TRUE(largest.gradual) << seed;
     EXPECT_NEAR(double(largest.from), 40, 25) << seed;
     EXPECT_NEAR(double(largest.to), 110, 25) << seed;
+  }
+}
+
+TEST(ChangePoints, CallAJumpAStepHoweverRecentItIs) {
+  for (std::size_t length = 1; length < 15; ++length) {
+    const auto shifts =
+        shifts_in(length, [&](Random& /*random*/, double i) { return i + double(length) >= 150 ? 2.3 : 0; });
+    ASSERT_EQ(shifts.size(), 1U) << length;
+    EXPECT_EQ(shifts[0].to, 150 - length);
+    EXPECT_FALSE(shifts[0].gradual);
+    EXPECT_EQ(shifts[0].confirmed, length >= stats::shortest_level);
+    EXPECT_NEAR(shifts[0].rise, 2.3, 0.04);
   }
 }
 

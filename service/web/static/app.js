@@ -1,10 +1,12 @@
 import { ApiError, request } from "./lib/api.js";
 import { fill, html, link, remark } from "./lib/dom.js";
 import { Place } from "./lib/place.js";
+import { recall, trackScrolling } from "./lib/state.js";
 import { benchmarkView } from "./views/benchmark.js";
 import { compareView } from "./views/compare.js";
 import { homeView, signInView } from "./views/home.js";
 import { overviewView } from "./views/overview.js";
+import { regressionsView } from "./views/regressions.js";
 import { commitView, jobView, runView } from "./views/run.js";
 import { runsView } from "./views/runs.js";
 
@@ -15,6 +17,7 @@ const VIEWS = new Map([
   ["", overviewView],
   ["benchmark", benchmarkView],
   ["compare", compareView],
+  ["regressions", regressionsView],
   ["runs", runsView],
   ["runs/*", runView],
   ["jobs/*", jobView],
@@ -23,19 +26,38 @@ const VIEWS = new Map([
 
 const nav = /** @type {HTMLElement} */ (document.querySelector("nav"));
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const staleNotice = /** @type {HTMLElement} */ (document.querySelector("#stale"));
 let visit = new AbortController();
+
+/** @param {boolean} isStale */
+function markStale(isStale) {
+  staleNotice.hidden = !isStale;
+  main.classList.toggle("stale", isStale);
+}
+
+const signOut = () => request("session", { method: "DELETE" }).then(show, () => markStale(true));
 
 /** @param {Place | null} place */
 function showNavigation(place, current = "") {
-  const tabs = Object.entries({ "": "Overview", runs: "Runs", compare: "Compare" });
+  const tabs = Object.entries({
+    "": "Overview",
+    regressions: "Regressions",
+    runs: "Runs",
+    compare: "Compare",
+  });
   fill(
     nav,
     html("a", { href: "#/?all", class: "brand" }, "benchgate"),
     place && html("span", { class: "repository" }, place.repository.name),
     place &&
-      tabs.map(([path, title]) =>
-        html("a", { href: place.href(path), "aria-current": path === current && "page" }, title),
+      html(
+        "div",
+        { class: "tabs" },
+        tabs.map(([path, title]) =>
+          html("a", { href: place.href(path), "aria-current": path === current && "page" }, title),
+        ),
       ),
+    place?.repository.signed_in && html("button", { onclick: signOut }, "Sign out"),
   );
 }
 
@@ -51,14 +73,17 @@ async function viewOfAddress(left) {
   if (!view || !/^[\w.-]+\/[\w.-]+\/\w*$/.test(`${owner}/${name}/${id ?? ""}`))
     throw new ApiError(404, "no such page");
   const repository = await (await request(`repositories/${owner}/${name}`, { signal: left })).json();
-  const place = new Place(repository, new URLSearchParams(query.join("?")), left);
+  const place = new Place(repository, { left, reload: show, markStale });
   showNavigation(place, page);
   return view(place, id);
 }
 
 /** @param {unknown} error */
 function failureView(error) {
-  if (error instanceof ApiError && error.status === 401) return signInView(show);
+  if (error instanceof ApiError && error.status === 401) {
+    showNavigation(null);
+    return signInView(show);
+  }
   if (!(error instanceof ApiError)) console.error(error);
   const isMissing = error instanceof ApiError && error.status === 404;
   return [
@@ -75,16 +100,13 @@ async function show() {
   if (!nav.firstChild) showNavigation(null);
   const view = await viewOfAddress(signal).catch((error) => !signal.aborted && failureView(error));
   if (signal.aborted) return;
+  markStale(false);
   fill(main, view).removeAttribute("aria-busy");
   document.title = `${main.querySelector("h1")?.textContent} · benchgate`;
   main.focus({ preventScroll: true });
-  // After the folded parts that start open have been filled.
-  const top = history.state?.top ?? 0;
-  scrollTo(0, top);
-  if (top > 0) setTimeout(scrollTo, 100, 0, top);
+  scrollTo(0, recall("top") ?? 0);
 }
 
-history.scrollRestoration = "manual";
-addEventListener("click", () => history.replaceState({ top: scrollY }, ""), { capture: true });
+trackScrolling();
 addEventListener("hashchange", show);
 show();

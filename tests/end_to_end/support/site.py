@@ -93,17 +93,22 @@ def recording(number, testbed, chance):
     return {"report": report, "commits": [commit], "knows_ancestry": True, "on_default_branch": True}
 
 
-def fill_history(server):
+def new_token(server, scope):
+    return server_command(*server.args, "token", "create", "--scope", scope).stdout.strip()
+
+
+def upload(server, run, token):
+    """Returns the run's id."""
+    status, text = server.request(server.api + "/runs", "POST", json.dumps(run), token)
+    assert status == 201, text
+    return json.loads(text)["id"]
+
+
+def fill_history(server, testbeds=("mi210", "h100")):
     """Returns a read token."""
-    write, read = (
-        server_command(*server.args, "token", "create", "--scope", scope).stdout.strip()
-        for scope in ("write", "read")
-    )
+    write, read = new_token(server, "write"), new_token(server, "read")
     chance = random.Random(1)
-    for testbed in ("mi210", "h100"):
+    for testbed in testbeds:
         for number in range(1, len(COMMITS)):
-            status, text = server.request(
-                server.api + "/runs", "POST", json.dumps(recording(number, testbed, chance)), write
-            )
-            assert status == 201, text
+            upload(server, recording(number, testbed, chance), write)
     return read

@@ -1,5 +1,7 @@
 // Everything is built from nodes, and never from markup, so users' text stays text.
 
+import { keep, recall } from "./state.js";
+
 /** @typedef {Node | string | number | null | undefined | false} Leaf */
 /** @typedef {Leaf | (Leaf | Leaf[])[]} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
@@ -16,6 +18,24 @@ export function fill(element, ...children) {
     if (child || child === 0) element.append(child instanceof Node ? child : String(child));
   }
   return element;
+}
+
+/**
+ * The same for a part that updates itself. The keyboard's place moves to the new element that is most like it.
+ * @param {HTMLElement} element
+ * @param {() => Child} contents Called once the focus is known, since making them may move elements.
+ */
+export function refill(element, contents) {
+  const focused = element.contains(document.activeElement) && document.activeElement;
+  fill(element, contents());
+  if (!focused) return;
+  /** @param {Element} one */
+  const likeness = (one) => one.getAttribute("href") ?? one.textContent;
+  const twin = element.contains(focused)
+    ? focused
+    : [...element.querySelectorAll(focused.tagName)].find((one) => likeness(one) === likeness(focused));
+  if (!twin) element.tabIndex = -1;
+  /** @type {HTMLElement} */ (twin ?? element).focus({ preventScroll: true });
 }
 
 /**
@@ -68,16 +88,27 @@ export const facts = (...phrases) =>
 
 /**
  * A folded part, whose contents are made when it is first opened.
+ * @param {string} key Its name within the page, under which it is kept open or shut.
  * @param {Child} title
  * @param {() => Child | Promise<Child>} contents
  */
-export function folded(title, contents, open = false) {
+export function folded(key, title, contents, startsOpen = false) {
   const body = html("div");
-  const details = html("details", { open }, html("summary", {}, title), body);
-  const load = async () => fill(body, await contents());
-  details.addEventListener("toggle", () => load().catch((error) => fill(body, remark(error.message))), {
-    once: true,
+  const isKeptOpen = () => recall(`fold ${key}`) ?? startsOpen;
+  const details = html("details", { open: isKeptOpen() }, html("summary", {}, title), body);
+  let isLoaded = false;
+  function load() {
+    if (!details.open || isLoaded) return;
+    isLoaded = true;
+    const made = contents();
+    if (!(made instanceof Promise)) fill(body, made);
+    else made.catch((error) => remark(error.message)).then((later) => fill(body, later));
+  }
+  details.addEventListener("toggle", () => {
+    if (details.isConnected && details.open !== isKeptOpen()) keep(`fold ${key}`, details.open);
+    load();
   });
+  load();
   return details;
 }
 

@@ -1,6 +1,6 @@
 import { html } from "./dom.js";
 
-/** @import { Testbed } from "./types.js" */
+/** @import { BenchmarkId, Testbed } from "./types.js" */
 
 /** @type {Record<string, string[]>} */
 const LARGER_UNITS = {
@@ -15,6 +15,7 @@ export function amount(value, unit, digits = 3) {
   const units = Object.hasOwn(LARGER_UNITS, unit)
     ? LARGER_UNITS[unit]
     : ["", "k", "M", "G"].map((prefix) => `${prefix} ${unit}`.trim());
+  if (value === 0) return `0\u00a0${units[0]}`;
   let step = 0;
   for (; Math.abs(value) >= 999.5 && step + 1 < units.length; step++) value /= 1000;
   const figure = Math.abs(value) >= 10 ** digits ? value.toFixed(0) : value.toPrecision(digits);
@@ -40,12 +41,32 @@ export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${
 /** @param {string} moment */
 export const date = (moment) => html("time", { datetime: moment, title: moment }, moment.slice(0, 10));
 
+/** With the time of day, in the reader's own zone. @param {string} time */
+export function moment(time) {
+  // Swedish is a locale that writes dates as ISO 8601 does.
+  const text = new Date(time).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
+  return html("time", { datetime: time, title: time }, text);
+}
+
+/** @param {BenchmarkId} id */
+export const keyOf = ({ suite, name, metric }) => JSON.stringify([suite, name, metric]);
+
 /** @param {Testbed} testbed */
 export const hardware = ({ device, driver, toolkit }) =>
   [device, driver && `driver ${driver}`, toolkit].filter(Boolean).join(", ");
 
 /** @type {Record<string, string>} */
-const SIGNS = { regressed: "✗", improved: "✓", failed: "!", error: "!", inconclusive: "?", incomplete: "?" };
+const SIGNS = {
+  regressed: "✗",
+  improved: "✓",
+  failed: "!",
+  error: "!",
+  inconclusive: "?",
+  incomplete: "?",
+  bad: "✗",
+  caution: "?",
+  good: "✓",
+};
 
 /** A sign and a word, so that colour is never alone. @param {string | null} verdict */
 export function badge(verdict, text = verdict) {
@@ -57,6 +78,9 @@ export function badge(verdict, text = verdict) {
     text,
   );
 }
+
+/** @param {"bad" | "caution" | "good"} tone @param {string} text */
+export const toned = (tone, text) => badge(tone, text);
 
 /** With I8 before I16. */
 export const byName = new Intl.Collator("en", { numeric: true }).compare;

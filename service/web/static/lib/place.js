@@ -1,17 +1,36 @@
-import { request, withQuery } from "./api.js";
+import { ApiError, request, withQuery } from "./api.js";
 import { html, link, wrapping } from "./dom.js";
+import { Page } from "./page.js";
+import { addressWith, currentQuery, remember } from "./state.js";
 
 /** @import { Query } from "./api.js" */
 /** @import { BenchmarkId, Repository } from "./types.js" */
 
+/** A server that takes longer than this to answer is taken to be gone. */
+const PATIENCE_SECONDS = 15;
+
+/**
+ * @typedef {object} Visit
+ * @property {AbortSignal} left
+ * @property {() => void} reload Shows the address anew.
+ * @property {(isStale: boolean) => void} markStale
+ */
+
 /** One repository's page that is being shown: its data, its address, and links from it. */
-export class Place {
-  /** @param {Repository} repository @param {URLSearchParams} query @param {AbortSignal} left */
-  constructor(repository, query, left) {
+export class Place extends Page {
+  /** @param {Repository} repository @param {Visit} visit */
+  constructor(repository, visit) {
+    super(repository.suites);
     this.repository = repository;
-    this.query = query;
-    this.left = left;
-    this.testbed = query.get("testbed");
+    this.visit = visit;
+    this.left = visit.left;
+    this.testbed = this.query.get("testbed");
+    /** The tasks of `follow` that are failing. @type {Set<unknown>} */
+    this.failing = new Set();
+  }
+
+  get query() {
+    return currentQuery();
   }
 
   /** @param {string} path @param {Query} query */
@@ -25,10 +44,10 @@ export class Place {
   }
 
   /** @param {string} path @param {Query} query */
-  download(path, query) {
+  download(path, query, format = "csv") {
     return link(
-      withQuery(`api/v1/repositories/${this.repository.name}/${path}`, { ...query, format: "csv" }),
-      "CSV",
+      withQuery(`api/v1/repositories/${this.repository.name}/${path}`, { ...query, format }),
+      format.toUpperCase(),
     );
   }
 
@@ -37,29 +56,54 @@ export class Place {
     return withQuery(`#/${this.repository.name}/${path}`, { testbed: this.testbed, ...query });
   }
 
-  /** Notes a choice in the address, without showing the page anew. @param {Query} changes */
-  remember(changes) {
-    const address = withQuery(location.hash.split("?")[0], { ...Object.fromEntries(this.query), ...changes });
-    this.query = new URLSearchParams(address.split("?")[1]);
-    history.replaceState(history.state, "", address);
-  }
-
   /** The default is the testbed that reported last, so a shared address must name its own. @param {string} testbed */
   pin(testbed) {
     this.testbed = testbed;
-    this.remember({ testbed });
+    remember({ testbed });
   }
 
   /** @param {Query} changes */
   go(changes) {
-    location.hash = withQuery(location.hash.split("?")[0], { ...Object.fromEntries(this.query), ...changes });
+    location.hash = addressWith(changes);
   }
 
-  /** Runs the task again and again until the page is left. @param {number} seconds @param {() => Promise<unknown>} task */
-  every(seconds, task) {
-    // A server that is restarting is simply asked again.
-    const timer = setInterval(() => document.hidden || task().catch(() => {}), 1000 * seconds);
-    this.left.addEventListener("abort", () => clearInterval(timer));
+  /**
+   * Draws something now, and again whenever it has changed, until the page is left or `draw` returns false.
+   * Returns a function that asks at once.
+   * @template T @param {() => Promise<T>} load @param {(answer: T) => unknown} draw
+   */
+  async follow(load, draw, seconds = 3) {
+    let drawn = "";
+    let isOver = false;
+    const update = async () => {
+      const answer = await load();
+      const text = JSON.stringify(answer);
+      if (text !== drawn) isOver = (await draw(answer)) === false;
+      drawn = text;
+    };
+    /** @param {boolean} fails */
+    const mark = (fails) => {
+      if (fails) this.failing.add(load);
+      else this.failing.delete(load);
+      if (!this.left.aborted) this.visit.markStale(this.failing.size > 0);
+    };
+    const poll = async () => {
+      if (isOver || this.left.aborted) return;
+      const timer = setTimeout(mark, 1000 * PATIENCE_SECONDS, true);
+      try {
+        if (!document.hidden) await update().then(() => mark(false));
+      } catch (error) {
+        // A refusal will not pass, and the page for it says what to do. A server that is restarting is asked again.
+        if (error instanceof ApiError && [401, 403, 404].includes(error.status) && !this.left.aborted)
+          this.visit.reload();
+        else mark(true);
+      }
+      clearTimeout(timer);
+      setTimeout(poll, 1000 * seconds);
+    };
+    await update();
+    setTimeout(poll, 1000 * seconds);
+    return update;
   }
 
   /**
@@ -72,19 +116,13 @@ export class Place {
       : this.href(`runs/${run}`);
   }
 
-  /** @param {BenchmarkId} id */
-  title({ suite, name, metric }) {
-    const prefix = this.repository.suites.length > 1 && suite ? `${suite}/` : "";
-    return prefix + name + (metric === "time" || metric === "value" ? "" : ` (${metric})`);
-  }
-
   /** @param {BenchmarkId & {unit: string}} id */
-  benchmarkLink(id, text = this.title(id)) {
+  benchmarkLink(id, text = this.title(id), testbed = this.testbed) {
     const { suite, name, metric } = id;
     const unit = id.unit === "ns" ? null : id.unit;
     return html(
       "a",
-      { class: "name", href: this.href("benchmark", { name, suite, metric, unit }) },
+      { class: "name", href: this.href("benchmark", { name, suite, metric, unit, testbed }) },
       wrapping(text),
     );
   }
@@ -97,9 +135,7 @@ export class Place {
 
   /** @param {string | null} commit */
   commitLink(commit) {
-    return commit
-      ? this.forgeLink(`commit/${encodeURIComponent(commit)}`, html("code", {}, commit.slice(0, 7)))
-      : "none";
+    return commit ? this.forgeLink(`commit/${encodeURIComponent(commit)}`, super.commitLink(commit)) : "none";
   }
 
   /** @param {{pull_request: number | null, branch: string | null}} work */

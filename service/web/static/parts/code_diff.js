@@ -1,4 +1,4 @@
-import { folded, html, remark } from "../lib/dom.js";
+import { facts, folded, html, remark } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { table } from "./table.js";
 
@@ -43,10 +43,22 @@ function diffOf({ diff = "", diff_cut }) {
   ];
 }
 
-/** @param {CodeDiff} code */
-export function codeDiff({ not_compared, summary, kernels }) {
-  /** @param {Kernel[]} some */
-  const list = (some) =>
+/** One kernel's figures and instructions. @param {Kernel} kernel */
+export const kernelDiff = (kernel) =>
+  html(
+    "div",
+    {},
+    facts(
+      `${kernel.status}, ${kernel.architecture}`,
+      ...FIGURES.map(([key, title]) => [`${title} `, figure(kernel, key)]),
+    ),
+    diffOf(kernel),
+  );
+
+/** @param {CodeDiff} code @param {number} index Its place among the report's. */
+export function codeDiff({ not_compared, summary, kernels }, index) {
+  /** @param {Kernel[]} some @param {string} id */
+  const list = (some, id) =>
     table(
       some,
       [
@@ -63,17 +75,27 @@ export function codeDiff({ not_compared, summary, kernels }) {
           kind: /registers|spill/.test(key) ? "number" : "number wide",
         })),
       ],
-      { first: 20, more: diffOf },
+      {
+        id: `${id} kernels ${index}`,
+        first: 20,
+        details: { key: ({ name, architecture }) => `${name} ${architecture}`, contents: diffOf },
+      },
     );
   const differing = kernels.filter(({ status }) => status !== "identical");
   return html(
     "div",
     {},
     not_compared.map((reason) => remark(`Not compared: ${reason}`)),
-    differing.length > 0 && list(differing),
+    differing.length > 0 && list(differing, "differing"),
     summary.identical > 0 &&
-      folded(`${counted(summary.identical, "kernel")} of ${summary.kernels} identical`, () =>
-        list(kernels.filter(({ status }) => status === "identical")),
+      folded(
+        `identical ${index}`,
+        `${counted(summary.identical, "kernel")} of ${summary.kernels} identical`,
+        () =>
+          list(
+            kernels.filter(({ status }) => status === "identical"),
+            "identical",
+          ),
       ),
   );
 }

@@ -1,10 +1,14 @@
 import { html } from "../lib/dom.js";
 import { amount } from "../lib/format.js";
+import { DRAG_PIXELS, Zoom, followInput } from "./chart_zoom.js";
 
 /** @import uPlot from "../vendor/uplot.js" */
 /** @import { History, Point } from "../lib/types.js" */
 
 const DASHES = [[], [6, 4], [2, 3], [10, 3, 2, 3]];
+const AXIS_FONT = "12px system-ui";
+/** A longer unit stands above the axis, and not beside every tick. */
+const LONGEST_UNIT = 5;
 
 /** @param {{testbed_changed: boolean, new_sampling?: string}} point */
 const startsEpoch = (point) => point.testbed_changed || Boolean(point.new_sampling);
@@ -15,7 +19,7 @@ const startsEpoch = (point) => point.testbed_changed || Boolean(point.new_sampli
  * @param {History} history
  */
 function noiseBand({ points, changes }) {
-  const steps = new Set(changes.filter(({ kind }) => kind === "step").map(({ to_commit }) => to_commit));
+  const steps = new Set(changes.filter(({ kind }) => kind !== "creep").map(({ to_commit }) => to_commit));
   /** @type {Point[][]} */
   const stretches = [];
   for (const point of points) {
@@ -43,18 +47,20 @@ const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${n
 
 /** @param {uPlot} plot @param {History} history */
 function drawMarks({ ctx, bbox, valToPos }, { points, changes }) {
-  const verdicts = new Map(changes.map(({ to_commit, verdict }) => [to_commit, verdict]));
+  const verdicts = new Map(
+    changes.map(({ to_commit, verdict, confirmed }) => [to_commit, confirmed ? verdict : "unsure"]),
+  );
   ctx.save();
   ctx.font = `${13 * devicePixelRatio}px system-ui`;
   ctx.textAlign = "center";
   ctx.textBaseline = "bottom";
   ctx.lineWidth = devicePixelRatio;
   for (const point of points) {
-    const verdict = verdicts.get(point.commit) ?? point.verdict;
-    const sign = startsEpoch(point) ? "◆" : verdict === "regressed" ? "✗" : verdict === "improved" && "✓";
+    const verdict = verdicts.get(point.commit) ?? point.verdict ?? "";
+    const sign = startsEpoch(point) ? "◆" : { regressed: "✗", improved: "✓", unsure: "?" }[verdict];
     const x = valToPos(point.position, "x", true);
     if (!sign || x < bbox.left || x > bbox.left + bbox.width + 1) continue;
-    ctx.fillStyle = ctx.strokeStyle = colour(startsEpoch(point) ? "quiet" : String(verdict));
+    ctx.fillStyle = ctx.strokeStyle = colour(startsEpoch(point) ? "quiet" : verdict);
     ctx.fillText(sign, x, bbox.top);
     ctx.setLineDash([3 * devicePixelRatio, 3 * devicePixelRatio]);
     ctx.stroke(new Path2D(`M${x} ${bbox.top}v${bbox.height}`));
@@ -62,11 +68,32 @@ function drawMarks({ ctx, bbox, valToPos }, { points, changes }) {
   ctx.restore();
 }
 
+/** With as many digits as it takes to tell them apart. @param {number[]} ticks @param {string} unit */
+function tickLabels(ticks, unit) {
+  const step = Math.abs(ticks[1] - ticks[0]);
+  const largest = Math.max(...ticks.map(Math.abs));
+  const digits = Math.floor(Math.log10(largest)) - Math.floor(Math.log10(step) - 1e-9) + 1;
+  return ticks.map((value) => amount(value, unit, Math.min(9, Math.max(3, digits || 3))).trim());
+}
+
+/** @param {uPlot} plot @param {string[] | null} labels */
+function axisWidth({ ctx }, labels) {
+  ctx.save();
+  ctx.font = AXIS_FONT;
+  const widest = Math.max(0, ...(labels ?? []).map((label) => ctx.measureText(label).width));
+  ctx.restore();
+  return Math.ceil(widest) + 14;
+}
+
 /**
  * @param {History[]} histories The first has the band and the marks.
- * @param {{onPoint: (position: number) => void, onZoom: (from: number, to: number) => void, left: AbortSignal}} events
+ * @param {object} events
+ * @param {(position: number) => void} events.onPoint
+ * @param {(position: number) => void} events.onOpen
+ * @param {(ends: string[] | null) => void} events.onZoom Takes the first and the last commit that show, or null for all.
+ * @param {AbortSignal} events.left
  */
-export async function historyChart(histories, { onPoint, onZoom, left }) {
+export async function historyChart(histories, { onPoint, onOpen, onZoom, left }) {
   const { default: Plot } = await import("../vendor/uplot.js");
   const [own] = histories;
   const commits = new Map(
@@ -84,6 +111,7 @@ export async function historyChart(histories, { onPoint, onZoom, left }) {
     ),
   );
   const axis = {
+    font: AXIS_FONT,
     stroke: () => colour("quiet"),
     grid: { stroke: () => colour("line"), width: 1 },
     ticks: { show: false },
@@ -92,15 +120,18 @@ export async function historyChart(histories, { onPoint, onZoom, left }) {
     class: "chart",
     tabindex: 0,
     role: "group",
-    "aria-label": "History. The arrow keys move from commit to commit.",
+    "aria-label":
+      "History. The arrow keys move from commit to commit, + and - zoom, and Enter opens a commit.",
   });
+  const isUnitLong = own.unit.length > LONGEST_UNIT;
+  if (isUnitLong) element.append(html("div", { class: "quiet unit" }, own.unit));
   const plot = new Plot(
     {
       width: 600,
       height: 340,
       padding: [22, 12, 0, 0],
       legend: { show: false },
-      cursor: { y: false, points: { show: false } },
+      cursor: { y: false, drag: { dist: DRAG_PIXELS }, points: { show: false } },
       scales: { x: { time: false } },
       series: [
         {},
@@ -131,17 +162,14 @@ export async function historyChart(histories, { onPoint, onZoom, left }) {
         },
         {
           ...axis,
-          size: 78,
-          values: (_, splits) =>
-            splits.map((value) =>
-              amount(value, own.unit, Math.abs(splits[1] - splits[0]) < value / 100 ? 4 : 3),
-            ),
+          size: axisWidth,
+          values: (_, splits) => tickLabels(splits, isUnitLong ? "" : own.unit),
         },
       ],
       hooks: {
         draw: [(chart) => drawMarks(chart, own)],
         setCursor: [({ cursor }) => typeof cursor.idx === "number" && onPoint(positions[cursor.idx])],
-        setScale: [({ scales }, key) => key === "x" && onZoom(scales.x.min ?? 0, scales.x.max ?? 0)],
+        setScale: [(_, key) => key === "x" && reportZoom()],
       },
     },
     [positions, ...edges, ...lines],
@@ -161,18 +189,13 @@ export async function historyChart(histories, { onPoint, onZoom, left }) {
     sizes.disconnect();
     plot.destroy();
   });
-  element.addEventListener("keydown", (event) => {
-    const step = event.key === "ArrowLeft" ? -1 : Number(event.key === "ArrowRight");
-    const position = step && positions[(plot.cursor.idx ?? positions.length - 1) + step];
-    if (position) plot.setCursor({ left: plot.valToPos(position, "x"), top: 10 });
-  });
-  /** @param {number} from @param {number} to */
-  const zoom = (from, to) =>
-    from < positions[positions.length - 1] &&
-    to > positions[0] &&
-    plot.setScale("x", {
-      min: Math.max(from, positions[0]),
-      max: Math.min(to, positions[positions.length - 1]),
-    });
-  return { element, zoom };
+
+  const zoom = new Zoom(plot, positions);
+  function reportZoom() {
+    const [first, last] = zoom.range;
+    const isWhole = first === 0 && last === positions.length - 1;
+    onZoom(isWhole ? null : [first, last].map((i) => commits.get(positions[i]) ?? ""));
+  }
+  followInput(element, zoom, onOpen);
+  return { element, zoom, commits: positions.map((position) => commits.get(position) ?? "") };
 }

@@ -1,4 +1,4 @@
-import { fill, html, link, remark } from "../lib/dom.js";
+import { html, link, refill, remark } from "../lib/dom.js";
 import { table } from "./table.js";
 
 /** @import { Place } from "../lib/place.js" */
@@ -18,35 +18,33 @@ const STATES = {
 /** @param {Job} job */
 export const progressOf = (job) => job.progress ?? STATES[job.state] + (job.detail ? `: ${job.detail}` : "");
 
+/** @param {Place} place @param {Job[]} jobs */
+function listOf(place, jobs) {
+  if (jobs.length === 0) return remark("Nothing is waiting. A push or a pull request starts a job.");
+  return table(
+    jobs.toSorted((a, b) => Number(b.state === "running") - Number(a.state === "running")),
+    [
+      { title: "Job", cell: (job) => link(place.href(`jobs/${job.id}`), job.id) },
+      { title: "For", cell: (job) => [place.subjectLink(job), " ", place.commitLink(job.commit)] },
+      { title: "Testbed", cell: (job) => job.testbed, kind: "wide" },
+      { title: "State", cell: progressOf },
+    ],
+    { first: 5 },
+  );
+}
+
 /** It keeps itself up to date. @param {Place} place */
 export async function queue(place) {
   const element = html("div");
-  let shown = "";
-  async function update() {
-    /** @type {{jobs: Job[]}} */
-    const answer = await place.get("jobs", { active: "true", limit: 500 });
-    const jobs = answer.jobs.filter((job) => job.kind !== "scan");
-    // Redrawing would take the keyboard's place away.
-    if (shown === JSON.stringify(jobs) || element.contains(document.activeElement)) return;
-    shown = JSON.stringify(jobs);
-    jobs.sort((a, b) => Number(b.state === "running") - Number(a.state === "running"));
-    fill(
-      element,
-      jobs.length === 0
-        ? remark("Nothing is waiting. A push or a pull request starts a job.")
-        : table(
-            jobs,
-            [
-              { title: "Job", cell: (job) => link(place.href(`jobs/${job.id}`), job.id) },
-              { title: "For", cell: (job) => [place.subjectLink(job), " ", place.commitLink(job.commit)] },
-              { title: "Testbed", cell: (job) => job.testbed, kind: "wide" },
-              { title: "State", cell: progressOf },
-            ],
-            { first: 5 },
-          ),
-    );
-  }
-  await update();
-  place.every(3, update);
+  await place.follow(
+    () => place.get("jobs", { active: "true", limit: 500 }),
+    (/** @type {{jobs: Job[]}} */ { jobs }) =>
+      refill(element, () =>
+        listOf(
+          place,
+          jobs.filter(({ kind }) => kind !== "scan"),
+        ),
+      ),
+  );
   return element;
 }

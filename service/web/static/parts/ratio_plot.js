@@ -29,7 +29,9 @@ export function ratioPlot(all, titleOf, choose) {
   const y = (ratio) => Math.min(200, Math.max(0, (200 * (high - Math.log(ratio))) / (high - low)));
   /** @type {number[]} */
   const ticks = [];
-  for (const ratio of [1, 2, 0.5, 10, 0.1, 5, 1.5, 1.2, 0.8, 1.1, 0.9, 1.05, 0.95, 1.02, 0.98, 50, 100]) {
+  for (const ratio of [
+    1, 2, 0.5, 10, 0.1, 5, 1.5, 1.2, 0.8, 1.1, 0.9, 1.05, 0.95, 1.02, 0.98, 1.4, 0.7, 3, 0.25, 20, 50, 100,
+  ]) {
     if (y(ratio) > 4 && y(ratio) < 196 && ticks.every((other) => Math.abs(y(other) - y(ratio)) > 22))
       ticks.push(ratio);
   }

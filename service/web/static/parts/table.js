@@ -1,4 +1,6 @@
 import { fill, html } from "../lib/dom.js";
+import { byName } from "../lib/format.js";
+import { currentQuery, keep, recall, remember } from "../lib/state.js";
 
 /** @import { Child } from "../lib/dom.js" */
 
@@ -7,57 +9,88 @@ import { fill, html } from "../lib/dom.js";
  * @typedef {object} Column
  * @property {string} title
  * @property {(row: T) => Child} cell
- * @property {(row: T) => number | string} [key] What it sorts by.
+ * @property {(row: T) => number | string} [key] What it sorts by. A page has only one table that sorts.
  * @property {string} [kind] "number" aligns right, and "wide" hides it on a phone.
  */
 
 /**
  * @template T
+ * @typedef {object} Options
+ * @property {string} [id] Its name within the page, under which its length and its opened rows are kept.
+ * @property {number} [first] How many rows show at first.
+ * @property {{key: (row: T) => string, contents: (row: T) => Child}} [details] What a row unfolds to.
+ */
+
+/** @param {number | string} a @param {number | string} b */
+const compare = (a, b) => (typeof a === "string" ? byName(a, String(b)) : a - Number(b));
+
+/**
+ * @template T
  * @param {T[]} rows
  * @param {Column<T>[]} columns
- * @param {{first?: number, more?: (row: T) => Child}} options How many rows show at first, and what a row unfolds to.
+ * @param {Options<T>} options
  */
-export function table(rows, columns, { first = 100, more } = {}) {
+export function table(rows, columns, { id = columns[0].title, first = 100, details } = {}) {
   const body = html("tbody");
-  const button = html("button", { onclick: () => show(body.querySelectorAll(".row").length + 500) });
+  const shown = () => recall(`length of ${id}`) ?? first;
+  const button = html("button", { onclick: showMore }, `Show more of the ${rows.length}`);
 
-  /** @param {T} row */
-  function line(row) {
-    const cells = columns.map(({ cell, kind }) => html("td", { class: kind }, cell(row)));
-    const element = html("tr", { class: "row" }, cells);
-    if (!more) return element;
-    const extra = html("td", { colspan: columns.length + 1 });
-    const extraLine = html("tr", {}, extra);
-    const toggle = html("button", { class: "unfold", "aria-expanded": "false", "aria-label": "Details" });
-    toggle.addEventListener("click", () => {
-      toggle.setAttribute("aria-expanded", String(!extraLine.isConnected));
-      if (extraLine.isConnected) return extraLine.remove();
-      fill(extra, more(row));
-      element.after(extraLine);
-    });
-    element.append(html("td", {}, toggle));
-    return element;
+  function showMore() {
+    const count = shown();
+    keep(`length of ${id}`, count + 500);
+    draw();
+    const added = body.querySelectorAll(":scope > .row")[count];
+    /** @type {HTMLElement | null} */ (added.querySelector("a, button"))?.focus({ preventScroll: true });
   }
 
-  /** @param {number} count */
-  function show(count) {
-    fill(body, rows.slice(0, count).map(line));
-    fill(button, `Show more of the ${rows.length}`).hidden = count >= rows.length;
+  /** @param {T} row */
+  function lines(row) {
+    const cells = columns.map(({ cell, kind }) => html("td", { class: kind }, cell(row)));
+    const line = html("tr", { class: "row" }, cells);
+    if (!details) return [line];
+    const key = `${id}: ${details.key(row)}`;
+    const unfolded = () => html("tr", {}, html("td", { colspan: columns.length + 1 }, details.contents(row)));
+    let extra = recall(key) ? unfolded() : null;
+    const toggle = html("button", {
+      class: "unfold",
+      "aria-expanded": String(!!extra),
+      "aria-label": "Details",
+    });
+    toggle.addEventListener("click", () => {
+      extra?.remove();
+      extra = extra ? null : unfolded();
+      if (extra) line.after(extra);
+      toggle.setAttribute("aria-expanded", String(!!extra));
+      keep(key, !!extra);
+    });
+    line.append(html("td", {}, toggle));
+    return [line, extra];
   }
 
   const headings = columns.map(({ title, key, kind }) => {
-    const heading = html("th", { class: kind, scope: "col" }, title);
-    if (!key) return heading;
+    const name = title.toLowerCase();
     const sort = () => {
-      const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-      for (const other of headings) other.removeAttribute("aria-sort");
-      heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-      rows = rows.toSorted((a, b) => sign * (key(a) < key(b) ? -1 : Number(key(a) > key(b))));
-      show(first);
+      remember({ sort: currentQuery().get("sort") === name ? `-${name}` : name });
+      draw();
     };
-    return fill(heading, html("button", { onclick: sort }, title));
+    return html("th", { class: kind, scope: "col" }, key ? html("button", { onclick: sort }, title) : title);
   });
-  show(first);
-  const head = html("thead", {}, html("tr", {}, headings, more && html("td")));
+
+  function draw() {
+    const sort = currentQuery().get("sort") ?? "";
+    const sign = sort.startsWith("-") ? -1 : 1;
+    let ordered = rows;
+    columns.forEach(({ title, key }, i) => {
+      if (!key || title.toLowerCase() !== sort.replace(/^-/, ""))
+        return headings[i].removeAttribute("aria-sort");
+      headings[i].setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+      ordered = rows.toSorted((a, b) => sign * compare(key(a), key(b)));
+    });
+    fill(body, ordered.slice(0, shown()).map(lines));
+    button.hidden = shown() >= rows.length;
+  }
+
+  draw();
+  const head = html("thead", {}, html("tr", {}, headings, details && html("td")));
   return html("div", { class: "scroll" }, html("table", {}, head, body), button);
 }

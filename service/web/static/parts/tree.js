@@ -1,7 +1,7 @@
-import { fill, folded, grouped, html, remark, svg } from "../lib/dom.js";
+import { fill, folded, grouped, html, refill, remark, svg } from "../lib/dom.js";
 import { amount, byName, median } from "../lib/format.js";
+import { NO_MATCH, searchField } from "../lib/search.js";
 
-/** @import { Child } from "../lib/dom.js" */
 /** @import { Place } from "../lib/place.js" */
 /** @import { Listed } from "../lib/types.js" */
 /** @typedef {{benchmark: Listed, path: string[]}} Entry */
@@ -38,7 +38,12 @@ function branch(place, entries, depth, open) {
       return html(
         "li",
         {},
-        folded(title, () => branch(place, members, depth + 1, open), open || groups.size === 1),
+        folded(
+          members[0].path.slice(0, depth + 1).join("/"),
+          title,
+          () => branch(place, members, depth + 1, open),
+          open || groups.size === 1,
+        ),
       );
     }
     return members.map(({ benchmark, path }) =>
@@ -54,10 +59,10 @@ function branch(place, entries, depth, open) {
   return html("ul", { class: "tree" }, items);
 }
 
-/** @param {Place} place @returns {Promise<Child>} */
-export async function benchmarkTree(place) {
+/** Its `update` fills it. @param {Place} place */
+export function benchmarkTree(place) {
   const found = html("div");
-  const field = html("input", { type: "search", value: place.query.get("search") });
+  const field = searchField(() => search().catch((error) => fill(found, remark(error.message))));
 
   async function search() {
     const text = field.value;
@@ -73,32 +78,21 @@ export async function benchmarkTree(place) {
     const retired = entries.filter(({ benchmark }) => benchmark.value === null);
     /** @param {Entry[]} some */
     const tree = (some) => branch(place, some, 0, some.length <= OPEN_UP_TO);
-    fill(
-      found,
+    refill(found, () => [
       next && remark(`These are only ${benchmarks.length} of them. Search for the others.`),
-      entries.length === 0 && remark("No benchmark's name has that. Try a shorter part of it."),
+      entries.length === 0 && remark(NO_MATCH),
       tree(entries.filter(({ benchmark }) => benchmark.value !== null)),
       retired.length > 0 &&
         folded(
+          "retired",
           `${retired.length} not measured lately`,
           () => tree(retired),
           retired.length === entries.length,
         ),
-    );
+    ]);
   }
 
-  field.addEventListener("input", () => {
-    place.remember({ search: field.value || null });
-    search().catch((error) => fill(found, remark(error.message)));
-  });
-  await search();
-  return [
-    html(
-      "div",
-      { class: "controls" },
-      html("label", {}, "Search", field),
-      place.download("benchmarks", { testbed: place.testbed, limit: 5000 }),
-    ),
-    found,
-  ];
+  const download = place.download("benchmarks", { testbed: place.testbed, limit: 5000 });
+  const controls = html("div", { class: "controls" }, html("label", {}, "Search", field), download);
+  return { element: html("div", {}, controls, found), update: search };
 }

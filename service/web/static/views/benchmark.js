@@ -1,11 +1,15 @@
 import { ApiError } from "../lib/api.js";
 import { facts, fill, html, link, remark, section, wrapping } from "../lib/dom.js";
-import { amount, badge, change, counted, date, hardware, range } from "../lib/format.js";
+import { amount, badge, change, counted, date, hardware, range, toned } from "../lib/format.js";
+import { remember } from "../lib/state.js";
+import { evidenceLink, sizeBadge } from "../parts/changes.js";
 import { historyChart } from "../parts/history_chart.js";
 import { table } from "../parts/table.js";
 
 /** @import { Place } from "../lib/place.js" */
 /** @import { History, Point, Testbed } from "../lib/types.js" */
+
+const MOST_POINTS = 10_000;
 
 /** @param {Place} place @param {History[]} histories @param {number} position */
 function readout(place, histories, position) {
@@ -18,42 +22,63 @@ function readout(place, histories, position) {
         point.ratio && [badge(point.verdict), " ", change(point.ratio)],
         [place.commitLink(point.commit), " ", point.subject],
         date(point.committed_at),
+        link(place.href(`commits/${point.commit}`, { testbed }), "All its results"),
       )
     );
   });
 }
 
+/**
+ * The index of the commit that one end of a zoomed address names, or -1. Release 0.1.0 wrote positions there.
+ * @param {string[]} commits @param {number[]} positions @param {string} end
+ */
+const indexOf = (commits, positions, end) =>
+  /^\d{1,6}$/.test(end)
+    ? positions.findIndex((position) => position >= Number(end))
+    : commits.findIndex((commit) => commit.startsWith(end));
+
 /** @param {Place} place @param {History[]} histories */
 async function chartOf(place, histories) {
-  const { points } = histories[0];
-  const [oldest, latest] = [points[0].position, points[points.length - 1].position];
+  const latest = histories[0].points[histories[0].points.length - 1].position;
   const pointed = html("div", { class: "readout", "aria-live": "polite" }, readout(place, histories, latest));
-  const [from, to] = ["from", "to"].map((key) => Number(place.query.get(key)));
+  const ends = ["from", "to"].map((key) => place.query.get(key));
   const chart = await historyChart(histories, {
     left: place.left,
     onPoint: (position) => fill(pointed, readout(place, histories, position)),
-    onZoom: (low, high) =>
-      place.remember(
-        low <= oldest && high >= latest
-          ? { from: null, to: null }
-          : { from: Math.floor(low), to: Math.ceil(high) },
-      ),
+    onOpen: (position) => {
+      const [href] = histories.flatMap(({ testbed, points }) =>
+        points
+          .filter((one) => one.position === position)
+          .map(({ commit }) => place.href(`commits/${commit}`, { testbed })),
+      );
+      location.hash = href;
+    },
+    onZoom: (shown) =>
+      place.left.aborted || remember({ from: shown?.[0].slice(0, 12), to: shown?.[1].slice(0, 12) }),
   });
-  if (from < to) setTimeout(chart.zoom, 0, from, to);
-  const spans = [25, 100].filter((count) => count < points.length);
+  const { zoom, commits } = chart;
+  const [from, to] = ends.map((end) => (end ? indexOf(commits, zoom.positions, end) : -1));
+  const isLost = ends.some((end, i) => end && [from, to][i] < 0);
+  if (from >= 0 || to >= 0) zoom.show(Math.max(from, 0), to < 0 ? commits.length - 1 : to);
+  /** @param {string} text @param {() => void} onclick */
+  const button = (text, onclick) => html("button", { onclick }, text);
   return [
+    isLost &&
+      html(
+        "p",
+        { class: "note caution" },
+        "This address names a commit that is not in the history, so the chart shows more.",
+      ),
     html(
       "div",
       { class: "controls" },
-      spans.map((count) =>
-        html(
-          "button",
-          { onclick: () => chart.zoom(points[points.length - count].position, latest) },
-          `Last ${count}`,
-        ),
-      ),
-      html("button", { onclick: () => chart.zoom(0, Infinity) }, "All"),
-      html("span", { class: "quiet" }, "Drag across the chart to zoom."),
+      [25, 100]
+        .filter((count) => count < commits.length)
+        .map((count) => button(`Last ${count}`, () => zoom.show(commits.length - count, commits.length - 1))),
+      button("All", () => zoom.show(0, Infinity)),
+      button("Zoom in", () => zoom.by(0.5)),
+      button("Zoom out", () => zoom.by(2)),
+      html("span", { class: "quiet" }, "Drag across the chart to zoom. Click a point to open its commit."),
     ),
     chart.element,
     facts(
@@ -61,6 +86,7 @@ async function chartOf(place, histories) {
       html("span", { class: "key band" }, "usual noise"),
       badge("regressed"),
       badge("improved"),
+      histories[0].changes.some(({ confirmed }) => !confirmed) && toned("caution", "to be confirmed"),
       "◆ testbed or sampling changed",
     ),
     pointed,
@@ -75,12 +101,10 @@ function eventsOf(place, { points, changes, unit }) {
       .map((one) => ({
         point,
         what: [
-          badge(one.verdict, change(one.ratio)),
+          sizeBadge(one),
           ` ${amount(one.before, unit)} → ${amount(one.after, unit)}, `,
-          link(
-            place.href("compare", { previous: one.from_commit, current: one.to_commit }),
-            one.kind === "creep" ? `gradually since ${one.from_commit.slice(0, 7)}` : "compare",
-          ),
+          evidenceLink(place, one, point.run),
+          one.kind === "creep" && ` since ${one.from_commit.slice(0, 7)}`,
         ],
       })),
     ...(point.testbed ? [{ point, what: [`◆ Now ${hardware(point.testbed)}`] }] : []),
@@ -126,11 +150,11 @@ function pointsOf(place, history) {
       },
       ...(points.some(({ verdict }) => verdict) ? judged : []),
     ],
-    { first: 10 },
+    { id: "points", first: 10 },
   );
 }
 
-/** @param {Place} place */
+/** @param {Place} place @returns {Promise<import("../lib/dom.js").Child>} */
 export async function benchmarkView(place) {
   const query = Object.fromEntries(
     ["name", "suite", "metric", "unit", "testbed", "limit"].map((key) => [key, place.query.get(key)]),
@@ -144,6 +168,12 @@ export async function benchmarkView(place) {
       ? new ApiError(404, `${error.message}. One that a pull request adds has a history once that is merged.`)
       : error;
   });
+  const from = place.query.get("from");
+  // As commits arrive, those of a zoomed address fall out of the latest ones.
+  if (from && history.next && !query.limit && !history.points.some(({ commit }) => commit.startsWith(from))) {
+    remember({ limit: MOST_POINTS });
+    return benchmarkView(place);
+  }
   if (testbeds.length > 1) place.pin(history.testbed);
   const others = testbeds.map(({ name }) => name).filter((name) => name !== history.testbed);
   const overlaid = place.query.has("overlay")
@@ -169,14 +199,14 @@ export async function benchmarkView(place) {
       `${counted(history.points.length, "commit")} on ${history.testbed}`,
       history.next &&
         !query.limit &&
-        link(place.href("benchmark", { ...query, limit: 10000 }), "Go further back"),
+        link(place.href("benchmark", { ...query, limit: MOST_POINTS }), "Go further back"),
       `${history.better} is better`,
       others.length > 0 && html("label", {}, toggle, "Overlay the other testbeds"),
       ...links,
-      place.download("history", { ...query, limit: 10000 }),
+      place.download("history", { ...query, limit: MOST_POINTS }),
     ),
     html("div", {}, chart),
-    section("Lasting changes", eventsOf(place, history)),
+    section("Changes", eventsOf(place, history)),
     section("Commits", pointsOf(place, history)),
   ];
 }

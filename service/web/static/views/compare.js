@@ -1,9 +1,13 @@
 import { ApiError } from "../lib/api.js";
-import { fill, html, remark } from "../lib/dom.js";
+import { fill, html, link, remark } from "../lib/dom.js";
+import { remember } from "../lib/state.js";
 import { headline, reportPart } from "../parts/report.js";
+import { whyView } from "../parts/why.js";
 
 /** @import { Place } from "../lib/place.js" */
-/** @import { Commit } from "../lib/types.js" */
+/** @import { Commit, Report } from "../lib/types.js" */
+
+const SAME_COMMIT = "Previous and Current are the same commit. Choose two different ones.";
 
 /** A field that suggests commits by id or subject. @param {Place} place @param {string} label @param {string} value @param {Commit[]} recent */
 function commitField(place, label, value, recent) {
@@ -14,7 +18,6 @@ function commitField(place, label, value, recent) {
   const input = html("input", {
     list: list.id,
     value: value.slice(0, 12),
-    required: true,
     placeholder: "An id, or part of a subject",
     spellcheck: "false",
   });
@@ -24,17 +27,38 @@ function commitField(place, label, value, recent) {
       () => {},
     ),
   );
-  return { input, element: html("label", {}, label, input, list) };
+  return { label, input, element: html("label", {}, label, input, list) };
 }
 
 /** @param {Place} place @param {string} text @param {number} [before] @returns {Promise<Commit[]>} */
 const search = async (place, text, before) =>
   (await place.get("commits", { testbed: place.testbed, search: text, before })).commits;
 
-/** The only one that fits, or else the text. @param {Place} place @param {string} text */
-async function commitMeant(place, text) {
+/**
+ * The commit that a field's text means, or else a sentence that says why there is none.
+ * @param {Place} place @param {string} label @param {string} text
+ * @returns {Promise<{commit?: string, mistake?: string}>}
+ */
+async function commitMeant(place, label, text) {
+  if (!text) return { mistake: `${label} is empty. Type a commit's id, or some words of its subject.` };
   const found = await search(place, text);
-  return found.length === 1 ? found[0].commit : text;
+  const exact = found.filter(
+    ({ commit, subject }) => subject === text || commit.startsWith(text.toLowerCase()),
+  );
+  const fitting = exact.length === 1 ? exact : found;
+  if (fitting.length === 1) return { commit: fitting[0].commit };
+  if (found.length > 1) {
+    const examples = found.slice(0, 3).map(({ commit, subject }) => `${commit.slice(0, 7)} (${subject})`);
+    return {
+      mistake: `${label}: several commits match “${text}”, such as ${examples.join(", ")}. Type more, or an id.`,
+    };
+  }
+  // The search covers only the default branch, but any measured commit can be compared.
+  const id = /^[0-9a-f]{7,64}$/i.test(text) && text;
+  const other = id && (await place.get(`commits/${id}`, { testbed: place.testbed }).catch(() => null));
+  return other
+    ? { commit: other.commit }
+    : { mistake: `${label}: no measured commit has “${text}” in its id or its subject.` };
 }
 
 /** Empty if there is none. @param {Place} place @param {string} commit */
@@ -58,11 +82,26 @@ export async function compareView(place) {
     commitField(place, "Previous", previous, commits),
     commitField(place, "Current", current, commits),
   ];
+  const complaint = html("div", { role: "alert" });
   /** @param {Event} event */
   async function submit(event) {
     event.preventDefault();
-    const chosen = await Promise.all(fields.map(({ input }) => commitMeant(place, input.value.trim())));
-    place.go({ previous: chosen[0], current: chosen[1] });
+    const meant = await Promise.all(
+      fields.map(({ label, input }) =>
+        commitMeant(place, label, input.value.trim()).catch((error) => ({
+          commit: "",
+          mistake: error.message,
+        })),
+      ),
+    );
+    if (meant[0].commit && meant[0].commit === meant[1].commit) meant[1].mistake = SAME_COMMIT;
+    fields.forEach(({ input }, i) => input.setAttribute("aria-invalid", String(Boolean(meant[i].mistake))));
+    fill(
+      complaint,
+      meant.map(({ mistake }) => mistake && html("p", {}, mistake)),
+    );
+    if (meant.every(({ mistake }) => !mistake))
+      place.go({ previous: meant[0].commit, current: meant[1].commit });
   }
   const form = html(
     "form",
@@ -71,24 +110,46 @@ export async function compareView(place) {
     html("button", {}, "Compare"),
   );
   if (!previous)
-    return [title, form, remark("No earlier commit was measured. Choose the one to compare with.")];
+    return [
+      title,
+      form,
+      complaint,
+      remark("No earlier commit was measured. Choose the one to compare with."),
+    ];
   const query = { previous, current, testbed: place.testbed };
   try {
-    const report = await place.get("compare", query);
+    /** @type {Report} */
+    const report = await place.get("compare", { ...query, wording: "true" });
+    if (report.previous.commit === report.current.commit)
+      return [title, form, fill(complaint, html("p", {}, SAME_COMMIT))];
     place.pin(report.testbed.name);
-    return [
-      title,
-      form,
-      html("h2", {}, headline(report)),
-      ...reportPart(place, report, place.download("compare", query)),
-    ];
+    // The latest two commits are others tomorrow.
+    remember({ previous, current });
+    const [from, to] = await Promise.all(
+      [previous, current].map(async (id) => (await search(place, id)).at(0)),
+    );
+    const swapped = link(place.href("compare", { previous: current, current: previous }), "Swap them");
+    return (
+      whyView(place, report) ?? [
+        title,
+        form,
+        complaint,
+        from &&
+          to &&
+          from.position > to.position &&
+          html(
+            "p",
+            { class: "note caution" },
+            "Previous is the newer of the two, so slower and faster are reversed. ",
+            swapped,
+          ),
+        html("h2", {}, headline(report)),
+        ...reportPart(place, report, place.download("compare", query)),
+      ]
+    );
   } catch (error) {
-    if (!(error instanceof ApiError)) throw error;
-    return [
-      title,
-      form,
-      html("p", { role: "alert" }, error.message),
-      remark("Clear a field to choose among the measured commits."),
-    ];
+    if (!(error instanceof ApiError) || error.status === 401) throw error;
+    fill(complaint, html("p", {}, error.message));
+    return [title, form, complaint, remark("Clear a field to choose among the measured commits.")];
   }
 }

@@ -1,20 +1,39 @@
-import { facts, fill, folded, html, link, remark, section } from "../lib/dom.js";
-import { amount, date, hardware } from "../lib/format.js";
+import { facts, fill, folded, html, link, refill, remark, section } from "../lib/dom.js";
+import { amount, date, hardware, moment } from "../lib/format.js";
+import { changesTable } from "../parts/changes.js";
 import { progressOf } from "../parts/queue.js";
-import { headline, reportPart, rowsPart } from "../parts/report.js";
+import { headline, reportPart } from "../parts/report.js";
+import { rowsPart } from "../parts/rows.js";
+import { whyView } from "../parts/why.js";
 
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Place } from "../lib/place.js" */
-/** @import { Benchmark, Commit, Job, Outcome, Run, Testbed } from "../lib/types.js" */
+/** @import { Benchmark, Change, Commit, Job, Outcome, Run, Testbed } from "../lib/types.js" */
 
 const SHOWN_LOG_BYTES = 200_000;
+const SHOWN_OPTIONS = 4;
 
-/** @param {Place} place @param {number} job */
-async function logsOf(place, job) {
-  /** @type {{logs: {name: string, bytes: number}[]}} */
-  const { logs } = await place.get(`jobs/${job}/logs`);
+/** @param {Job} job */
+function narrowing({ kind, suites, filters }) {
+  const options = [...suites.map((one) => `--suite ${one}`), ...filters.map((one) => `--filter ${one}`)];
+  const what = { bisect: "a step of a bisect", scheduled: "a scheduled run" }[kind] ?? "a narrowed run";
+  return (
+    options.length > 0 &&
+    html(
+      "p",
+      { class: "note caution" },
+      `This is ${what}, which does not decide the check. It measures only `,
+      html("code", {}, options.slice(0, SHOWN_OPTIONS).join(" ")),
+      options.length > SHOWN_OPTIONS && ` and ${options.length - SHOWN_OPTIONS} more`,
+      ".",
+    )
+  );
+}
+
+/** @param {Place} place @param {number} job @param {{name: string, bytes: number}[]} logs */
+function logsOf(place, job, logs) {
   return logs.map(({ name, bytes }) =>
-    folded([html("span", { class: "name" }, name), ` ${amount(bytes, "B")}`], async () => {
+    folded(name, [html("span", { class: "name" }, name), ` ${amount(bytes, "B")}`], async () => {
       const response = await place.fetch(`jobs/${job}/logs/${encodeURIComponent(name)}`);
       const text = await response.text();
       return [
@@ -31,6 +50,12 @@ export async function commitView(place, id) {
   /** @type {Commit & {testbed: Testbed, benchmarks: (Benchmark & Outcome & {value: number})[]}} */
   const commit = await place.get(`commits/${id}`, query);
   place.pin(commit.testbed.name);
+  /** @type {{changes: (Change & Commit)[]}} */
+  const recent = await place.get("changes", { testbed: place.testbed, limit: 5000 });
+  // A run's own verdicts are in the table of benchmarks.
+  const steps = recent.changes.filter(
+    ({ kind, to_commit }) => kind === "step" && to_commit === commit.commit,
+  );
   const rows = commit.benchmarks.map((one) => ({
     ...one,
     current: one.value,
@@ -45,6 +70,7 @@ export async function commitView(place, id) {
       commit.run && link(place.href(`runs/${commit.run}`), "Its latest run"),
       link(place.href("compare", { current: commit.commit }), "Compare with another commit"),
     ),
+    steps.length > 0 && section("Steps at this commit", changesTable(place, steps)),
     rowsPart(place, rows, place.download(`commits/${id}`, query)),
   ];
 }
@@ -61,52 +87,67 @@ export async function runView(place, id) {
     ];
   /** @type {[import("../lib/types.js").Report, HTMLElement[], Job | null]} */
   const [report, logs, job] = await Promise.all([
-    place.get(`runs/${id}/report`),
-    run.job ? logsOf(place, run.job) : [],
+    place.get(`runs/${id}/report`, { wording: "true" }),
+    run.job ? place.get(`jobs/${run.job}/logs`).then(({ logs }) => logsOf(place, Number(run.job), logs)) : [],
     run.job && place.get(`jobs/${run.job}`),
   ]);
-  return [
-    html("h1", {}, headline(report)),
-    job?.accepted && html("p", { class: "note" }, `✓ Accepted by ${job.accepted.by}: ${job.accepted.reason}`),
-    ...reportPart(
-      place,
-      report,
-      place.download(`runs/${id}/report`, {}),
-      place.subjectLink(run),
-      date(run.created_at),
-    ),
-    logs.length > 0 && section("Logs", logs),
-  ];
+  const downloads = ["csv", "html"].map((format) => place.download(`runs/${id}/report`, {}, format));
+  return (
+    whyView(place, report) ?? [
+      html("h1", {}, headline(report)),
+      job && narrowing(job),
+      job?.accepted &&
+        html("p", { class: "note" }, `✓ Accepted by ${job.accepted.by}: ${job.accepted.reason}`),
+      ...reportPart(
+        place,
+        report,
+        downloads,
+        run.subject && html("strong", {}, run.subject),
+        place.subjectLink(run),
+        moment(run.created_at),
+      ),
+      logs.length > 0 && section("Logs", logs),
+    ]
+  );
 }
 
 /** Its progress while it runs, and then its report. @param {Place} place @param {string} id */
 export async function jobView(place, id) {
   /** @type {Job} */
-  let job = await place.get(`jobs/${id}`);
-  if (job.run) return runView(place, String(job.run));
-  const progress = html("p", { class: "note", role: "status" }, progressOf(job));
-  const logs = html("div");
-  const isActive = () => !["done", "cancelled", "failed"].includes(job.state);
-  const showLogs = async () => {
-    const now = await logsOf(place, job.id);
-    if (now.length !== logs.querySelectorAll("details").length || !logs.firstChild)
-      fill(logs, now.length > 0 ? now : remark("Each command's log shows here when it ends."));
-  };
-  await showLogs();
-  place.every(1, async () => {
-    if (!isActive()) return;
-    job = await place.get(`jobs/${id}`);
-    if (job.run) return location.replace(place.href(`runs/${job.run}`));
+  const first = await place.get(`jobs/${id}`);
+  if (first.run) return runView(place, String(first.run));
+  const progress = html("p", { class: "note", role: "status" });
+  const [outlook, logs] = [html("div"), html("div")];
+  let logNames = "";
+  /** @param {[Job, {logs: {name: string, bytes: number}[]}]} answers */
+  function draw([job, { logs: listed }]) {
+    const hasEnded = ["done", "cancelled", "failed"].includes(job.state);
+    if (job.run) location.replace(place.href(`runs/${job.run}`));
     if (progress.textContent !== progressOf(job)) fill(progress, progressOf(job));
-    await showLogs();
-  });
+    refill(outlook, () =>
+      hasEnded
+        ? remark(
+            "This job has ended without a report. See ",
+            link(place.href("runs"), "the runs"),
+            " for a later one.",
+          )
+        : html("p", { class: "quiet promise" }, "The report will take this page's place."),
+    );
+    // Redrawing would lose the reader's place in an open log.
+    const names = JSON.stringify([hasEnded, listed.map(({ name }) => name)]);
+    const none = hasEnded ? "It left no logs." : "Each command's log shows here when it ends.";
+    if (names !== logNames)
+      refill(logs, () => (listed.length > 0 ? logsOf(place, job.id, listed) : remark(none)));
+    logNames = names;
+    return !hasEnded;
+  }
+  await place.follow(() => Promise.all([place.get(`jobs/${id}`), place.get(`jobs/${id}/logs`)]), draw, 1);
   return [
-    html("h1", {}, `Job ${job.id}`),
-    facts(place.subjectLink(job), place.commitLink(job.commit), job.testbed),
+    html("h1", {}, `Job ${first.id}`),
+    facts(place.subjectLink(first), place.commitLink(first.commit), first.testbed),
+    narrowing(first),
     progress,
-    isActive()
-      ? remark("The report will take this page's place.")
-      : remark("See ", link(place.href("runs"), "the runs"), " for a later one."),
+    outlook,
     section("Logs", logs),
   ];
 }

@@ -1,0 +1,23 @@
+// The page that `--report html=FILE` writes. It holds its report, and has no server.
+
+import { fill, html } from "./lib/dom.js";
+import { Page } from "./lib/page.js";
+import { recall, trackScrolling } from "./lib/state.js";
+import { headline, reportPart } from "./parts/report.js";
+import { whyView } from "./parts/why.js";
+
+/** @type {import("./lib/types.js").Report} */
+const report = JSON.parse(document.getElementById("report")?.textContent ?? "");
+const page = new Page([...new Set(report.benchmarks.map(({ suite }) => suite))]);
+const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+
+function show() {
+  fill(main, whyView(page, report) ?? [html("h1", {}, headline(report)), ...reportPart(page, report, null)]);
+  document.title = `${main.querySelector("h1")?.textContent} · benchgate`;
+  main.focus({ preventScroll: true });
+  scrollTo(0, recall("top") ?? 0);
+}
+
+trackScrolling();
+addEventListener("hashchange", show);
+show();

@@ -28,6 +28,7 @@ from typing import Any
 BENCHMARKS, ROUNDS = 1000, 15
 API = "/api/v1/repositories/acme/kernels"
 OVERVIEW = ["", "/testbeds", "/jobs?active=true&limit=500", "/changes?limit=1000", "/benchmarks?limit=2000"]
+OVERVIEW += ["/runs?limit=1", "/regressions?state=open&limit=500"]
 
 
 def commit_id(depth: int) -> str:

@@ -40,7 +40,9 @@ std::string error_headline(const Report& report) {
   for (const Side side : {Side::current, Side::previous}) {
     for (const Problem& problem : report.problems) {
       if (problem.step == Step::benchmark || problem.side.value_or(side) != side) continue;
-      if (problem.step == Step::setup) return "error, nothing was measured";
+      if (problem.step == Step::setup)
+        return summarise(report).compared > 0 ? "error, some suites were not measured"
+                                              : "error, nothing was measured";
       if (!problem.side) return "error, the job ran out of time";
       return fmt::format("error, the {} side failed to {}", name_of(side), name_of(problem.step));
     }

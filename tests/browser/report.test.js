@@ -63,6 +63,32 @@ test("the search, the order, opened rows and the axes survive Show more, a reloa
   }
 });
 
+test("a changed row leads to its bars, launch, counters and code", async () => {
+  await open(`runs/${runs.sweep}?search=KeyT%3DI64+ValueT%3DI32+2%5E28+Segment%3D8`);
+  await shows("accounts for 91%");
+  await page.locator(".row").getByRole("link", { name: "Why" }).click();
+  await shows(`What follows is from ${traced}`);
+  assert.deepEqual(await page.locator("h2").allInnerTexts(), [
+    "Kernels, copies and waits",
+    "Launch",
+    "Counters",
+    "Machine code",
+    "To look further",
+  ]);
+  assert.deepEqual(await page.locator(".activity .name").allInnerTexts(), [
+    "reverse<float>",
+    "device to host",
+    hostile,
+  ]);
+  const widths = await page.locator(".bar").evaluateAll((bars) => bars.map((bar) => bar.offsetWidth));
+  assert.ok(Math.abs(widths[0] / widths[1] - 177 / 193) < 0.01 && widths[2] === 0);
+  assert.deepEqual(await page.locator(".narrow strong").allInnerTexts(), ["512", "40", "48.0\u00a0%"]);
+  await shows("+STL [R1], R2");
+  await click("link", "The whole report");
+  await page.locator(".heat").waitFor();
+  assert.equal((await rowNames()).length, 1);
+});
+
 test("a recent jump shows as a step to be confirmed, on the overview and on its own page", async () => {
   await open("?search=jump+KERNELS");
   await shows("1 worse, to be confirmed");

@@ -50,7 +50,11 @@ export const kernelDiff = (kernel) =>
     {},
     facts(
       `${kernel.status}, ${kernel.architecture}`,
-      ...FIGURES.map(([key, title]) => [`${title} `, figure(kernel, key)]),
+      ...FIGURES.map(([key, title]) => [
+        `${title.replace(/ B$/, "")} `,
+        figure(kernel, key),
+        title.endsWith(" B") && "\u00a0B",
+      ]),
     ),
     diffOf(kernel),
   );

@@ -71,12 +71,14 @@ export function rowsPart(page, rows, downloads) {
     },
     {
       title: "Change",
-      cell: (row) => [badge(row.verdict, change(row.ratio) || row.verdict), row.explanation && whyLink(row)],
+      cell: (row) => badge(row.verdict, change(row.ratio) || row.verdict),
       key: (row) => row.ratio ?? 1,
       kind: "number",
     },
     { title: "Interval", cell: (row) => range(row.interval), kind: "number wide" },
   ];
+  if (rows.some(({ explanation }) => explanation))
+    columns.push({ title: "Cause", cell: (row) => row.explanation && whyLink(row) });
   const isJudged = rows.some(({ verdict }) => verdict);
   function filter() {
     const matching = rows

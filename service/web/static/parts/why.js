@@ -11,10 +11,13 @@ import { table } from "./table.js";
 const SIDES = /** @type {const} */ (["previous", "current"]);
 const MOST_IN_SUMMARY = 3;
 
+/** Without the ones at its end. @param {number[]} sizes */
+const dimensions = (sizes) => sizes.join(" × ").replace(/( × 1)+$/, "");
+
 /** @type {[string, (launch: Launch) => string][]} */
 const LAUNCH_PARAMETERS = [
-  ["Grid", ({ grid }) => grid.join(" × ")],
-  ["Block", ({ block }) => block.join(" × ")],
+  ["Grid", ({ grid }) => dimensions(grid)],
+  ["Block", ({ block }) => dimensions(block)],
   ["Registers", ({ registers }) => String(registers)],
   ["Shared memory", ({ shared_bytes }) => `${shared_bytes.toLocaleString("en")}\u00a0B`],
   ["Local memory", ({ local_bytes }) => `${local_bytes.toLocaleString("en")}\u00a0B`],

@@ -63,7 +63,7 @@ std::string explanation(const Report& report, const RenderOptions& options) {
   std::string text;
   std::string commands;
   const WhySection section = why_section(report, Prose::markdown);
-  for (const auto& [rows, why, command] : section.paragraphs) {
+  for (const auto& [rows, why, command, id, others] : section.paragraphs) {
     text += fmt::format("\n{} {}\n", rows.empty() ? "**Why.**" : "**Why** (" + rows + "):", why);
     if (!command.empty()) commands += command + '\n';
   }

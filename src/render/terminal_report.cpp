@@ -57,7 +57,7 @@ std::string terminal_report(const Report& report, const RenderOptions& options) 
   if (!table.rows.empty()) text += '\n' + terminal_table(table, style);
 
   const WhySection section = why_section(report, Prose::plain);
-  for (const auto& [rows, why, command] : section.paragraphs) {
+  for (const auto& [rows, why, command, id, others] : section.paragraphs) {
     text += '\n' + style.wrap(fmt::format("Why{}: {}", rows.empty() ? "" : " (" + rows + ')', why)) + '\n';
     if (!command.empty()) text += "For its hardware counters, run:\n" + indented(command);
   }

@@ -227,7 +227,8 @@ WhySection why_section(const Report& report, Prose prose) {
                           : groups.size() > 1 ? name
                                               : "",
                           shown_text(row->explanation->text, prose),
-                          abbreviate(printable(row->explanation->profile_command), 1000)});
+                          abbreviate(printable(row->explanation->profile_command), 1000), row->id,
+                          count - 1});
   }
   return {paragraphs};
 }

@@ -26,6 +26,9 @@ struct WhyParagraph {
   std::string rows;
   std::string text;
   std::string profile_command;
+  /// The one whose text this is, and how many others have its cause.
+  BenchmarkId id;
+  std::size_t others = 0;
 };
 
 struct WhySection {

@@ -2,10 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
-#include "model/json.hpp"
+#include "model/json_fields.hpp"
 #include "render/code_wording.hpp"
 #include "render/report_wording.hpp"
 #include "render/sweeps.hpp"
+#include "render/why_wording.hpp"
 
 namespace benchgate {
 
@@ -23,7 +24,12 @@ std::string with_wording(std::string json, const Report& report) {
       {"machine_code", text_or_null(has_gpu_code(report) ? code_paragraph(report, Prose::plain) : "")},
       {"renames", text_or_null(rename_advice(report))},
       {"sweeps", OrderedJson::array()},
-      {"problems", OrderedJson::array()}};
+      {"problems", OrderedJson::array()},
+      {"causes", OrderedJson::array()}};
+  for (const WhyParagraph& cause : why_section(report, Prose::plain).paragraphs) {
+    wording["causes"].push_back(id_fields(cause.id));
+    wording["causes"].back()["others"] = cause.others;
+  }
   for (const SweepSummary& sweep : summarise_sweeps(report)) wording["sweeps"].push_back(sweep.sentence);
   for (const Problem& problem : report.problems) wording["problems"].push_back(problem_title(problem));
   // Spliced in, because a report can be too large to hold as a tree.

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { click, complaints, open, page, setting, shows, signIn } from "./browser.js";
 
-const { runs, hostile, traced, token, readToken } = setting;
+const { runs, hostile, token, readToken } = setting;
 const rowNames = () => page.locator(".row a.name").allInnerTexts();
 const colourOf = (locator) => locator.evaluate((element) => getComputedStyle(element).color);
 const CAUTION = "rgb(138, 97, 0)";
@@ -65,9 +65,10 @@ test("the search, the order, opened rows and the axes survive Show more, a reloa
 
 test("a changed row leads to its bars, launch, counters and code", async () => {
   await open(`runs/${runs.sweep}?search=KeyT%3DI64+ValueT%3DI32+2%5E28+Segment%3D8`);
-  await shows("accounts for 91%");
+  await shows("and 3 more");
+  assert.equal(await page.locator(".reason").count(), 1);
   await page.locator(".row").getByRole("link", { name: "Why" }).click();
-  await shows(`What follows is from ${traced}`);
+  await shows("For one iteration");
   assert.deepEqual(await page.locator("h2").allInnerTexts(), [
     "Kernels, copies and waits",
     "Launch",
@@ -132,7 +133,10 @@ test("the compare form explains its mistakes", async () => {
 
 test("the new views fit a phone", async () => {
   await page.setViewportSize({ width: 360, height: 740 });
-  const why = new URLSearchParams({ why: traced, suite: "kernels" });
+  const why = new URLSearchParams({
+    why: "base/KeyT=I64/ValueT=I32/Elements=2^28/Segment=1",
+    suite: "kernels",
+  });
   for (const address of ["regressions", "runs", `runs/${runs.sweep}`, `runs/${runs.sweep}?${why}`]) {
     await open(address);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, address);

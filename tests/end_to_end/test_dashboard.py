@@ -7,7 +7,7 @@ import shutil
 import subprocess
 
 import pytest
-from support.awkward_runs import CLOSING, LONG_UNIT, TRACED, fill_awkward_runs, sweep
+from support.awkward_runs import CLOSING, LONG_UNIT, fill_awkward_runs, sweep
 from support.site import COMMITS, HOSTILE, STEP, fill_history, new_token, recording, row
 from support.tools import BIN, PROJECT, benchgate, SLOWER, need, stalled_build, stalled_process
 
@@ -38,7 +38,7 @@ def test_a_private_history(browse, serve):
 def test_reports_and_regressions(browse, serve):
     server = serve(public=False)
     token, runs = fill_awkward_runs(server)
-    facts = {"runs": runs, "hostile": HOSTILE, "traced": TRACED, "longUnit": LONG_UNIT}
+    facts = {"runs": runs, "hostile": HOSTILE, "longUnit": LONG_UNIT}
     browse("report", server, token=token, readToken=new_token(server, "read"), **facts)
 
 

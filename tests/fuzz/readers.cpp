@@ -67,7 +67,9 @@ void explain_input(std::string_view bytes) {
         trace::explain_kernel_row(row, profiles)}) {
     word_explanation(explanation, row, {});
     row.explanation = std::make_shared<Explanation>(explanation);
-    render_report(report_from_json(report_to_json({.rows = {row}})), {.format = Format::markdown});
+    Report report;
+    report.rows = {row};
+    render_report(report_from_json(report_to_json(report)), {.format = Format::markdown});
   }
 }
 

@@ -6,7 +6,6 @@ import random
 from .site import COMMITS, HOSTILE, changed_kernel, new_token, recording, row, upload
 
 KERNEL = changed_kernel()["kernels"][0]["name"]
-TRACED = "base/KeyT=I64/ValueT=I32/Elements=2^28/Segment=1"
 LONG_UNIT = "elements per second per multiprocessor"
 # It would end the element that holds a report, if it were written into a page as it is.
 CLOSING = f"</script><!-- {HOSTILE}"
@@ -29,17 +28,21 @@ def explanation():
         "shared_bytes": 35840,
         "local_bytes": 0,
     }
+    launches = {"previous": launch, "current": {**launch, "block": [512, 1, 1], "registers": 40}}
+    kernel = activity("kernel", KERNEL, (1, 1_770_000), (1, 1_930_000))
+    for side, own in launches.items():
+        kernel[side]["launch"] = own
     return {
         "cause": "kernel",
         "text": "`reverse<float>` accounts for 91% of the extra time. Block 640 → 512, registers 24 → 40.",
         "kernel": KERNEL,
         "share": 0.91,
         "activities": [
-            activity("kernel", KERNEL, (1, 1_770_000), (1, 1_930_000)),
+            kernel,
             activity("copy", "device to host", (0, 0), (2, 16_000), 4096),
             activity("kernel", HOSTILE, (1, 90_000), (1, 90_000)),
         ],
-        "launch": {"previous": launch, "current": {**launch, "block": [512, 1, 1], "registers": 40}},
+        "launch": launches,
         "counters": [{"name": "Achieved occupancy", "unit": "%", "previous": 61.2, "current": 48.0}],
         "profile_command": "ncu --kernel-name reverse ./bench",
     }
@@ -56,8 +59,7 @@ def sweep(chance):
         ratio = 1 if values[:2] != ("I64", "I32") else 1.09 if values[2] == "2^28" else 0.8
         one = row(name, 1_770_000, ratio * chance.gauss(1, 0.002), chance, axes=axes)
         if ratio > 1:
-            like = {"cause": "kernel", "text": explanation()["text"], "traced_row": TRACED}
-            one["explanation"] = explanation() if name == TRACED else like
+            one["explanation"] = explanation()
         if values == ("I8", "I8", "2^16", "1"):
             one.update(verdict="failed", current=None, ratio=None, interval=None, note="out of memory")
             one["status"] = {"previous": "ok", "current": "failed"}

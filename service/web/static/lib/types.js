@@ -18,7 +18,7 @@
  * @typedef {{kind: string, name: string, short_name: string, previous: Cost | null, current: Cost | null}} Activity
  * @typedef {{grid: number[], block: number[], registers: number, shared_bytes: number, local_bytes: number}} Launch
  * @typedef {{name: string, unit: string, previous: number | null, current: number | null}} Counter
- * @typedef {{cause: string, text: string, traced_row?: string, kernel?: string, activities?: Activity[],
+ * @typedef {{cause: string, text: string, kernel?: string, activities?: Activity[],
  *   launch?: {previous: Launch | null, current: Launch | null}, counters?: Counter[],
  *   profile_command?: string}} Explanation
  * @typedef {Benchmark & Outcome & {current: number | null, previous?: number | null, basis?: string, note?: string,
@@ -34,7 +34,7 @@
  * @typedef {{commit: string | null, modified: boolean}} Revision
  * @typedef {{headline: string, tone: "bad" | "caution" | "good", previous: string, current: string, context: string[],
  *   undecided: string | null, machine_code: string | null, renames: string | null, sweeps: string[],
- *   problems: string[]}} Wording
+ *   problems: string[], causes: (BenchmarkId & {others: number})[]}} Wording
  * @typedef {{verdict: string, testbed: Testbed, previous: Revision, current: Revision, wording: Wording,
  *   summary: Record<string, number>, notes: string[], problems: Problem[], benchmarks: Row[],
  *   machine_code?: CodeDiff[], shard?: {index: number, count: number}}} Report

@@ -63,7 +63,7 @@ export function reportPart(page, report, downloads, ...about) {
     ),
     notices(report),
     wording.sweeps.map((sentence) => html("p", { class: "prose" }, sentence)),
-    whySummary(page, benchmarks),
+    whySummary(page, report),
     benchmarks.length > 0 && rowsPart(page, benchmarks, downloads),
     sweeps.length > 0 && section("Sweeps", sweeps),
     code.length > 0 &&

@@ -1,4 +1,4 @@
-import { facts, grouped, html, link, remark, section, wrapping } from "../lib/dom.js";
+import { facts, html, link, remark, section, wrapping } from "../lib/dom.js";
 import { amount, badge, change, counted, keyOf } from "../lib/format.js";
 import { addressWith, currentQuery } from "../lib/state.js";
 import { kernelDiff } from "./code_diff.js";
@@ -9,7 +9,6 @@ import { table } from "./table.js";
 /** @import { Activity, BenchmarkId, Explanation, Launch, Report, Row } from "../lib/types.js" */
 
 const SIDES = /** @type {const} */ (["previous", "current"]);
-const MOST_IN_SUMMARY = 3;
 
 /** Without the ones at its end. @param {number[]} sizes */
 const dimensions = (sizes) => sizes.join(" × ").replace(/( × 1)+$/, "");
@@ -33,44 +32,25 @@ export const whyLink = (row) => html("a", { class: "why", href: addressWith(whyQ
 export const explanationText = ({ text }) =>
   text.split("`").map((part, i) => (i % 2 ? html("code", {}, part) : part));
 
-/** What was traced, for the top of a report. @param {Page} page @param {Row[]} rows */
-export function whySummary(page, rows) {
-  const explained = rows.filter(({ explanation }) => explanation);
-  const groups = [
-    ...grouped(explained, (row) =>
-      JSON.stringify([row.suite, row.explanation?.traced_row ?? row.name]),
-    ).values(),
-  ];
-  const paragraphs = groups.map((own) => {
-    const row = own.find(({ explanation }) => !explanation?.traced_row) ?? own[0];
-    const explanation = /** @type {Explanation} */ (row.explanation);
-    return { row, explanation, others: own.length - 1 };
-  });
-  // What was found comes before what was not, and a regression before an improvement.
-  const rank = (/** @type {(typeof paragraphs)[number]} */ { row, explanation }) =>
-    2 * Number(!explanation.activities?.length) + Number(row.verdict !== "regressed");
-  paragraphs.sort((a, b) => rank(a) - rank(b));
-  return (
-    paragraphs.length > 0 &&
-    section(
-      "Why",
-      paragraphs
-        .slice(0, MOST_IN_SUMMARY)
-        .map(({ row, explanation, others }) =>
-          html(
-            "div",
-            { class: "reason" },
-            facts(
-              badge(row.verdict, change(row.ratio) || row.verdict),
-              html("a", { class: "name", href: addressWith(whyQuery(row)) }, wrapping(page.title(row))),
-              others > 0 && `and ${others} like it`,
-            ),
-            html("p", { class: "prose" }, explanationText(explanation)),
-          ),
+/** The causes that the comment gives, for the top of a report. @param {Page} page @param {Report} report */
+export function whySummary(page, { benchmarks, wording }) {
+  const paragraphs = wording.causes.map((cause) => {
+    const row = benchmarks.find((one) => keyOf(one) === keyOf(cause));
+    return (
+      row?.explanation &&
+      html(
+        "div",
+        { class: "reason" },
+        facts(
+          badge(row.verdict, change(row.ratio) || row.verdict),
+          html("a", { class: "name", href: addressWith(whyQuery(row)) }, wrapping(page.title(row))),
+          cause.others > 0 && `and ${cause.others} more`,
         ),
-      paragraphs.length > MOST_IN_SUMMARY && remark("The table links to the other benchmarks' explanations."),
-    )
-  );
+        html("p", { class: "prose" }, explanationText(row.explanation)),
+      )
+    );
+  });
+  return paragraphs.length > 0 && section("Why", paragraphs);
 }
 
 /** @param {Activity} activity */
@@ -205,16 +185,6 @@ export function whyView(page, report) {
   if (!row?.explanation)
     return [title, remark("This report has no explanation for that benchmark."), facts(back)];
 
-  const { traced_row } = row.explanation;
-  const traced = traced_row
-    ? report.benchmarks.find(
-        (one) =>
-          one.suite === row.suite &&
-          one.name === traced_row &&
-          one.explanation &&
-          !one.explanation.traced_row,
-      )
-    : row;
   return [
     title,
     facts(
@@ -226,12 +196,6 @@ export function whyView(page, report) {
       back,
     ),
     html("p", { class: "note" }, explanationText(row.explanation)),
-    traced_row &&
-      remark(
-        "This benchmark was not traced itself. What follows is from ",
-        html("span", { class: "name" }, wrapping(traced_row)),
-        ", which changed in the same way.",
-      ),
-    ...(traced?.explanation ? evidence(report, traced, traced.explanation) : []),
+    ...evidence(report, row, row.explanation),
   ];
 }

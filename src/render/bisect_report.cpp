@@ -6,8 +6,8 @@
 
 #include "model/glob.hpp"
 #include "model/text.hpp"
+#include "render/document.hpp"
 #include "render/figures.hpp"
-#include "render/markdown_text.hpp"
 #include "render/render.hpp"
 
 namespace benchgate {
@@ -85,22 +85,16 @@ std::string bisect_command(const Report& report) {
 
 std::string render_bisection(const Bisection& bisection, const RenderOptions& options) {
   if (options.format == Format::json) return bisection_to_json(bisection);
-  const bool is_markdown = options.format == Format::markdown;
-  const TerminalStyle style = is_markdown ? TerminalStyle{} : options.style;
-  const std::string title = "benchgate: " + bisect_headline(bisection);
-  std::string text = (is_markdown ? "### " + title : style.paint(Tone::strong, style.wrap(title))) + '\n';
-  const auto add_table = [&](const Table& table) {
-    if (!table.rows.empty())
-      text += '\n' + (is_markdown ? markdown_table(table) : terminal_table(table, style));
-  };
-  add_table(candidate_table(bisection));
-  for (const std::string& note : bisection.notes)
-    text += '\n' + (is_markdown ? inert_text(note) : style.wrap(note)) + '\n';
-  add_table(probe_table(bisection));
-  if (!bisection.report) return text;
-  if (!bisection.candidates.empty())
-    text += '\n' + style.wrap("The last comparison, with fresh rounds:") + '\n';
-  return text + '\n' + render_report(*bisection.report, options);
+  Document document(options);
+  document.add_heading("benchgate: " + bisect_headline(bisection));
+  document.add_table(candidate_table(bisection));
+  for (const std::string& note : bisection.notes) document.add_paragraph(note);
+  document.add_table(probe_table(bisection));
+  if (bisection.report) {
+    if (!bisection.candidates.empty()) document.add_paragraph("The last comparison, with fresh rounds:");
+    document.add_rendered(render_report(*bisection.report, options));
+  }
+  return document.text();
 }
 
 }  // namespace benchgate

@@ -8,8 +8,8 @@
 #include "model/json_fields.hpp"
 #include "model/text.hpp"
 #include "model/units.hpp"
+#include "render/document.hpp"
 #include "render/figures.hpp"
-#include "render/markdown_text.hpp"
 #include "render/render.hpp"
 
 namespace benchgate {
@@ -80,27 +80,23 @@ std::string ungating_rules(const Calibration& calibration) {
 
 std::string render_calibration(const Calibration& calibration, const RenderOptions& options) {
   if (options.format == Format::json) return calibration_json(calibration);
-  const bool markdown = options.format == Format::markdown;
   const auto usable = std::ranges::count(calibration.benchmarks, false, &Sensitivity::too_noisy);
-  const std::string title = fmt::format("benchgate: {} of {} steady enough to gate on", usable,
-                                        counted(calibration.benchmarks.size(), "benchmark"));
-  const Table table = sensitivity_table(calibration.benchmarks);
-  const TerminalStyle style = markdown ? TerminalStyle{} : options.style;
-  const std::string legend = fmt::format(
+  Document document(options);
+  document.add_heading(fmt::format("benchgate: {} of {} steady enough to gate on", usable,
+                                   counted(calibration.benchmarks.size(), "benchmark")));
+  document.add_table(sensitivity_table(calibration.benchmarks));
+  document.add_paragraph(fmt::format(
       "Noise is how much the ratio varies from round to round. A comparison of {} tells the smallest change "
       "from noise nine times in ten, and reports it if it is beyond the threshold. A smaller one may be "
       "missed.",
-      counted(calibration.rounds, "round"));
-  std::string text =
-      fmt::format("{}\n\n{}\n{}\n", markdown ? "### " + title : style.paint(Tone::strong, style.wrap(title)),
-                  markdown ? markdown_table(table) : terminal_table(table, style), style.wrap(legend));
+      counted(calibration.rounds, "round")));
   if (const std::string rules = ungating_rules(calibration); !rules.empty()) {
-    constexpr const char* remedy =
-        "Raise max_rounds and budget, or add this to benchgate.toml to report the noisy ones without gating:";
-    text += '\n' + style.wrap(remedy) + "\n\n";
-    text += markdown ? code_block(rules, "toml") : rules;
+    document.add_paragraph(
+        "Raise max_rounds and budget, or add this to benchgate.toml to report the noisy ones without "
+        "gating:");
+    document.add_code(rules, "toml");
   }
-  return text;
+  return document.text();
 }
 
 }  // namespace benchgate

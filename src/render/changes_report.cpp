@@ -7,8 +7,8 @@
 
 #include "model/json_fields.hpp"
 #include "model/text.hpp"
+#include "render/document.hpp"
 #include "render/figures.hpp"
-#include "render/markdown_text.hpp"
 #include "render/render.hpp"
 
 namespace benchgate {
@@ -32,18 +32,10 @@ OrderedJson changes_fields(std::span<const Change> changes) {
 
 std::string render_changes(std::span<const Change> changes, std::span<const TestbedChange> testbed_changes,
                            const RenderOptions& options) {
-  const bool is_markdown = options.format == Format::markdown;
-  const TerminalStyle style = is_markdown ? TerminalStyle{} : options.style;
-  OrderedJson marks = OrderedJson::array();
-  std::string remarks;
-  for (const auto& [commit] : testbed_changes) {
-    marks.push_back({{"from_commit", commit.previous}, {"to_commit", commit.current}});
-    const std::string remark = fmt::format(
-        "The device, its driver or the toolkit changed in {}..{}, so no step there is put down to a commit.",
-        short_commit(commit.previous), short_commit(commit.current));
-    remarks += '\n' + (is_markdown ? inert_text(remark) : style.wrap(remark)) + '\n';
-  }
   if (options.format == Format::json) {
+    OrderedJson marks = OrderedJson::array();
+    for (const auto& [commit] : testbed_changes)
+      marks.push_back({{"from_commit", commit.previous}, {"to_commit", commit.current}});
     return dump_json({{"schema", "benchgate.changes/1"},
                       {"changes", changes_fields(changes)},
                       {"testbed_changes", marks}});
@@ -69,14 +61,22 @@ std::string render_changes(std::span<const Change> changes, std::span<const Test
          : change.verdict == Verdict::regressed ? Tone::bad
                                                 : Tone::good});
   }
-  if (changes.empty()) return style.wrap("benchgate: no lasting change in this history") + '\n' + remarks;
   const bool all_lasted = std::ranges::all_of(
       changes, [](const Change& change) { return change.confirmed && change.kind != ChangeKind::run; });
-  const std::string title = fmt::format("benchgate: {}, newest first",
-                                        counted(changes.size(), all_lasted ? "lasting change" : "change"));
-  if (is_markdown) return fmt::format("### {}\n\n{}{}", title, markdown_table(table), remarks);
-  return fmt::format("{}\n\n{}{}", style.paint(Tone::strong, style.wrap(title)), terminal_table(table, style),
-                     remarks);
+  Document document(options);
+  if (changes.empty()) {
+    document.add_paragraph("benchgate: no lasting change in this history");
+  } else {
+    document.add_heading(fmt::format("benchgate: {}, newest first",
+                                     counted(changes.size(), all_lasted ? "lasting change" : "change")));
+  }
+  document.add_table(table);
+  for (const auto& [commit] : testbed_changes) {
+    document.add_paragraph(fmt::format(
+        "The device, its driver or the toolkit changed in {}..{}, so no step there is put down to a commit.",
+        short_commit(commit.previous), short_commit(commit.current)));
+  }
+  return document.text();
 }
 
 }  // namespace benchgate

@@ -4,7 +4,7 @@
 #include "model/code_diff_json.hpp"
 #include "model/text.hpp"
 #include "render/code_wording.hpp"
-#include "render/markdown_text.hpp"
+#include "render/document.hpp"
 #include "render/render.hpp"
 
 namespace benchgate {
@@ -27,24 +27,25 @@ std::string diff_text(const KernelChange& kernel, const TerminalStyle& style) {
 
 std::string render_code_diff(const CodeDiff& diff, const RenderOptions& options, bool with_diffs) {
   if (options.format == Format::json) return dump_json(code_diff_fields(diff));
-  const bool is_markdown = options.format == Format::markdown;
+  const Prose prose = options.format == Format::markdown ? Prose::markdown : Prose::plain;
   const std::span diffs(&diff, 1);
-  std::string text = is_markdown ? code_sentences(diffs, Prose::markdown)
-                                 : options.style.wrap(code_sentences(diffs, Prose::plain));
-  text += '\n';
-  if (const Table table = kernel_table(diffs, options.all_rows); !table.rows.empty())
-    text += '\n' + (is_markdown ? markdown_table(table) : terminal_table(table, options.style));
+  Document document(options);
+  if (prose == Prose::markdown) {
+    document.add_rendered(code_sentences(diffs, prose) + '\n');
+  } else {
+    document.add_paragraph(code_sentences(diffs, prose));
+  }
+  document.add_table(kernel_table(diffs, options.all_rows));
   if (diff.kernels.size() < diff.total())
-    text +=
-        fmt::format("\n{} did not fit in the list.\n", counted(diff.total() - diff.kernels.size(), "kernel"));
+    document.add_paragraph(counted(diff.total() - diff.kernels.size(), "kernel") +
+                           " did not fit in the list.");
   for (const KernelChange& kernel : diff.kernels) {
     if (!with_diffs || kernel.status != KernelStatus::changed) break;
-    text +=
-        '\n' + (is_markdown ? code_block(diff_text(kernel, {}), "diff") : diff_text(kernel, options.style));
+    document.add_code(diff_text(kernel, document.style()), "diff");
   }
-  if (!with_diffs && !is_markdown && diff[KernelStatus::changed] > 0)
-    text += "\nAdd --diff to see the instructions.\n";
-  return text;
+  if (!with_diffs && prose == Prose::plain && diff[KernelStatus::changed] > 0)
+    document.add_paragraph("Add --diff to see the instructions.");
+  return document.text();
 }
 
 }  // namespace benchgate

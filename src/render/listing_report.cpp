@@ -3,7 +3,7 @@
 
 #include "model/json.hpp"
 #include "model/text.hpp"
-#include "render/markdown_text.hpp"
+#include "render/document.hpp"
 #include "render/render.hpp"
 
 namespace benchgate {
@@ -58,23 +58,18 @@ std::string render_listing(std::span<const SuiteListing> suites, const RenderOpt
     for (const SuiteListing& suite : suites) list.push_back(listing_fields(suite));
     return dump_json({{"schema", "benchgate.list/1"}, {"suites", list}});
   }
-  const bool is_markdown = options.format == Format::markdown;
-  const TerminalStyle& style = options.style;
-  std::string text;
+  Document document(options);
   for (const SuiteListing& suite : suites) {
-    const std::string title =
-        suite.method.suite + (suite.problem ? "" : ": " + harness_title(suite.method.harness));
-    text += text.empty() ? "" : "\n";
-    text += (is_markdown ? "### " + inert_text(title) : style.paint(Tone::strong, style.wrap(title))) + '\n';
+    document.add_heading(suite.method.suite +
+                         (suite.problem ? "" : ": " + harness_title(suite.method.harness)));
     for (const auto& [sentence, lines] : parts_of(suite)) {
       std::string block;
-      for (const std::string& line : lines) block += (is_markdown ? "" : "    ") + printable(line) + '\n';
-      text += is_markdown
-                  ? '\n' + inert_text(sentence) + '\n' + (block.empty() ? "" : '\n' + code_block(block))
-                  : style.wrap(sentence) + '\n' + block;
+      for (const std::string& line : lines) block += printable(line) + '\n';
+      document.add_paragraph(sentence);
+      document.add_code(block, "", 4);
     }
   }
-  return text;
+  return document.text();
 }
 
 }  // namespace benchgate

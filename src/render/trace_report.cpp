@@ -4,6 +4,7 @@
 
 #include "model/explanation_json.hpp"
 #include "model/text.hpp"
+#include "render/document.hpp"
 #include "render/figures.hpp"
 #include "render/why_wording.hpp"
 
@@ -59,8 +60,10 @@ std::string render_trace(TraceReport report, const RenderOptions& options) {
       has_both ? "Each command ran once, so a small difference may be noise. For a verdict, give them to "
                  "benchgate ab with --tool trace."
                : "Synchronisations and allocations take the host's time, and the rest the GPU's.";
-  if (options.format == Format::markdown) return markdown_table(table) + '\n' + advice + '\n';
-  return terminal_table(table, options.style) + '\n' + options.style.wrap(advice) + '\n';
+  Document document(options);
+  document.add_table(table);
+  document.add_paragraph(advice);
+  return document.text();
 }
 
 }  // namespace benchgate

@@ -131,15 +131,28 @@ test("the compare form explains its mistakes", async () => {
   }
 });
 
-test("the new views fit a phone", async () => {
+test("a sweep, a trace and a long unit all fit a phone", async () => {
   await page.setViewportSize({ width: 360, height: 740 });
   const why = new URLSearchParams({
     why: "base/KeyT=I64/ValueT=I32/Elements=2^28/Segment=1",
     suite: "kernels",
   });
-  for (const address of ["regressions", "runs", `runs/${runs.sweep}`, `runs/${runs.sweep}?${why}`]) {
+  for (const address of [
+    "",
+    "commits/030cccc",
+    "regressions",
+    "runs",
+    `runs/${runs.sweep}`,
+    `runs/${runs.sweep}?${why}`,
+  ]) {
     await open(address);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360, address);
+    const cut = await page
+      .locator(".scroll:has(.row)")
+      .evaluateAll((tables) =>
+        tables.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.innerText.slice(0, 60)),
+      );
+    assert.deepEqual(cut, [], address);
   }
 });
 

@@ -136,3 +136,7 @@ export function grouped(items, keyOf) {
   }
   return groups;
 }
+
+/** Allows the spaces that pasting brings. */
+export const tokenField = () =>
+  html("input", { type: "password", required: true, autocomplete: "off", pattern: "\\s*\\w+\\s*" });

@@ -33,8 +33,8 @@ export const changesTable = (place, changes) =>
     changes,
     [
       { title: "Benchmark", cell: (one) => place.benchmarkLink(one) },
-      { title: "Before", cell: (one) => amount(one.before, one.unit), kind: "number wide" },
-      { title: "After", cell: (one) => amount(one.after, one.unit), kind: "number" },
+      { title: "Before", cell: (one) => amount(one.before, one.unit), kind: "number amount wide" },
+      { title: "After", cell: (one) => amount(one.after, one.unit), kind: "number amount" },
       { title: "Change", cell: sizeBadge, kind: "number" },
       { title: "Evidence", cell: (one) => evidenceLink(place, one, one.run), kind: "wide" },
     ],

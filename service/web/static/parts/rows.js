@@ -61,13 +61,13 @@ export function rowsPart(page, rows, downloads) {
       title: "Current",
       cell: (row) => amount(row.current, row.unit),
       key: (row) => row.current ?? 0,
-      kind: "number",
+      kind: "number amount",
     },
     {
       title: "Previous",
       cell: (row) => amount(row.previous, row.unit),
       key: (row) => row.previous ?? 0,
-      kind: "number wide",
+      kind: "number amount wide",
     },
     {
       title: "Change",
@@ -77,8 +77,11 @@ export function rowsPart(page, rows, downloads) {
     },
     { title: "Interval", cell: (row) => range(row.interval), kind: "number wide" },
   ];
-  if (rows.some(({ explanation }) => explanation))
+  if (rows.some(({ explanation }) => explanation)) {
+    // A phone has no room for both.
+    columns[2].kind += " wide";
     columns.push({ title: "Cause", cell: (row) => row.explanation && whyLink(row) });
+  }
   const isJudged = rows.some(({ verdict }) => verdict);
   function filter() {
     const matching = rows

@@ -10,7 +10,7 @@ import { currentQuery, keep, recall, remember } from "../lib/state.js";
  * @property {string} title
  * @property {(row: T) => Child} cell
  * @property {(row: T) => number | string} [key] What it sorts by. A page has only one table that sorts.
- * @property {string} [kind] "number" aligns right, and "wide" hides it on a phone.
+ * @property {string} [kind] "number" aligns right, "amount" lets a long unit wrap, and "wide" hides it on a phone.
  */
 
 /**
@@ -32,7 +32,8 @@ const compare = (a, b) => (typeof a === "string" ? byName(a, String(b)) : a - Nu
  */
 export function table(rows, columns, { id = columns[0].title, first = 100, details } = {}) {
   const body = html("tbody");
-  const shown = () => recall(`length of ${id}`) ?? first;
+  // The button would take as much room as a single row.
+  const shown = () => recall(`length of ${id}`) ?? (rows.length === first + 1 ? rows.length : first);
   const button = html("button", { onclick: showMore }, `Show more of the ${rows.length}`);
 
   function showMore() {

@@ -52,7 +52,7 @@ function branch(place, entries, depth, open) {
         { class: "leaf" },
         place.benchmarkLink(benchmark, path.slice(depth).join("/")),
         sparkline(benchmark),
-        html("span", { class: "number" }, amount(benchmark.value, benchmark.unit)),
+        html("span", { class: "number amount" }, amount(benchmark.value, benchmark.unit)),
       ),
     );
   });

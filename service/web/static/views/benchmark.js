@@ -146,7 +146,7 @@ function pointsOf(place, history) {
         title: "Value",
         cell: (point) => amount(point.value, unit),
         key: (point) => point.value,
-        kind: "number",
+        kind: "number amount",
       },
       ...(points.some(({ verdict }) => verdict) ? judged : []),
     ],

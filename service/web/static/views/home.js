@@ -1,16 +1,11 @@
 import { request } from "../lib/api.js";
-import { fill, html, link, remark } from "../lib/dom.js";
+import { fill, html, link, remark, tokenField } from "../lib/dom.js";
 
 /** @import { Repository } from "../lib/types.js" */
 
 /** @param {() => void} done */
 function tokenForm(done) {
-  const field = html("input", {
-    type: "password",
-    required: true,
-    autocomplete: "off",
-    pattern: "\\s*\\w+\\s*",
-  });
+  const field = tokenField();
   const complaint = html("p", { role: "alert" });
   /** @param {Event} event */
   async function submit(event) {

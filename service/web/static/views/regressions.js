@@ -1,5 +1,5 @@
 import { request } from "../lib/api.js";
-import { facts, fill, folded, html, link, refill, remark, section } from "../lib/dom.js";
+import { facts, fill, folded, html, link, refill, remark, section, tokenField } from "../lib/dom.js";
 import { amount, badge, change, counted, moment, range } from "../lib/format.js";
 import { table } from "../parts/table.js";
 import { explanationText, whyQuery } from "../parts/why.js";
@@ -17,12 +17,7 @@ const STATES = { open: "Open", accepted: "Accepted", fixed: "Fixed", not_reprodu
 function acceptForm(place, id, accepted) {
   const reason = html("input", { required: true, maxlength: 1000, pattern: ".*\\S.*" });
   const by = html("input", { maxlength: 100, autocomplete: "name" });
-  const token = html("input", {
-    type: "password",
-    required: true,
-    autocomplete: "off",
-    pattern: "\\s*\\w+\\s*",
-  });
+  const token = tokenField();
   const complaint = html("p", { role: "alert" });
   /** @param {Event} event */
   async function submit(event) {
@@ -108,8 +103,8 @@ function benchmarksOf(place, { id, run, testbed, benchmarks }) {
             row.fixed_by && html("span", { class: "quiet" }, " fixed by ", place.commitLink(row.fixed_by)),
           ],
         },
-        { title: "Before", cell: (row) => amount(row.previous, row.unit), kind: "number wide" },
-        { title: "After", cell: (row) => amount(row.current, row.unit), kind: "number" },
+        { title: "Before", cell: (row) => amount(row.previous, row.unit), kind: "number amount wide" },
+        { title: "After", cell: (row) => amount(row.current, row.unit), kind: "number amount" },
         {
           title: "Change",
           cell: (row) => badge(row.verdict, change(row.ratio) || row.verdict),

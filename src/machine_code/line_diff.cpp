@@ -15,7 +15,8 @@ namespace {
 using LineIds = std::span<const std::size_t>;
 
 /// Myers' search for the shortest edit. Row d holds, for each count of insertions among d edits, how far
-/// into the previous text such a path can get.
+/// into the previous text such a path can get. The dtl library is slower on a kernel that was reordered
+/// throughout, takes about 100 MB for it, and is not in conda-forge, which the portable build uses.
 class EditSearch {
  public:
   EditSearch(LineIds previous, LineIds current) : previous_(previous), current_(current) {}

@@ -1,4 +1,4 @@
-"""The real tracer and the whole way to the report, with a stand-in for CUPTI. test_trace_gpu.py needs none."""
+"""The real tracer and the whole way to the report, with a stand-in for CUPTI."""
 
 import os
 import re
@@ -89,7 +89,8 @@ def test_each_planted_cause_is_named(program, timer):
     report = compare(program, suite(20, timer, **dict.fromkeys(edits, plain)), suite(31, timer, **edits))
     assert why(report, "tuned") == (
         "kernel",
-        "`scale` accounts for all of the extra time. Block 256 → 512, registers 32 → 40, shared memory 35 KiB → 20 KiB.",
+        "`scale` accounts for all of the extra time. "
+        "Block 256 → 512, registers 32 → 40, shared memory 35 KiB → 20 KiB.",
     )
     assert why(report, "twice") == ("launches", "`scale` accounts for all of the extra time. Launches 1 → 2.")
     assert why(report, "copied") == (
@@ -179,7 +180,9 @@ import triton.testing as testing
 sys.path.insert(0, %r)
 from stand_in_gpu import Gpu
 
-@testing.perf_report(testing.Benchmark(["n"], [1, 2], "provider", ["ours"], ["ours"], "scale", {}, ylabel="GB/s"))
+sizes = testing.Benchmark(["n"], [1, 2], "provider", ["ours"], ["ours"], "scale", {}, ylabel="GB/s")
+
+@testing.perf_report(sizes)
 def measure(n, provider):
     gpu = Gpu()
     gpu.load("compiled")

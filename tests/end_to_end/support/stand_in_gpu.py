@@ -1,4 +1,4 @@
-"""A GPU for test programs. It loads the tracer as the driver does, and works through the stand-in for CUPTI."""
+"""A GPU for test programs. It loads the tracer as the driver does, and uses the stand-in for CUPTI."""
 
 import ctypes
 import os

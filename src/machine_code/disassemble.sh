@@ -85,7 +85,7 @@ extract_cubins() (
 
 list_pieces() {
   find_cuda_tools
-  digest=$(ls -lLn --full-time "$cuobjdump" "$nvdisasm" "$(command -v c++filt)" "$(llvm_tool llvm-objdump)" | sha256sum) || return
+  digest=$(stat -Lc '%n %s %y' "$cuobjdump" "$nvdisasm" "$(command -v c++filt)" "$(llvm_tool llvm-objdump)" | sha256sum) || return
   echo "tools ${digest%% *}"
   if [ -n "$cuobjdump" ] && ! grep -qa '\.hip_fatbin' "$file" && extract_cubins; then
     sed 's/^\([0-9a-f]*\) .*/cubin \1/' "$work/digests"

@@ -62,7 +62,7 @@ void follow_changes(Row& row, std::span<const Change* const> between, Sides<std:
   const bool worse = (direction > 0) == (row.better == Better::lower);
   row.verdict = worse ? Verdict::regressed : Verdict::improved;
   row.unresolved = false;
-  row.gated = gate.enabled && !(worse && row.ratio && !beyond(*row.ratio, gate.fail_at));
+  row.gated = gate.enabled && (!worse || !row.ratio || beyond(*row.ratio, gate.fail_at));
   // That was the interval of two single values, which is not what decided.
   if (row.interval && row.interval->low <= 1 && row.interval->high >= 1) row.interval.reset();
 }

@@ -88,8 +88,8 @@ std::string SideRunner::command_for(const std::string& name) const {
     launches = driver_->narrowed(program_, flags_, {{&known_[place->second]}, known_});
   // The files that benchgate gives a launch will be gone.
   const bool stands_alone = launches.size() == 1 && launches.front().files.empty();
-  const std::string script = replace_all(stands_alone ? launches.front().script : program_.command.with({}),
-                                         program_.out_file.string(), "results.json");
+  std::string script = replace_all(stands_alone ? launches.front().script : program_.command.with({}),
+                                   program_.out_file.string(), "results.json");
   if (!candidate().reads_filter_file) return script;
   return fmt::format("echo {} >{}; {}", shell_quote(name), filter_file,
                      replace_all(script, (scratch_.path() / filter_file).string(), filter_file));

@@ -98,8 +98,7 @@ Report judged_comparison(const Call& call, const Pair& pair) {
         testbed_changed ? "The device, its driver or the toolkit" : "The sampling of some benchmarks"));
   }
   for (Row& row : report.rows) {
-    const bool is_change = row.verdict == Verdict::regressed || row.verdict == Verdict::improved;
-    if (!is_change || (!testbed_changed && !resampled.contains(row.id))) continue;
+    if (!is_change(row.verdict) || (!testbed_changed && !resampled.contains(row.id))) continue;
     row.verdict = Verdict::inconclusive;
     row.unresolved = row.worsening().value_or(INFINITY) > 1 + large_slowdown;
   }

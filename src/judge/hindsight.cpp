@@ -17,10 +17,6 @@ int direction_of(Sides<double> level, double threshold) {
   return !differs ? 0 : current > previous ? 1 : -1;
 }
 
-bool is_called_changed(const Row& row) {
-  return row.verdict == Verdict::regressed || row.verdict == Verdict::improved;
-}
-
 void leave_unconfirmed(Row& row, const Gate& gate, std::string note) {
   row.verdict = Verdict::inconclusive;
   row.history_disagrees = true;
@@ -57,7 +53,7 @@ void follow_changes(Row& row, std::span<const Change* const> between, Sides<std:
     row.note = is_exact ? "these are the levels before and after a change in its history"
                         : "its history has a change between these commits";
   }
-  if (!between.back()->confirmed && !is_called_changed(row))
+  if (!between.back()->confirmed && !is_change(row.verdict))
     return leave_unconfirmed(row, gate, "its history has a step here that is still to be confirmed");
   const bool worse = (direction > 0) == (row.better == Better::lower);
   row.verdict = worse ? Verdict::regressed : Verdict::improved;
@@ -82,7 +78,7 @@ void judge_in_hindsight(std::span<Row> rows, std::span<const Change> changes, Si
     if (!row.value.previous || !row.value.current) continue;
     const Gate gate = policy.gate_for(row.id);
     std::vector<const Change*>& own = overlapping[row.id];
-    if (own.empty() && row.basis == Basis::history && is_called_changed(row))
+    if (own.empty() && row.basis == Basis::history && is_change(row.verdict))
       leave_unconfirmed(row, gate, "its history has no lasting change between these commits");
     std::erase_if(own, [&](const Change* change) {
       return change->unit != row.unit || change->position.previous < first || change->position.current > last;

@@ -55,8 +55,7 @@ std::optional<stats::Trajectory> HistoryIndex::trajectory_of(const Row& row) con
 
 bool HistoryIndex::is_sometimes_zero(const Row& row) const {
   const auto found = by_id_.find(row.id);
-  if (found == by_id_.end() || (row.verdict != Verdict::regressed && row.verdict != Verdict::improved))
-    return false;
+  if (found == by_id_.end() || !is_change(row.verdict)) return false;
   std::vector<int> zeros;
   for (const double value : std::span(found->second->values).subspan(epoch_start(*found->second))) {
     if (!std::isnan(value)) zeros.push_back(value <= 0 ? 1 : 0);

@@ -44,8 +44,8 @@ std::vector<Row*> changed_rows(Report& report, const MeasuredSuite& measured) {
   std::vector<Row*> rows;
   for (Row& row : report.rows) {
     const bool is_own = measured.suite.name.empty() || row.id.suite == measured.suite.name;
-    const bool has_changed = row.verdict == Verdict::regressed || row.verdict == Verdict::improved;
-    if (is_own && (measured.runners.current->measures_kernels() ? has_changed : trace::can_be_explained(row)))
+    if (is_own && (measured.runners.current->measures_kernels() ? is_change(row.verdict)
+                                                                : trace::can_be_explained(row)))
       rows.push_back(&row);
   }
   std::ranges::stable_sort(rows, {}, [](const Row* row) {

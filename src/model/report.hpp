@@ -21,6 +21,10 @@ constexpr auto names_of(Verdict /*tag*/) {
       {"failed", "regressed", "improved", "removed", "skipped", "new", "inconclusive", "unchanged"});
 }
 
+constexpr bool is_change(Verdict verdict) {
+  return verdict == Verdict::regressed || verdict == Verdict::improved;
+}
+
 enum class ReportVerdict { error, regressed, incomplete, improved, unchanged };
 constexpr auto names_of(ReportVerdict /*tag*/) {
   return std::to_array<std::string_view>({"error", "regressed", "incomplete", "improved", "unchanged"});

@@ -9,10 +9,10 @@ namespace {
 
 const char* fault_of(const Row& row) {
   const bool has_both = row.value.previous && row.value.current;
-  const bool has_changed = row.verdict == Verdict::regressed || row.verdict == Verdict::improved;
   if (row.id.name.empty() || row.id.name.size() > 2 * limits::name_bytes)
     return "has a name that is empty or too long";
-  if ((row.ratio || has_changed || row.is_unconfirmed()) && !has_both) return "lacks a side's value";
+  if ((row.ratio || is_change(row.verdict) || row.is_unconfirmed()) && !has_both)
+    return "lacks a side's value";
   if (row.ratio && (*row.ratio <= 0 || *row.value.previous <= 0 || *row.value.current <= 0))
     return "has a ratio of values that are not positive";
   if (row.interval && (!row.ratio || row.interval->low <= 0 || row.interval->high < row.interval->low))

@@ -66,7 +66,7 @@ Table row_table(const Report& report, const std::function<bool(const Row&)>& cho
     if (chosen(row)) rows.push_back(&row);
   }
   std::ranges::stable_sort(rows, {}, [](const Row* row) {
-    const bool changed = row->verdict == Verdict::regressed || row->verdict == Verdict::improved;
+    const bool changed = is_change(row->verdict);
     // What may be a large slowdown comes right after the regressions.
     if (row->unresolved)
       return std::pair(std::min(row->verdict, Verdict::improved), -1e9 - row->worsening().value_or(1));

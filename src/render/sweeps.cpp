@@ -143,9 +143,8 @@ std::vector<SweepSummary> summarise_sweeps(const Report& report) {
   if (counts[Verdict::regressed] + counts[Verdict::improved] < fewest_summarised) return summaries;
   for (const Sweep& sweep : sweeps_of(report)) {
     std::vector<const Row*> changed;
-    std::ranges::copy_if(sweep.rows, std::back_inserter(changed), [](const Row* row) {
-      return row->ratio && (row->verdict == Verdict::regressed || row->verdict == Verdict::improved);
-    });
+    std::ranges::copy_if(sweep.rows, std::back_inserter(changed),
+                         [](const Row* row) { return row->ratio && is_change(row->verdict); });
     if (changed.size() < fewest_summarised) continue;
     SweepSummary summary = summary_of(sweep, std::move(changed));
     if (!summary.table.rows.empty()) summaries.push_back(std::move(summary));

@@ -11,7 +11,7 @@ std::vector<Change> verdicts_of_runs(const Benchmark& benchmark, std::span<const
   std::vector<Change> changes;
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const auto& [index, value, outcome, sampling] = cells[i];
-    if (outcome.verdict != Verdict::regressed && outcome.verdict != Verdict::improved) continue;
+    if (!outcome.verdict || !is_change(*outcome.verdict)) continue;
     // A change to or from zero has no ratio.
     if (!outcome.ratio && i == 0) continue;
     // The commit's run may be another suite's, so the benchmark's own last value says more about where it

@@ -102,8 +102,8 @@ class Attribution {
 }  // namespace
 
 bool can_be_explained(const Row& row) {
-  const bool has_changed = row.verdict == Verdict::regressed || row.verdict == Verdict::improved;
-  return has_changed && row.ratio && row.ratio != 1 && (row.unit == "ns" || row.better == Better::higher);
+  return is_change(row.verdict) && row.ratio && row.ratio != 1 &&
+         (row.unit == "ns" || row.better == Better::higher);
 }
 
 Explanation attribute_change(const Row& row, const Sides<TracedBenchmark>& sides) {

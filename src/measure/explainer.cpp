@@ -26,7 +26,7 @@ constexpr std::size_t most_traced_rows = 100;
 bool has_only_amd_code(const Report& report, const std::string& suite) {
   std::set<bool> is_amd;
   for (const CodeDiff& diff : report.machine_code) {
-    if (!diff.suites.empty() && std::ranges::count(diff.suites, suite) == 0) continue;
+    if (!diff.covers(suite)) continue;
     for (const KernelChange& kernel : diff.kernels) is_amd.insert(kernel.architecture.starts_with("gfx"));
   }
   return is_amd == std::set{true};

@@ -35,9 +35,10 @@ void RunTimeCode::capture(const Activity& kernel, const Sides<std::span<const tr
   // Disassembling takes about a second for each MiB.
   constexpr std::size_t most_bytes = 8 * limits::mebibyte;
   constexpr std::size_t most_cubins = 64;
+  if (compared_.contains(kernel.name)) return;
   const Sides<std::vector<std::string_view>> found{
       cubins_with(kernel.name_on(Side::previous), traces.previous), cubins_with(kernel.name, traces.current)};
-  if (compared_.contains(kernel.name) || found.previous.empty() || found.current.empty()) return;
+  if (found.previous.empty() || found.current.empty()) return;
   // All or nothing, since a cubin that only one side has would seem to add kernels.
   Sides<std::vector<std::string>> all = cubins_;
   std::size_t bytes = bytes_;

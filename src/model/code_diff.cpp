@@ -1,8 +1,13 @@
 #include "model/code_diff.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace benchgate {
+
+bool CodeDiff::covers(const std::string& suite) const {
+  return suites.empty() || std::ranges::count(suites, suite) > 0;
+}
 
 std::size_t CodeDiff::total() const {
   return std::accumulate(counts.begin(), counts.end(), std::size_t{0});

@@ -63,6 +63,8 @@ struct CodeDiff {
 
   std::size_t operator[](KernelStatus status) const { return counts[static_cast<std::size_t>(status)]; }
   std::size_t total() const;
+  /// One that names no suite covers them all.
+  bool covers(const std::string& suite) const;
   /// Never `identical` or `signature` when there is a gap.
   CodeStatus status() const;
 };

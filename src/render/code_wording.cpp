@@ -111,7 +111,7 @@ std::string gaps_sentence(const CodeDiff& sum, Prose prose) {
 /// A suite that was seen to use the GPU has code, even if none was found.
 bool concerns_gpu(const CodeDiff& diff, const Report& report) {
   return !diff.lacks_code || std::ranges::any_of(report.gpu_rounds, [&](const GpuRound& round) {
-    return diff.suites.empty() || std::ranges::count(diff.suites, round.suite) > 0;
+    return diff.covers(round.suite);
   });
 }
 

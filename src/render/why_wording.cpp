@@ -42,7 +42,7 @@ std::string count_text(const Usage& usage) {
 const KernelChange* code_of(const Activity& kernel, std::span<const CodeDiff> code,
                             const std::string& suite) {
   for (const CodeDiff& diff : code) {
-    if (!diff.suites.empty() && std::ranges::count(diff.suites, suite) == 0) continue;
+    if (!diff.covers(suite)) continue;
     // Changed kernels come first, so one that is found to be the same is so in every version.
     const auto found = std::ranges::find(diff.kernels, kernel.name, &KernelChange::name);
     if (found != diff.kernels.end()) return &*found;

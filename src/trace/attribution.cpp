@@ -31,13 +31,6 @@ Profile profile_of(Iteration iteration) {
   return std::move(iteration.unit);
 }
 
-Cause cause_of(const Activity& activity) {
-  if (activity.kind == ActivityKind::kernel)
-    return activity.added_count() == 0 ? Cause::kernel : Cause::launches;
-  if (activity.kind == ActivityKind::allocation) return Cause::allocations;
-  return activity.kind == ActivityKind::synchronisation ? Cause::synchronisations : Cause::copies;
-}
-
 class Attribution {
  public:
   /// `change` is in nanoseconds for an iteration, and is negative for an improvement.
@@ -100,6 +93,13 @@ class Attribution {
 };
 
 }  // namespace
+
+Cause cause_of(const Activity& activity) {
+  if (activity.kind == ActivityKind::kernel)
+    return activity.added_count() == 0 ? Cause::kernel : Cause::launches;
+  if (activity.kind == ActivityKind::allocation) return Cause::allocations;
+  return activity.kind == ActivityKind::synchronisation ? Cause::synchronisations : Cause::copies;
+}
 
 bool can_be_explained(const Row& row) {
   return is_change(row.verdict) && row.ratio && row.ratio != 1 &&

@@ -12,6 +12,9 @@ struct TracedBenchmark {
   double value = 0;
 };
 
+/// The cause to give when this activity is to blame.
+Cause cause_of(const Activity& activity);
+
 /// Whether the row is a time or a rate that changed, so that a trace could say why.
 bool can_be_explained(const Row& row);
 

@@ -5,6 +5,7 @@
 #include "machine_code/names.hpp"
 #include "model/text.hpp"
 #include "system/crypto.hpp"
+#include "trace/attribution.hpp"
 
 namespace benchgate::trace {
 namespace {
@@ -60,10 +61,7 @@ Explanation explain_kernel_row(const Row& row, const Sides<Profile>& profiles) {
       std::ranges::max_element(activities, {}, [&](const Activity& one) { return added(one) / change; });
   if (culprit == activities.end() || added(*culprit) / change <= 0)
     return {Cause::unexplained, "the change did not show in another run"};
-  const Cause cause = culprit->kind == ActivityKind::copy ? Cause::copies
-                      : culprit->added_count() == 0       ? Cause::kernel
-                                                          : Cause::launches;
-  return {.cause = cause, .activities = {*culprit}};
+  return {.cause = cause_of(*culprit), .activities = {*culprit}};
 }
 
 }  // namespace benchgate::trace

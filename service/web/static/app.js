@@ -1,7 +1,8 @@
 import { ApiError, request } from "./lib/api.js";
 import { fill, html, link, remark } from "./lib/dom.js";
+import { showView } from "./lib/page.js";
 import { Place } from "./lib/place.js";
-import { recall, trackScrolling } from "./lib/state.js";
+import { trackScrolling } from "./lib/state.js";
 import { benchmarkView } from "./views/benchmark.js";
 import { compareView } from "./views/compare.js";
 import { homeView, signInView } from "./views/home.js";
@@ -101,10 +102,7 @@ async function show() {
   const view = await viewOfAddress(signal).catch((error) => !signal.aborted && failureView(error));
   if (signal.aborted) return;
   markStale(false);
-  fill(main, view).removeAttribute("aria-busy");
-  document.title = `${main.querySelector("h1")?.textContent} · benchgate`;
-  main.focus({ preventScroll: true });
-  scrollTo(0, recall("top") ?? 0);
+  showView(main, view);
 }
 
 trackScrolling();

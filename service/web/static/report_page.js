@@ -1,8 +1,8 @@
 // The page that `--report html=FILE` writes. It holds its report, and has no server.
 
-import { fill, html } from "./lib/dom.js";
-import { Page } from "./lib/page.js";
-import { recall, trackScrolling } from "./lib/state.js";
+import { html } from "./lib/dom.js";
+import { Page, showView } from "./lib/page.js";
+import { trackScrolling } from "./lib/state.js";
 import { headline, reportPart } from "./parts/report.js";
 import { whyView } from "./parts/why.js";
 
@@ -12,10 +12,10 @@ const page = new Page([...new Set(report.benchmarks.map(({ suite }) => suite))])
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 
 function show() {
-  fill(main, whyView(page, report) ?? [html("h1", {}, headline(report)), ...reportPart(page, report, null)]);
-  document.title = `${main.querySelector("h1")?.textContent} · benchgate`;
-  main.focus({ preventScroll: true });
-  scrollTo(0, recall("top") ?? 0);
+  showView(
+    main,
+    whyView(page, report) ?? [html("h1", {}, headline(report)), ...reportPart(page, report, null)],
+  );
 }
 
 trackScrolling();

@@ -1,5 +1,7 @@
-import { html, wrapping } from "./dom.js";
+import { fill, html, wrapping } from "./dom.js";
+import { recall } from "./state.js";
 
+/** @import { Child } from "./dom.js" */
 /** @import { BenchmarkId } from "./types.js" */
 
 /** How a page names benchmarks and commits. With no server behind it, they lead nowhere. */
@@ -24,4 +26,12 @@ export class Page {
   commitLink(commit) {
     return commit ? html("code", {}, commit.slice(0, 7)) : "none";
   }
+}
+
+/** Shows a view with its title, at the place where the reader left it. @param {HTMLElement} main @param {Child} view */
+export function showView(main, view) {
+  fill(main, view).removeAttribute("aria-busy");
+  document.title = `${main.querySelector("h1")?.textContent} · benchgate`;
+  main.focus({ preventScroll: true });
+  scrollTo(0, recall("top") ?? 0);
 }

@@ -53,6 +53,7 @@ const detailsOf = (row) => [
 export function rowsPart(page, rows, downloads) {
   const field = searchField(filter);
   const found = html("div");
+  const hasCauses = rows.some(({ explanation }) => explanation);
   /** @type {import("./table.js").Column<Row>[]} */
   const columns = [
     { title: "Verdict", cell: (row) => badge(row.verdict), key: urgency, kind: "wide" },
@@ -61,7 +62,8 @@ export function rowsPart(page, rows, downloads) {
       title: "Current",
       cell: (row) => amount(row.current, row.unit),
       key: (row) => row.current ?? 0,
-      kind: "number amount",
+      // A phone has no room for both this and the cause.
+      kind: hasCauses ? "number amount wide" : "number amount",
     },
     {
       title: "Previous",
@@ -77,11 +79,7 @@ export function rowsPart(page, rows, downloads) {
     },
     { title: "Interval", cell: (row) => range(row.interval), kind: "number wide" },
   ];
-  if (rows.some(({ explanation }) => explanation)) {
-    // A phone has no room for both.
-    columns[2].kind += " wide";
-    columns.push({ title: "Cause", cell: (row) => row.explanation && whyLink(row) });
-  }
+  if (hasCauses) columns.push({ title: "Cause", cell: (row) => row.explanation && whyLink(row) });
   const isJudged = rows.some(({ verdict }) => verdict);
   function filter() {
     const matching = rows

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import time
-from typing import Any
+from typing import Any, Callable
 
 import pytest
 from benchgate_rounds import Failure, Fields, Rows, Skip, serve, time_fields
@@ -84,16 +84,18 @@ def steer_fixture(rows: Rows) -> None:
             benchmark._max_time, benchmark._min_rounds = 0, 1
         elif benchmark._max_time == DEFAULT_MAX_TIME:
             benchmark._max_time = SHORT_MAX_TIME
+        # Some versions take a second in every process to find this.
+        if precision := timer_precision(benchmark._timer):
+            benchmark._precisions.setdefault(benchmark._timer, precision)
         return calibrate(benchmark, runner)
 
     fixture.BenchmarkFixture._calibrate_timer = warm_up_and_calibrate
-    # Before version 5, finding the timer's precision takes a second in every process.
-    fixture.BenchmarkFixture._precisions.setdefault(time.perf_counter, timer_precision())
 
 
-def timer_precision() -> float:
-    gaps = [-time.perf_counter() + time.perf_counter() for _ in range(1000)]
-    return min((gap for gap in gaps if gap > 0), default=1e-6)
+def timer_precision(timer: Callable[[], float]) -> float | None:
+    """None for a timer that is too coarse to move meanwhile."""
+    gaps = [-timer() + timer() for _ in range(100)]
+    return min((gap for gap in gaps if gap > 0), default=None)
 
 
 def run_test(item: Any, following: Any) -> Fields | None:

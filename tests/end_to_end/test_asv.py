@@ -12,15 +12,13 @@ CONFIG = """{
   "environment_type": "existing",
 }
 """
-SUITE = """import time
-
-import kernels
+SUITE = """import kernels
 
 
 class Speed:
     params = [["copy", "reverse", "absent"], [1]]
     param_names = ["kernel", "n"]
-    timer = time.process_time
+    timer = staticmethod(kernels.clock)
 
     def setup_cache(self):
         return {"copy", "reverse"}

@@ -119,11 +119,17 @@ def test_criterion_narrows_within_the_users_filter(project, tmp_path, monkeypatc
 CATCH2 = r"""#include <cstdio>
 #include <cstdlib>
 #include <fstream>
-#include <thread>
 #define CATCH_CONFIG_ENABLE_BENCHMARKING
 #define CATCH_CONFIG_MAIN
 #include <catch2/catch.hpp>
-void nap(int length) { std::this_thread::sleep_for(std::chrono::microseconds(length)); }
+// Catch2 reads this clock, since a real one shows whatever else the machine is doing.
+long now = 0;
+extern "C" int clock_gettime(clockid_t, timespec* time) noexcept {
+  now += 1013;
+  *time = {now / 1000000000, now % 1000000000};
+  return 0;
+}
+void nap(int microseconds) { now += 1001L * microseconds; }
 TEST_CASE("-sort, [odd] \"name\" *", "[!benchmark]") {
   std::puts("prints <anything>");
   REQUIRE(std::getenv("BREAK") == nullptr);
@@ -141,8 +147,8 @@ def test_catch2_narrows_by_test_case_and_shows_a_failed_assertion(project):
     Path("bench.cpp").write_text(CATCH2)
     subprocess.run(["c++", "bench.cpp", "-o", "bench"], check=True)
     odd = 'small (-sort, [odd] "name" *)'
-    sides = [f"NAP={nap} ./bench '[!benchmark]'" for nap in (500, 20000)]
-    report = output_of("ab", *sides, "--filter", "*odd*", "--max-rounds", "4", "--threshold", "50%", code=1)
+    sides = [f"NAP={nap} ./bench '[!benchmark]'" for nap in (500, 600)]
+    report = output_of("ab", *sides, "--filter", "*odd*", code=1)
     assert verdicts(report) == {odd: "regressed"} and report["sampling"] == {"": "short"}
     assert not report["notes"] and Path("scans").read_text() == "xx", "it ran only to be listed"
     broken = output_of("ab", sides[0], "BREAK=1 " + sides[0], code=1)

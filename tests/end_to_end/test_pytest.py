@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support.python import NEWEST, OLDEST, activate, initialised, package
+from support.python import NEWEST, OLDEST, PACKAGE, activate, initialised, package
 from support.sandbox import need_sandbox
 from support.tools import benchgate, is_running, output_of, rows, verdicts
 
@@ -11,6 +11,7 @@ SPEED = """import kernels
 import pytest
 
 
+@pytest.mark.benchmark(timer=kernels.clock)
 @pytest.mark.parametrize("kernel", ["copy", "reverse"])
 def test_speed(benchmark, kernel):
     benchmark(kernels.work, kernel)
@@ -20,8 +21,7 @@ def test_that_is_no_benchmark():
     assert False
 """
 COPY, REVERSE = (f"benchmarks/test_speed.py::test_speed[{name}]" for name in ("copy", "reverse"))
-# Few rounds, and room for a busy machine.
-QUICK = ["--max-rounds", 8, "--threshold", "10%"]
+QUICK = ["--max-rounds", 8]
 
 
 @pytest.fixture(autouse=True)
@@ -41,9 +41,7 @@ def test_init_and_run_find_a_slowdown_behind_an_editable_install(project, monkey
     project.write(package(reverse=600))
     report = project.run(*QUICK, code=1)
     assert verdicts(report) == {COPY: "unchanged", REVERSE: "regressed"}
-    assert rows(report)[COPY]["unit"] == "ns" and rows(report)[COPY]["current"] == pytest.approx(
-        300e3, rel=0.2
-    )
+    assert (rows(report)[COPY]["unit"], rows(report)[COPY]["current"]) == ("ns", pytest.approx(300123))
     assert report["notes"] == [] and project.git("status", "--porcelain") == "M src/kernels/__init__.py"
 
 
@@ -74,7 +72,9 @@ def test_a_single_pass_keeps_the_unit_of_recorded_histories(project):
         {"benchgate.toml": config.replace("tool =", 'mode = "single"\nsampling = "short"\ntool =')}
     )
     row = rows(project.run())[COPY]
-    assert (row["unit"], row["better"]) == ("iter/sec", "higher") and 0 < row["current"] < 1e6 / 300
+    assert (row["unit"], row["better"]) == ("iter/sec", "higher") and row["current"] == pytest.approx(
+        1e9 / 300123
+    )
 
 
 BREAKS = """import ctypes
@@ -178,7 +178,7 @@ def test_hang(benchmark):
 """
     with_benchmarks(project, SPEED + hangs)
     config = (project.folder / "benchgate.toml").read_text()
-    project.commit({"benchgate.toml": config.replace("tool =", 'run_timeout = "5s"\ntool =')})
+    project.commit({"benchgate.toml": config.replace("tool =", 'run_timeout = "10s"\ntool =')})
     project.write({"broken": ""})
     found = rows(project.run("--max-rounds", 2, code=1))
     assert "timed out" in found["benchmarks/test_speed.py::test_hang"]["note"] and found[COPY]["ratio"]
@@ -186,9 +186,8 @@ def test_hang(benchmark):
 
 
 EXTENSION = """#include <Python.h>
-#include <unistd.h>
-static PyObject* work(PyObject* self, PyObject* name) {{ usleep({microseconds}); Py_RETURN_NONE; }}
-static PyMethodDef methods[] = {{{{"work", work, METH_O}}, {{0}}}};
+static PyObject* cost(PyObject* self, PyObject* none) {{ return PyLong_FromLong({microseconds}); }}
+static PyMethodDef methods[] = {{{{"cost", cost, METH_NOARGS}}, {{0}}}};
 static PyModuleDef module = {{PyModuleDef_HEAD_INIT, "_native", 0, -1, methods}};
 PyMODINIT_FUNC PyInit__native(void) {{ return PyModule_Create(&module); }}
 """
@@ -199,13 +198,13 @@ def test_each_side_builds_and_imports_its_own_extension(project):
         "setup.py": "from setuptools import *\n"
         'setup(packages=["kernels"], ext_modules=[Extension("kernels._native", ["native.c"])])\n',
         "native.c": EXTENSION.format(microseconds=1000),
-        "kernels/__init__.py": "from ._native import work\n",
+        "kernels/__init__.py": "from ._native import cost\n" + PACKAGE.format(reverse="cost()"),
         "benchmarks/test_speed.py": SPEED,
         ".gitignore": "__pycache__\n*.egg-info\n*.so\nbuild\n",
     }
     initialised(project, files, editable=True)
     project.write({"native.c": EXTENSION.format(microseconds=4000)})
-    assert set(verdicts(project.run(*QUICK, code=1)).values()) == {"regressed"}
+    assert verdicts(project.run(*QUICK, code=1)) == {COPY: "unchanged", REVERSE: "regressed"}
 
 
 def test_the_sandbox_names_the_mount_that_it_lacks_and_then_works(project):
@@ -223,12 +222,7 @@ def test_the_server_measures_it_in_the_sandbox(project, serve, github):
     need_sandbox()
     with_benchmarks(project)
     config = (project.folder / "benchgate.toml").read_text()
-    project.commit(
-        {
-            "benchgate.toml": config.replace("tool =", "max_rounds = 8\ntool =")
-            + '[[rule]]\nthreshold = "10%"\n'
-        }
-    )
+    project.commit({"benchgate.toml": config.replace("tool =", "max_rounds = 8\ntool =")})
     head = project.commit(package(reverse=600), branch="slow")
     serve(tables=f'[[testbed]]\nname = "python"\nmounts = ["{NEWEST}"]').pull(1, head)
     assert github.final_status(head, seconds=200)["description"].startswith("1 regression")

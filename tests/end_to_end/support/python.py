@@ -8,16 +8,20 @@ from .tools import PROJECT, benchgate, need
 NEWEST = PROJECT / ".cache/python"
 OLDEST = PROJECT / ".cache/python3.9"
 
-# It works for a set amount of processor time, so that its time is steady on a busy machine.
-PACKAGE = """import time
+# The harnesses read the package's own clock, since a real one shows whatever else the machine is doing.
+PACKAGE = """MICROSECONDS = {{"copy": 300, "reverse": {reverse}}}
+now = 0.0
 
-MICROSECONDS = {{"copy": 300, "reverse": {reverse}}}
+
+def clock():
+    global now
+    now += 0.123
+    return now / 1e6
 
 
 def work(kernel):
-    end = time.process_time() + MICROSECONDS[kernel] / 1e6
-    while time.process_time() < end:
-        pass
+    global now
+    now += MICROSECONDS[kernel]
 """
 PYPROJECT = '[project]\nname = "kernels"\nversion = "1"\n'
 

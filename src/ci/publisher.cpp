@@ -101,6 +101,19 @@ std::string ask_forge_about(CiEvent& event, const Credentials& credentials) {
   return head;
 }
 
+std::vector<std::string> labels_of_merge(const Report& report, const CiEvent& event,
+                                         const Credentials& credentials) {
+  const auto& [previous, current] = report.revision;
+  if (!credentials.forge || !has_forge_api(event) || previous.commit.empty()) return {};
+  std::vector<std::string> labels;
+  attempt_or_warn("ask the forge which pull request was merged", [&] {
+    if (const auto merged = GitHub(*credentials.forge)
+                                .pull_request_merged_by(event.repository, previous.commit, current.commit))
+      labels = merged->labels;
+  });
+  return labels;
+}
+
 void publish_report(const Report& report, const CiEvent& event, const Credentials& credentials,
                     const Publication& publication) {
   const bool is_pull_request = event.kind == CiEvent::Kind::pull_request;

@@ -30,6 +30,10 @@ void put_comment_or_warn(const ForgeAccess& access, const CommentThread& thread,
 /// present head, if it learnt that.
 std::string ask_forge_about(CiEvent& event, const Credentials& credentials);
 
+/// For a report on the default branch that covers one merged pull request and nothing else, its labels.
+std::vector<std::string> labels_of_merge(const Report& report, const CiEvent& event,
+                                         const Credentials& credentials);
+
 struct Publication {
   /// Each testbed has a comment of its own.
   std::string testbed;

@@ -57,6 +57,11 @@ OrderedJson check_run_fields(const std::string& key, const Check& check) {
   return fields;
 }
 
+std::string subject_of(const Json& commit) {
+  const std::string message = text_member(member(commit, "commit"), "message");
+  return std::string(trim(message.substr(0, message.find('\n'))));
+}
+
 }  // namespace
 
 bool GitHub::is_own(const Json& comment) {
@@ -149,11 +154,28 @@ std::vector<MergedPullRequest> GitHub::merged_pull_requests(const std::string& r
 std::vector<std::string> GitHub::commit_subjects(const std::string& repository, std::int64_t pull_request) {
   std::vector<std::string> subjects;
   connection_.for_each(repository, fmt::format("/pulls/{}/commits?per_page=100", pull_request),
-                       [&](const Json& item) {
-                         const std::string message = text_member(member(item, "commit"), "message");
-                         subjects.emplace_back(trim(message.substr(0, message.find('\n'))));
-                       });
+                       [&](const Json& item) { subjects.push_back(subject_of(item)); });
   return subjects;
+}
+
+std::optional<PullRequest> GitHub::pull_request_merged_by(const std::string& repository,
+                                                          const std::string& previous,
+                                                          const std::string& current) {
+  const std::vector<MergedPullRequest> merged = merged_pull_requests(repository);
+  const auto found = std::ranges::find(merged, current, &MergedPullRequest::last_commit);
+  if (found == merged.end()) return std::nullopt;
+  const Json range = parse_json(
+      connection_.request("GET", repository, fmt::format("/compare/{}...{}", previous, current)).body);
+  const Json& commits = member(range, "commits");
+  // A rebase changes the commits' ids, but not their subjects.
+  const std::vector<std::string> subjects = commit_subjects(repository, found->pull_request.number);
+  const auto is_its_own = [&](const Json& commit) {
+    return text_member(commit, "sha") == current || std::ranges::count(subjects, subject_of(commit)) > 0;
+  };
+  if (member(range, "total_commits") != commits.size() ||
+      !std::all_of(commits.begin(), commits.end(), is_its_own))
+    return std::nullopt;
+  return found->pull_request;
 }
 
 std::int64_t GitHub::repository_id(const std::string& repository) {

@@ -49,6 +49,9 @@ class GitHub {
   /// Among the few hundred that changed last.
   std::vector<MergedPullRequest> merged_pull_requests(const std::string& repository);
   std::vector<std::string> commit_subjects(const std::string& repository, std::int64_t pull_request);
+  /// The one whose merge, squash or rebase took a branch from `previous` to `current`, with nothing else.
+  std::optional<PullRequest> pull_request_merged_by(const std::string& repository,
+                                                    const std::string& previous, const std::string& current);
 
   /// It survives a change of name. Zero if the forge knows no such repository.
   std::int64_t repository_id(const std::string& repository);

@@ -13,12 +13,15 @@
 namespace benchgate {
 namespace {
 
+bool lies_in(const fs::path& file, const fs::path& folder) {
+  return folder.empty() || file.string().starts_with(folder.string() + '/');
+}
+
 std::string cmake_code_under(const Survey& survey, const fs::path& folder) {
   std::string code;
   for (const char* pattern : {"CMakeLists.txt", "*.cmake"}) {
     for (const fs::path& file : survey.files_named(pattern)) {
-      if (folder.empty() || file.string().starts_with(folder.string() + '/'))
-        code += survey.text_of(file) + '\n';
+      if (lies_in(file, folder)) code += survey.text_of(file) + '\n';
     }
   }
   return code;
@@ -76,8 +79,7 @@ std::vector<Proposal> proposals_for(const std::vector<BenchmarkTarget>& targets,
          .tool = tool,
          .name = name,
          .prepare = prepare,
-         .build = fmt::format("cmake --build {} --parallel $(nproc) --target {}", proposed_build_folder,
-                              is_alone ? shell_word(name) : name),
+         .build = cmake_build_command() + " --target " + (is_alone ? shell_word(name) : name),
          .run = is_alone ? shell_word(members.front().program) + argument_of(members.front()) : pattern});
     if (is_alone) continue;
     for (const BenchmarkTarget& target : members) proposals.back().each.push_back(target.name);
@@ -102,10 +104,6 @@ std::vector<Proposal> configure_and_look(const Survey& survey, const fs::path& s
                                                : "." / target.program.lexically_relative(survey.root);
   }
   return proposals_for(targets, configure_command(source, options, code));
-}
-
-bool lies_in(const fs::path& file, const fs::path& folder) {
-  return folder.empty() || file.string().starts_with(folder.string() + '/');
 }
 
 std::vector<fs::path> benchmark_sources(const Survey& survey) {
@@ -183,6 +181,15 @@ bool is_part_of_parent(const Survey& survey, const fs::path& folder) {
 }
 
 }  // namespace
+
+std::string cmake_configure_command(const Survey& survey) {
+  const std::string code = cmake_code_under(survey, {});
+  return configure_command({}, options_for(code, survey), code);
+}
+
+std::string cmake_build_command() {
+  return fmt::format("cmake --build {} --parallel $(nproc)", proposed_build_folder);
+}
 
 std::vector<Proposal> discover_cmake(const Survey& survey) {
   static const RE2 declares_project(R"((?im)^\s*project\s*\()");

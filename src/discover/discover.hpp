@@ -56,6 +56,10 @@ std::vector<Proposal> discover_cargo(const Survey& survey);
 std::vector<Proposal> discover_go(const Survey& survey);
 std::vector<Proposal> discover_python(const Survey& survey);
 
+/// For the CMake project at the root.
+std::string cmake_configure_command(const Survey& survey);
+std::string cmake_build_command();
+
 /// For a project that has GPU code, a command that may run it, or the pattern of one.
 std::optional<std::string> example_gpu_command(const Survey& survey);
 /// A suite with tool = "trace".

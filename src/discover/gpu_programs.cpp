@@ -25,9 +25,8 @@ Proposal traced_program(const Survey& survey, const std::string& command) {
                     .name = "kernels",
                     .run = command};
   if (command.find(proposed_build_folder) != std::string::npos && survey.has("CMakeLists.txt")) {
-    proposal.build = std::string("cmake -S . -B ") + proposed_build_folder + " -DCMAKE_BUILD_TYPE=Release";
-    for (const std::string& option : survey.cmake_options) proposal.build += ' ' + shell_word(option);
-    proposal.build += std::string(" && cmake --build ") + proposed_build_folder + " --parallel \"$(nproc)\"";
+    proposal.prepare = cmake_configure_command(survey);
+    proposal.build = cmake_build_command();
   } else if (survey.has("Makefile") && !survey.files_named("*.cu").empty()) {
     proposal.build = "make";
   }

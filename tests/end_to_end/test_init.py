@@ -205,6 +205,16 @@ endif()
         assert "-DBIG_ENABLE_SORT=ON" in init(bare)[0]["prepare"]
 
 
+def test_a_traced_program_is_built_as_benchmarks_are(bare, monkeypatch):
+    monkeypatch.setenv("CMAKE_GENERATOR", "Ninja Multi-Config")
+    cmake = CMAKE + "# include(CPM.cmake)\nadd_executable(demo demo.cpp)\n"
+    bare.commit({"CMakeLists.txt": cmake, "demo.cpp": "int main() {}\n"})
+    (suite,) = init(bare, "--trace", "build-benchgate/demo")
+    assert "-DCPM_SOURCE_CACHE={cache}" in suite["prepare"]
+    commands = " && ".join(suite[key] for key in ("prepare", "build", "run"))
+    subprocess.run(commands, shell=True, cwd=bare.folder, check=True)
+
+
 def test_a_file_is_never_overwritten(project):
     project.write({"benchmark/benchmarks.jl": "SUITE = BenchmarkGroup()"})
     done = benchgate("init", cwd=project.folder / "benchmark")

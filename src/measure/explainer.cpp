@@ -156,6 +156,7 @@ class Explainer {
     for (const Side side : {Side::current, Side::previous}) {
       sides_[side] = trace_side(side, row);
       if (sides_[side].traces.empty()) throw InputError(no_gpu_work);
+      if (is_whole_program()) whole_profiles_[side] = trace::whole_profile(sides_[side].traces);
     }
   }
 
@@ -167,12 +168,10 @@ class Explainer {
 
   void attribute(RowCause& found, RunTimeCode& code) {
     const auto& [previous, current] = sides_;
-    found.explanation =
-        is_whole_program()
-            ? trace::explain_kernel_row(
-                  *found.row, {trace::whole_profile(previous.traces), trace::whole_profile(current.traces)})
-            : trace::attribute_change(
-                  *found.row, {{&busiest(previous), previous.value}, {&busiest(current), current.value}});
+    found.explanation = is_whole_program()
+                            ? trace::explain_kernel_row(*found.row, whole_profiles_)
+                            : trace::attribute_change(*found.row, {{&busiest(previous), previous.value},
+                                                                   {&busiest(current), current.value}});
     const Activity* kernel = found.explanation.blamed_kernel();
     if (kernel == nullptr) return;
     code.capture(*kernel, {previous.traces, current.traces});
@@ -221,6 +220,7 @@ class Explainer {
   Tracer tracer_;
   Seconds started_;
   Sides<TracedSide> sides_;
+  Sides<trace::Profile> whole_profiles_;
   bool can_count_ = true;
 };
 

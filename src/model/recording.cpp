@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "model/error.hpp"
-#include "model/limits.hpp"
+#include "model/report_checks.hpp"
 #include "model/report_json.hpp"
 #include "model/text.hpp"
 
@@ -28,10 +28,7 @@ void check_recording(const Recording& recording) {
   if (recording.line.empty() || recording.line.front().id != report.revision.current.commit)
     throw InputError("commits: the first must be the report's current commit");
   if (report.testbed.name.empty()) throw InputError("report: its testbed needs a name");
-  const auto has_bad_name = [](const Row& row) {
-    return row.id.name.empty() || row.id.name.size() > 2 * limits::name_bytes;
-  };
-  if (std::ranges::any_of(report.rows, has_bad_name))
+  if (!std::ranges::all_of(report.rows, has_valid_name))
     throw InputError("report: a benchmark's name is empty or too long");
 }
 

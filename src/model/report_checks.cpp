@@ -9,8 +9,7 @@ namespace {
 
 const char* fault_of(const Row& row) {
   const bool has_both = row.value.previous && row.value.current;
-  if (row.id.name.empty() || row.id.name.size() > 2 * limits::name_bytes)
-    return "has a name that is empty or too long";
+  if (!has_valid_name(row)) return "has a name that is empty or too long";
   if ((row.ratio || is_change(row.verdict) || row.is_unconfirmed()) && !has_both)
     return "lacks a side's value";
   if (row.ratio && (*row.ratio <= 0 || *row.value.previous <= 0 || *row.value.current <= 0))
@@ -21,6 +20,10 @@ const char* fault_of(const Row& row) {
 }
 
 }  // namespace
+
+bool has_valid_name(const Row& row) {
+  return !row.id.name.empty() && row.id.name.size() <= 2 * limits::name_bytes;
+}
 
 void check_report(const Report& report) {
   for (const Side side : both_sides) {

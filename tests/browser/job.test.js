@@ -66,6 +66,10 @@ test("a job shows its progress and then its report, and the lists notice that it
   await page.getByRole("status").getByText("Building kernels").waitFor();
   writeFileSync(setting.go, "");
   await shows("1 regression in 2 benchmarks");
+  assert.match(
+    await page.locator("summary", { hasText: "kernels.current.build.log" }).innerText(),
+    / \d+\sB$/,
+  );
   await page.getByText("kernels.current.build.log").click();
   await shows(setting.hostile);
   await runs.getByText("Change times, build.sh").first().waitFor();

@@ -14,8 +14,8 @@ test("the list of runs has subjects, times and failures, and no empty last page"
   assert.equal(await page.getByText("Older runs").count(), 0);
   const [ungated, broken, sweep] = await page.locator(".row").allInnerTexts();
   assert.ok(ungated.includes(hostile));
-  assert.match(broken, /Break one suite\s+1 regressed, 1 error/);
-  assert.match(sweep, /Tune unique_by_key\s+4 regressed, 1 failed[^]*\d\d:\d\d/);
+  assert.match(broken, /Break one suite\s+1 benchmark: 1 regressed, 1 error/);
+  assert.match(sweep, /Tune unique_by_key\s+480 benchmarks: 4 regressed, 1 failed[^]*\d\d:\d\d/);
   assert.equal(await colourOf(page.locator(".row .badge").first()), CAUTION);
 });
 
@@ -83,7 +83,7 @@ test("a changed row leads to its bars, launch, counters and code", async () => {
   ]);
   const widths = await page.locator(".bar").evaluateAll((bars) => bars.map((bar) => bar.offsetWidth));
   assert.ok(Math.abs(widths[0] / widths[1] - 177 / 193) < 0.01 && widths[2] === 0);
-  assert.deepEqual(await page.locator(".narrow strong").allInnerTexts(), ["512", "40", "48.0\u00a0%"]);
+  assert.deepEqual(await page.locator(".narrow strong").allInnerTexts(), ["512", "40", "48\u00a0%"]);
   await shows("+STL [R1], R2");
   await click("link", "The whole report");
   await page.locator(".heat").waitFor();

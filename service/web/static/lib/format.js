@@ -9,8 +9,8 @@ const LARGER_UNITS = {
   "B/s": ["B/s", "kB/s", "MB/s", "GB/s", "TB/s"],
 };
 
-/** @param {number | null | undefined} value @param {string} unit */
-export function amount(value, unit, digits = 3) {
+/** @param {number | null | undefined} value @param {string} unit @param {number} [digits] */
+export function amount(value, unit, digits) {
   if (value === null || value === undefined) return "";
   const units = Object.hasOwn(LARGER_UNITS, unit)
     ? LARGER_UNITS[unit]
@@ -18,7 +18,9 @@ export function amount(value, unit, digits = 3) {
   if (value === 0) return `0\u00a0${units[0]}`;
   let step = 0;
   for (; Math.abs(value) >= 999.5 && step + 1 < units.length; step++) value /= 1000;
-  const figure = Math.abs(value) >= 10 ** digits ? value.toFixed(0) : value.toPrecision(digits);
+  const isCount = digits === undefined && step === 0 && unit !== "ns" && Number.isInteger(value);
+  digits ??= 3;
+  const figure = isCount || Math.abs(value) >= 10 ** digits ? value.toFixed(0) : value.toPrecision(digits);
   return `${figure}\u00a0${units[step]}`;
 }
 

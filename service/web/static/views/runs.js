@@ -8,20 +8,20 @@ import { table } from "../parts/table.js";
 /** A regression that is not gated leaves the verdict as it was, but must not look like good news. @param {Run} run */
 const verdictOf = ({ verdict, regressed }) =>
   regressed > 0 && ["improved", "unchanged"].includes(verdict)
-    ? toned("caution", "not gated")
+    ? toned("caution", "slower, not gated")
     : badge(verdict);
 
 /** @param {Run} run */
-const outcomeOf = ({ regressed, improved, failed, problems, benchmarks, narrowed }) =>
-  [
+function outcomeOf({ regressed, improved, failed, problems, benchmarks, narrowed }) {
+  const findings = [
     regressed && `${regressed} regressed`,
     failed && `${failed} failed`,
     improved && `${improved} improved`,
     problems && counted(problems, "error"),
-    `${narrowed ? "narrowed to " : ""}${counted(benchmarks, "benchmark")}`,
-  ]
-    .filter(Boolean)
-    .join(", ");
+  ].filter(Boolean);
+  const size = `${narrowed ? "narrowed to " : ""}${counted(benchmarks, "benchmark")}`;
+  return findings.length > 0 ? `${size}: ${findings.join(", ")}` : size;
+}
 
 /** @param {Place} place @param {{runs: Run[], next: number | null}} answer */
 function listOf(place, { runs, next }) {

@@ -37,10 +37,8 @@ struct Allocation {
             (lower_case(reason).find("held") != std::string::npos || reason == "DependencyNeverSatisfied"));
   }
   bool was_lost() const { return is_one_of({"NODE_FAIL", "BOOT_FAIL", "PREEMPTED"}); }
-  bool has_ended() const {
-    return was_lost() ||
-           is_one_of({"COMPLETED", "FAILED", "CANCELLED", "TIMEOUT", "DEADLINE", "OUT_OF_MEMORY"});
-  }
+  bool was_stopped() const { return was_lost() || is_one_of({"CANCELLED", "TIMEOUT", "DEADLINE"}); }
+  bool has_ended() const { return was_stopped() || is_one_of({"COMPLETED", "FAILED", "OUT_OF_MEMORY"}); }
 };
 
 /// A job inherits the environment of sbatch, so that gets only what a job needs.
@@ -100,6 +98,8 @@ class SlurmLauncher : public Launcher {
     // A shared file system may show the report a little late.
     for (int i = 0; i < 60 && ended && ended->state == "COMPLETED" && !fs::exists(report); ++i)
       sleep_unless_interrupted(1s);
+    // Slurm may stop a build before the job, which then has time to blame the commit for it.
+    if (ended && ended->was_stopped()) fs::remove(report);
     if (fs::exists(report)) return {};
     if (!ended || ended->was_lost()) throw LaunchFailure("Slurm lost the job's node");
     const fs::path log = settings_.job_folder(job.id) / slurm_log;
@@ -133,9 +133,9 @@ class SlurmLauncher : public Launcher {
   void submit(const store::Job& job) const {
     const fs::path folder = settings_.job_folder(job.id);
     std::vector<std::string> arguments = sbatch_command(settings_, slurm_);
-    // A verdict's exit code is no failure to Slurm.
-    const std::string script =
-        fmt::format("{} run --job .; test -e {}", shell_quote(benchgate_.string()), job_files::report);
+    // A verdict's exit code is no failure to Slurm. A requeued job may find its stopped run's report.
+    const std::string script = fmt::format("rm -f {1}; {0} run --job .; test -e {1}",
+                                           shell_quote(benchgate_.string()), job_files::report);
     arguments.insert(arguments.end(),
                      {"--nodes=1", "--export=ALL", "--job-name=" + name_of(job), "--chdir=" + folder.string(),
                       fmt::format("--output={}", slurm_log), "--wrap=" + script});

@@ -75,7 +75,9 @@ def test_a_job_is_requeued_when_its_node_is_lost(slurm, stalled, github, tmp_pat
     assert "1 regression" in github.final_status(stalled[1], 200)["description"]
 
 
-def test_a_job_that_an_administrator_cancels_is_no_pass(slurm, stalled, github):
+def test_a_job_that_an_administrator_cancels_is_no_pass(slurm, stalled, github, tmp_path):
+    # As when Slurm stops the build first, and the job reports that.
+    (tmp_path / "data/jobs/1/report.json").write_text("{}")
     slurm.run("scancel", "--me")
     assert github.final_status(stalled[1])["state"] == "failure" and "CANCELLED" in github.reports()[0]
 

@@ -5,6 +5,7 @@
 #include "forge/http_client.hpp"
 #include "model/json_fields.hpp"
 #include "model/text.hpp"
+#include "model/units.hpp"
 #include "system/interrupt.hpp"
 
 namespace benchgate {

@@ -172,8 +172,7 @@ std::optional<PullRequest> GitHub::pull_request_merged_by(const std::string& rep
   const auto is_its_own = [&](const Json& commit) {
     return text_member(commit, "sha") == current || std::ranges::count(subjects, subject_of(commit)) > 0;
   };
-  if (member(range, "total_commits") != commits.size() ||
-      !std::all_of(commits.begin(), commits.end(), is_its_own))
+  if (member(range, "total_commits") != commits.size() || !std::ranges::all_of(commits, is_its_own))
     return std::nullopt;
   return found->pull_request;
 }

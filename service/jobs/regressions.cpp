@@ -4,6 +4,7 @@
 
 #include "jobs/bisect_steps.hpp"
 #include "judge/regression_rules.hpp"
+#include "model/text.hpp"
 #include "store/commits.hpp"
 #include "store/outbox_tasks.hpp"
 #include "store/regressions.hpp"

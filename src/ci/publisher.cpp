@@ -103,12 +103,13 @@ std::string ask_forge_about(CiEvent& event, const Credentials& credentials) {
 
 std::vector<std::string> labels_of_merge(const Report& report, const CiEvent& event,
                                          const Credentials& credentials) {
-  const auto& [previous, current] = report.revision;
-  if (!credentials.forge || !has_forge_api(event) || previous.commit.empty()) return {};
+  const std::string& previous = report.revision.previous.commit;
+  const std::string& current = report.revision.current.commit;
+  if (!credentials.forge || !has_forge_api(event) || previous.empty()) return {};
   std::vector<std::string> labels;
   attempt_or_warn("ask the forge which pull request was merged", [&] {
-    if (const auto merged = GitHub(*credentials.forge)
-                                .pull_request_merged_by(event.repository, previous.commit, current.commit))
+    if (const auto merged =
+            GitHub(*credentials.forge).pull_request_merged_by(event.repository, previous, current))
       labels = merged->labels;
   });
   return labels;

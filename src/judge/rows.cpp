@@ -51,12 +51,14 @@ void judge_without_ratio(Draft& draft, bool is_time) {
   }
   row.note = "no ratio, since a value is zero or negative";
   const bool worse = (rise > 0) == (row.better == Better::lower);
-  Sides<std::ranges::minmax_result<double>> range;
-  for (const Side side : both_sides) {
-    std::vector<double> values = row.samples[side];
-    std::erase_if(values, [](double value) { return std::isnan(value); });
-    range[side] = std::ranges::minmax(values);
-  }
+  const auto range_of = [&](Side side) {
+    std::ranges::minmax_result<double> found{*row.value[side], *row.value[side]};
+    // These pass over the NaN of a round that failed.
+    for (const double value : row.samples[side])
+      found = {std::fmin(found.min, value), std::fmax(found.max, value)};
+    return found;
+  };
+  const Sides<std::ranges::minmax_result<double>> range{range_of(Side::previous), range_of(Side::current)};
   const double gap = std::max(range.current.min - range.previous.max, range.previous.min - range.current.max);
   if (!is_time &&
       gap > std::max(range.previous.max - range.previous.min, range.current.max - range.current.min)) {

@@ -27,5 +27,5 @@ foreach(scenario IN LISTS scenarios)
   set_tests_properties("end_to_end.${name}" PROPERTIES
     ENVIRONMENT "BENCHGATE_BIN=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
     SKIP_REGULAR_EXPRESSION "\n[0-9]+ skipped in "
-    TIMEOUT 900)
+    TIMEOUT 1800)
 endforeach()

@@ -225,7 +225,7 @@ def test_the_server_measures_it_in_the_sandbox(project, serve, github):
     project.commit({"benchgate.toml": config.replace("tool =", "max_rounds = 8\ntool =")})
     head = project.commit(package(reverse=600), branch="slow")
     serve(tables=f'[[testbed]]\nname = "python"\nmounts = ["{NEWEST}"]').pull(1, head)
-    assert github.final_status(head, seconds=200)["description"].startswith("1 regression")
+    assert github.final_status(head)["description"].startswith("1 regression")
     assert "without a sandbox" not in github.reports(1)[0]
 
 

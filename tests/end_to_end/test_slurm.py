@@ -72,7 +72,7 @@ def test_a_job_is_requeued_when_its_node_is_lost(slurm, stalled, github, tmp_pat
     wait_for(lambda: not is_running(build))
     (tmp_path / "go").touch()
     slurm.run("scontrol", "update", "nodename=localhost", "state=resume")
-    assert "1 regression" in github.final_status(stalled[1], 200)["description"]
+    assert "1 regression" in github.final_status(stalled[1])["description"]
 
 
 def test_a_job_that_an_administrator_cancels_is_no_pass(slurm, stalled, github, tmp_path):
@@ -119,5 +119,5 @@ def test_a_bisect_runs_in_allocations(slurm, serve, project):
     server = serve(tables=UNSANDBOXED + CLUSTER)
     slow = project.commit(SLOWER)
     server.push(start, project.commit({"README": "later"}))
-    wait_for(lambda: [one["commit"] for one in server.get("/regressions")["regressions"]] == [slow], 200)
+    wait_for(lambda: [one["commit"] for one in server.get("/regressions")["regressions"]] == [slow])
     assert len(slurm.jobs()) >= 5

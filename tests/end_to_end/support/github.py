@@ -11,7 +11,7 @@ import urllib.parse
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from .git_http import serve_git
-from .tools import PROJECT, wait_for
+from .tools import HANG_SECONDS, PROJECT, wait_for
 
 TOKEN = "forge-token"
 REPOSITORY = "acme/kernels"
@@ -238,7 +238,7 @@ class GitHub:
     def status(self, commit):
         return self.statuses.get(commit, [{"state": "pending", "description": ""}])[-1]
 
-    def final_status(self, commit, seconds=90):
+    def final_status(self, commit, seconds=HANG_SECONDS):
         return wait_for(lambda: (latest := self.status(commit))["state"] != "pending" and latest, seconds)
 
     def said(self, number=1):

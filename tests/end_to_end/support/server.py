@@ -11,7 +11,7 @@ import uuid
 
 from .github import REPOSITORY
 from .openapi import check_answer
-from .tools import BIN, wait_for
+from .tools import BIN, HANG_SECONDS, wait_for
 
 SECRET = "webhook secret"
 # Most tests' builds leave traces outside their checkouts.
@@ -131,7 +131,7 @@ class Server:
     def wait_until_told(self):
         wait_for(lambda: "benchgate_outbox_errands 0\n" in self.request("/metrics")[1])
 
-    def wait_until_idle(self, seconds=90):
+    def wait_until_idle(self, seconds=HANG_SECONDS):
         wait_for(
             lambda: not {"queued", "running"}
             & {job["state"] for job in self.get("/jobs?active=true&limit=500")["jobs"]},

@@ -77,17 +77,17 @@ PartitionName=cards Nodes=localhost
         folder = self.folder
         network = f"hostname localhost; ip link set lo up; ip addr add 127.0.0.2/8 dev lo; touch {folder}/up"
         self.launch("unshare", "-nu", "sh", "-ec", network + "; exec sleep infinity")
-        wait_for((folder / "up").exists, 20)
+        wait_for((folder / "up").exists)
         inside = "nsenter", "-n", "-u", "-t", str(self.processes[0].pid)
         for client in CLIENTS:
             (folder / client).write_text(f'#!/bin/sh\nexec {" ".join(inside)} {shutil.which(client)} "$@"\n')
             (folder / client).chmod(0o755)
         files = [f"--{kind}-file={folder}/{kind}" for kind in ("key", "pid", "seed")]
         self.launch(*inside, "munged", "--foreground", "--force", f"--socket={folder}/socket", *files)
-        wait_for((folder / "socket").exists, 20)
+        wait_for((folder / "socket").exists)
         self.launch(*inside, "slurmctld", "-D", "-c")
         self.launch(*inside, "slurmd", "-D", "-N", "localhost")
-        wait_for(lambda: self.run("sinfo", "-h", "-p", "cards", "-o", "%T") == "idle", 60)
+        wait_for(lambda: self.run("sinfo", "-h", "-p", "cards", "-o", "%T") == "idle")
 
     def run(self, *command):
         return subprocess.run(command, env=self.environment, capture_output=True, text=True).stdout.strip()

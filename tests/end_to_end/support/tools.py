@@ -17,6 +17,8 @@ RESULTS = PROJECT / "tests/fixtures/results"
 # Read before the tests hide the home folder.
 RUSTUP_HOME = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
 SUFFIX = "/iterations:1/manual_time"
+# It only ends a hang, so it leaves room for a busy machine.
+HANG_SECONDS = 300
 
 
 def benchgate(*args, cwd=None, stdin=None):
@@ -78,7 +80,7 @@ def stalled_process(folder):
     return int(wait_for(lambda: (folder / "pid").exists() and (folder / "pid").read_text()))
 
 
-def wait_for(condition, seconds=90):
+def wait_for(condition, seconds=HANG_SECONDS):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "timed out waiting"

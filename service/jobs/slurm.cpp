@@ -88,6 +88,7 @@ class SlurmLauncher : public Launcher {
 
   bool is_under_way(const store::Job& job) override {
     const auto known = latest(job, [] {});
+    discard_report_if_stopped(job, known);
     return known && !known->has_ended();
   }
 
@@ -98,8 +99,7 @@ class SlurmLauncher : public Launcher {
     // A shared file system may show the report a little late.
     for (int i = 0; i < 60 && ended && ended->state == "COMPLETED" && !fs::exists(report); ++i)
       sleep_unless_interrupted(1s);
-    // Slurm may stop a build before the job, which then has time to blame the commit for it.
-    if (ended && ended->was_stopped()) fs::remove(report);
+    discard_report_if_stopped(job, ended);
     if (fs::exists(report)) return {};
     if (!ended || ended->was_lost()) throw LaunchFailure("Slurm lost the job's node");
     const fs::path log = settings_.job_folder(job.id) / slurm_log;
@@ -109,6 +109,11 @@ class SlurmLauncher : public Launcher {
 
  private:
   std::string name_of(const store::Job& job) const { return prefix_ + std::to_string(job.id); }
+
+  /// Slurm may stop a build before the job, which then has time to blame the commit for it.
+  void discard_report_if_stopped(const store::Job& job, const std::optional<Allocation>& allocation) const {
+    if (allocation && allocation->was_stopped()) fs::remove(settings_.job_folder(job.id) / job_files::report);
+  }
 
   static void rest(Seconds duration, const std::function<void()>& on_tick) {
     for (; duration > 0s; duration -= 200ms) {

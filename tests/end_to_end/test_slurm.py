@@ -82,6 +82,17 @@ def test_a_job_that_an_administrator_cancels_is_no_pass(slurm, stalled, github, 
     assert github.final_status(stalled[1])["state"] == "failure" and "CANCELLED" in github.reports()[0]
 
 
+def test_a_job_that_is_cancelled_while_the_server_is_down_runs_again(slurm, stalled, github, tmp_path):
+    server, head = stalled
+    server.stop()
+    (tmp_path / "data/jobs/1/report.json").write_text("{}")
+    slurm.run("scancel", "--me")
+    wait_for(lambda: slurm.jobs()[-1] == "CANCELLED")
+    (tmp_path / "go").touch()
+    server.start()
+    assert "1 regression" in github.final_status(head)["description"]
+
+
 @pytest.mark.parametrize(
     "keys, words",
     [

@@ -35,7 +35,7 @@ int CiOutput::finish(Report report, std::vector<Report> parts, const std::string
                      const Credentials& credentials) const {
   // Measuring takes minutes, in which a label or a commit may have come.
   const std::string latest_head = ask_forge_about(event, credentials);
-  if (event.is_on_default_branch() && !report.passed && !label_.empty())
+  if (event.is_on_default_branch() && can_be_accepted(report) && !label_.empty())
     event.labels = labels_of_merge(report, event, credentials);
   const auto is_accepting = [&](const std::string& label) {
     return lower_case(trim(label)) == lower_case(label_);

@@ -147,12 +147,16 @@ Report merge_reports(std::vector<Report> parts) {
   return all;
 }
 
-bool accept_regression(Report& report, const std::string& reason) {
+bool can_be_accepted(const Report& report) {
   Policy lenient{.fail_on = report.fail_on};
   std::erase(lenient.fail_on, ReportVerdict::regressed);
   const bool has_failure =
       std::ranges::any_of(report.rows, [](const Row& row) { return row.gated && row.newly_fails(); });
-  if (report.passed || has_failure || !passes_gate(report, lenient)) return false;
+  return !report.passed && !has_failure && passes_gate(report, lenient);
+}
+
+bool accept_regression(Report& report, const std::string& reason) {
+  if (!can_be_accepted(report)) return false;
   report.passed = true;
   report.notes.insert(report.notes.begin(), acceptance + reason + '.');
   return true;

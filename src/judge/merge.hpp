@@ -10,7 +10,10 @@ namespace benchgate {
 /// Throws InputError for reports that do not belong together.
 Report merge_reports(std::vector<Report> parts);
 
-/// Lets a regression pass, unless something could not be measured as well. Returns whether it did.
+/// Whether it fails only for a regression, and not because something could not be measured.
+bool can_be_accepted(const Report& report);
+
+/// Lets it pass if it can be accepted. Returns whether it did.
 bool accept_regression(Report& report, const std::string& reason);
 
 }  // namespace benchgate

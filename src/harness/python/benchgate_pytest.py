@@ -85,8 +85,8 @@ def steer_fixture(rows: Rows) -> None:
         elif benchmark._max_time == DEFAULT_MAX_TIME:
             benchmark._max_time = SHORT_MAX_TIME
         # Some versions take a second in every process to find this.
-        if precision := timer_precision(benchmark._timer):
-            benchmark._precisions.setdefault(benchmark._timer, precision)
+        if benchmark._timer not in benchmark._precisions and (precision := timer_precision(benchmark._timer)):
+            benchmark._precisions[benchmark._timer] = precision
         return calibrate(benchmark, runner)
 
     fixture.BenchmarkFixture._calibrate_timer = warm_up_and_calibrate

@@ -75,12 +75,15 @@ struct RowCause {
 class Explainer {
  public:
   Explainer(Session& session, MeasuredSuite& measured)
-      : session_(session), measured_(measured), tracer_(session), started_(session.elapsed()) {}
+      : session_(session), measured_(measured), tracer_(session) {}
 
   std::vector<RowCause> trace_rows(const std::vector<Row*>& rows, RunTimeCode& code) {
     for (const Side side : both_sides)
       runner(side).watch_with(
-          {[this](const std::string& script) { return tracer_.exports() + script; }, tracer_.mounts()});
+          {[this](const std::string& script) { return tracer_.exports() + script; }, tracer_.mounts(), true});
+    // Importing is paid once, and would leave no time for a second row.
+    for (const Side side : both_sides) runner(side).wait_for_parents();
+    started_ = session_.elapsed();
     std::vector<RowCause> causes;
     for (Row* row : rows) {
       RowCause& found = causes.emplace_back(RowCause{row});
@@ -218,7 +221,7 @@ class Explainer {
   Session& session_;
   MeasuredSuite& measured_;
   Tracer tracer_;
-  Seconds started_;
+  Seconds started_{0};
   Sides<TracedSide> sides_;
   Sides<trace::Profile> whole_profiles_;
   bool can_count_ = true;

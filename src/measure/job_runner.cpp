@@ -193,7 +193,8 @@ class JobRun {
     own.run_timeout = suite.ruling.run_timeout;
     own.reading.metrics = suite.ruling.reading.metrics;
     own.reading.keeps_recorded_units = suite.ruling.mode == Mode::single;
-    return std::make_unique<SideRunner>(session_, own, side, workspace_->source_folder(built));
+    return std::make_unique<SideRunner>(session_, own, side, workspace_->source_folder(built),
+                                        workspace_->addition_to_commands(built));
   }
 
   std::optional<SuiteOutcome> measure_with(const BuiltSuite& suite, const History& history) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <thread>
 
 #include <unistd.h>
 
@@ -11,13 +12,14 @@
 namespace benchgate {
 namespace {
 
-/// As many as the first look takes, unless the machine is small. A process with PyTorch has about 0.5 GiB of
-/// its own, and both sides' parents together get an eighth of the memory.
+/// As many as the first look takes, or up to twice that if each gets a processor. A process with PyTorch has
+/// about 0.5 GiB of its own, and both sides' parents together get an eighth of the memory.
 std::size_t batch_size() {
   constexpr double memory_for_each = 8.0 * (1U << 30U);
   const double memory = double(::sysconf(_SC_PHYS_PAGES)) * double(::sysconf(_SC_PAGESIZE));
-  return static_cast<std::size_t>(
-      std::clamp(std::round(memory / memory_for_each), 2.0, double(stats::first_look)));
+  const int most =
+      std::clamp(int(std::thread::hardware_concurrency() / 2), stats::first_look, 2 * stats::first_look);
+  return static_cast<std::size_t>(std::clamp(std::round(memory / memory_for_each), 2.0, double(most)));
 }
 
 }  // namespace
@@ -25,6 +27,11 @@ std::size_t batch_size() {
 void ParentPool::refill() {
   if (!can_wait_ || !parents_.empty()) return;
   while (parents_.size() < batch_size()) parents_.emplace_back(session_, recipe_);
+}
+
+void ParentPool::start_lasting_parent() {
+  keeps_parent_ = true;
+  parents_.emplace_back(session_, recipe_);
 }
 
 void ParentPool::wait_until_ready(Seconds timeout) {
@@ -44,7 +51,7 @@ Answer ParentPool::ask(const Request& request, Seconds timeout) {
   answer.results = results.value_or("");
   if (obstacle_.empty()) obstacle_ = parent.obstacle();
   can_wait_ = (can_wait_ || results) && obstacle_.empty();
-  if (results && can_wait_ && request.purpose != Request::Purpose::measure) return answer;
+  if (results && can_wait_ && (keeps_parent_ || request.purpose != Request::Purpose::measure)) return answer;
   try {
     answer.completion = parent.finish();
   } catch (const CommandFailure&) {

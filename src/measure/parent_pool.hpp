@@ -14,11 +14,14 @@ class ParentPool {
 
   /// Starts a batch if none is left, and returns at once.
   void refill();
+  /// For runs that are no evidence. The parent answers every request, and this returns at once.
+  void start_lasting_parent();
   void wait_until_ready(Seconds timeout);
 
   /// Throws CommandFailure if the job is out of time.
   Answer ask(const Request& request, Seconds timeout);
 
+  bool can_wait() const { return can_wait_; }
   /// What importing starts that rules out forking and waiting, if anything.
   const std::string& obstacle() const { return obstacle_; }
 
@@ -28,6 +31,7 @@ class ParentPool {
   std::deque<ParentProcess> parents_;
   /// A parent has shown that it can wait without holding the GPU.
   bool can_wait_ = false;
+  bool keeps_parent_ = false;
   std::string obstacle_;
 };
 

@@ -49,11 +49,12 @@ void read_output_folder(const Program& program, Answer& answer) {
 
 }  // namespace
 
-SideRunner::SideRunner(const Session& session, Suite suite, Side side, fs::path folder)
+SideRunner::SideRunner(const Session& session, Suite suite, Side side, fs::path folder, std::string addition)
     : session_(session),
       suite_(std::move(suite)),
       side_(side),
       folder_(std::move(folder)),
+      addition_(std::move(addition)),
       program_(program_for(suite_.run, scratch_.path())) {
   suite_.reading.with_selectors = true;
   if (!measures_kernels()) return;
@@ -90,15 +91,19 @@ std::string SideRunner::command_for(const std::string& name) const {
   const bool stands_alone = launches.size() == 1 && launches.front().files.empty();
   std::string script = replace_all(stands_alone ? launches.front().script : program_.command.with({}),
                                    program_.out_file.string(), "results.json");
+  if (!addition_.empty()) script = replace_all(script, addition_, "");
   if (!candidate().reads_filter_file) return script;
   return fmt::format("echo {} >{}; {}", shell_quote(name), filter_file,
                      replace_all(script, (scratch_.path() / filter_file).string(), filter_file));
 }
 
 void SideRunner::watch_with(Instrument instrument) {
+  had_waiting_parents_ = had_waiting_parents_ || (parents_ && parents_->can_wait());
   parents_.reset();
   kernel_tracer_.reset();
   instrument_ = std::move(instrument);
+  if (instrument_.follows_forks && had_waiting_parents_)
+    parents_.emplace(session_, recipe_for(driver_->whole(program_, flags_))).start_lasting_parent();
 }
 
 ProcessRecipe SideRunner::recipe_for(const Launch& launch) const {

@@ -17,14 +17,17 @@ struct Instrument {
   /// Makes the script that runs this one under the tool.
   std::function<std::string(const std::string&)> wrap;
   std::vector<Mount> mounts;
+  /// It watches each child of a Python parent by itself, so one import serves every run.
+  bool follows_forks = false;
 };
 
 /// Starts one side's benchmark processes, and reads what they leave. It remembers each benchmark that it has
 /// seen, so that a driver can select it, and so that it keeps its name when it runs without its neighbours.
 class SideRunner {
  public:
-  /// Of the suite, only `name`, `run`, `reading` and `run_timeout` matter.
-  SideRunner(const Session& session, Suite suite, Side side, fs::path folder);
+  /// Of the suite, only `name`, `run`, `reading` and `run_timeout` matter. `addition` is text in `run` that
+  /// is not the user's.
+  SideRunner(const Session& session, Suite suite, Side side, fs::path folder, std::string addition = {});
 
   Candidate candidate() const;
   /// Runs a launch that should measure nothing. Throws CommandFailure if the job is out of time.
@@ -76,11 +79,14 @@ class SideRunner {
   Suite suite_;
   Side side_;
   fs::path folder_;
+  std::string addition_;
   TemporaryFolder scratch_;
   Program program_;
   std::optional<Tracer> kernel_tracer_;
   Instrument instrument_;
   std::optional<ParentPool> parents_;
+  /// The parents of the rounds could wait without holding the GPU.
+  bool had_waiting_parents_ = false;
   const Driver* driver_ = &plain_driver();
   Flags flags_;
   /// For the round that is under way.

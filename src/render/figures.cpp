@@ -39,6 +39,11 @@ std::string format_bytes(double bytes) {
   return format_value(bytes, "GiB");
 }
 
+std::string format_large_count(double count) {
+  if (count < 1e6) return fmt::format("{:.0f}", count);
+  return count < 999.5e6 ? three_digits(count / 1e6) + " million" : three_digits(count / 1e9) + " billion";
+}
+
 std::string format_extent(const std::array<std::uint32_t, 3>& extent) {
   const auto [x, y, z] = extent;
   return z > 1 ? fmt::format("{}×{}×{}", x, y, z) : y > 1 ? fmt::format("{}×{}", x, y) : std::to_string(x);

@@ -13,6 +13,9 @@ std::string format_value(std::optional<double> value, const std::string& unit);
 /// "512 B", "35 KiB" or "1.50 MiB".
 std::string format_bytes(double bytes);
 
+/// "640", "64000" or "160 million".
+std::string format_large_count(double count);
+
 /// A grid or a block, without the dimensions at its end that are 1: "256" or "32×8".
 std::string format_extent(const std::array<std::uint32_t, 3>& extent);
 

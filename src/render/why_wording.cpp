@@ -122,7 +122,9 @@ std::string counter_sentence(const std::vector<HardwareCounter>& counters) {
   std::vector<std::string> phrases;
   for (const auto& [name, unit, value] : counters) {
     const auto text = [&unit = unit](double figure) {
-      return unit == "B" ? format_bytes(figure) : fmt::format("{:.0f}{}", figure, unit);
+      return unit == "B"    ? format_bytes(figure)
+             : unit.empty() ? format_large_count(figure)
+                            : fmt::format("{:.0f}{}", figure, unit);
     };
     phrases.push_back(fmt::format("{} {} → {}", name, text(value.previous), text(value.current)));
   }

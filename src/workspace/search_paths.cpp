@@ -153,9 +153,12 @@ Environment SearchPaths::for_side(const fs::path& side_folder, const fs::path& b
 std::string SearchPaths::mended(const std::string& command, const fs::path& build) const {
   static const RE2 assignment(R"((^|[\s;&|(])PYTHONPATH=)");
   std::string text = command;
-  const std::string folder = replace_all(shell_quote(hook_folder(build).string()), "\\", "\\\\");
-  RE2::GlobalReplace(&text, assignment, "\\1PYTHONPATH=" + folder + ':');
+  RE2::GlobalReplace(&text, assignment, "\\1PYTHONPATH=" + replace_all(addition(build), "\\", "\\\\"));
   return text;
+}
+
+std::string SearchPaths::addition(const fs::path& build) {
+  return shell_quote(hook_folder(build).string()) + ':';
 }
 
 std::vector<std::string> SearchPaths::python_installs() const {

@@ -22,6 +22,8 @@ class SearchPaths {
 
   /// The command, mended if it would drop those variables.
   std::string mended(const std::string& command, const fs::path& build) const;
+  /// The text that mending puts into a command.
+  static std::string addition(const fs::path& build);
 
   /// Throws InputError, with the path, for a suite that cannot be kept from the checkout.
   void check_commands(const Suite& suite) const;

@@ -193,4 +193,8 @@ std::string Workspace::command_for(Side side, const std::string& command) const 
                      cache_placeholder, shell_quote(cache_path(side).string()));
 }
 
+std::string Workspace::addition_to_commands(Side side) const {
+  return SearchPaths::addition(folders_[side]);
+}
+
 }  // namespace benchgate

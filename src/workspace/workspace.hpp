@@ -55,6 +55,8 @@ class Workspace {
 
   /// The command with `{cache}` filled in, and kept to the side's own files.
   std::string command_for(Side side, const std::string& command) const;
+  /// Text that `command_for` may put in, and that a person who runs the command does not need.
+  std::string addition_to_commands(Side side) const;
 
  protected:
   /// `keys` tell this job's builds from others that have the same commands and toolchain.

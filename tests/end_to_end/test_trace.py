@@ -26,6 +26,22 @@ for name in wanted:
     print(f"{name},{gpu.%s(benchmarks[name], samples)},ns")
 """
 
+TRITON_SCRIPT = """import sys
+import triton.testing as testing
+sys.path.insert(0, %r)
+from stand_in_gpu import Gpu
+
+sizes = testing.Benchmark(["n"], [1, 2], "provider", ["ours"], ["ours"], "scale", {}, ylabel="GB/s")
+
+@testing.perf_report(sizes)
+def measure(n, provider):
+    gpu = Gpu()
+    gpu.load("compiled")
+    return 1e9 / gpu.time_with_events(lambda: gpu.kernel("scale", %d if n == 2 else 1000), 10)
+
+measure.run()
+"""
+
 
 @pytest.fixture(scope="module")
 def library(tmp_path_factory):
@@ -175,28 +191,13 @@ def test_code_that_a_forked_python_compiled_is_compared_in_the_sandbox(program, 
     disassemblers = [
         Path(need(shutil.which(name), f"there is no {name}")) for name in ("cuobjdump", "nvdisasm")
     ]
-    script = """import sys
-import triton.testing as testing
-sys.path.insert(0, %r)
-from stand_in_gpu import Gpu
-
-sizes = testing.Benchmark(["n"], [1, 2], "provider", ["ours"], ["ours"], "scale", {}, ylabel="GB/s")
-
-@testing.perf_report(sizes)
-def measure(n, provider):
-    gpu = Gpu()
-    gpu.load("compiled")
-    return 1e9 / gpu.time_with_events(lambda: gpu.kernel("scale", %d if n == 2 else 1000), 10)
-
-measure.run()
-"""
     config = f'[[suite]]\nname = "jit"\ntool = "triton"\nrun = "{python}/bin/python bench.py"\n'
     for factor, time in ((3, 1000), (5, 1300)):
         Path("k.cu").write_text(f'extern "C" __global__ void scale(float* out) {{ *out *= {factor}; }}')
         subprocess.run(
             [TOOLKIT / "bin/nvcc", "-cubin", "k.cu", "-o", project.folder / "compiled"], check=True
         )
-        project.commit({"benchgate.toml": config, "bench.py": script % (str(library), time)})
+        project.commit({"benchgate.toml": config, "bench.py": TRITON_SCRIPT % (str(library), time)})
     folders = {library, python} | {path.parent for tool in disassemblers for path in (tool, tool.resolve())}
     mounts = [word for folder in folders for word in ("--mount", folder)]
     report = project.run("HEAD~1", "HEAD", "--sandbox", *mounts, code=1)
@@ -206,6 +207,22 @@ measure.run()
     )
     (diff,) = report["machine_code"]
     assert diff["run_time"] and re.search(r"^\+.*FMUL.*, 5", diff["kernels"][0]["diff"], re.M)
+
+
+def test_python_is_imported_once_for_all_traced_rows(program, library, project, tmp_path):
+    python = PROJECT / ".cache/python/bin/python"
+    need(python.exists(), "there is no Python with Triton")
+    run = f"PYTHONPATH=lib {python} bench.py"
+    spy = f"import os\nif 'BENCHGATE_TRACE_FOLDER' in os.environ: open('{tmp_path}/imports', 'a').write('x')"
+    script = "import spy\n" + TRITON_SCRIPT.replace("n == 2", "n > 0").replace('gpu.load("compiled")', "")
+    config = f'[[suite]]\nname = "jit"\ntool = "triton"\nrun = "{run}"\n'
+    for time in (1000, 1300):
+        project.commit({"benchgate.toml": config, "lib/spy.py": spy, "bench.py": script % (str(library), time)})
+    report = project.run("HEAD~1", "HEAD", code=1)
+    explanations = [row["explanation"] for row in report["benchmarks"]]
+    assert [one["cause"] for one in explanations] == ["kernel", "kernel"]
+    assert (tmp_path / "imports").read_text() == "xx", "once on each side"
+    assert explanations[0]["profile_command"].endswith(f" -k scale sh -c '{run}'")
 
 
 def test_the_server_explains_in_its_sandbox_and_serves_the_explanation(

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from support.python import initialised
-from support.tools import PROJECT, verdicts
+from support.tools import PROJECT, rows, verdicts
 
 TUTORIALS = os.environ.get("BENCHGATE_TRITON_TUTORIALS")
 PROBE = "import pytest_benchmark, torch, triton; assert torch.cuda.is_available()"
@@ -42,26 +42,32 @@ def timed_run(project, *options):
     assert report["problems"] == [] and not any(
         "fresh process" in note or "other work" in note.lower() for note in report["notes"]
     )
-    return verdicts(report)
+    return report
 
 
 @pytest.mark.parametrize("suite", ["benchmarks/report", "pytest"])
 def test_only_the_slowed_kernels_rows_are_flagged(example, suite):
     source = example.folder / "src/kernels/polynomial.py"
     source.write_text(source.read_text().replace("STEPS = 256", "STEPS = 276"))
-    found = timed_run(example, "--suite", suite)
+    report = timed_run(example, "--suite", suite)
+    found = verdicts(report)
     changed = {name: verdict for name, verdict in found.items() if verdict in ("regressed", "improved")}
     assert len(changed) == 6 and changed == {name: "regressed" for name in found if "polynomial" in name}
+    assert "`polynomial_kernel` accounts for" in " ".join(
+        rows(report)[name]["explanation"]["text"] for name in changed
+    )
+    (code,) = report["machine_code"]
+    assert code["run_time"] and "FFMA" in code["kernels"][0]["diff"]
 
 
 @pytest.mark.parametrize("suite", 3 * ["benchmarks/report", "pytest"])
 def test_the_example_against_itself_flags_nothing(example, suite):
-    assert set(timed_run(example, "--suite", suite).values()) <= {"unchanged", "inconclusive"}
+    assert set(verdicts(timed_run(example, "--suite", suite)).values()) <= {"unchanged", "inconclusive"}
 
 
 @pytest.mark.skipif(not TUTORIALS, reason="$BENCHGATE_TRITON_TUTORIALS is not set")
 @pytest.mark.parametrize("name", ["01-vector-add.py", "02-fused-softmax.py"])
 def test_tritons_own_tutorials_get_verdicts_unmodified(project, name):
     initialised(project, {name: Path(TUTORIALS, name).read_text()})
-    found = list(timed_run(project).values())
+    found = list(verdicts(timed_run(project)).values())
     assert set(found) <= {"unchanged", "inconclusive"} and found.count("unchanged") > len(found) / 2

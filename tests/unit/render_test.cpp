@@ -26,6 +26,9 @@ TEST(Figures, AreShortAndNeverMisleading) {
   EXPECT_EQ(format_value(999.7, "ns"), "1.00 µs");
   EXPECT_EQ(format_value(2e12, "ns"), "2000 s");
   EXPECT_EQ(format_value(4096, "B"), "4096 B");
+  EXPECT_EQ(format_large_count(64'000), "64000");
+  EXPECT_EQ(format_large_count(159'580'160), "160 million");
+  EXPECT_EQ(format_large_count(999'900'000), "1.00 billion");
   EXPECT_EQ(format_interval({1.07, 1.09}), "1.07–1.09");
   EXPECT_EQ(format_interval({1.0042, 1.0511}), "1.004–1.052");
 }

@@ -217,7 +217,9 @@ def test_python_is_imported_once_for_all_traced_rows(program, library, project, 
     script = "import spy\n" + TRITON_SCRIPT.replace("n == 2", "n > 0").replace('gpu.load("compiled")', "")
     config = f'[[suite]]\nname = "jit"\ntool = "triton"\nrun = "{run}"\n'
     for time in (1000, 1300):
-        project.commit({"benchgate.toml": config, "lib/spy.py": spy, "bench.py": script % (str(library), time)})
+        project.commit(
+            {"benchgate.toml": config, "lib/spy.py": spy, "bench.py": script % (str(library), time)}
+        )
     report = project.run("HEAD~1", "HEAD", code=1)
     explanations = [row["explanation"] for row in report["benchmarks"]]
     assert [one["cause"] for one in explanations] == ["kernel", "kernel"]

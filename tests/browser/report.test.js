@@ -81,6 +81,7 @@ test("a changed row leads to its bars, launch, counters and code", async () => {
     "device to host",
     hostile,
   ]);
+  await shows(/2×, 8\sKiB/);
   const widths = await page.locator(".bar").evaluateAll((bars) => bars.map((bar) => bar.offsetWidth));
   assert.ok(Math.abs(widths[0] / widths[1] - 177 / 193) < 0.01 && widths[2] === 0);
   assert.deepEqual(await page.locator(".narrow strong").allInnerTexts(), ["512", "40", "48\u00a0%"]);

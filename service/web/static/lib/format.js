@@ -24,6 +24,14 @@ export function amount(value, unit, digits) {
   return `${figure}\u00a0${units[step]}`;
 }
 
+/** In the units that an explanation's text has, as in "128 MiB". @param {number} bytes */
+export function memorySize(bytes) {
+  const units = ["B", "KiB", "MiB", "GiB"];
+  let step = 0;
+  for (; bytes >= 1024 && step + 1 < units.length; step++) bytes /= 1024;
+  return `${Number.isInteger(bytes) || bytes >= 100 ? bytes.toFixed(0) : bytes.toPrecision(3)}\u00a0${units[step]}`;
+}
+
 /** A ratio as "+8.1%", or as "×7.15" once that is clearer. @param {number | null} ratio */
 export function change(ratio) {
   if (ratio === null) return "";

@@ -1,5 +1,5 @@
 import { facts, html, link, remark, section, wrapping } from "../lib/dom.js";
-import { amount, badge, change, counted, keyOf } from "../lib/format.js";
+import { amount, badge, change, counted, keyOf, memorySize } from "../lib/format.js";
 import { addressWith, currentQuery } from "../lib/state.js";
 import { kernelDiff } from "./code_diff.js";
 import { table } from "./table.js";
@@ -65,7 +65,7 @@ function pairedBars(activities) {
     const length = html("span", { class: `bar ${side}` });
     length.style.width = `${(100 * time_ns) / longest}%`;
     const times = `${Number(count.toPrecision(count < 100 ? 3 : 12))}×`;
-    const figures = count > 0 ? [amount(time_ns, "ns"), times, bytes > 0 && amount(bytes, "B")] : ["none"];
+    const figures = count > 0 ? [amount(time_ns, "ns"), times, bytes > 0 && memorySize(bytes)] : ["none"];
     return [
       html("span", { class: "quiet" }, side),
       html("span", {}, length),
@@ -125,12 +125,15 @@ function evidence(
     .filter(({ suites }) => !suites || suites.includes(row.suite))
     .flatMap(({ kernels }) => kernels.filter(({ name }) => name === kernel));
   /** @param {number | null} value @param {string} unit */
-  const figure = (value, unit) => amount(value, unit).trim() || "none";
+  const figure = (value, unit) =>
+    value === null ? "none" : unit === "B" ? memorySize(value) : amount(value, unit).trim();
   return [
     activities.length > 0 &&
       section(
         "Kernels, copies and waits",
-        remark("For one iteration, in order of the time that each added."),
+        remark(
+          "For one iteration. The cause comes first, then the GPU's work by the time that it added, and then the host's calls. A wait includes the work that it waits for.",
+        ),
         pairedBars(activities),
       ),
     launch &&

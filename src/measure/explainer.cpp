@@ -19,8 +19,8 @@ namespace {
 /// Of the time that measuring took. The rest of a quarter is for the row that is under way when it runs out.
 constexpr double tracing_share = 0.15;
 constexpr double counting_share = 0.2;
-/// A short measurement is still worth explaining.
-constexpr Seconds least_budget(5);
+/// A shorter measurement counts as this long, since it is still worth explaining.
+constexpr Seconds least_duration(60);
 constexpr std::size_t most_traced_rows = 100;
 
 bool has_only_amd_code(const Report& report, const std::string& suite) {
@@ -118,7 +118,7 @@ class Explainer {
   bool is_whole_program() { return runner(Side::current).measures_kernels(); }
 
   bool has_time(double share) const {
-    return session_.elapsed() - started_ < std::max(least_budget, share * measured_.duration);
+    return session_.elapsed() - started_ < share * std::max(least_duration, measured_.duration);
   }
 
   SideOutcome run_for(Side side, const Row& row) {

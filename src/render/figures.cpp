@@ -57,11 +57,12 @@ std::string format_interval(const Interval& interval) {
   if (interval.low < 0.1 || interval.high >= 100) {
     return format_ratio(interval.low) + "–" + format_ratio(interval.high);
   }
-  const bool close_call =
-      (interval.low > 1 && interval.low < 1.01) || (interval.high < 1 && interval.high > 0.99);
-  const int digits = close_call ? 3 : 2;
-  const double scale = std::pow(10, digits);
   constexpr double rounding_error = 1e-6;
+  const double gap_to_one = std::max(interval.low - 1, 1 - interval.high);
+  const int digits = gap_to_one > 0
+                         ? int(std::clamp(std::ceil(-std::log10(gap_to_one) - rounding_error / 10), 2.0, 6.0))
+                         : 2;
+  const double scale = std::pow(10, digits);
   return fmt::format("{0:.{2}f}–{1:.{2}f}", std::floor(interval.low * scale + rounding_error) / scale,
                      std::ceil(interval.high * scale - rounding_error) / scale, digits);
 }

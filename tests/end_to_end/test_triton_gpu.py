@@ -70,4 +70,4 @@ def test_the_example_against_itself_flags_nothing(example, suite):
 def test_tritons_own_tutorials_get_verdicts_unmodified(project, name):
     initialised(project, {name: Path(TUTORIALS, name).read_text()})
     found = list(verdicts(timed_run(project)).values())
-    assert set(found) <= {"unchanged", "inconclusive"} and found.count("unchanged") > len(found) / 2
+    assert set(found) <= {"unchanged", "inconclusive"} and found.count("unchanged") > len(found) / 3

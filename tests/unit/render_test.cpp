@@ -31,6 +31,9 @@ TEST(Figures, AreShortAndNeverMisleading) {
   EXPECT_EQ(format_large_count(999'900'000), "1.00 billion");
   EXPECT_EQ(format_interval({1.07, 1.09}), "1.07–1.09");
   EXPECT_EQ(format_interval({1.0042, 1.0511}), "1.004–1.052");
+  EXPECT_EQ(format_interval({1.00053, 1.06523}), "1.0005–1.0653");
+  EXPECT_EQ(format_interval({0.9, 0.99995}), "0.90000–0.99995");
+  EXPECT_EQ(format_interval({1.01, 1.02}), "1.01–1.02");
 }
 
 TEST(Markdown, PutsTheAnswerFirst) {

@@ -12,6 +12,7 @@ import sqlite3
 import subprocess
 
 from support.history import data_js, entry
+from support.recorded_traces import WITHOUT_A_GPU, replay
 from support.server import UNSANDBOXED, Server, server_command
 from support.site import COMMITS, STEP, recording
 from support.tools import PROJECT, RESULTS, SLOWER, benchgate, script
@@ -20,7 +21,16 @@ from support.usage import commands, help_of, listed
 
 def give_every_table_rows(server, project):
     """Returns a read token."""
-    for files in ({"times": script(copy=900, reverse=2000)}, {"notes": "text"}):
+    more = '[[suite]]\nname = "table"\nrun = "cat rows"\n[[rule]]\nmatch = "copy*"\nthreshold = "3%"'
+    rows = "name,size,time_ns\nfill,1,1001\n"
+    for files in (
+        {"times": script(copy=900, reverse=2000)},
+        {"benchgate.toml": project.config(more), "rows": rows},
+        {"notes": "text"},
+        # The second row changes the first one's name.
+        {"rows": rows + "fill,2,2001\n"},
+        {"times": script(copy=950, reverse=2000)},
+    ):
         before = project.git("rev-parse", "main")
         server.push(before, project.commit(files))
         server.wait_until_idle()
@@ -32,6 +42,8 @@ def give_every_table_rows(server, project):
         server_command(*server.args, "token", "create", "--scope", scope).stdout.strip()
         for scope in ("read", "write")
     ]
+    acceptance = json.dumps({"reason": "It checks its bounds now"})
+    assert server.request(server.api + "/regressions/1/accept", "POST", acceptance, tokens[1])[0] == 200
     body = {**recording(STEP, "h100", random.Random(1)), "on_default_branch": False}
     assert server.request(server.api + "/runs", "POST", json.dumps(body), tokens[1])[0] == 201
     server.github.faults = [503] * 1000
@@ -51,6 +63,7 @@ def all_answers(server):
     for repository in get("/api/v1/repositories")["repositories"]:
         api = f"/api/v1/repositories/{repository['name']}"
         get(f"{api}/jobs")
+        get(f"{api}/regressions")
         for run in get(f"{api}/runs")["runs"]:
             get(f"{api}/runs/{run['id']}/report")
         for testbed in get(f"{api}/testbeds")["testbeds"]:
@@ -74,7 +87,12 @@ def outputs(project, tmp_path):
     for side, flags in {"old": [], "new": ["-DEDITED"]}.items():
         source = PROJECT / "tests/fixtures/kernels/edits.cu"
         subprocess.run(["nvcc", "-arch=sm_90", *flags, "-c", source, "-o", project.folder / side], check=True)
+    for side in ("fast", "slow"):
+        (project.folder / side).write_text(replay(f"grid-{side}"))
     for name, words in {
+        "list": ["list", "--suite", "table", "--format", "json"],
+        "trace": ["trace", "sh fast", "sh slow", "--format", "json"],
+        "explained-report": ["ab", "sh fast", "sh slow", "--tool", "csv", *here, "--format", "json"],
         "code": ["code-diff", "old", "new", "--format", "json"],
         "results": ["convert", RESULTS / "nvbench.json"],
         "report": ["run", "main", "topic", *here, "--format", "json"],
@@ -87,7 +105,7 @@ def outputs(project, tmp_path):
         yield name, done.stdout
 
 
-def test_keep_this_release(serve, project, tmp_path):
+def test_keep_this_release(serve, project, tmp_path, monkeypatch):
     folder = PROJECT / "tests/fixtures/releases" / benchgate("--version").stdout.split()[-1]
     (folder / "outputs").mkdir(parents=True)
     server = serve(tables=UNSANDBOXED + '[[testbed]]\nname = "example"')
@@ -119,6 +137,7 @@ def test_keep_this_release(serve, project, tmp_path):
         (folder / f"{name}.json").write_text(
             json.dumps(content, indent=0 if name == "options" else None) + "\n"
         )
+    monkeypatch.setenv(*WITHOUT_A_GPU)
     for name, text in outputs(project, tmp_path):
         (folder / f"outputs/{name}.json").write_text(text)
     shutil.copy(PROJECT / "benchgate.toml", folder)

@@ -195,8 +195,8 @@ def test_a_report_of_an_older_commit_leaves_the_comment_alone(project, github):
     assert "the pull request is at eeeeeee" in job.log and not github.comments
 
 
-def test_the_first_releases_report_can_be_published(project):
-    outputs = Path(PROJECT, "tests/fixtures/releases/0.1.0/outputs").glob("*.json")
+def test_each_releases_reports_can_be_published(project):
+    outputs = Path(PROJECT, "tests/fixtures/releases").glob("*/outputs/*.json")
     reports = [file for file in outputs if json.loads(file.read_text())["schema"] == "benchgate.report/1"]
     assert reports
     for file in reports:

@@ -1,22 +1,13 @@
 """From traces that a real GPU gave to the report's words."""
 
 import pytest
-from support.tools import PROJECT, output_of, rows, verdicts
-
-TRACES = PROJECT / "tests/fixtures/traces"
+from support.recorded_traces import TRACES, WITHOUT_A_GPU, replay
+from support.tools import output_of, rows, verdicts
 
 
 @pytest.fixture(autouse=True)
 def without_a_gpu(monkeypatch):
-    """Naming a CUPTI makes benchgate trace where it sees no GPU."""
-    monkeypatch.setenv("BENCHGATE_CUPTI", "/nowhere/libcupti.so")
-
-
-def replay(recording):
-    """A command that prints what the program printed, and leaves the trace that it left."""
-    folder = "$BENCHGATE_TRACE_FOLDER"
-    leave_trace = f'mkdir "{folder}/process" && cp {TRACES / recording}.json "{folder}/process/trace.json"'
-    return f'if [ -n "{folder}" ]; then {leave_trace}; fi; cat {TRACES / recording}.csv'
+    monkeypatch.setenv(*WITHOUT_A_GPU)
 
 
 def explanation_of(name, sides=("fast", "slow"), code=1):

@@ -24,7 +24,8 @@ def explanation_of(name, sides=("fast", "slow"), code=1):
         (
             "copy",
             "copies",
-            "Copying from device to device accounts for 98% of the extra time. Copies 0 → 1, size 0 B → 128 MiB.",
+            "Copying from device to device accounts for 98% of the extra time. "
+            "Copies 0 → 1, size 0 B → 128 MiB.",
         ),
         (
             "wait",

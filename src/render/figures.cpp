@@ -1,5 +1,6 @@
 #include "render/figures.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include <fmt/core.h>

@@ -65,8 +65,9 @@ LEVEL = Warn
         return self
 
     def __exit__(self, *_):
-        self.process.terminate()
-        self.process.wait(90)
+        # Its graceful shutdown sometimes hangs, and it has nothing to save.
+        self.process.kill()
+        self.process.wait()
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def launch(self, *args, stdout=None):

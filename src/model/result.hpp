@@ -7,18 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "model/enum_names.hpp"
+#include "model/metric.hpp"
 
 namespace benchgate {
 
 enum class Status { ok, skipped, failed };
 constexpr auto names_of(Status /*tag*/) {
   return std::to_array<std::string_view>({"ok", "skipped", "failed"});
-}
-
-enum class Better { lower, higher };
-constexpr auto names_of(Better /*tag*/) {
-  return std::to_array<std::string_view>({"lower", "higher"});
 }
 
 struct BenchmarkId {

@@ -65,11 +65,7 @@ std::optional<double> parse_scaled(std::string_view text, std::span<const Scale>
                                                                     : std::nullopt;
 }
 
-/// "MB/s" as {"mb", "s"}.
-struct UnitParts {
-  std::string amount;
-  std::string per;
-};
+}  // namespace
 
 UnitParts parts_of(std::string_view unit) {
   if (unit.ends_with('.')) unit.remove_suffix(1);
@@ -78,8 +74,6 @@ UnitParts parts_of(std::string_view unit) {
   return {std::string(trim(parts[0])), std::string(trim(parts[1]))};
 }
 
-}  // namespace
-
 std::optional<double> nanoseconds_per(std::string_view unit) {
   if (unit == "ns") return 1;
   const auto [amount, per] = parts_of(unit);
@@ -87,18 +81,8 @@ std::optional<double> nanoseconds_per(std::string_view unit) {
   return per_call ? scale_of(time_scales, amount) : std::nullopt;
 }
 
-std::optional<Better> direction_of(std::string_view unit) {
-  const auto [amount, per] = parts_of(unit);
-  if (scale_of(time_scales, per)) return Better::higher;
-  if (scale_of(time_scales, amount)) return Better::lower;
-  if (amount.ends_with("flops") || amount.ends_with("hz") || amount.ends_with("bps") || amount == "fps" ||
-      amount == "iops" || amount == "tops" || amount == "qps") {
-    return Better::higher;
-  }
-  if (scale_of(size_scales, amount) || amount == "allocs" || amount == "cycles" || amount == "instructions") {
-    return Better::lower;
-  }
-  return std::nullopt;
+std::optional<double> bytes_per(std::string_view unit) {
+  return scale_of(size_scales, unit);
 }
 
 std::optional<double> conversion_factor(std::string_view from, std::string_view to) {

@@ -6,8 +6,6 @@
 #include <string>
 #include <string_view>
 
-#include "model/result.hpp"
-
 namespace benchgate {
 
 using Seconds = std::chrono::duration<double>;
@@ -15,8 +13,16 @@ using Seconds = std::chrono::duration<double>;
 /// How many nanoseconds one of `unit` is, if it is a time: `us`, `ms/op`, `ns/iter`, `seconds`.
 std::optional<double> nanoseconds_per(std::string_view unit);
 
-/// The direction that a unit shows, if any: times and sizes should fall, rates should rise.
-std::optional<Better> direction_of(std::string_view unit);
+/// How many bytes one of `unit` is, if it is a size in lower case: `b`, `bytes`, `mb`, `gib`.
+std::optional<double> bytes_per(std::string_view unit);
+
+/// "MB/s" as {"mb", "s"}.
+struct UnitParts {
+  std::string amount;
+  std::string per;
+};
+
+UnitParts parts_of(std::string_view unit);
 
 /// What to multiply a value in `from` by to express it in `to`, if they measure the same thing.
 std::optional<double> conversion_factor(std::string_view from, std::string_view to);

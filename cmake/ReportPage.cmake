@@ -9,5 +9,5 @@ endforeach()
 embed_texts("${PROJECT_BINARY_DIR}/src/embedded/report_page.inc" NAMED ${report_page_files})
 target_include_directories(module_render PRIVATE "${PROJECT_BINARY_DIR}/src/embedded")
 # By itself, so that a change to a script does not compile the whole module again.
-set_source_files_properties("${PROJECT_SOURCE_DIR}/src/render/html_report.cpp" TARGET_DIRECTORY module_render
+set_source_files_properties("${PROJECT_SOURCE_DIR}/src/reporting/render/html_report.cpp" TARGET_DIRECTORY module_render
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

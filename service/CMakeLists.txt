@@ -1,14 +1,14 @@
 compile_quickly()
 
-add_module(http USES model system LINKS Boost::headers spdlog::spdlog ZLIB::ZLIB)
-add_module(settings USES config forge http model system LINKS cpp-jwt::cpp-jwt)
-add_module(jobs USES forge http judge measure model render session settings store system workspace)
-add_module(forge_sync USES forge jobs judge model render settings store system)
-add_module(webhook USES forge http jobs forge_sync model settings store system)
-add_module(api USES archive http jobs judge model render settings store system)
+add_module(http USES system util LINKS Boost::headers spdlog::spdlog ZLIB::ZLIB)
+add_module(settings USES config forge http model system util LINKS cpp-jwt::cpp-jwt)
+add_module(jobs USES forge http judge model plan render session settings store system util workspace)
+add_module(forge_sync USES forge jobs judge model render settings store system util)
+add_module(webhook USES forge forge_sync http jobs settings store system util)
+add_module(api USES history http jobs judge model render settings store system util)
 add_module(web USES http)
 add_module(daemon PROGRAM benchgate-server
-           USES api command_line forge http jobs forge_sync measure model render settings store system web webhook)
+           USES api arguments forge forge_sync http job jobs render settings store system util web webhook)
 
 include(${PROJECT_SOURCE_DIR}/cmake/Uplot.cmake)
 file(GLOB_RECURSE pages CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/web/static"

@@ -1,48 +1,60 @@
 compile_quickly()
 
-add_module(model LINKS date::date fmt::fmt nlohmann_json::nlohmann_json)
-add_module(stats LINKS Boost::headers)
-add_module(system USES model LINKS OpenSSL::Crypto Threads::Threads)
-add_module(config USES model LINKS tomlplusplus::tomlplusplus)
-add_module(formats USES model stats LINKS PkgConfig::re2 pugixml::pugixml simdjson::simdjson)
-add_module(judge USES model stats)
-add_module(render USES model LINKS PkgConfig::utf8proc pugixml::pugixml)
-add_module(store USES model system LINKS SQLiteCpp)
-add_module(machine_code USES model system)
-add_module(session USES model system LINKS PkgConfig::re2)
-add_module(workspace USES model session system LINKS PkgConfig::re2)
-add_module(trace USES formats machine_code model system)
-add_module(harness USES formats model system)
-add_module(schedule USES judge model stats)
-add_module(measure USES config harness judge machine_code model render schedule session stats system trace workspace
-           LINKS ${CMAKE_DL_LIBS})
-add_module(forge USES model system LINKS CURL::libcurl)
-add_module(archive USES forge formats model render store system)
-add_module(ci USES forge model render system workspace LINKS PkgConfig::re2)
-add_module(discover USES formats model system LINKS PkgConfig::re2)
-add_module(command_line USES model render system LINKS CLI11::CLI11)
-add_module(cli PROGRAM benchgate
-           USES archive ci command_line config discover forge formats judge machine_code measure model render session
-                store system trace workspace)
-add_subdirectory(tracer)
+# A module may include only the modules after its USES, and only those of its own layer or an earlier one.
+set(layers core verdict adapters reporting measure app)
+
+add_module(core/util LINKS date::date fmt::fmt nlohmann_json::nlohmann_json)
+add_module(core/model USES util)
+add_module(core/system USES model util LINKS OpenSSL::Crypto Threads::Threads)
+add_module(core/config USES model util LINKS tomlplusplus::tomlplusplus)
+
+add_module(verdict/stats LINKS Boost::headers)
+add_module(verdict/judge USES model stats util)
+add_module(verdict/rounds USES judge model stats util)
+
+add_module(adapters/formats USES model stats util LINKS PkgConfig::re2 pugixml::pugixml simdjson::simdjson)
+add_module(adapters/drivers USES formats model system util)
+add_module(adapters/discover USES formats model system util LINKS PkgConfig::re2)
+
+add_module(reporting/render USES model util LINKS PkgConfig::utf8proc pugixml::pugixml)
+add_module(reporting/store USES model system util LINKS SQLiteCpp)
+add_module(reporting/forge USES model system util LINKS CURL::libcurl)
+add_module(reporting/history USES forge formats model render store system util)
+
+add_module(measure/session USES model system util LINKS PkgConfig::re2)
+add_module(measure/workspace USES model session system util LINKS PkgConfig::re2)
+add_module(measure/machine_code USES model system util)
+add_module(measure/trace USES formats machine_code model system util)
+add_module(measure/plan USES config model util workspace)
+add_module(measure/gpu_watch USES model rounds session system util LINKS ${CMAKE_DL_LIBS})
+add_module(measure/runner USES drivers gpu_watch machine_code model rounds session stats system trace util)
+add_module(measure/explain USES machine_code render runner session system trace util)
+add_module(measure/job USES explain judge model plan rounds runner session system util workspace)
+
+add_module(app/arguments USES model render system util LINKS CLI11::CLI11)
+add_module(app/ci_job USES forge model render system util workspace LINKS PkgConfig::re2)
+add_module(app/cli PROGRAM benchgate
+           USES arguments ci_job config discover forge formats history job judge machine_code model
+                render runner session store system util workspace)
+add_subdirectory(measure/cupti_injection)
 
 file(GLOB migrations CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/migrations/*.sql")
 embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/migrations.inc" ${migrations})
 target_include_directories(module_store PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 
 foreach(script disassemble locate)
-  embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/${script}.inc" "${CMAKE_CURRENT_SOURCE_DIR}/machine_code/${script}.sh")
+  embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/${script}.inc" "${CMAKE_CURRENT_SOURCE_DIR}/measure/machine_code/${script}.sh")
 endforeach()
 target_include_directories(module_machine_code PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 
-embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/julia_hooks.inc" "${CMAKE_CURRENT_SOURCE_DIR}/harness/julia_hooks.jl")
-target_include_directories(module_harness PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/julia_hooks.inc" "${CMAKE_CURRENT_SOURCE_DIR}/adapters/drivers/julia_hooks.jl")
+target_include_directories(module_drivers PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 
-embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/sitecustomize.inc" "${CMAKE_CURRENT_SOURCE_DIR}/workspace/sitecustomize.py")
+embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/sitecustomize.inc" "${CMAKE_CURRENT_SOURCE_DIR}/measure/workspace/sitecustomize.py")
 target_include_directories(module_workspace PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 
 set(python_modules "")
 foreach(name rounds pytest triton asv)
-  list(APPEND python_modules "benchgate_${name}.py=${CMAKE_CURRENT_SOURCE_DIR}/harness/python/benchgate_${name}.py")
+  list(APPEND python_modules "benchgate_${name}.py=${CMAKE_CURRENT_SOURCE_DIR}/adapters/drivers/python/benchgate_${name}.py")
 endforeach()
 embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/python_modules.inc" NAMED ${python_modules})

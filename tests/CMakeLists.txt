@@ -4,7 +4,7 @@ find_package(rapidcheck REQUIRED)
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${unit_sources})
-target_link_libraries(unit-tests PRIVATE module_api module_forge_sync module_harness module_schedule module_machine_code module_trace GTest::gmock_main rapidcheck)
+target_link_libraries(unit-tests PRIVATE module_api module_forge_sync module_drivers module_rounds module_machine_code module_trace GTest::gmock_main rapidcheck)
 # Optimising the tests themselves would cost far more time than it saved.
 target_compile_options(unit-tests PRIVATE -O0)
 gtest_discover_tests(unit-tests DISCOVERY_MODE PRE_TEST PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1")

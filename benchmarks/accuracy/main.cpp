@@ -5,12 +5,12 @@
 
 #include <fmt/core.h>
 
-#include "judge/conclusion.hpp"
-#include "judge/unpaired.hpp"
+#include "core/system/program_main.hpp"
 #include "noise.hpp"
-#include "schedule/scheduler.hpp"
-#include "stats/robust.hpp"
-#include "system/program_main.hpp"
+#include "verdict/judge/conclusion.hpp"
+#include "verdict/judge/unpaired.hpp"
+#include "verdict/rounds/scheduler.hpp"
+#include "verdict/stats/robust.hpp"
 
 namespace benchgate::accuracy {
 namespace {

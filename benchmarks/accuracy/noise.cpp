@@ -3,9 +3,9 @@
 #include <cmath>
 #include <memory>
 
-#include "model/limits.hpp"
-#include "model/text.hpp"
-#include "system/files.hpp"
+#include "core/system/files.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
 
 namespace benchgate::accuracy {
 namespace {

@@ -8,13 +8,13 @@
 #include <SQLiteCpp/Database.h>
 #include <fmt/core.h>
 
-#include "model/error.hpp"
-#include "store/commits.hpp"
-#include "store/repositories.hpp"
-#include "store/results.hpp"
-#include "store/runs.hpp"
-#include "system/crypto.hpp"
-#include "system/program_main.hpp"
+#include "core/system/crypto.hpp"
+#include "core/system/program_main.hpp"
+#include "core/util/error.hpp"
+#include "reporting/store/commits.hpp"
+#include "reporting/store/repositories.hpp"
+#include "reporting/store/results.hpp"
+#include "reporting/store/runs.hpp"
 
 namespace benchgate {
 namespace {

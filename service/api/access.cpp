@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "model/text.hpp"
+#include "core/util/text.hpp"
 
 namespace benchgate::api {
 namespace {

@@ -3,9 +3,9 @@
 #include <optional>
 
 #include "http/message.hpp"
+#include "reporting/store/repositories.hpp"
+#include "reporting/store/tokens.hpp"
 #include "settings/settings.hpp"
-#include "store/repositories.hpp"
-#include "store/tokens.hpp"
 
 namespace benchgate::api {
 

@@ -2,12 +2,12 @@
 #include <nlohmann/json.hpp>
 
 #include "api/routes.hpp"
-#include "model/json_fields.hpp"
-#include "model/report_json.hpp"
-#include "model/text.hpp"
-#include "render/csv_text.hpp"
-#include "render/render.hpp"
-#include "render/worded_report.hpp"
+#include "core/model/json_fields.hpp"
+#include "core/model/report_json.hpp"
+#include "core/util/text.hpp"
+#include "reporting/render/csv_text.hpp"
+#include "reporting/render/render.hpp"
+#include "reporting/render/worded_report.hpp"
 
 namespace benchgate::api {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "api/access.hpp"
 #include "api/routes.hpp"
-#include "model/text.hpp"
-#include "store/history.hpp"
+#include "core/util/text.hpp"
+#include "reporting/store/history.hpp"
 
 namespace benchgate::api {
 namespace {

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "api/routes.hpp"
-#include "model/text.hpp"
+#include "core/util/text.hpp"
 
 namespace benchgate::api {
 

@@ -4,9 +4,9 @@
 #include <map>
 #include <mutex>
 
-#include "judge/changes.hpp"
-#include "store/rules.hpp"
-#include "store/series.hpp"
+#include "reporting/store/rules.hpp"
+#include "reporting/store/series.hpp"
+#include "verdict/judge/changes.hpp"
 
 namespace benchgate::api {
 namespace {

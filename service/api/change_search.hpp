@@ -4,8 +4,8 @@
 #include <span>
 
 #include "api/routes.hpp"
-#include "model/change.hpp"
-#include "model/policy.hpp"
+#include "core/model/change.hpp"
+#include "core/model/policy.hpp"
 
 namespace benchgate::api {
 

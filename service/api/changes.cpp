@@ -4,7 +4,7 @@
 
 #include "api/change_search.hpp"
 #include "api/routes.hpp"
-#include "render/changes_report.hpp"
+#include "reporting/render/changes_report.hpp"
 
 namespace benchgate::api {
 

@@ -7,12 +7,12 @@
 
 #include "api/change_search.hpp"
 #include "api/routes.hpp"
-#include "judge/conclusion.hpp"
-#include "judge/hindsight.hpp"
-#include "judge/unpaired.hpp"
-#include "model/json_fields.hpp"
-#include "model/text.hpp"
-#include "store/runs.hpp"
+#include "core/model/json_fields.hpp"
+#include "core/util/text.hpp"
+#include "reporting/store/runs.hpp"
+#include "verdict/judge/conclusion.hpp"
+#include "verdict/judge/hindsight.hpp"
+#include "verdict/judge/unpaired.hpp"
 
 namespace benchgate::api {
 namespace {

@@ -5,10 +5,10 @@
 
 #include "api/change_search.hpp"
 #include "api/routes.hpp"
-#include "model/json_fields.hpp"
-#include "model/text.hpp"
-#include "render/changes_report.hpp"
-#include "store/series.hpp"
+#include "core/model/json_fields.hpp"
+#include "core/util/text.hpp"
+#include "reporting/render/changes_report.hpp"
+#include "reporting/store/series.hpp"
 
 namespace benchgate::api {
 namespace {

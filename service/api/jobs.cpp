@@ -1,10 +1,10 @@
 #include <nlohmann/json.hpp>
 
 #include "api/routes.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
 #include "jobs/job_facts.hpp"
 #include "jobs/queue.hpp"
-#include "model/limits.hpp"
-#include "model/text.hpp"
 
 namespace benchgate::api {
 namespace {

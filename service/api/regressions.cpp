@@ -4,15 +4,15 @@
 #include <nlohmann/json.hpp>
 
 #include "api/routes.hpp"
+#include "core/system/crypto.hpp"
+#include "core/util/text.hpp"
 #include "jobs/bisect_steps.hpp"
-#include "model/text.hpp"
-#include "render/regression_wording.hpp"
-#include "store/commits.hpp"
-#include "store/jobs.hpp"
-#include "store/regressions.hpp"
-#include "store/runs.hpp"
-#include "store/server_state.hpp"
-#include "system/crypto.hpp"
+#include "reporting/render/regression_wording.hpp"
+#include "reporting/store/commits.hpp"
+#include "reporting/store/jobs.hpp"
+#include "reporting/store/regressions.hpp"
+#include "reporting/store/runs.hpp"
+#include "reporting/store/server_state.hpp"
 
 namespace benchgate::api {
 namespace {

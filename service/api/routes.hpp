@@ -4,11 +4,11 @@
 #include <optional>
 #include <string>
 
+#include "core/util/timestamp.hpp"
 #include "http/message.hpp"
-#include "model/timestamp.hpp"
+#include "reporting/store/browsing.hpp"
+#include "reporting/store/repositories.hpp"
 #include "settings/settings.hpp"
-#include "store/browsing.hpp"
-#include "store/repositories.hpp"
 
 namespace benchgate::api {
 

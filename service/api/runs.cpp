@@ -1,13 +1,13 @@
-#include "store/runs.hpp"
+#include "reporting/store/runs.hpp"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "api/routes.hpp"
-#include "archive/database_archive.hpp"
+#include "core/model/json_fields.hpp"
+#include "core/util/text.hpp"
 #include "jobs/regressions.hpp"
-#include "model/json_fields.hpp"
-#include "model/text.hpp"
+#include "reporting/history/database_archive.hpp"
 
 namespace benchgate::api {
 namespace {

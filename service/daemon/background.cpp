@@ -7,6 +7,9 @@
 
 #include <spdlog/spdlog.h>
 
+#include "core/system/interrupt.hpp"
+#include "core/system/sandbox.hpp"
+#include "core/util/timestamp.hpp"
 #include "daemon/database_health.hpp"
 #include "forge_sync/outbox.hpp"
 #include "forge_sync/poller.hpp"
@@ -15,10 +18,7 @@
 #include "jobs/slurm.hpp"
 #include "jobs/watcher.hpp"
 #include "jobs/worker.hpp"
-#include "model/timestamp.hpp"
-#include "store/server_state.hpp"
-#include "system/interrupt.hpp"
-#include "system/sandbox.hpp"
+#include "reporting/store/server_state.hpp"
 
 namespace benchgate {
 namespace {

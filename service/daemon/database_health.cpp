@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "store/damage.hpp"
+#include "reporting/store/damage.hpp"
 
 namespace benchgate {
 

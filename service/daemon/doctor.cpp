@@ -5,15 +5,15 @@
 
 #include <unistd.h>
 
-#include "command_line/findings.hpp"
+#include "app/arguments/findings.hpp"
+#include "core/system/process.hpp"
 #include "daemon/database_health.hpp"
-#include "forge/access.hpp"
 #include "forge_sync/remote_branches.hpp"
 #include "jobs/merge_queue.hpp"
 #include "jobs/mirror.hpp"
 #include "jobs/slurm.hpp"
-#include "measure/diagnosis.hpp"
-#include "system/process.hpp"
+#include "measure/job/diagnosis.hpp"
+#include "reporting/forge/access.hpp"
 
 namespace benchgate {
 namespace {

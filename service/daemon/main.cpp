@@ -1,16 +1,16 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
-#include "command_line/parse.hpp"
+#include "app/arguments/parse.hpp"
+#include "core/system/program_main.hpp"
+#include "core/util/error.hpp"
+#include "core/util/text.hpp"
 #include "daemon/doctor.hpp"
 #include "daemon/serve.hpp"
 #include "daemon/tokens.hpp"
 #include "jobs/disk.hpp"
-#include "model/error.hpp"
-#include "model/text.hpp"
-#include "store/damage.hpp"
-#include "store/server_state.hpp"
-#include "system/program_main.hpp"
+#include "reporting/store/damage.hpp"
+#include "reporting/store/server_state.hpp"
 
 namespace benchgate {
 namespace {

@@ -5,13 +5,13 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "core/util/text.hpp"
 #include "daemon/database_health.hpp"
 #include "jobs/disk.hpp"
-#include "model/text.hpp"
-#include "store/damage.hpp"
-#include "store/jobs.hpp"
-#include "store/outbox_tasks.hpp"
-#include "store/regressions.hpp"
+#include "reporting/store/damage.hpp"
+#include "reporting/store/jobs.hpp"
+#include "reporting/store/outbox_tasks.hpp"
+#include "reporting/store/regressions.hpp"
 
 namespace benchgate {
 namespace {

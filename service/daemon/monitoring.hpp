@@ -3,8 +3,8 @@
 #include <atomic>
 
 #include "http/message.hpp"
+#include "reporting/store/database.hpp"
 #include "settings/settings.hpp"
-#include "store/database.hpp"
 
 // Neither needs a token, so neither names a repository.
 

@@ -3,17 +3,17 @@
 #include <spdlog/spdlog.h>
 
 #include "api/api.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/system/locks.hpp"
+#include "core/util/error.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
 #include "daemon/background.hpp"
 #include "daemon/database_health.hpp"
 #include "forge_sync/renames.hpp"
 #include "http/server.hpp"
 #include "jobs/disk.hpp"
-#include "model/error.hpp"
-#include "model/limits.hpp"
-#include "model/text.hpp"
-#include "store/repositories.hpp"
-#include "system/interrupt.hpp"
-#include "system/locks.hpp"
+#include "reporting/store/repositories.hpp"
 #include "web/files.hpp"
 #include "webhook/webhook.hpp"
 

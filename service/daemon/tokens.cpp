@@ -4,13 +4,13 @@
 
 #include <fmt/format.h>
 
+#include "core/system/program_main.hpp"
+#include "core/util/error.hpp"
+#include "core/util/text.hpp"
+#include "core/util/timestamp.hpp"
 #include "daemon/serve.hpp"
-#include "model/error.hpp"
-#include "model/text.hpp"
-#include "model/timestamp.hpp"
-#include "render/table.hpp"
-#include "store/repositories.hpp"
-#include "system/program_main.hpp"
+#include "reporting/render/table.hpp"
+#include "reporting/store/repositories.hpp"
 
 namespace benchgate {
 

@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "reporting/store/tokens.hpp"
 #include "settings/settings.hpp"
-#include "store/tokens.hpp"
 
 // The token subcommands. They are safe beside a running server, which sees their effect at once.
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "model/error.hpp"
-#include "model/limits.hpp"
-#include "model/text.hpp"
+#include "core/util/error.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
 
 namespace benchgate {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "model/pull_request.hpp"
+#include "core/model/pull_request.hpp"
 
 namespace benchgate {
 

@@ -4,13 +4,13 @@
 
 #include <spdlog/spdlog.h>
 
+#include "core/util/error.hpp"
+#include "core/util/text.hpp"
 #include "forge_sync/command_text.hpp"
 #include "forge_sync/notices.hpp"
-#include "model/error.hpp"
-#include "model/text.hpp"
-#include "render/markdown_text.hpp"
-#include "store/outbox_tasks.hpp"
-#include "store/pull_requests.hpp"
+#include "reporting/render/markdown_text.hpp"
+#include "reporting/store/outbox_tasks.hpp"
+#include "reporting/store/pull_requests.hpp"
 
 namespace benchgate {
 namespace {

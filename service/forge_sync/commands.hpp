@@ -1,7 +1,7 @@
 #pragma once
 
-#include "forge/github.hpp"
 #include "jobs/queue.hpp"
+#include "reporting/forge/github.hpp"
 
 namespace benchgate {
 

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "forge_sync/notices.hpp"
-#include "store/pull_requests.hpp"
+#include "reporting/store/pull_requests.hpp"
 
 namespace benchgate {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "forge/check.hpp"
+#include "reporting/forge/check.hpp"
+#include "reporting/store/jobs.hpp"
 #include "settings/settings.hpp"
-#include "store/jobs.hpp"
 
 namespace benchgate {
 

@@ -7,11 +7,11 @@
 #include "forge_sync/notices.hpp"
 #include "jobs/acceptance.hpp"
 #include "jobs/regressions.hpp"
-#include "judge/regression_rules.hpp"
-#include "store/commits.hpp"
-#include "store/outbox_tasks.hpp"
-#include "store/regressions.hpp"
-#include "store/runs.hpp"
+#include "reporting/store/commits.hpp"
+#include "reporting/store/outbox_tasks.hpp"
+#include "reporting/store/regressions.hpp"
+#include "reporting/store/runs.hpp"
+#include "verdict/judge/regression_rules.hpp"
 
 namespace benchgate {
 namespace {

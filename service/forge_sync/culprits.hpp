@@ -1,8 +1,8 @@
 #pragma once
 
-#include "forge/github.hpp"
+#include "reporting/forge/github.hpp"
+#include "reporting/store/repositories.hpp"
 #include "settings/settings.hpp"
-#include "store/repositories.hpp"
 
 namespace benchgate {
 

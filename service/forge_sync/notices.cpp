@@ -4,19 +4,19 @@
 
 #include <fmt/format.h>
 
-#include "forge/github.hpp"
+#include "core/system/crypto.hpp"
+#include "core/util/text.hpp"
 #include "jobs/acceptance.hpp"
 #include "jobs/job_facts.hpp"
-#include "judge/regression_rules.hpp"
-#include "model/text.hpp"
-#include "render/markdown_text.hpp"
-#include "render/regression_wording.hpp"
-#include "render/render.hpp"
-#include "render/report_wording.hpp"
-#include "store/regressions.hpp"
-#include "store/runs.hpp"
-#include "store/server_state.hpp"
-#include "system/crypto.hpp"
+#include "reporting/forge/github.hpp"
+#include "reporting/render/markdown_text.hpp"
+#include "reporting/render/regression_wording.hpp"
+#include "reporting/render/render.hpp"
+#include "reporting/render/report_wording.hpp"
+#include "reporting/store/regressions.hpp"
+#include "reporting/store/runs.hpp"
+#include "reporting/store/server_state.hpp"
+#include "verdict/judge/regression_rules.hpp"
 
 namespace benchgate {
 namespace {

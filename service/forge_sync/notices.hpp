@@ -2,10 +2,10 @@
 
 #include <string>
 
-#include "forge/check.hpp"
+#include "reporting/forge/check.hpp"
+#include "reporting/store/jobs.hpp"
+#include "reporting/store/repositories.hpp"
 #include "settings/settings.hpp"
-#include "store/jobs.hpp"
-#include "store/repositories.hpp"
 
 // What the forge is told about jobs, from what is stored now.
 

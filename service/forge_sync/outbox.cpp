@@ -3,16 +3,16 @@
 #include <spdlog/spdlog.h>
 #include <unistd.h>
 
+#include "core/system/interrupt.hpp"
+#include "core/system/program_main.hpp"
+#include "core/system/terminal.hpp"
 #include "forge_sync/commands.hpp"
 #include "forge_sync/culprits.hpp"
 #include "forge_sync/notices.hpp"
 #include "jobs/job_facts.hpp"
 #include "jobs/queue.hpp"
-#include "render/render.hpp"
-#include "store/runs.hpp"
-#include "system/interrupt.hpp"
-#include "system/program_main.hpp"
-#include "system/terminal.hpp"
+#include "reporting/render/render.hpp"
+#include "reporting/store/runs.hpp"
 
 namespace benchgate {
 namespace {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "forge/github.hpp"
 #include "forge_sync/commit_check.hpp"
+#include "reporting/forge/github.hpp"
+#include "reporting/store/jobs.hpp"
+#include "reporting/store/outbox_tasks.hpp"
 #include "settings/settings.hpp"
-#include "store/jobs.hpp"
-#include "store/outbox_tasks.hpp"
 
 namespace benchgate {
 

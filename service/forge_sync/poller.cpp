@@ -4,16 +4,16 @@
 
 #include <spdlog/spdlog.h>
 
+#include "core/system/interrupt.hpp"
+#include "core/util/text.hpp"
+#include "core/util/timestamp.hpp"
 #include "forge_sync/command_text.hpp"
 #include "forge_sync/remote_branches.hpp"
 #include "jobs/mirror.hpp"
 #include "jobs/queue.hpp"
-#include "model/text.hpp"
-#include "model/timestamp.hpp"
-#include "store/outbox_tasks.hpp"
-#include "store/pull_requests.hpp"
-#include "store/server_state.hpp"
-#include "system/interrupt.hpp"
+#include "reporting/store/outbox_tasks.hpp"
+#include "reporting/store/pull_requests.hpp"
+#include "reporting/store/server_state.hpp"
 
 namespace benchgate {
 namespace {

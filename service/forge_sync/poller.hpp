@@ -1,8 +1,8 @@
 #pragma once
 
-#include "forge/github.hpp"
+#include "reporting/forge/github.hpp"
+#include "reporting/store/database.hpp"
 #include "settings/settings.hpp"
-#include "store/database.hpp"
 
 namespace benchgate {
 

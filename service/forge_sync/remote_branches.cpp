@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "forge/payloads.hpp"
-#include "model/text.hpp"
+#include "core/util/text.hpp"
+#include "reporting/forge/payloads.hpp"
 
 namespace benchgate {
 

@@ -2,8 +2,8 @@
 
 #include <spdlog/spdlog.h>
 
-#include "forge/github.hpp"
-#include "store/repositories.hpp"
+#include "reporting/forge/github.hpp"
+#include "reporting/store/repositories.hpp"
 
 namespace benchgate {
 

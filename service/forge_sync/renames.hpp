@@ -1,7 +1,7 @@
 #pragma once
 
+#include "reporting/store/database.hpp"
 #include "settings/settings.hpp"
-#include "store/database.hpp"
 
 namespace benchgate {
 

@@ -5,8 +5,8 @@
 #include <arpa/inet.h>
 #include <fmt/core.h>
 
-#include "model/error.hpp"
-#include "model/text.hpp"
+#include "core/util/error.hpp"
+#include "core/util/text.hpp"
 
 namespace benchgate::http {
 

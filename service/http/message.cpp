@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "model/text.hpp"
+#include "core/util/text.hpp"
 
 namespace benchgate::http {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "model/json.hpp"
+#include "core/util/json.hpp"
 
 namespace benchgate::http {
 

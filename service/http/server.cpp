@@ -18,10 +18,10 @@
 #include <spdlog/spdlog.h>
 #include <sys/resource.h>
 
+#include "core/util/error.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
 #include "http/transfer.hpp"
-#include "model/error.hpp"
-#include "model/limits.hpp"
-#include "model/text.hpp"
 
 namespace benchgate::http {
 namespace {

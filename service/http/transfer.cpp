@@ -3,8 +3,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "model/text.hpp"
-#include "system/crypto.hpp"
+#include "core/system/crypto.hpp"
+#include "core/util/text.hpp"
 
 namespace benchgate::http {
 namespace {

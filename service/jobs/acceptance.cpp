@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "jobs/job_facts.hpp"
-#include "judge/regression_rules.hpp"
-#include "store/commits.hpp"
-#include "store/regressions.hpp"
-#include "store/runs.hpp"
+#include "reporting/store/commits.hpp"
+#include "reporting/store/regressions.hpp"
+#include "reporting/store/runs.hpp"
+#include "verdict/judge/regression_rules.hpp"
 
 namespace benchgate {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "model/regression.hpp"
-#include "store/jobs.hpp"
-#include "store/pull_requests.hpp"
+#include "core/model/regression.hpp"
+#include "reporting/store/jobs.hpp"
+#include "reporting/store/pull_requests.hpp"
 
 // An acceptance passes its own commit, whatever was measured. On other commits it covers only the rows that
 // had regressed, at about their size.

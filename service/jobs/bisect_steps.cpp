@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <set>
 
+#include "core/util/glob.hpp"
 #include "jobs/regressions.hpp"
-#include "judge/bisect_search.hpp"
-#include "judge/regression_rules.hpp"
-#include "model/glob.hpp"
-#include "store/commits.hpp"
-#include "store/regressions.hpp"
-#include "store/repositories.hpp"
+#include "reporting/store/commits.hpp"
+#include "reporting/store/regressions.hpp"
+#include "reporting/store/repositories.hpp"
+#include "verdict/judge/bisect_search.hpp"
+#include "verdict/judge/regression_rules.hpp"
 
 namespace benchgate {
 namespace {

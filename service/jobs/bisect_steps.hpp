@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/regression.hpp"
-#include "store/jobs.hpp"
+#include "core/model/regression.hpp"
+#include "reporting/store/jobs.hpp"
 
 // The server's bisect. Its whole state is the record, and each step is queued in the transaction that ends
 // the last, so it goes on after any stop.

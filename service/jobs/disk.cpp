@@ -4,14 +4,14 @@
 
 #include <spdlog/spdlog.h>
 
-#include "model/limits.hpp"
-#include "model/text.hpp"
-#include "model/timestamp.hpp"
-#include "store/jobs.hpp"
-#include "store/runs.hpp"
-#include "system/locks.hpp"
-#include "system/process.hpp"
-#include "workspace/cache_layout.hpp"
+#include "core/system/locks.hpp"
+#include "core/system/process.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
+#include "core/util/timestamp.hpp"
+#include "measure/workspace/cache_layout.hpp"
+#include "reporting/store/jobs.hpp"
+#include "reporting/store/runs.hpp"
 
 namespace benchgate {
 namespace {

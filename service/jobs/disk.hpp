@@ -8,8 +8,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "reporting/store/database.hpp"
 #include "settings/settings.hpp"
-#include "store/database.hpp"
 
 namespace benchgate {
 

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "model/text.hpp"
-#include "store/commits.hpp"
+#include "core/util/text.hpp"
+#include "reporting/store/commits.hpp"
 
 namespace benchgate {
 

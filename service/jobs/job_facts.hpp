@@ -3,10 +3,10 @@
 #include <optional>
 #include <string>
 
-#include "model/report.hpp"
+#include "core/model/report.hpp"
+#include "reporting/store/jobs.hpp"
+#include "reporting/store/pull_requests.hpp"
 #include "settings/settings.hpp"
-#include "store/jobs.hpp"
-#include "store/pull_requests.hpp"
 
 // What the log, the forge and the API say about a job, beyond its own fields.
 

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "core/util/error.hpp"
+#include "core/util/text.hpp"
 #include "jobs/submodules.hpp"
-#include "measure/plan.hpp"
-#include "model/error.hpp"
-#include "model/text.hpp"
-#include "store/commits.hpp"
-#include "store/history.hpp"
+#include "measure/plan/plan.hpp"
+#include "reporting/store/commits.hpp"
+#include "reporting/store/history.hpp"
 
 namespace benchgate {
 namespace {

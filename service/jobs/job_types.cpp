@@ -4,14 +4,14 @@
 
 #include <spdlog/spdlog.h>
 
+#include "core/util/text.hpp"
 #include "jobs/bisect_steps.hpp"
 #include "jobs/merge_queue.hpp"
 #include "jobs/regressions.hpp"
-#include "model/text.hpp"
-#include "store/history.hpp"
-#include "store/regressions.hpp"
-#include "store/repositories.hpp"
-#include "store/results.hpp"
+#include "reporting/store/history.hpp"
+#include "reporting/store/regressions.hpp"
+#include "reporting/store/repositories.hpp"
+#include "reporting/store/results.hpp"
 
 namespace benchgate {
 namespace {

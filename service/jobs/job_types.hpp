@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/model/job.hpp"
 #include "jobs/mirror.hpp"
-#include "model/job.hpp"
-#include "store/jobs.hpp"
+#include "reporting/store/jobs.hpp"
 
 namespace benchgate {
 

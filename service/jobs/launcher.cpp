@@ -1,8 +1,8 @@
 #include "jobs/launcher.hpp"
 
-#include "model/error.hpp"
-#include "model/text.hpp"
-#include "system/process.hpp"
+#include "core/system/process.hpp"
+#include "core/util/error.hpp"
+#include "core/util/text.hpp"
 
 namespace benchgate {
 namespace {

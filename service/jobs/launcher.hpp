@@ -4,9 +4,9 @@
 #include <memory>
 #include <string>
 
-#include "model/report.hpp"
+#include "core/model/report.hpp"
+#include "reporting/store/jobs.hpp"
 #include "settings/settings.hpp"
-#include "store/jobs.hpp"
 
 namespace benchgate {
 

@@ -5,14 +5,14 @@
 
 #include <spdlog/spdlog.h>
 
+#include "core/util/error.hpp"
+#include "core/util/text.hpp"
 #include "jobs/mirror.hpp"
 #include "jobs/queue.hpp"
 #include "jobs/regressions.hpp"
-#include "measure/plan.hpp"
-#include "model/error.hpp"
-#include "model/text.hpp"
-#include "store/commits.hpp"
-#include "store/rules.hpp"
+#include "measure/plan/plan.hpp"
+#include "reporting/store/commits.hpp"
+#include "reporting/store/rules.hpp"
 
 namespace benchgate {
 namespace {

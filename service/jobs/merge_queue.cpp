@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "measure/plan.hpp"
+#include "measure/plan/plan.hpp"
 
 namespace benchgate {
 

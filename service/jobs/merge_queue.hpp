@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "model/units.hpp"
-#include "system/git.hpp"
+#include "core/system/git.hpp"
+#include "core/util/units.hpp"
 
 namespace benchgate {
 

@@ -4,11 +4,11 @@
 
 #include <fmt/core.h>
 
-#include "model/text.hpp"
-#include "system/crypto.hpp"
-#include "system/locks.hpp"
-#include "workspace/cache_layout.hpp"
-#include "workspace/large_files.hpp"
+#include "core/system/crypto.hpp"
+#include "core/system/locks.hpp"
+#include "core/util/text.hpp"
+#include "measure/workspace/cache_layout.hpp"
+#include "measure/workspace/large_files.hpp"
 
 namespace benchgate {
 namespace {

@@ -3,9 +3,9 @@
 #include <stdexcept>
 #include <string>
 
-#include "forge/github.hpp"
+#include "core/system/git.hpp"
+#include "reporting/forge/github.hpp"
 #include "settings/settings.hpp"
-#include "system/git.hpp"
 
 namespace benchgate {
 

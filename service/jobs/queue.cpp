@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "forge/payloads.hpp"
-#include "model/text.hpp"
-#include "store/outbox_tasks.hpp"
-#include "store/pull_requests.hpp"
+#include "core/util/text.hpp"
+#include "reporting/forge/payloads.hpp"
+#include "reporting/store/outbox_tasks.hpp"
+#include "reporting/store/pull_requests.hpp"
 
 namespace benchgate {
 

@@ -3,10 +3,10 @@
 #include <optional>
 #include <string>
 
-#include "model/pull_request.hpp"
+#include "core/model/pull_request.hpp"
+#include "reporting/store/jobs.hpp"
+#include "reporting/store/repositories.hpp"
 #include "settings/settings.hpp"
-#include "store/jobs.hpp"
-#include "store/repositories.hpp"
 
 namespace benchgate {
 

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "core/util/text.hpp"
 #include "jobs/bisect_steps.hpp"
-#include "judge/regression_rules.hpp"
-#include "model/text.hpp"
-#include "store/commits.hpp"
-#include "store/outbox_tasks.hpp"
-#include "store/regressions.hpp"
-#include "store/runs.hpp"
+#include "reporting/store/commits.hpp"
+#include "reporting/store/outbox_tasks.hpp"
+#include "reporting/store/regressions.hpp"
+#include "reporting/store/runs.hpp"
+#include "verdict/judge/regression_rules.hpp"
 
 namespace benchgate {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/regression.hpp"
-#include "store/database.hpp"
+#include "core/model/regression.hpp"
+#include "reporting/store/database.hpp"
 
 // The life of a regression's record. Call these inside a transaction.
 

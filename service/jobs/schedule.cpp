@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <ctime>
 
+#include "core/util/error.hpp"
+#include "core/util/glob.hpp"
 #include "jobs/queue.hpp"
-#include "measure/plan.hpp"
-#include "model/error.hpp"
-#include "model/glob.hpp"
-#include "store/commits.hpp"
-#include "store/runs.hpp"
-#include "store/server_state.hpp"
+#include "measure/plan/plan.hpp"
+#include "reporting/store/commits.hpp"
+#include "reporting/store/runs.hpp"
+#include "reporting/store/server_state.hpp"
 
 namespace benchgate {
 namespace {

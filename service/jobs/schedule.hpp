@@ -2,9 +2,9 @@
 
 #include <map>
 
-#include "model/project.hpp"
+#include "core/model/project.hpp"
+#include "reporting/store/database.hpp"
 #include "settings/settings.hpp"
-#include "store/database.hpp"
 
 namespace benchgate {
 

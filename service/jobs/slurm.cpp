@@ -5,14 +5,14 @@
 
 #include <spdlog/spdlog.h>
 
-#include "model/error.hpp"
-#include "model/limits.hpp"
-#include "model/text.hpp"
-#include "session/toolchain.hpp"
-#include "store/server_state.hpp"
-#include "system/crypto.hpp"
-#include "system/interrupt.hpp"
-#include "system/process.hpp"
+#include "core/system/crypto.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/system/process.hpp"
+#include "core/util/error.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
+#include "measure/session/toolchain.hpp"
+#include "reporting/store/server_state.hpp"
 
 namespace benchgate {
 namespace {

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "core/util/error.hpp"
+#include "core/util/glob.hpp"
+#include "core/util/text.hpp"
 #include "http/address.hpp"
-#include "model/error.hpp"
-#include "model/glob.hpp"
-#include "model/text.hpp"
 
 namespace benchgate {
 namespace {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "core/system/git.hpp"
 #include "jobs/queue.hpp"
-#include "system/git.hpp"
 
 namespace benchgate {
 

@@ -2,17 +2,17 @@
 
 #include <spdlog/spdlog.h>
 
+#include "core/model/report_json.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
 #include "jobs/job_facts.hpp"
 #include "jobs/job_spec.hpp"
 #include "jobs/slurm.hpp"
-#include "judge/conclusion.hpp"
-#include "model/limits.hpp"
-#include "model/report_json.hpp"
-#include "model/text.hpp"
-#include "render/report_wording.hpp"
-#include "store/outbox_tasks.hpp"
-#include "store/runs.hpp"
-#include "system/interrupt.hpp"
+#include "reporting/render/report_wording.hpp"
+#include "reporting/store/outbox_tasks.hpp"
+#include "reporting/store/runs.hpp"
+#include "verdict/judge/conclusion.hpp"
 
 namespace benchgate {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "forge/github.hpp"
 #include "jobs/disk.hpp"
 #include "jobs/launcher.hpp"
+#include "reporting/forge/github.hpp"
 
 namespace benchgate {
 

@@ -2,7 +2,7 @@
 
 #include <jwt/jwt.hpp>
 
-#include "model/error.hpp"
+#include "core/util/error.hpp"
 
 namespace benchgate {
 

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "config/toml_table.hpp"
-#include "model/error.hpp"
-#include "model/limits.hpp"
-#include "model/repository_name.hpp"
-#include "model/text.hpp"
+#include "core/config/toml_table.hpp"
+#include "core/model/repository_name.hpp"
+#include "core/util/error.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
 #include "settings/app_token.hpp"
 #include "settings/settings.hpp"
 

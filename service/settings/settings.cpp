@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "model/repository_name.hpp"
-#include "model/text.hpp"
-#include "system/git.hpp"
+#include "core/model/repository_name.hpp"
+#include "core/system/git.hpp"
+#include "core/util/text.hpp"
 
 namespace benchgate {
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "forge/connection.hpp"
+#include "core/model/job.hpp"
+#include "core/system/files.hpp"
 #include "http/address.hpp"
-#include "model/job.hpp"
-#include "system/files.hpp"
+#include "reporting/forge/connection.hpp"
 
 namespace benchgate {
 

@@ -5,12 +5,12 @@
 
 #include <nlohmann/json.hpp>
 
-#include "forge/check.hpp"
-#include "forge/payloads.hpp"
+#include "core/util/error.hpp"
+#include "core/util/text.hpp"
 #include "forge_sync/command_text.hpp"
-#include "model/error.hpp"
-#include "model/text.hpp"
-#include "store/pull_requests.hpp"
+#include "reporting/forge/check.hpp"
+#include "reporting/forge/payloads.hpp"
+#include "reporting/store/pull_requests.hpp"
 
 namespace benchgate {
 namespace {

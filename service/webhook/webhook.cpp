@@ -3,11 +3,11 @@
 #include <nlohmann/json.hpp>
 #include <spdlog/spdlog.h>
 
-#include "forge/payloads.hpp"
-#include "model/error.hpp"
-#include "model/text.hpp"
-#include "store/server_state.hpp"
-#include "system/crypto.hpp"
+#include "core/system/crypto.hpp"
+#include "core/util/error.hpp"
+#include "core/util/text.hpp"
+#include "reporting/forge/payloads.hpp"
+#include "reporting/store/server_state.hpp"
 #include "webhook/events.hpp"
 
 namespace benchgate {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "http/message.hpp"
+#include "reporting/store/database.hpp"
 #include "settings/settings.hpp"
-#include "store/database.hpp"
 
 namespace benchgate {
 

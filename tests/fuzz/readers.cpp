@@ -4,19 +4,19 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "formats/data_js.hpp"
-#include "formats/results.hpp"
-#include "judge/merge.hpp"
-#include "judge/recorded.hpp"
-#include "model/error.hpp"
-#include "model/report_checks.hpp"
-#include "model/report_json.hpp"
-#include "render/render.hpp"
-#include "render/trace_report.hpp"
-#include "render/why_wording.hpp"
-#include "trace/attribution.hpp"
-#include "trace/counters.hpp"
-#include "trace/kernel_rows.hpp"
+#include "adapters/formats/data_js.hpp"
+#include "adapters/formats/results.hpp"
+#include "core/model/report_checks.hpp"
+#include "core/model/report_json.hpp"
+#include "core/util/error.hpp"
+#include "measure/trace/attribution.hpp"
+#include "measure/trace/counters.hpp"
+#include "measure/trace/kernel_rows.hpp"
+#include "reporting/render/render.hpp"
+#include "reporting/render/trace_report.hpp"
+#include "reporting/render/why_wording.hpp"
+#include "verdict/judge/merge.hpp"
+#include "verdict/judge/recorded.hpp"
 
 namespace benchgate {
 namespace {

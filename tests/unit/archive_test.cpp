@@ -1,4 +1,4 @@
-#include "archive/archive.hpp"
+#include "reporting/history/archive.hpp"
 
 #include "samples.hpp"
 

@@ -1,4 +1,4 @@
-#include "config/project_config.hpp"
+#include "core/config/project_config.hpp"
 #include "samples.hpp"
 #include "settings/settings.hpp"
 

@@ -1,7 +1,7 @@
-#include "judge/bisect_search.hpp"
-#include "render/render.hpp"
+#include "reporting/render/render.hpp"
 #include "samples.hpp"
-#include "schedule/disturbance_filter.hpp"
+#include "verdict/judge/bisect_search.hpp"
+#include "verdict/rounds/disturbance_filter.hpp"
 
 namespace benchgate::test {
 namespace {

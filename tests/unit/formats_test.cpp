@@ -1,5 +1,5 @@
-#include "formats/data_js.hpp"
-#include "formats/results.hpp"
+#include "adapters/formats/data_js.hpp"
+#include "adapters/formats/results.hpp"
 #include "samples.hpp"
 
 namespace benchgate::test {

@@ -3,12 +3,12 @@
 
 #include <rapidcheck.h>
 
-#include "forge/check.hpp"
-#include "judge/conclusion.hpp"
-#include "judge/unpaired.hpp"
-#include "render/report_formats.hpp"
-#include "render/report_wording.hpp"
+#include "reporting/forge/check.hpp"
+#include "reporting/render/report_formats.hpp"
+#include "reporting/render/report_wording.hpp"
 #include "simulated_suite.hpp"
+#include "verdict/judge/conclusion.hpp"
+#include "verdict/judge/unpaired.hpp"
 
 namespace benchgate::test {
 namespace {

@@ -1,4 +1,4 @@
-#include "system/gpu_devices.hpp"
+#include "core/system/gpu_devices.hpp"
 
 #include <gmock/gmock.h>
 

@@ -3,10 +3,10 @@
 
 #include <rapidcheck.h>
 
-#include "formats/identity.hpp"
-#include "harness/choice.hpp"
-#include "harness/name_pattern.hpp"
-#include "model/text.hpp"
+#include "adapters/drivers/choice.hpp"
+#include "adapters/drivers/name_pattern.hpp"
+#include "adapters/formats/identity.hpp"
+#include "core/util/text.hpp"
 #include "samples.hpp"
 
 namespace benchgate::test {

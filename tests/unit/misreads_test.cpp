@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "formats/results.hpp"
-#include "judge/unpaired.hpp"
-#include "model/limits.hpp"
-#include "model/text.hpp"
+#include "adapters/formats/results.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
 #include "samples.hpp"
+#include "verdict/judge/unpaired.hpp"
 
 namespace benchgate::test {
 namespace {

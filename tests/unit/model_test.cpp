@@ -1,13 +1,13 @@
 #include <nlohmann/json.hpp>
 #include <rapidcheck.h>
 
-#include "model/glob.hpp"
-#include "model/history.hpp"
-#include "model/job.hpp"
-#include "model/json.hpp"
-#include "model/report_json.hpp"
-#include "model/text.hpp"
-#include "model/timestamp.hpp"
+#include "core/model/history.hpp"
+#include "core/model/job.hpp"
+#include "core/model/report_json.hpp"
+#include "core/util/glob.hpp"
+#include "core/util/json.hpp"
+#include "core/util/text.hpp"
+#include "core/util/timestamp.hpp"
 #include "samples.hpp"
 
 namespace benchgate::test {

@@ -1,8 +1,8 @@
 #include <rapidcheck.h>
 
-#include "judge/calibration.hpp"
-#include "model/report_json.hpp"
+#include "core/model/report_json.hpp"
 #include "samples.hpp"
+#include "verdict/judge/calibration.hpp"
 
 namespace benchgate::test {
 namespace {

@@ -1,9 +1,9 @@
-#include "model/pattern_index.hpp"
+#include "core/util/pattern_index.hpp"
 
 #include <algorithm>
 #include <random>
 
-#include "model/glob.hpp"
+#include "core/util/glob.hpp"
 #include "samples.hpp"
 
 namespace benchgate::test {

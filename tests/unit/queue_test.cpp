@@ -5,9 +5,9 @@
 #include <gmock/gmock.h>
 
 #include "jobs/disk.hpp"
-#include "store/commits.hpp"
-#include "store/outbox_tasks.hpp"
-#include "store/pull_requests.hpp"
+#include "reporting/store/commits.hpp"
+#include "reporting/store/outbox_tasks.hpp"
+#include "reporting/store/pull_requests.hpp"
 
 namespace benchgate::test {
 namespace {

@@ -1,10 +1,10 @@
-#include "render/render.hpp"
+#include "reporting/render/render.hpp"
 
-#include "forge/github.hpp"
-#include "model/text.hpp"
-#include "render/figures.hpp"
-#include "render/report_wording.hpp"
-#include "render/row_table.hpp"
+#include "core/util/text.hpp"
+#include "reporting/forge/github.hpp"
+#include "reporting/render/figures.hpp"
+#include "reporting/render/report_wording.hpp"
+#include "reporting/render/row_table.hpp"
 #include "samples.hpp"
 
 namespace benchgate::test {

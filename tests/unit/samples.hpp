@@ -10,8 +10,8 @@
 
 #include <gmock/gmock.h>
 
-#include "model/error.hpp"
-#include "schedule/scheduler.hpp"
+#include "core/util/error.hpp"
+#include "verdict/rounds/scheduler.hpp"
 
 namespace benchgate::test {
 

@@ -1,8 +1,8 @@
 #include "samples.hpp"
-#include "stats/change_points.hpp"
-#include "stats/estimate.hpp"
-#include "stats/robust.hpp"
-#include "stats/sequential_test.hpp"
+#include "verdict/stats/change_points.hpp"
+#include "verdict/stats/estimate.hpp"
+#include "verdict/stats/robust.hpp"
+#include "verdict/stats/sequential_test.hpp"
 
 namespace benchgate::test {
 namespace {

@@ -1,6 +1,6 @@
-#include "judge/unpaired.hpp"
-#include "render/sweeps.hpp"
+#include "reporting/render/sweeps.hpp"
 #include "samples.hpp"
+#include "verdict/judge/unpaired.hpp"
 
 namespace benchgate::test {
 namespace {

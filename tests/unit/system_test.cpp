@@ -1,11 +1,11 @@
 #include <thread>
 
-#include "model/text.hpp"
+#include "core/system/bounded_log.hpp"
+#include "core/system/crypto.hpp"
+#include "core/system/locks.hpp"
+#include "core/system/process.hpp"
+#include "core/util/text.hpp"
 #include "samples.hpp"
-#include "system/bounded_log.hpp"
-#include "system/crypto.hpp"
-#include "system/locks.hpp"
-#include "system/process.hpp"
 
 namespace benchgate::test {
 namespace {

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "model/error.hpp"
-#include "trace/attribution.hpp"
-#include "trace/counters.hpp"
-#include "trace/iteration.hpp"
+#include "core/util/error.hpp"
+#include "measure/trace/attribution.hpp"
+#include "measure/trace/counters.hpp"
+#include "measure/trace/iteration.hpp"
 
 namespace benchgate::test {
 namespace {

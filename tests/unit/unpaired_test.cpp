@@ -1,8 +1,8 @@
-#include "judge/unpaired.hpp"
+#include "verdict/judge/unpaired.hpp"
 
-#include "judge/changes.hpp"
-#include "judge/conclusion.hpp"
 #include "samples.hpp"
+#include "verdict/judge/changes.hpp"
+#include "verdict/judge/conclusion.hpp"
 
 namespace benchgate::test {
 namespace {

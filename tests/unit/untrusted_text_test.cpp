@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
+#include "core/util/error.hpp"
 #include "forge_sync/command_text.hpp"
 #include "jobs/submodules.hpp"
-#include "model/error.hpp"
 
 namespace benchgate::test {
 namespace {

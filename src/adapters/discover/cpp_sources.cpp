@@ -1,0 +1,60 @@
+#include "adapters/discover/cpp_sources.hpp"
+
+#include <set>
+
+#include <fmt/format.h>
+#include <re2/re2.h>
+
+namespace benchgate {
+namespace {
+
+/// Google Benchmark's macro of the same name has no body, and takes no string.
+const RE2& catch2_benchmark() {
+  static const RE2 pattern(R"((?m)^\s*(?:CATCH_)?BENCHMARK(?:_ADVANCED\s*\(|\s*\([^;{}]*\)\s*\{))");
+  return pattern;
+}
+
+const RE2& catch2_test_case() {
+  static const RE2 pattern(R"((?m)^\s*\w*(?:TEST_CASE|SCENARIO)\w*\s*\(([^{]*)\{)");
+  return pattern;
+}
+
+}  // namespace
+
+std::optional<Tool> harness_in_source(const std::string& code) {
+  static const RE2 primbench(R"(\bprimbench::executor\b)");
+  static const RE2 nvbench(R"((?m)^\s*NVBENCH_BENCH(?:_TYPES)?\s*\()");
+  static const RE2 google(R"(\bbenchmark::State\b)");
+  if (RE2::PartialMatch(code, primbench)) return Tool::primbench;
+  if (RE2::PartialMatch(code, nvbench)) return Tool::nvbench;
+  if (RE2::PartialMatch(code, google)) return Tool::googlecpp;
+  if (RE2::PartialMatch(code, catch2_benchmark()) && RE2::PartialMatch(code, catch2_test_case()))
+    return Tool::catch2;
+  return std::nullopt;
+}
+
+std::string catch2_test_spec(const std::string& code) {
+  static const RE2 benchmark_tag(R"((?i)\[\.?(!?\w*(?:bench|perf)\w*)\])");
+  static const RE2 hidden_tag(R"(\[(?:\.|!benchmark|!hide))");
+  std::set<std::string> tags;
+  bool has_untagged = false;
+  bool has_hidden = false;
+  re2::StringPiece rest(code);
+  for (std::string heading; RE2::FindAndConsume(&rest, catch2_test_case(), &heading);) {
+    re2::StringPiece body = rest;
+    if (re2::StringPiece after = rest; RE2::FindAndConsume(&after, catch2_test_case()))
+      body.remove_suffix(after.size());
+    if (!RE2::PartialMatch(body, catch2_benchmark())) continue;
+    has_hidden = has_hidden || RE2::PartialMatch(heading, hidden_tag);
+    std::string tag;
+    if (RE2::PartialMatch(heading, benchmark_tag, &tag)) {
+      tags.insert('[' + tag + ']');
+    } else {
+      has_untagged = true;
+    }
+  }
+  if (has_untagged) return has_hidden ? "*" : "";
+  return fmt::format("{}", fmt::join(tags, ","));
+}
+
+}  // namespace benchgate

@@ -1,0 +1,65 @@
+#include <set>
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include "adapters/discover/discover.hpp"
+#include "core/util/enum_names.hpp"
+#include "core/util/json.hpp"
+#include "core/util/text.hpp"
+
+namespace benchgate {
+namespace {
+
+constexpr std::string_view example_rule = R"(
+# A change of more than 2% is reported. `benchgate calibrate` shows which benchmarks need more room.
+# [[rule]]
+# match = "latency/*"
+# threshold = "10%"
+)";
+
+/// A JSON string is a TOML one too. Commands with double quotes are easier to read in a literal string.
+std::string toml_string(const std::string& text) {
+  const bool is_literal =
+      text.find('"') != std::string::npos && text == printable(text) && text.find("'''") == std::string::npos;
+  if (is_literal) return "'''" + text + "'''";
+  return dump_compact(text);
+}
+
+/// Two build systems may have targets of one name.
+std::string distinct_name(const Proposal& proposal, std::set<std::string>& taken) {
+  for (int attempt = 1;; ++attempt) {
+    const std::string name = proposal.name + (attempt == 1 ? "" : fmt::format("-{}", attempt));
+    std::set<std::string> names;
+    for (const std::string& target : proposal.each.empty() ? std::vector{name} : proposal.each)
+      names.insert(replace_all(name, "{target}", target));
+    taken.merge(names);
+    if (names.empty()) return name;
+  }
+}
+
+}  // namespace
+
+std::string proposed_config(const std::vector<Proposal>& proposals) {
+  std::string text = "# Commands run through sh, at the top of a copy of this repository.\n";
+  const auto add = [&](std::string_view key, const std::string& value) {
+    if (!value.empty()) text += fmt::format("{} = {}\n", key, toml_string(value));
+  };
+  std::set<std::string> taken;
+  for (const Proposal& proposal : proposals) {
+    text += fmt::format("\n# {}\n[[suite]]\n", printable(proposal.found));
+    add("name", distinct_name(proposal, taken));
+    if (!proposal.each.empty()) {
+      text += "each = [\n";
+      for (const std::string& target : proposal.each) text += fmt::format("  {},\n", toml_string(target));
+      text += "]\n";
+    }
+    add("prepare", proposal.prepare);
+    add("build", proposal.build);
+    add("run", proposal.run);
+    add("tool", std::string(name_of(proposal.tool)));
+  }
+  return text += example_rule;
+}
+
+}  // namespace benchgate

@@ -1,0 +1,53 @@
+#include <algorithm>
+
+#include <re2/re2.h>
+
+#include "adapters/discover/discover.hpp"
+#include "core/util/error.hpp"
+#include "core/util/glob.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
+
+namespace benchgate {
+
+std::vector<fs::path> Survey::files_named(std::string_view pattern) const {
+  std::vector<fs::path> named;
+  for (const std::string& file : files) {
+    if (name_matches(pattern, fs::path(file).filename().string()) && !is_vendored(file))
+      named.emplace_back(file);
+  }
+  std::ranges::sort(named, {}, [](const fs::path& file) {
+    return std::pair(std::ranges::count(file.native(), '/'), file);
+  });
+  return named;
+}
+
+bool Survey::has(const fs::path& file) const {
+  return std::ranges::find(files, file.string()) != files.end();
+}
+
+std::string Survey::text_of(const fs::path& file) const {
+  try {
+    return read_plain_file(root / file, limits::config_file_bytes);
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+bool is_vendored(const fs::path& file) {
+  static const RE2 folder(R"((?i)(?:^|/)(?:third[-_]?party|3rdparty|extern(?:al)?|vendor|_?deps)/)");
+  return RE2::PartialMatch(file.string(), folder);
+}
+
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("+-./:=_").find(char(c)) != std::string_view::npos;
+  };
+  return !text.empty() && std::ranges::all_of(text, is_plain) ? text : shell_quote(text);
+}
+
+std::string command_in(const fs::path& folder, const std::string& command) {
+  return folder.empty() ? command : "cd " + shell_word("./" + folder.string()) + " && " + command;
+}
+
+}  // namespace benchgate

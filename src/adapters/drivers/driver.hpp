@@ -1,0 +1,151 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "adapters/drivers/shell_command.hpp"
+#include "core/model/job.hpp"
+#include "core/model/project.hpp"
+#include "core/system/process.hpp"
+
+namespace benchgate {
+
+/// One side's benchmark command, and the files that it may use.
+struct Program {
+  /// Every placeholder but `{args}` is filled in.
+  ShellCommand command;
+  /// The command has `{out}`, so it says itself where its results go.
+  bool names_out_file = false;
+  /// Results are read from here, or else from standard output. Its folder is empty at each launch.
+  fs::path out_file;
+  /// Where a launch's `files` are put. The program can only read it.
+  fs::path input_folder;
+
+  /// A dry run asks the harness to write here. That it does shows that it took every flag.
+  fs::path probe_file() const { return out_file.parent_path() / "probe.json"; }
+  /// Where code that benchgate loads into the program can describe the results.
+  fs::path index_file() const { return out_file.parent_path() / "index"; }
+};
+
+/// What to ask of a parent: a process that has imported the project, and then waits.
+struct Request {
+  enum class Purpose { list, warm_up, measure };
+
+  Purpose purpose = Purpose::measure;
+  bool shortens = false;
+  /// Empty for every benchmark.
+  std::optional<std::vector<std::string>> names;
+};
+
+/// One process to start.
+struct Launch {
+  std::string script;
+  /// Names and contents.
+  std::map<std::string, std::string> files;
+  /// Variables that the process gets unless the user has set them.
+  Environment defaults;
+  /// If it is set, the script starts a parent. All of a program's requests have one script.
+  std::optional<Request> request;
+};
+
+/// What a process left behind.
+struct Answer {
+  Completion completion;
+  /// The result file if there is one, or else standard output.
+  std::string results;
+  /// The probe file was written.
+  bool wrote_probe = false;
+  /// The contents of the index file.
+  std::string index;
+  /// Why those files could not be taken, if they could not.
+  std::string refusal;
+};
+
+/// What the user has set on either side. benchgate adds none of it to either, so that both get the same
+/// flags.
+struct UserSettings {
+  std::vector<const ShellCommand*> commands;
+  /// The names of the variables that the commands inherit.
+  std::vector<std::string> variables;
+  std::vector<std::string> metrics;
+
+  bool sets(std::string_view flag) const;
+  bool sets_any(std::initializer_list<std::string_view> flags) const;
+  /// Each is a flag and its values. Returns those that the user has not set.
+  Flags unless_set(const std::vector<Flags>& options) const;
+};
+
+/// The benchmarks that a narrowed round should run.
+struct Subset {
+  /// In the order in which the program reported them.
+  std::vector<const Result*> wanted;
+  std::span<const Result> all;
+};
+
+/// Knows how to steer one harness. It keeps no state and starts no process. The defaults describe a plain
+/// command, which only prints results.
+class Driver {
+ public:
+  virtual ~Driver() = default;
+
+  /// Empty for a plain command.
+  virtual std::optional<Tool> tool() const { return std::nullopt; }
+
+  /// Whether the command itself shows the harness, as `go test` does.
+  virtual bool is_named_in(const ShellCommand& /*command*/) const { return false; }
+  /// Whether this is the harness's answer to `--help`.
+  virtual bool wrote_help(std::string_view /*text*/) const { return false; }
+
+  /// Ways to shorten each benchmark, the best first. Later ones are for older versions.
+  virtual std::vector<Flags> short_flags(const UserSettings& /*user*/) const { return {}; }
+
+  /// A launch that takes these flags, but measures nothing. Empty if every version takes them.
+  virtual std::optional<Launch> dry_run(const Program& /*program*/, const Flags& /*flags*/) const {
+    return std::nullopt;
+  }
+
+  /// The quickest launch that names every benchmark. Empty if there is none.
+  virtual std::optional<Launch> listing(const Program& /*program*/) const { return std::nullopt; }
+  /// The benchmarks that it named. Their values mean nothing. Throws InputError.
+  virtual ResultSet read_listing(const Answer& answer, const ReadOptions& options) const {
+    return read(answer, options);
+  }
+
+  virtual Launch whole(const Program& program, const Flags& /*flags*/) const {
+    return {program.command.with({})};
+  }
+
+  virtual bool can_narrow(const Program& /*program*/) const { return false; }
+  /// Launches that together run these benchmarks, and perhaps others. Empty if only a whole run can.
+  virtual std::vector<Launch> narrowed(const Program& /*program*/, const Flags& /*flags*/,
+                                       const Subset& /*subset*/) const {
+    return {};
+  }
+
+  /// Throws InputError.
+  virtual ResultSet read(const Answer& answer, const ReadOptions& options) const;
+  /// What to show the user when the process failed.
+  virtual std::string log_of(const Answer& answer) const { return answer.completion.log; }
+};
+
+/// Linux takes 128 KiB for the whole quoted command.
+inline constexpr std::size_t longest_selection = 80'000;
+
+const Driver& plain_driver();
+/// A plain command whose rows come from its trace.
+const Driver& traced_program_driver();
+const Driver& asv_driver();
+const Driver& catch2_driver();
+const Driver& criterion_driver();
+const Driver& go_test_driver();
+const Driver& google_benchmark_driver();
+const Driver& julia_driver();
+const Driver& nvbench_driver();
+const Driver& primbench_driver();
+const Driver& pytest_driver();
+const Driver& triton_driver();
+
+}  // namespace benchgate

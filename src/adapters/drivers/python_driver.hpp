@@ -1,0 +1,38 @@
+#pragma once
+
+#include "adapters/drivers/driver.hpp"
+
+namespace benchgate {
+
+/// What the drivers for Python's harnesses share. Each loads a module of python/ into the user's command,
+/// which makes the process a parent. benchgate_rounds.py is its side of the exchange.
+class PythonDriver : public Driver {
+ public:
+  std::optional<Launch> listing(const Program& program) const final;
+  Launch whole(const Program& program, const Flags& flags) const final;
+  bool can_narrow(const Program& /*program*/) const final { return true; }
+  std::vector<Launch> narrowed(const Program& program, const Flags& flags, const Subset& subset) const final;
+  ResultSet read(const Answer& answer, const ReadOptions& options) const final;
+
+ protected:
+  /// The user's command, with the module loaded. The modules are in the program's `input_folder`.
+  virtual std::string parent_script(const Program& program) const = 0;
+
+  /// Makes a measured row what the harness's users expect. `label` is its plot's, if it has one. Throws
+  /// InputError.
+  virtual void finish_row(Result& /*result*/, const std::string& /*label*/,
+                          const ReadOptions& /*options*/) const {}
+
+  /// The words of the command's last part, from the first whose file name `is_program` accepts. A parent
+  /// never ends by itself, so no other part may follow it.
+  static std::span<const ShellCommand::Word> last_invocation(const ShellCommand& command,
+                                                             bool (*is_program)(std::string_view));
+
+  /// "python", "python3.12" and the like.
+  static bool is_python(std::string_view name);
+
+ private:
+  Launch launch(const Program& program, Request request) const;
+};
+
+}  // namespace benchgate

@@ -1,0 +1,61 @@
+#include <fmt/core.h>
+
+#include "adapters/drivers/python_driver.hpp"
+#include "adapters/formats/heading.hpp"
+#include "adapters/formats/readers.hpp"
+#include "core/util/text.hpp"
+
+namespace benchgate {
+namespace {
+
+class TritonDriver : public PythonDriver {
+ public:
+  std::optional<Tool> tool() const override { return Tool::triton; }
+
+  bool is_named_in(const ShellCommand& command) const override { return script_word(command) != nullptr; }
+
+  /// These say what the defaults of `do_bench` become.
+  std::vector<Flags> short_flags(const UserSettings& /*user*/) const override {
+    return {{"warmup=2", "rep=10"}};
+  }
+
+ private:
+  /// The script, or the `-m` before a module. Null if Python is not given either.
+  static const ShellCommand::Word* script_word(const ShellCommand& command) {
+    const auto words = last_invocation(command, is_python);
+    for (std::size_t i = 1; i < words.size() && words[i].text != "-c"; ++i) {
+      if (words[i].text == "-m" || !words[i].text.starts_with('-')) return &words[i];
+      if (words[i].text == "-W" || words[i].text == "-X") ++i;
+    }
+    return nullptr;
+  }
+
+  std::string parent_script(const Program& program) const override {
+    const std::size_t place = script_word(program.command)->begin;
+    return program.command.with(
+        {}, {{place, place, shell_words({program.input_folder / "benchgate_triton.py"}) + ' '}});
+  }
+
+  /// The function may return a time or a rate, and only the plot's label says which.
+  void finish_row(Result& result, const std::string& label, const ReadOptions& options) const override {
+    const Heading heading = read_heading(std::string(trim(label)));
+    const auto better = heading.better ? heading.better : stated_direction(options);
+    if (!better) {
+      throw InputError(fmt::format(
+          R"(the ylabel "{}" of {} does not show which way is better; put a unit such as ms or GB/s in it, or set )"
+          R"(metrics = ["value:lower"] or ["value:higher"], which for benchgate ab is --metric value:lower)",
+          printable(label), printable(result.id.name)));
+    }
+    result.unit = heading.unit;
+    result.better = *better;
+  }
+};
+
+}  // namespace
+
+const Driver& triton_driver() {
+  static const TritonDriver driver;
+  return driver;
+}
+
+}  // namespace benchgate

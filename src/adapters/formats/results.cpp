@@ -1,0 +1,251 @@
+#include "adapters/formats/results.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include <fmt/core.h>
+
+#include "adapters/formats/go_output.hpp"
+#include "adapters/formats/normalise.hpp"
+#include "adapters/formats/readers.hpp"
+#include "adapters/formats/unreadable.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
+
+namespace benchgate {
+namespace {
+
+struct JsonFormat {
+  Tool tool;
+  bool (*fits)(JsonView);
+  ResultSet (*read)(JsonView, const ReadOptions&);
+};
+
+struct TextFormat {
+  Tool tool;
+  Results (*read)(const Lines&, const ReadOptions&);
+};
+
+bool looks_like_bencher(JsonView root) {
+  const auto benchmarks = root.members();
+  return !benchmarks.empty() && std::ranges::all_of(benchmarks, [](const auto& benchmark) {
+    const auto measures = benchmark.second.members();
+    return !measures.empty() && measures.front().second["value"].exists();
+  });
+}
+
+bool looks_like_julia_group(JsonView root) {
+  const auto is_pair = [](JsonView value) { return value.at(0).text().ends_with("BenchmarkGroup"); };
+  return is_pair(root) || is_pair(root.at(0)) || (root["data"].is_object() && root["tags"].is_list());
+}
+
+bool is_llama_test(JsonView value) {
+  return value["avg_ts"].exists() && value["n_prompt"].exists();
+}
+
+/// The more particular shapes come first.
+constexpr auto json_formats = std::to_array<JsonFormat>({
+    {Tool::benchgate, [](JsonView root) { return root["schema"].text().starts_with("benchgate."); },
+     read_benchgate_results},
+    {Tool::nvbench, [](JsonView root) { return root["benchmarks"].at(0)["states"].exists(); }, read_nvbench},
+    {Tool::primbench, [](JsonView root) { return root["specializations"].is_list(); }, read_primbench_json},
+    {Tool::pytest, [](JsonView root) { return root["benchmarks"].at(0)["stats"].is_object(); }, read_pytest},
+    {Tool::googlecpp, [](JsonView root) { return root["benchmarks"].is_list(); }, read_google_json},
+    {Tool::benchmarkdotnet, [](JsonView root) { return root["Benchmarks"].is_list(); }, read_benchmarkdotnet},
+    {Tool::hyperfine, [](JsonView root) { return root["results"].at(0)["command"].exists(); },
+     read_hyperfine},
+    {Tool::julia, [](JsonView root) { return root.at(0)["Julia"].exists(); }, read_julia},
+    {Tool::julia, [](JsonView root) { return root["benchmarkgroup"].exists(); }, read_pkgbenchmark},
+    {Tool::julia, looks_like_julia_group, read_julia_group},
+    {Tool::asv, [](JsonView root) { return root["commit_hash"].exists() && root["results"].is_object(); },
+     read_asv},
+    {Tool::jmh, [](JsonView root) { return root.at(0)["primaryMetric"].exists(); }, read_jmh},
+    {Tool::custom_smaller,
+     [](JsonView root) { return root.at(0)["value"].exists() || root.at(0)["unit"].exists(); },
+     read_value_list},
+    {Tool::bencher, looks_like_bencher, read_bencher},
+});
+
+constexpr auto text_formats = std::to_array<TextFormat>({
+    {Tool::googlecpp, read_google_csv},
+    {Tool::googlecpp, read_google_console},
+    {Tool::catch2, read_catch2_xml},
+    {Tool::catch2, read_catch2_console},
+    {Tool::primbench, read_primbench_csv},
+    {Tool::nvbench, read_nvbench_csv},
+    {Tool::cargo, read_cargo},
+    {Tool::go, read_go},
+    {Tool::benchmarkjs, read_benchmarkjs},
+    {Tool::benchmarkluau, read_benchmarkluau},
+});
+
+bool allows(const ReadOptions& options, Tool tool) {
+  if (!options.tool || options.tool == tool) return true;
+  const bool is_custom = options.tool == Tool::custom_smaller || options.tool == Tool::custom_bigger;
+  return (tool == Tool::cargo && options.tool == Tool::criterion) ||
+         (tool == Tool::triton && options.tool == Tool::csv) ||
+         (is_custom && (tool == Tool::custom_smaller || tool == Tool::csv || tool == Tool::triton));
+}
+
+void require_tool(const ReadOptions& options, Tool tool) {
+  if (!allows(options, tool))
+    throw InputError(
+        fmt::format("these are results of {}, not of {}", name_of(tool), name_of(*options.tool)));
+}
+
+std::vector<JsonView> one_or_all(JsonView value) {
+  return value.is_list() ? value.items() : std::vector{value};
+}
+
+void append(ResultSet& all, ResultSet part) {
+  if (part.benchmarks.empty()) throw InputError("it holds no benchmarks");
+  if (all.benchmarks.empty()) {
+    all = std::move(part);
+  } else {
+    std::ranges::move(part.benchmarks, std::back_inserter(all.benchmarks));
+  }
+}
+
+ResultSet read_go_events(const GoEvents& events, const ReadOptions& options) {
+  const std::string output = events.text();
+  ResultSet results;
+  try {
+    results.benchmarks = read_go(lines_of(output), options);
+  } catch (const InputError& error) {
+    throw InputError(std::string("in the output that its events hold, ") + error.what());
+  }
+  if (results.benchmarks.empty()) refuse_if_unreadable(output);
+  return results;
+}
+
+/// Every document that holds results, as when several programs wrote to one file. Others are log lines.
+ResultSet read_json_documents(std::string_view text, const ReadOptions& options) {
+  ResultSet all;
+  // These two tools spread one run over many documents.
+  std::optional<GoEvents> go_events;
+  std::vector<JsonView> llama_tests;
+  std::deque<JsonDocument> documents;
+  for (std::string_view rest = text; skip_to_json(rest);) {
+    const JsonView root = documents.emplace_back(text, rest).root();
+    if (is_llama_test(root) || is_llama_test(root.at(0))) {
+      require_tool(options, Tool::llama_bench);
+      std::ranges::copy(one_or_all(root), std::back_inserter(llama_tests));
+      check_benchmark_count(llama_tests.size());
+      continue;
+    }
+    const auto* format =
+        std::ranges::find_if(json_formats, [&](const JsonFormat& one) { return one.fits(root); });
+    if (format != json_formats.end()) {
+      require_tool(options, format->tool);
+      append(all, format->read(root, options));
+    } else if (GoEvents::is_event(root) || GoEvents::is_event(root.at(0))) {
+      require_tool(options, Tool::go);
+      if (!go_events) go_events.emplace();
+      for (const JsonView event : one_or_all(root)) go_events->add(event);
+    }
+    documents.pop_back();
+  }
+  if (!llama_tests.empty()) append(all, read_llama_bench(llama_tests));
+  if (go_events) append(all, read_go_events(*go_events, options));
+  return all;
+}
+
+Results read_text_formats(const Lines& lines, const ReadOptions& options) {
+  Results found;
+  Tool finder{};
+  for (const TextFormat& format : text_formats) {
+    if (!allows(options, format.tool) || (!found.empty() && finder == format.tool)) continue;
+    Results results = format.read(lines, options);
+    if (results.empty()) continue;
+    if (!found.empty()) {
+      throw InputError(fmt::format("it has results of both {} and {}; choose one with --tool",
+                                   name_of(finder), name_of(format.tool)));
+    }
+    found = std::move(results);
+    finder = format.tool;
+  }
+  return found;
+}
+
+/// Last, and in this order, because so much passes for a name and a number.
+Results read_tables(std::string_view text, const Lines& lines, const ReadOptions& options) {
+  Results results;
+  std::string_view rest = text;
+  const bool has_json = skip_to_json(rest);
+  if (!has_json && allows(options, Tool::csv)) results = read_titled_csv(lines, options);
+  if (results.empty()) refuse_if_unreadable(text);
+  if (results.empty() && !has_json && allows(options, Tool::triton))
+    results = read_triton_csv(lines, options);
+  if (results.empty() && !has_json && allows(options, Tool::csv)) results = read_untitled_csv(lines, options);
+  return results;
+}
+
+Results read_lines(std::string_view text, const ReadOptions& options) {
+  // As in output that was copied from a web page.
+  const std::string spaced = replace_all(std::string(text), "\u00A0", " ");
+  const Lines lines = lines_of(spaced);
+  Results results = read_text_formats(lines, options);
+  return results.empty() ? read_tables(spaced, lines, options) : results;
+}
+
+/// Reads ever longer beginnings of a huge text, so that one with too many benchmarks is never read whole.
+void refuse_if_too_long(std::string_view text, const ReadOptions& options) {
+  std::size_t end = 0;
+  for (std::size_t lines = 0, next_try = limits::benchmarks + limits::benchmarks / 8; end < text.size();
+       ++lines) {
+    end = std::min(text.find('\n', end), text.size()) + 1;
+    if (lines < next_try || end >= text.size()) continue;
+    next_try *= 2;
+    try {
+      normalise_results(read_lines(text.substr(0, end), options), options);
+    } catch (const TooManyBenchmarks&) {
+      throw;
+    } catch (const InputError&) {
+      // The cut may have caused it. If not, reading the whole will meet it again.
+      continue;
+    }
+  }
+}
+
+ResultSet read_any(const std::string& text, const ReadOptions& options) {
+  if (trim(text).empty()) throw InputError("it is empty");
+  ResultSet results;
+  try {
+    results = read_json_documents(text, options);
+  } catch (const InputError&) {
+    // A line of a log may start like JSON, and not be.
+    if (text.starts_with('{') || text.starts_with('[')) throw;
+    results.benchmarks = read_text_formats(lines_of(text), options);
+    if (results.benchmarks.empty()) throw;
+  }
+  if (!results.benchmarks.empty()) return results;
+
+  refuse_if_too_long(text, options);
+  results.benchmarks = read_lines(text, options);
+  if (results.benchmarks.empty()) {
+    throw InputError(options.tool
+                         ? fmt::format("it holds no benchmarks in the format of {}", name_of(*options.tool))
+                         : "it holds no benchmarks in any format that benchgate knows; have the program "
+                           "write JSON, or a CSV of name, value and unit");
+  }
+  return results;
+}
+
+}  // namespace
+
+ResultSet read_results(std::string bytes, const std::string& source, const ReadOptions& options) {
+  try {
+    ResultSet results = read_any(clean_text(std::move(bytes)), options);
+    results.benchmarks = normalise_results(std::move(results.benchmarks), options);
+    return results;
+  } catch (const InputError& error) {
+    throw InputError(printable(source) + ": " + error.what());
+  }
+}
+
+Tool parse_tool(std::string_view name) {
+  if (const auto tool = enum_named<Tool>(name)) return *tool;
+  throw InputError(unknown_choice("tool", name, names_of(Tool{})));
+}
+
+}  // namespace benchgate

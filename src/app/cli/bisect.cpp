@@ -1,0 +1,60 @@
+#include "measure/job/bisect.hpp"
+
+#include <fmt/core.h>
+
+#include "app/cli/local_job.hpp"
+#include "app/cli/progress_line.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/system/program_main.hpp"
+
+namespace benchgate::cli {
+namespace {
+
+class BisectCommand {
+ public:
+  explicit BisectCommand(CLI::App& command) : local_(command), output_(command, false) {
+    command.add_option("GOOD", ends_.previous, "A revision at which the benchmarks were fast")->required();
+    command.add_option("BAD", ends_.current, "A later one at which they are slow")->required();
+    add_threshold_option(command, local_.options().threshold);
+    command.get_option("--rebuild")->description("Forget the builds and the steps of earlier searches");
+    command.footer(
+        "Example:\n  benchgate bisect v1.2 main --filter 'array/reverse/*'\n\n"
+        "Exit codes: 0 a commit or a range was found, 1 BAD is not slower, 3 the two could not be compared.");
+  }
+
+  int operator()() const {
+    if (ends_.previous.empty() || ends_.current.empty()) throw InputError("GOOD and BAD must be revisions");
+    catch_interrupts();
+    const JobSpec job = local_.comparing(ends_.previous, ends_.current);
+    const fs::path logs = fresh_log_folder(job);
+    const Bisection result = search(job, logs);
+    output_.emit([&](const RenderOptions& options) { return render_bisection(result, options); });
+    if (result.outcome == BisectOutcome::error ||
+        std::ranges::count(result.probes, Speed::skipped, &Probe::speed) > 0)
+      fmt::print(stderr, "The whole logs are in {}\n", logs.string());
+    if (result.outcome == BisectOutcome::error) return exit_error;
+    return result.outcome == BisectOutcome::not_slower ? 1 : 0;
+  }
+
+ private:
+  static Bisection search(const JobSpec& job, const fs::path& logs) {
+    try {
+      return bisect(job, logs, ProgressLine().sink());
+    } catch (const Interrupted&) {
+      fmt::print(stderr, "The same command will go on from here.\n");
+      throw;
+    }
+  }
+
+  LocalJob local_;
+  OutputOptions output_;
+  Sides<std::string> ends_;
+};
+
+}  // namespace
+
+Action define_bisect(CLI::App& command) {
+  return action_of<BisectCommand>(command);
+}
+
+}  // namespace benchgate::cli

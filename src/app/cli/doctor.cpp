@@ -1,0 +1,77 @@
+#include "app/arguments/findings.hpp"
+#include "app/cli/repository_option.hpp"
+#include "core/config/project_config.hpp"
+#include "core/model/repository_name.hpp"
+#include "core/system/git.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
+#include "measure/job/diagnosis.hpp"
+#include "measure/workspace/search_paths.hpp"
+#include "reporting/forge/access.hpp"
+
+namespace benchgate::cli {
+namespace {
+
+std::vector<Finding> examine_project(const Git& repository) {
+  const fs::path file = repository.folder() / project_file;
+  if (!fs::exists(file))
+    return {{project_file, Finding::Level::warning, "this repository has none; run: benchgate init"}};
+  Project project;
+  std::vector<Finding> findings{finding_of(project_file, [&] {
+    project = parse_project(read_file(file, limits::config_file_bytes), project_file);
+    return counted(project.suites.size(), "suite");
+  })};
+  for (const std::string& warning : project.warnings)
+    findings.push_back({project_file, Finding::Level::warning, warning});
+  for (Finding& finding : SearchPaths(repository, {}, {}).examine(project))
+    findings.push_back(std::move(finding));
+  return findings;
+}
+
+Finding examine_forge(const std::string& repository) {
+  const auto access = access_from_environment();
+  if (!access)
+    return {"forge", Finding::Level::ok, "local runs need none; to check a token, set $GITHUB_TOKEN"};
+  if (repository.empty())
+    return {"forge", Finding::Level::warning, "not checked; name it with --repository OWNER/NAME"};
+  return finding_of("forge", [&] {
+    check_access(*access, repository);
+    return "$GITHUB_TOKEN may write to " + repository;
+  });
+}
+
+class DoctorCommand {
+ public:
+  explicit DoctorCommand(CLI::App& command) {
+    add_repository_option(command, repository_, "Where $GITHUB_TOKEN is tried; by default, origin");
+    command.footer(
+        "For a server's forge and testbeds, run: benchgate-server --config FILE doctor\n\n"
+        "Example:\n  benchgate doctor");
+  }
+
+  int operator()() {
+    catch_interrupts();
+    std::vector<Finding> findings{examine_git(), examine_sandbox(false), examine_gpu("GPU", {})};
+    try {
+      const Git git = Git::containing(".");
+      for (Finding& finding : examine_project(git)) findings.push_back(std::move(finding));
+      if (repository_.empty()) repository_ = repository_name_in(git.origin_url().value_or("")).value_or("");
+    } catch (const std::runtime_error& error) {
+      findings.push_back({project_file, Finding::Level::warning, error.what()});
+    }
+    findings.push_back(examine_forge(repository_));
+    return print_findings(findings);
+  }
+
+ private:
+  std::string repository_;
+};
+
+}  // namespace
+
+Action define_doctor(CLI::App& command) {
+  return action_of<DoctorCommand>(command);
+}
+
+}  // namespace benchgate::cli

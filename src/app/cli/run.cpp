@@ -1,0 +1,77 @@
+#include <fstream>
+
+#include <fmt/core.h>
+
+#include "app/cli/local_job.hpp"
+#include "app/cli/progress_line.hpp"
+#include "core/model/report_json.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/system/program_main.hpp"
+#include "core/util/limits.hpp"
+#include "measure/job/job_runner.hpp"
+#include "verdict/judge/conclusion.hpp"
+
+namespace benchgate::cli {
+namespace {
+
+/// Whatever goes wrong with a job ends up in its report, because that is all that its author will see.
+int run_job_folder(const fs::path& folder) {
+  const JobSpec job = job_from_json(read_file(folder / job_files::spec, limits::result_file_bytes));
+  std::ofstream progress_file(folder / job_files::progress, std::ios::app);
+  std::string last_line;
+  const auto progress = [&](const std::string& line) {
+    if (line != std::exchange(last_line, line)) progress_file << line << '\n' << std::flush;
+  };
+  Report report;
+  try {
+    report = run_job(job, folder / job_files::logs, progress);
+  } catch (const std::runtime_error& error) {
+    report = error_report(job.revision, job.testbed, {.message = error.what()});
+  }
+  write_file_atomically(folder / job_files::report, report_to_json(report));
+  return exit_code(report);
+}
+
+class RunCommand {
+ public:
+  explicit RunCommand(CLI::App& command) : local_(command), output_(command, true) {
+    auto* previous =
+        command.add_option("PREVIOUS", previous_, "By default, the merge base with the default branch");
+    command.add_option("CURRENT", current_, "By default, the working tree, which is only read");
+    local_.add_comparing_options(command);
+    command.add_option("--job", job_folder_, "Run a job folder that the server wrote")
+        ->type_name("FOLDER")
+        ->excludes(previous);
+    command.footer("Examples:\n  benchgate run\n  benchgate run v1.2 HEAD --filter 'array/reverse/*'");
+  }
+
+  int operator()() const {
+    catch_interrupts();
+    if (!job_folder_.empty()) return run_job_folder(fs::absolute(job_folder_));
+    const JobSpec job = local_.comparing(previous_, current_);
+    const fs::path logs = fresh_log_folder(job);
+    const Report report = run_job(job, logs, ProgressLine().sink());
+    const int code = output_.print(report);
+    if (!report.problems.empty())
+      fmt::print(
+          stderr,
+          "The whole logs are in {}\nCommands run again where they ran last time; --rebuild starts afresh.\n",
+          logs.string());
+    return code;
+  }
+
+ private:
+  LocalJob local_;
+  OutputOptions output_;
+  std::string previous_;
+  std::string current_;
+  std::string job_folder_;
+};
+
+}  // namespace
+
+Action define_run(CLI::App& command) {
+  return action_of<RunCommand>(command);
+}
+
+}  // namespace benchgate::cli

@@ -1,0 +1,38 @@
+#include "core/model/report.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace benchgate {
+
+std::optional<double> Row::worsening() const {
+  if (!value.previous || !value.current || *value.previous < 0 || *value.current < 0) return std::nullopt;
+  if (value.previous == value.current) return 1;
+  return better == Better::lower ? *value.current / *value.previous : *value.previous / *value.current;
+}
+
+std::optional<double> Row::worst_case() const {
+  if (!interval) return std::nullopt;
+  return better == Better::lower ? interval->high : 1 / interval->low;
+}
+
+Summary summarise(const Report& report) {
+  Summary summary;
+  double log_sum = 0;
+  for (const Row& row : report.rows) {
+    ++summary.counts[static_cast<std::size_t>(row.verdict)];
+    if (!row.ratio) continue;
+    ++summary.compared;
+    log_sum += row.better == Better::lower ? std::log(*row.ratio) : -std::log(*row.ratio);
+    if (row.basis == Basis::paired) summary.rounds = std::max(summary.rounds, row.samples.current.size());
+  }
+  if (summary.compared > 0) summary.geometric_mean = std::exp(log_sum / double(summary.compared));
+  return summary;
+}
+
+int exit_code(const Report& report) {
+  if (report.passed) return 0;
+  return report.verdict == ReportVerdict::error ? 3 : 1;
+}
+
+}  // namespace benchgate

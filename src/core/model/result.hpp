@@ -1,0 +1,88 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/metric.hpp"
+
+namespace benchgate {
+
+enum class Status { ok, skipped, failed };
+constexpr auto names_of(Status /*tag*/) {
+  return std::to_array<std::string_view>({"ok", "skipped", "failed"});
+}
+
+struct BenchmarkId {
+  std::string suite;
+  std::string name;
+  std::string metric = "time";
+
+  auto operator<=>(const BenchmarkId&) const = default;
+};
+
+/// A sweep's axes and this benchmark's value on each, in the sweep's order.
+using Axes = std::vector<std::pair<std::string, std::string>>;
+
+/// The name without its axes, which all benchmarks of one sweep share.
+std::string sweep_name(std::string name, const Axes& axes);
+
+/// What one process reported for one benchmark.
+struct Result {
+  BenchmarkId id;
+  Status status = Status::ok;
+  std::string unit = "ns";
+  Better better = Better::lower;
+  /// Finite whenever the status is ok.
+  double value = 0;
+  /// The process's repetitions; empty when the file holds only summaries.
+  std::vector<double> samples;
+  /// A standard deviation that the file states, in `unit`.
+  std::optional<double> deviation;
+  std::map<std::string, double> counters;
+  /// Why it was skipped or failed.
+  std::string message;
+  Axes axes;
+  /// The binary, package, test case or device that it came from. Reading adds this to names that would clash.
+  std::string scope;
+  /// With `scope` and `ordinal`, what identifies it whichever other benchmarks ran. Empty when `id.name`
+  /// does.
+  std::string stable_name;
+  /// What its harness needs to run it alone. Only that harness's driver understands it.
+  std::vector<std::string> selector;
+  /// How long the process spent on this benchmark, in seconds, if its harness tells.
+  std::optional<double> cost;
+  /// The names that it would have among other neighbours, such as with or without its scope.
+  std::vector<std::string> aliases;
+  /// Its place among the benchmarks to which the harness gave one name.
+  int ordinal = 1;
+
+  const std::string& own_name() const { return stable_name.empty() ? id.name : stable_name; }
+};
+
+/// Where results were measured. The name is its identity; a change in the rest starts a new epoch.
+struct Testbed {
+  std::string name;
+  std::string device;
+  std::string driver;
+  std::string toolkit;
+
+  bool operator==(const Testbed&) const = default;
+
+  /// Results that do not say what they ran on start no epoch.
+  bool starts_epoch_after(const Testbed& earlier) const {
+    return !device.empty() && !earlier.device.empty() &&
+           (device != earlier.device || driver != earlier.driver || toolkit != earlier.toolkit);
+  }
+};
+
+/// The output of one process. No two results share an id.
+struct ResultSet {
+  std::vector<Result> benchmarks;
+  Testbed testbed;
+};
+
+}  // namespace benchgate

@@ -1,0 +1,40 @@
+#include "core/system/program_main.hpp"
+
+#include <csignal>
+#include <cstdio>
+
+#include <fmt/core.h>
+
+#include "core/system/descriptor.hpp"
+#include "core/system/interrupt.hpp"
+#include "core/util/error.hpp"
+
+namespace benchgate {
+
+int run_main(std::string_view program, const std::function<int()>& body) {
+  // A reader that leaves early must not stop the clean-up.
+  std::signal(SIGPIPE, SIG_IGN);
+  const auto complain = [&](const std::exception& error) {
+    std::fputs(fmt::format("{}: {}\n", program, error.what()).c_str(), stderr);
+  };
+  try {
+    return body();
+  } catch (const Interrupted& interruption) {
+    complain(interruption);
+    return 128 + interrupt_signal();
+  } catch (const InputError& error) {
+    complain(error);
+    return exit_bad_input;
+  } catch (const std::exception& error) {
+    complain(error);
+    return exit_error;
+  }
+}
+
+void print_result(std::string_view text) {
+  const bool written =
+      std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
+  if (!written && errno != EPIPE) throw_errno("cannot write to standard output");
+}
+
+}  // namespace benchgate

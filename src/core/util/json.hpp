@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "core/util/error.hpp"
+
+namespace benchgate {
+
+/// For reading: look-ups stay quick in huge objects.
+using Json = nlohmann::json;
+/// For writing: keys keep the order that helps a reader.
+using OrderedJson = nlohmann::ordered_json;
+
+/// Text that is not JSON, as opposed to JSON that is cut short.
+struct InvalidJson : InputError {
+  InvalidJson(const std::string& message, std::size_t place) : InputError(message), line(place) {}
+
+  /// From one.
+  std::size_t line;
+};
+
+/// Moves the first value out of `text`, unparsed. NaN and Infinity, which benchmark tools write, become null,
+/// and a whole number beyond 64 bits becomes a float.
+/// Throws InputError for deep nesting, before any parser meets it.
+/// The result has `spare_bytes` of capacity past its end, for a parser that would otherwise copy it.
+/// With `keeps_nan`, NaN becomes the string "NaN", since some tools mean another thing by null.
+std::string take_strict_json(std::string_view& text, std::size_t spare_bytes = 0, bool keeps_nan = false);
+
+/// Takes the objects of one long list as they are parsed, so that they never all take memory.
+struct ListReader {
+  std::string key;
+  /// One for a member of the outermost object.
+  int depth = 0;
+  std::function<void(const Json&)> take;
+};
+
+/// Moves the first value out of `text`, and parses it. Throws InputError, with the line.
+Json take_json(std::string_view& text, const ListReader& reader = {});
+
+/// The same, for text that holds one value and nothing else.
+Json parse_json(std::string_view text, const ListReader& reader = {});
+
+/// A line for each member, and for each object of a list, so that the output suits grep and diff.
+std::string dump_json(const OrderedJson& document);
+
+/// The same, ending in a long list whose items are made one at a time, so that they never all take memory.
+std::string dump_json(const OrderedJson& document, const char* list, std::size_t length,
+                      const std::function<OrderedJson(std::size_t)>& item);
+
+/// With no spaces, and with invalid UTF-8 replaced.
+std::string dump_compact(const OrderedJson& value);
+
+/// The member, or null if it is absent or `object` is not an object.
+const Json& member(const Json& object, const char* key);
+
+/// The member if it is a string, else empty.
+std::string text_member(const Json& object, const char* key);
+
+/// The member if it is a finite number, or a string that spells one.
+std::optional<double> number_member(const Json& object, const char* key);
+
+OrderedJson number_or_null(std::optional<double> number);
+OrderedJson text_or_null(const std::string& text);
+
+}  // namespace benchgate

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/model/job.hpp"
+#include "core/model/listing.hpp"
+#include "measure/session/session.hpp"
+
+namespace benchgate {
+
+/// Builds both sides, measures them, and judges. Failures of the project's commands are in the report.
+/// Throws InputError if the job cannot start.
+Report run_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress);
+
+/// Measures every suite in pairs, whatever its mode. The machine code is compared only if asked.
+Report run_paired_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress,
+                      bool compare_code);
+
+/// Builds only the current side, and compares it with itself for every round that its suites allow.
+Report run_self_comparison(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress);
+
+/// Builds only the current side, and asks each suite's program what it is. Suites that run on request are
+/// included.
+std::vector<SuiteListing> list_suites(const JobSpec& job, const fs::path& log_folder,
+                                      const ProgressSink& progress);
+
+}  // namespace benchgate

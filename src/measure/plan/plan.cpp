@@ -1,0 +1,176 @@
+#include "measure/plan/plan.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "core/config/project_config.hpp"
+#include "core/util/error.hpp"
+#include "core/util/glob.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
+#include "measure/plan/shared_definitions.hpp"
+
+namespace benchgate {
+namespace {
+
+std::optional<Project> current_project(const JobSpec& job, const Git& repository) {
+  if (!job.working_tree) return project_at(repository, job.revision.current.commit);
+  const fs::path path = repository.folder() / project_file;
+  if (!fs::exists(path)) return std::nullopt;
+  return parse_project(read_file(path, limits::config_file_bytes), project_file);
+}
+
+/// A change that mends a broken file must be able to pass.
+std::optional<Project> project_if_valid(const Git& repository, const std::string& commit,
+                                        std::vector<std::string>& notes) {
+  if (commit.empty()) return std::nullopt;
+  try {
+    return project_at(repository, commit);
+  } catch (const InputError& error) {
+    const std::string note = fmt::format("An invalid file was ignored: {}", error.what());
+    if (notes.empty() || notes.back() != note) notes.push_back(note);
+    return std::nullopt;
+  }
+}
+
+std::optional<std::string> first_match(const std::vector<std::string>& patterns,
+                                       const std::vector<std::string>& files) {
+  for (const std::string& file : files) {
+    for (const std::string& pattern : patterns) {
+      if (path_matches(pattern, file)) return file;
+    }
+  }
+  return std::nullopt;
+}
+
+void check_suite_patterns(const JobSpec& job, const std::vector<Suite>& suites) {
+  if (suites.empty())
+    throw InputError(fmt::format("{} has no [[suite]]; add one with a name and a run command", project_file));
+  std::vector<std::string_view> names(suites.size());
+  std::ranges::transform(suites, names.begin(), &Suite::name);
+  for (const std::string& pattern : job.suites) {
+    if (std::ranges::none_of(names, [&](auto name) { return name_matches(pattern, name); })) {
+      throw InputError(unknown_choice("suite", pattern, names));
+    }
+  }
+}
+
+void note_definition(const Suite& suite, const std::vector<std::string>& changed, JobPlan& plan) {
+  const Suite* before = plan.projects.previous.find_suite(suite.name);
+  const Suite* after = plan.projects.current.find_suite(suite.name);
+  if (before == nullptr || after == nullptr) return;
+  const std::optional<std::string> cause = before->run != after->run
+                                               ? std::optional<std::string>("its run command")
+                                           : suite.share_definition ? std::nullopt
+                                                                    : first_match(suite.definition, changed);
+  if (!cause) return;
+  plan.notes.push_back(fmt::format(
+      "The benchmarks of {} may not measure the same thing on both sides: {} changed.", suite.name, *cause));
+}
+
+bool has_same_commands(const std::string& suite, const JobPlan& plan) {
+  const Suite* before = plan.projects.previous.find_suite(suite);
+  const Suite* after = plan.projects.current.find_suite(suite);
+  return before != nullptr && after != nullptr && before->prepare == after->prepare &&
+         before->build == after->build && before->run == after->run;
+}
+
+void choose_suites(const JobSpec& job, const Git& repository, const std::vector<Suite>& offered,
+                   JobPlan& plan) {
+  check_suite_patterns(job, offered);
+  const auto& [previous, current] = job.revision;
+  // A previous side that is no commit may differ anywhere.
+  const bool has_difference = !previous.commit.empty() && !previous.modified &&
+                              (previous.commit != current.commit || current.modified);
+  std::vector<std::string> changed;
+  if (has_difference) {
+    changed = job.working_tree ? repository.files_changed_since(previous.commit)
+                               : differing_files(files_at(repository, previous.commit, job.submodules),
+                                                 files_at(repository, current.commit, job.submodules));
+  }
+  bool skipped_by_paths = false;
+  for (Suite suite : offered) {
+    if (job.suites.empty() ? !suite.runs_by_default() : !name_selected(job.suites, suite.name)) continue;
+    const bool is_lent = suite.share_definition && !job.definition_commit.empty();
+    if (!is_lent && plan.projects.previous.find_suite(suite.name) == nullptr &&
+        plan.projects.current.find_suite(suite.name) == nullptr) {
+      continue;
+    }
+    if (job.suites.empty() && has_difference && !suite.paths.empty() && !first_match(suite.paths, changed) &&
+        has_same_commands(suite.name, plan)) {
+      skipped_by_paths = true;
+      continue;
+    }
+    // In turn, so that every machine deals them out alike.
+    if (std::cmp_not_equal(plan.all_suites++ % static_cast<std::size_t>(job.shard.count),
+                           job.shard.index - 1))
+      continue;
+    suite.budget = job.budget.value_or(suite.budget);
+    suite.max_rounds = job.max_rounds.value_or(suite.max_rounds);
+    note_definition(suite, changed, plan);
+    plan.suites.push_back(std::move(suite));
+  }
+  const bool has_schedule =
+      job.suites.empty() && std::ranges::count(offered, When::schedule, &Suite::when) > 0;
+  plan.nothing_to_run = plan.suites.empty() && (skipped_by_paths || has_schedule || plan.all_suites > 0);
+  if (plan.nothing_to_run && has_schedule)
+    plan.notes.emplace_back("A scheduled suite was not measured here. To run one, name it with --suite.");
+  if (plan.suites.empty() && !plan.nothing_to_run) {
+    throw InputError(
+        "no suite runs by default on these commits; name one with --suite, or merge the target branch");
+  }
+}
+
+}  // namespace
+
+std::optional<Project> project_at(const Git& repository, const std::string& commit) {
+  const auto text = repository.file_at(commit, project_file);
+  const std::string name = fmt::format("{}:{}", short_commit(commit), project_file);
+  if (text && text->size() > limits::config_file_bytes)
+    throw InputError(name + ": larger than the limit of 1 MiB");
+  return text ? std::optional(parse_project(*text, name)) : std::nullopt;
+}
+
+JobPlan plan_job(const JobSpec& job) {
+  const Git repository(job.repository);
+  JobPlan plan;
+  const auto given =
+      job.config ? std::optional(parse_project(job.config->text, job.config->name)) : std::nullopt;
+  const auto current = given ? given : current_project(job, repository);
+  const auto previous =
+      given ? given : project_if_valid(repository, job.revision.previous.commit, plan.notes);
+  const auto target = given ? given : project_if_valid(repository, job.policy_commit, plan.notes);
+  if (!current && !previous && !target) {
+    throw InputError(fmt::format(
+        "there is no {} at the top of the repository; write one with: benchgate init", project_file));
+  }
+  plan.projects.current = current ? *current : previous ? *previous : *target;
+  plan.projects.previous = previous.value_or(plan.projects.current);
+  plan.previous_has_file = previous.has_value();
+
+  Project ruling = target.value_or(plan.projects.current);
+  if (job.policy_commit.empty()) {
+    // A suite that the change deletes must show as removed.
+    for (const Suite& suite : plan.projects.previous.suites) {
+      if (ruling.find_suite(suite.name) == nullptr) ruling.suites.push_back(suite);
+    }
+  } else {
+    // A pull request sets no rules for itself, even when the target branch has none. It may add renames.
+    if (!target) ruling.policy = {};
+    ruling.policy.renames.append(plan.projects.current.policy.renames);
+    for (const Suite& suite : plan.projects.current.suites) {
+      if (ruling.find_suite(suite.name) != nullptr || !suite.runs_by_default()) continue;
+      plan.notes.push_back(fmt::format("The suite {} will run once the target branch has it.", suite.name));
+    }
+  }
+  plan.policy = ruling.policy;
+  if (job.threshold) plan.policy.override_threshold(*job.threshold);
+  for (const std::string& warning : ruling.warnings) plan.notes.push_back("Warning: " + warning);
+  choose_suites(job, repository, ruling.suites, plan);
+  share_definitions(job, repository, plan);
+  return plan;
+}
+
+}  // namespace benchgate

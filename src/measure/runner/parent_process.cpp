@@ -1,0 +1,99 @@
+#include "measure/runner/parent_process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+#include <sys/stat.h>
+
+#include "core/util/json.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
+
+namespace benchgate {
+namespace {
+
+struct StopRequested : std::exception {};
+
+constexpr std::chrono::milliseconds polling_period(10);
+
+std::string request_json(const Request& request) {
+  constexpr std::array purposes{"list", "warm up", "measure"};
+  return dump_compact({{"purpose", purposes.at(static_cast<std::size_t>(request.purpose))},
+                       {"short", request.shortens},
+                       {"names", request.names ? OrderedJson(*request.names) : OrderedJson()}});
+}
+
+}  // namespace
+
+ParentProcess::ParentProcess(const Session& session, ProcessRecipe recipe) {
+  const fs::path bell = inbox_.path() / "bell";
+  if (::mkfifo(bell.c_str(), 0600) != 0) throw_errno("cannot create a pipe");
+  // For reading too, so that opening does not wait for the process, and writing cannot raise SIGPIPE.
+  bell_ = Descriptor(::open(bell.c_str(), O_RDWR | O_CLOEXEC));
+  if (!bell_) throw_errno("cannot open a pipe");
+  recipe.mounts.insert(recipe.mounts.end(), {{inbox_.path()}, {outbox_.path(), true}});
+  recipe.script =
+      fmt::format("export BENCHGATE_INBOX={} BENCHGATE_OUTBOX={}; {}", shell_quote(inbox_.path().string()),
+                  shell_quote(outbox_.path().string()), recipe.script);
+  completion_ = std::async(std::launch::async, [this, &session, recipe = std::move(recipe)] {
+    const auto check = [this] {
+      if (must_stop_) throw StopRequested();
+    };
+    try {
+      return session.run(recipe.script, recipe.folder, Seconds::max(), recipe.log_name,
+                         {.mounts = recipe.mounts, .on_tick = check});
+    } catch (const StopRequested&) {
+      return Completion{};
+    }
+  });
+}
+
+ParentProcess::~ParentProcess() {
+  bell_.close();
+  must_stop_ = true;
+  if (completion_.valid()) completion_.wait();
+}
+
+std::optional<std::string> ParentProcess::take_file(const char* name, Seconds timeout) {
+  const fs::path file = outbox_.path() / name;
+  const auto started = std::chrono::steady_clock::now();
+  for (bool has_ended = false; !fs::exists(fs::symlink_status(file));) {
+    if (has_ended) return std::nullopt;
+    if (std::chrono::steady_clock::now() - started > timeout) {
+      timed_out_after_ = timeout;
+      must_stop_ = true;
+      return std::nullopt;
+    }
+    has_ended = completion_.wait_for(polling_period) == std::future_status::ready;
+  }
+  std::string text = read_plain_file(file, limits::result_file_bytes);
+  fs::remove(file);
+  return text;
+}
+
+void ParentProcess::wait_until_ready(Seconds timeout) {
+  if (is_ready_) return;
+  const auto obstacle = take_file("ready", timeout);
+  is_ready_ = obstacle.has_value();
+  obstacle_ = abbreviate(printable(obstacle.value_or("")), 100);
+}
+
+std::optional<std::string> ParentProcess::ask(const Request& request, Seconds timeout) {
+  wait_until_ready(timeout);
+  if (!is_ready_.value_or(false)) return std::nullopt;
+  write_file_atomically(inbox_.path() / "request", request_json(request));
+  if (::write(bell_.get(), "\n", 1) != 1) throw_errno("cannot write to a pipe");
+  return take_file("answer", timeout);
+}
+
+Completion ParentProcess::finish() {
+  bell_.close();
+  // It leaves at once, but a wrapper around it may have more to do.
+  constexpr std::chrono::seconds patience(10);
+  if (completion_.wait_for(patience) != std::future_status::ready) must_stop_ = true;
+  Completion completion = completion_.get();
+  if (timed_out_after_) completion.timed_out_after = timed_out_after_;
+  return completion;
+}
+
+}  // namespace benchgate

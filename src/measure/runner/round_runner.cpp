@@ -1,0 +1,41 @@
+#include "measure/runner/round_runner.hpp"
+
+namespace benchgate {
+
+RoundOutcome run_round(const Session& session, GpuWatch& watch, Sides<SideRunner*> runners,
+                       const RoundRequest& request) {
+  const Seconds started = session.elapsed();
+  RoundOutcome outcome;
+  const auto run_side = [&](Side side) {
+    if (runners[side] == nullptr || outcome.out_of_time || request.only.value_or(side) != side) return;
+    const Seconds side_started = session.elapsed();
+    try {
+      outcome.sides[side] = runners[side]->run(request.selection, request.timeout);
+    } catch (const CommandFailure& failure) {
+      outcome.out_of_time = {failure.what(), failure.log()};
+    }
+    outcome.sides[side].duration = session.elapsed() - side_started;
+    outcome.duration += outcome.sides[side].duration;
+  };
+  // Both sides' parents import together, and before either side is timed.
+  for (const auto step : {&SideRunner::start_parents, &SideRunner::wait_for_parents}) {
+    for (const Side side : both_sides) {
+      if (runners[side] != nullptr && request.only.value_or(side) == side) (runners[side]->*step)();
+    }
+  }
+  outcome.gpu_stayed_busy = request.longest_wait && !watch.wait_until_quiet(started + *request.longest_wait);
+  if (!outcome.gpu_stayed_busy) outcome.gpu = watch.watch_round(request.order, run_side);
+  for (const Side side : both_sides) {
+    if (!outcome.sides[side].failure || request.only) continue;
+    try {
+      outcome.sides[side].selectable =
+          runners[side]->selectable(runners[side == Side::current ? Side::previous : Side::current]);
+    } catch (const CommandFailure& failure) {
+      outcome.out_of_time = {failure.what(), failure.log()};
+    }
+  }
+  outcome.elapsed = session.elapsed() - started;
+  return outcome;
+}
+
+}  // namespace benchgate

@@ -1,0 +1,313 @@
+#include "measure/runner/side_runner.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/util/error.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
+#include "measure/runner/kernel_caches.hpp"
+#include "measure/trace/kernel_rows.hpp"
+
+namespace benchgate {
+namespace {
+
+constexpr std::string_view out_placeholder = "{out}";
+constexpr std::string_view filter_placeholder = "{filter_file}";
+constexpr const char* filter_file = "undecided.txt";
+
+/// A program that has not answered a question by then has ignored it, and is measuring.
+constexpr std::chrono::minutes answer_timeout(1);
+
+bool has_failed_row(const ResultSet& results) {
+  return std::ranges::count(results.benchmarks, Status::failed, &Result::status) > 0;
+}
+
+Program program_for(const std::string& run, const fs::path& scratch) {
+  const fs::path out_file = scratch / "out/results.json";
+  std::string text = replace_all(run, out_placeholder, shell_quote(out_file.string()));
+  text = replace_all(text, filter_placeholder, shell_quote((scratch / filter_file).string()));
+  return {ShellCommand(text), run.find(out_placeholder) != std::string::npos, out_file, scratch};
+}
+
+/// Throws InputError for a file that is too large, or is no plain file.
+void read_output_folder(const Program& program, Answer& answer) {
+  const auto exists = [](const fs::path& file) { return fs::exists(fs::symlink_status(file)); };
+  answer.wrote_probe = exists(program.probe_file());
+  if (exists(program.index_file()))
+    answer.index = read_plain_file(program.index_file(), limits::result_file_bytes);
+  if (exists(program.out_file)) {
+    answer.results = read_plain_file(program.out_file, limits::result_file_bytes);
+  } else if (answer.completion.output.size() > limits::result_file_bytes) {
+    throw InputError(fmt::format("its output: larger than the limit of {} MiB",
+                                 limits::result_file_bytes / limits::mebibyte));
+  } else {
+    answer.results = answer.completion.output;
+  }
+}
+
+}  // namespace
+
+SideRunner::SideRunner(const Session& session, Suite suite, Side side, fs::path folder, std::string addition)
+    : session_(session),
+      suite_(std::move(suite)),
+      side_(side),
+      folder_(std::move(folder)),
+      addition_(std::move(addition)),
+      program_(program_for(suite_.run, scratch_.path())) {
+  suite_.reading.with_selectors = true;
+  if (!measures_kernels()) return;
+  const Tracer& tracer = kernel_tracer_.emplace(session);
+  instrument_ = {[&tracer](const std::string& script) { return tracer.exports() + script; }, tracer.mounts()};
+}
+
+Candidate SideRunner::candidate() const {
+  return {&program_, suite_.reading.tool, suite_.run.find(filter_placeholder) != std::string::npos};
+}
+
+void SideRunner::use(const Driver& driver, Flags flags) {
+  driver_ = &driver;
+  flags_ = std::move(flags);
+}
+
+bool SideRunner::can_narrow() const {
+  return driver_->can_narrow(program_) || candidate().reads_filter_file;
+}
+
+std::string SideRunner::command() const {
+  std::string script =
+      replace_all(driver_->whole(program_, flags_).script, program_.out_file.string(), out_placeholder);
+  script = replace_all(script, (scratch_.path() / filter_file).string(), filter_placeholder);
+  return replace_all(script, scratch_.path().string() + '/', "");
+}
+
+std::string SideRunner::command_for(const std::string& name) const {
+  const auto place = place_by_name_.find(name);
+  std::vector<Launch> launches;
+  if (place != place_by_name_.end() && driver_->can_narrow(program_))
+    launches = driver_->narrowed(program_, flags_, {{&known_[place->second]}, known_});
+  // The files that benchgate gives a launch will be gone.
+  const bool stands_alone = launches.size() == 1 && launches.front().files.empty();
+  std::string script = replace_all(stands_alone ? launches.front().script : program_.command.with({}),
+                                   program_.out_file.string(), "results.json");
+  if (!addition_.empty()) script = replace_all(script, addition_, "");
+  if (!candidate().reads_filter_file) return script;
+  return fmt::format("echo {} >{}; {}", shell_quote(name), filter_file,
+                     replace_all(script, (scratch_.path() / filter_file).string(), filter_file));
+}
+
+void SideRunner::watch_with(Instrument instrument) {
+  had_waiting_parents_ = had_waiting_parents_ || (parents_ && parents_->can_wait());
+  parents_.reset();
+  kernel_tracer_.reset();
+  instrument_ = std::move(instrument);
+  if (instrument_.follows_forks && had_waiting_parents_)
+    parents_.emplace(session_, recipe_for(driver_->whole(program_, flags_))).start_lasting_parent();
+}
+
+ProcessRecipe SideRunner::recipe_for(const Launch& launch) const {
+  const fs::path temporary_caches = scratch_.path() / "kernels";
+  fs::create_directories(temporary_caches);
+  std::string exports = kernel_cache_exports(
+      folder_.empty() ? temporary_caches : folder_ / ".benchgate-kernels", temporary_caches);
+  for (const auto& [name, value] : launch.defaults)
+    exports += fmt::format("export {0}=${{{0}-{1}}}; ", name, shell_quote(value));
+  ProcessRecipe recipe{exports + (instrument_.wrap ? instrument_.wrap(launch.script) : launch.script),
+                       folder_,
+                       fmt::format("{}.{}.{}", suite_.name, name_of(side_),
+                                   instrument_.wrap && !kernel_tracer_ ? "trace" : "run"),
+                       instrument_.mounts};
+  recipe.mounts.insert(
+      recipe.mounts.end(),
+      {{scratch_.path()}, {program_.out_file.parent_path(), true}, {temporary_caches, true}});
+  return recipe;
+}
+
+Answer SideRunner::start(const Launch& launch, const Selection& selection, Seconds timeout) {
+  // The parents that are waiting still use these files.
+  if (launch.request && parents_) return parents_->ask(*launch.request, timeout);
+  const fs::path out_folder = program_.out_file.parent_path();
+  remove_tree(out_folder);
+  fs::create_directory(out_folder);
+  for (const auto& [name, contents] : launch.files) write_file_atomically(scratch_.path() / name, contents);
+  if (candidate().reads_filter_file) {
+    std::string lines;
+    for (const std::string& name : selection.value_or(std::set<std::string>{})) lines += name + '\n';
+    write_file_atomically(scratch_.path() / filter_file, lines);
+  }
+  if (kernel_tracer_) kernel_tracer_->clear();
+  const ProcessRecipe recipe = recipe_for(launch);
+  if (launch.request) return parents_.emplace(session_, recipe).ask(*launch.request, timeout);
+  Answer answer{
+      session_.run(recipe.script, recipe.folder, timeout, recipe.log_name, {.mounts = recipe.mounts})};
+  try {
+    read_output_folder(program_, answer);
+  } catch (const InputError& error) {
+    answer.refusal = error.what();
+  }
+  return answer;
+}
+
+void SideRunner::warm_up(const Selection& selection) {
+  Launch launch = driver_->whole(program_, flags_);
+  // A traced program may compile or tune its kernels in its first run.
+  if (!launch.request && !measures_kernels()) return;
+  session_.report_progress(
+      fmt::format("Warming up {}{}{} side", suite_.name, suite_.name.empty() ? "" : ", ", name_of(side_)));
+  if (launch.request) launch.request->purpose = Request::Purpose::warm_up;
+  if (launch.request && selection) launch.request->names.emplace(selection->begin(), selection->end());
+  // Whatever goes wrong here will go wrong in the first round too, and be reported then.
+  start(launch, selection, suite_.run_timeout);
+}
+
+void SideRunner::start_parents() {
+  if (parents_) parents_->refill();
+}
+
+void SideRunner::wait_for_parents() {
+  if (parents_) parents_->wait_until_ready(suite_.run_timeout);
+}
+
+Answer SideRunner::ask(const Launch& launch) {
+  return start(launch, std::nullopt, std::min<Seconds>(suite_.run_timeout, answer_timeout));
+}
+
+std::optional<std::vector<std::string>> SideRunner::list(std::optional<Seconds> timeout) {
+  tried_listing_ = true;
+  const auto launch = driver_->listing(program_);
+  if (!launch) return std::nullopt;
+  const Answer answer =
+      start(*launch, std::nullopt, std::min(timeout.value_or(suite_.run_timeout), suite_.run_timeout));
+  if (!answer.completion.succeeded()) return std::nullopt;
+  ReadOptions options = suite_.reading;
+  options.metrics.clear();
+  try {
+    ResultSet listed = driver_->read_listing(answer, options);
+    remember(listed, false);
+  } catch (const InputError&) {
+    return std::nullopt;
+  }
+  if (known_.empty()) return std::nullopt;
+  std::vector<std::string> names(known_.size());
+  std::ranges::transform(known_, names.begin(), [](const Result& result) { return result.id.name; });
+  return names;
+}
+
+std::set<std::string> SideRunner::selectable(const SideRunner* other) {
+  if (!can_narrow()) return {};
+  if (known_.empty() && !tried_listing_) list(answer_timeout);
+  if (known_.empty() && other != nullptr && other->driver_ == driver_) {
+    known_ = other->known_;
+    place_by_name_ = other->place_by_name_;
+    name_by_identity_ = other->name_by_identity_;
+    for (const Result& result : known_) borrowed_.insert(result.id.name);
+  }
+  std::set<std::string> names;
+  for (const Result& result : known_) names.insert(result.id.name);
+  return names;
+}
+
+void SideRunner::remember(ResultSet& results, bool is_narrowed) {
+  for (Result& result : results.benchmarks) {
+    if (!suite_.name.empty()) result.id.suite = suite_.name;
+    const auto [named, is_new] =
+        name_by_identity_.try_emplace({result.own_name(), result.scope, result.ordinal}, result.id.name);
+    if (is_narrowed && named->second != result.id.name) {
+      result.stable_name = result.own_name();
+      result.id.name = named->second;
+      result.axes = known_[place_by_name_.at(result.id.name)].axes;
+    }
+    if (!is_new && is_narrowed) continue;
+    named->second = result.id.name;
+    const auto [place, is_first] = place_by_name_.try_emplace(result.id.name, known_.size());
+    if (is_first) known_.emplace_back();
+    // A narrowed run numbers its benchmarks differently, so its selectors hold only for itself.
+    if (is_first || !is_narrowed) {
+      known_[place->second] = {.id = result.id,
+                               .axes = result.axes,
+                               .stable_name = result.stable_name,
+                               .selector = is_narrowed ? std::vector<std::string>{} : result.selector};
+    }
+  }
+}
+
+ResultSet SideRunner::read(const Answer& answer) {
+  if (!measures_kernels()) {
+    if (!answer.refusal.empty()) throw InputError(answer.refusal);
+    return driver_->read(answer, suite_.reading);
+  }
+  // Another instrument has the program now.
+  if (!kernel_tracer_) return {};
+  const trace::Profile profile = trace::whole_profile(kernel_tracer_->take(false));
+  if (profile.empty()) throw InputError(no_gpu_work);
+  return trace::kernel_rows(profile);
+}
+
+SideOutcome SideRunner::measure(const Launch& launch, const Selection& selection) {
+  const Answer answer = start(launch, selection, timeout_);
+  const Completion& completion = answer.completion;
+  const auto failure = [&](const std::string& what) {
+    return SideOutcome{.failure = {{"the benchmark process " + what, log_tail(driver_->log_of(answer))}}};
+  };
+  if (completion.timed_out_after || completion.crashed()) return failure(completion.describe());
+  // It may have failed because of what benchgate selected, which a whole run will show.
+  const auto refusal = [&](const std::string& what) {
+    SideOutcome outcome = selection && completion.succeeded() ? SideOutcome{} : failure(what);
+    outcome.missed_selection = selection.has_value();
+    return outcome;
+  };
+  SideOutcome outcome;
+  try {
+    outcome.results = read(answer);
+  } catch (const InputError& error) {
+    return refusal(completion.succeeded() ? fmt::format("left no usable results: {}", error.what())
+                                          : completion.describe());
+  }
+  // An exit code that only repeats what the rows say is no reason to discard the other rows.
+  if (!completion.succeeded() && !has_failed_row(outcome.results)) return refusal(completion.describe());
+  if (has_failed_row(outcome.results)) outcome.log = log_tail(driver_->log_of(answer));
+  remember(outcome.results, selection.has_value());
+  return outcome;
+}
+
+SideOutcome SideRunner::run_narrowed(const std::set<std::string>& names) {
+  Subset subset{.all = known_};
+  std::set<std::string> missing;
+  for (const Result& result : known_) {
+    if (!names.contains(result.id.name)) continue;
+    subset.wanted.push_back(&result);
+    missing.insert(result.id.name);
+  }
+  if (missing.empty()) return {};
+  const Selection own = missing;
+  std::erase_if(missing, [&](const std::string& name) { return borrowed_.contains(name); });
+  std::vector<Launch> launches =
+      driver_->can_narrow(program_) ? driver_->narrowed(program_, flags_, subset) : std::vector<Launch>{};
+  if (launches.empty() && !candidate().reads_filter_file)
+    return measure(driver_->whole(program_, flags_), std::nullopt);
+  if (launches.empty()) launches.push_back(driver_->whole(program_, flags_));
+
+  SideOutcome merged;
+  std::set<BenchmarkId> seen;
+  for (const Launch& launch : launches) {
+    SideOutcome part = measure(launch, own);
+    if (part.failure || part.missed_selection) return part;
+    merged.results.testbed = part.results.testbed;
+    merged.log += part.log;
+    for (Result& result : part.results.benchmarks) {
+      missing.erase(result.id.name);
+      if (seen.insert(result.id).second) merged.results.benchmarks.push_back(std::move(result));
+    }
+    // A program that ignores its filter has run everything by now.
+    if (missing.empty() && borrowed_.empty()) return merged;
+  }
+  return missing.empty() ? merged : SideOutcome{.missed_selection = true};
+}
+
+SideOutcome SideRunner::run(const Selection& selection, std::optional<Seconds> timeout) {
+  timeout_ = std::min(timeout.value_or(suite_.run_timeout), suite_.run_timeout);
+  return selection ? run_narrowed(*selection) : measure(driver_->whole(program_, flags_), std::nullopt);
+}
+
+}  // namespace benchgate

@@ -1,0 +1,105 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <tuple>
+
+#include "adapters/drivers/choice.hpp"
+#include "measure/runner/parent_pool.hpp"
+#include "measure/runner/tracer.hpp"
+#include "measure/session/session.hpp"
+#include "verdict/rounds/round.hpp"
+
+namespace benchgate {
+
+/// A tool that watches a side's processes.
+struct Instrument {
+  /// Makes the script that runs this one under the tool.
+  std::function<std::string(const std::string&)> wrap;
+  std::vector<Mount> mounts;
+  /// It watches each child of a Python parent by itself, so one import serves every run.
+  bool follows_forks = false;
+};
+
+/// Starts one side's benchmark processes, and reads what they leave. It remembers each benchmark that it has
+/// seen, so that a driver can select it, and so that it keeps its name when it runs without its neighbours.
+class SideRunner {
+ public:
+  /// Of the suite, only `name`, `run`, `reading` and `run_timeout` matter. `addition` is text in `run` that
+  /// is not the user's.
+  SideRunner(const Session& session, Suite suite, Side side, fs::path folder, std::string addition = {});
+
+  Candidate candidate() const;
+  /// Runs a launch that should measure nothing. Throws CommandFailure if the job is out of time.
+  Answer ask(const Launch& launch);
+
+  void use(const Driver& driver, Flags flags);
+  bool can_narrow() const;
+  /// The command of a whole run, for people to read.
+  std::string command() const;
+  /// One that people can run themselves, with only this benchmark if the harness allows.
+  std::string command_for(const std::string& name) const;
+
+  /// Later runs are made under the instrument, and no longer count as measurements.
+  void watch_with(Instrument instrument);
+  /// Whether a whole run has only one benchmark.
+  bool has_one_benchmark() const { return known_.size() == 1; }
+  /// Its rows are the kernels of any program, and not a harness's benchmarks.
+  bool measures_kernels() const { return suite_.reading.tool == Tool::trace; }
+
+  /// The names that a whole run would report, if the harness can list them. Throws CommandFailure as `ask`
+  /// does.
+  std::optional<std::vector<std::string>> list(std::optional<Seconds> timeout = std::nullopt);
+
+  /// The benchmarks that it could be asked to run. A program that has never got to the end of a run is asked
+  /// for a list, or else is taken to have those of the `other` side, which may be null. Throws as `ask` does.
+  std::set<std::string> selectable(const SideRunner* other);
+
+  /// Has a program that compiles its kernels as it runs do that now. Throws as `ask` does.
+  void warm_up(const Selection& selection);
+
+  /// Starts the processes that the next rounds need, if they can be started early. It returns at once.
+  void start_parents();
+  void wait_for_parents();
+  /// Why they cannot, if that was tried.
+  std::string fork_obstacle() const { return parents_ ? parents_->obstacle() : ""; }
+
+  /// The results may hold more than the selection. Throws CommandFailure if the job is out of time.
+  SideOutcome run(const Selection& selection, std::optional<Seconds> timeout);
+
+ private:
+  ProcessRecipe recipe_for(const Launch& launch) const;
+  Answer start(const Launch& launch, const Selection& selection, Seconds timeout);
+  SideOutcome measure(const Launch& launch, const Selection& selection);
+  ResultSet read(const Answer& answer);
+  SideOutcome run_narrowed(const std::set<std::string>& names);
+  void remember(ResultSet& results, bool is_narrowed);
+
+  const Session& session_;
+  Suite suite_;
+  Side side_;
+  fs::path folder_;
+  std::string addition_;
+  TemporaryFolder scratch_;
+  Program program_;
+  std::optional<Tracer> kernel_tracer_;
+  Instrument instrument_;
+  std::optional<ParentPool> parents_;
+  /// The parents of the rounds could wait without holding the GPU.
+  bool had_waiting_parents_ = false;
+  const Driver* driver_ = &plain_driver();
+  Flags flags_;
+  /// For the round that is under way.
+  Seconds timeout_{0};
+  bool tried_listing_ = false;
+  /// Known only from the other side, so this one may well not have them.
+  std::set<std::string> borrowed_;
+
+  /// One for each name, in the order in which they were first reported.
+  std::vector<Result> known_;
+  std::map<std::string, std::size_t> place_by_name_;
+  /// By the name that does not depend on the neighbours, the scope and the ordinal.
+  std::map<std::tuple<std::string, std::string, int>, std::string> name_by_identity_;
+};
+
+}  // namespace benchgate

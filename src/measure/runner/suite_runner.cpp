@@ -1,0 +1,148 @@
+#include "measure/runner/suite_runner.hpp"
+
+#include <algorithm>
+#include <random>
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "core/util/error.hpp"
+#include "core/util/text.hpp"
+#include "measure/runner/round_runner.hpp"
+#include "verdict/rounds/scheduler.hpp"
+
+namespace benchgate {
+namespace {
+
+std::vector<std::string> variable_names(const Session& session) {
+  std::vector<std::string> names;
+  for (const auto& [name, value] : session.environment()) names.push_back(name);
+  // The sandbox passes on only the toolchain's.
+  for (char** entry = environ; !session.is_sandboxed() && *entry != nullptr; ++entry)
+    names.push_back(split(*entry + std::string("="), '=').front());
+  return names;
+}
+
+Selection filtered_selection(Sides<SideRunner*> runners, const RoundPlan& plan) {
+  if (plan.filters.empty()) return std::nullopt;
+  std::set<std::string> wanted;
+  for (const Side side : both_sides) {
+    if (runners[side] == nullptr) continue;
+    const auto listed = runners[side]->list();
+    if (!listed) return std::nullopt;
+    std::ranges::copy_if(*listed, std::inserter(wanted, wanted.end()),
+                         [&](const std::string& name) { return plan.wants(name, side); });
+  }
+  return wanted;
+}
+
+Setup setup_of(Sides<SideRunner*> runners, const RoundPlan& plan) {
+  const bool can_narrow = std::ranges::all_of(
+      both_sides, [&](Side side) { return runners[side] == nullptr || runners[side]->can_narrow(); });
+  return {.has_program = {runners.previous != nullptr, runners.current != nullptr},
+          .can_narrow = can_narrow,
+          .filtered = can_narrow ? filtered_selection(runners, plan) : std::nullopt,
+          .seed = std::random_device{}()};
+}
+
+void note_fresh_processes(Sides<SideRunner*> runners, const std::string& suite,
+                          std::vector<std::string>& notes) {
+  for (const SideRunner* runner : {runners.current, runners.previous}) {
+    if (runner == nullptr || runner->fork_obstacle().empty()) continue;
+    return notes.push_back(fmt::format(
+        "Importing the benchmarks{} starts {}, so each round waited for a fresh process to import them.",
+        suite.empty() ? "" : " of " + suite, runner->fork_obstacle()));
+  }
+}
+
+template <typename T>
+void move_to_end(std::vector<T>& from, std::vector<T>& to) {
+  std::ranges::move(from, std::back_inserter(to));
+}
+
+}  // namespace
+
+SuiteMethod set_up_drivers(const Session& session, Sides<SideRunner*> runners, const Suite& suite) {
+  Sides<Candidate> candidates;
+  for (const Side side : both_sides) {
+    if (runners[side] != nullptr) candidates[side] = runners[side]->candidate();
+  }
+  const DriverChoice choice =
+      choose_drivers(candidates, suite.wanted_sampling(),
+                     {.variables = variable_names(session), .metrics = suite.reading.metrics},
+                     [&](Side side, const Launch& launch) { return runners[side]->ask(launch); });
+  for (const Side side : both_sides) {
+    if (runners[side] != nullptr) runners[side]->use(*choice.drivers[side], choice.flags);
+  }
+  return choice.method(suite.name);
+}
+
+std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> runners, const RoundPlan& plan,
+                                          const History& history, const Revision& previous) {
+  const auto locks = session.lock_for_measuring();
+  const std::string& suite = plan.suite.name;
+  const std::string stage = suite.empty() ? "Measuring" : "Measuring " + suite;
+  SuiteMethod method;
+  Setup setup;
+  try {
+    method = set_up_drivers(session, runners, plan.suite);
+    setup = setup_of(runners, plan);
+    for (const Side side : both_sides) {
+      if (runners[side] != nullptr) runners[side]->warm_up(setup.filtered);
+    }
+    setup.job_time = session.remaining();
+  } catch (const CommandFailure& failure) {
+    return SuiteOutcome{.problems = {{suite, std::nullopt, Step::run, failure.what(), failure.log()}}};
+  }
+  const bool history_stands_in =
+      runners.previous == nullptr && history_has_previous(history, suite, previous);
+  const bool resampled = history.differs_in_sampling(suite, method.sampling);
+  if (history_stands_in && resampled) return std::nullopt;
+
+  GpuWatch watch(session);
+  Scheduler scheduler(plan, std::move(setup));
+  while (const auto& request = scheduler.next_round()) {
+    session.report_progress(stage + ": " + scheduler.progress());
+    scheduler.record(run_round(session, watch, runners, *request));
+  }
+
+  Testbed testbed = scheduler.testbed();
+  watch.complete(testbed);
+  const bool new_epoch = resampled || testbed.starts_epoch_after(history.testbed);
+  if (history_stands_in && new_epoch) return std::nullopt;
+  SuiteOutcome outcome =
+      new_epoch ? scheduler.conclude()
+                : scheduler.conclude(history, history_stands_in
+                                                  ? history.results_at(history.commits.size() - 1, suite)
+                                                  : ResultSet{});
+  outcome.testbed = testbed;
+  outcome.method = method;
+  note_fresh_processes(runners, suite, outcome.notes);
+  return outcome;
+}
+
+bool history_has_previous(const History& history, const std::string& suite, const Revision& previous) {
+  return !history.commits.empty() && history.commits.back() == previous.commit &&
+         !history.results_at(history.commits.size() - 1, suite).benchmarks.empty();
+}
+
+Report assemble_report(Report heading, std::vector<SuiteOutcome> suites,
+                       const std::vector<std::string>& filters) {
+  Report report = std::move(heading);
+  for (SuiteOutcome& suite : suites) {
+    move_to_end(suite.rows, report.rows);
+    move_to_end(suite.problems, report.problems);
+    move_to_end(suite.notes, report.notes);
+    move_to_end(suite.gpu_rounds, report.gpu_rounds);
+    if (suite.method) report.methods.push_back(*suite.method);
+    if (report.testbed.device.empty())
+      report.testbed = {report.testbed.name, suite.testbed.device, suite.testbed.driver,
+                        suite.testbed.toolkit};
+  }
+  if (filters.empty() || suites.empty() || !report.rows.empty() || !report.problems.empty()) return report;
+  throw InputError(
+      fmt::format(R"(no benchmark matches "{}"; a pattern must match the whole name, as in "*{}*")",
+                  printable(filters.front()), printable(filters.front())));
+}
+
+}  // namespace benchgate

@@ -1,0 +1,91 @@
+#include "measure/trace/counters.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include <fmt/core.h>
+
+#include "adapters/formats/csv.hpp"
+#include "core/util/text.hpp"
+#include "measure/machine_code/names.hpp"
+
+namespace benchgate::trace {
+namespace {
+
+struct Metric {
+  const char* id;
+  const char* name;
+  const char* unit;
+  /// Values far below this say nothing, however they differ.
+  double floor;
+};
+
+constexpr auto metrics = std::to_array<Metric>({
+    {"sm__warps_active.avg.pct_of_peak_sustained_active", "Occupancy", "%", 1},
+    {"dram__bytes_read.sum", "DRAM reads", "B", 1e6},
+    {"dram__bytes_write.sum", "DRAM writes", "B", 1e6},
+    {"lts__t_sector_hit_rate.pct", "L2 hit rate", "%", 10},
+    {"l1tex__data_bank_conflicts_pipe_lsu_mem_shared.sum", "Bank conflicts", "", 1e4},
+    {"l1tex__t_sectors_pipe_lsu_mem_global_op_ld.sum", "Global load sectors", "", 1e3},
+    {"l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum", "Global store sectors", "", 1e3},
+    {"smsp__inst_executed.sum", "Instructions executed", "", 1e3},
+});
+
+/// After ncu's own messages come the titles, the units, and a line for each launch.
+std::map<std::string, double> read_counters(const std::string& file) {
+  const Lines lines = lines_of(file);
+  const auto titles =
+      std::ranges::find_if(lines, [](std::string_view line) { return line.starts_with("\"ID\","); });
+  if (lines.end() - titles < 3) return {};
+  const std::vector<std::string> ids = csv_cells(titles[0], ',');
+  const std::vector<std::string> cells = csv_cells(titles[2], ',');
+  std::map<std::string, double> values;
+  for (std::size_t i = 0; i < std::min(ids.size(), cells.size()); ++i) {
+    if (const auto value = parse_number(replace_all(cells[i], ",", "")); value >= 0) values[ids[i]] = *value;
+  }
+  return values;
+}
+
+}  // namespace
+
+std::string counting_script(const std::string& ncu, const std::string& symbol, const fs::path& file,
+                            const std::string& script) {
+  std::string ids;
+  for (const Metric& metric : metrics) ids += (ids.empty() ? "" : ",") + std::string(metric.id);
+  // It writes numbers as the locale does.
+  return fmt::format(
+      "LC_ALL=C {} --clock-control none --target-processes all --kernel-name-base mangled --kernel-name {} "
+      "--launch-count 1 --metrics {} --csv --page raw --print-units base --log-file {} /bin/sh -c {}",
+      shell_quote(ncu), shell_quote(symbol), ids, shell_quote(file.string()), shell_quote(script));
+}
+
+std::vector<HardwareCounter> changed_counters(const Sides<std::string>& files) {
+  constexpr std::size_t most_shown = 3;
+  const double least_change = std::log(1.05);
+  const Sides<std::map<std::string, double>> values{read_counters(files.previous),
+                                                    read_counters(files.current)};
+  std::multimap<double, HardwareCounter, std::greater<>> by_change;
+  for (const auto& [id, name, unit, floor] : metrics) {
+    if (!values.previous.contains(id) || !values.current.contains(id)) continue;
+    const Sides<double> value{values.previous.at(id), values.current.at(id)};
+    const double change = std::abs(std::log((value.current + floor) / (value.previous + floor)));
+    if (change >= least_change) by_change.insert({change, {name, unit, value}});
+  }
+  std::vector<HardwareCounter> counters;
+  for (const auto& [change, counter] : by_change) {
+    if (counters.size() < most_shown) counters.push_back(counter);
+  }
+  return counters;
+}
+
+std::string profile_command(const std::string& kernel, const std::string& command) {
+  const std::string function = machine_code::without_arguments(kernel);
+  const bool is_simple =
+      command.find_first_of(";&|<>()$`\n") == std::string::npos && command.find('=') >= command.find(' ');
+  return fmt::format("ncu --clock-control none --set full -c 1 -k {} {}",
+                     shell_quote(function.substr(function.rfind(':') + 1)),
+                     is_simple ? command : "sh -c " + shell_quote(command));
+}
+
+}  // namespace benchgate::trace

@@ -1,0 +1,200 @@
+#include "measure/workspace/workspace.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "core/system/crypto.hpp"
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
+#include "measure/session/toolchain.hpp"
+#include "measure/workspace/cache_layout.hpp"
+#include "measure/workspace/checkout.hpp"
+#include "measure/workspace/large_files.hpp"
+
+namespace benchgate {
+namespace {
+
+/// The server has a disk budget instead.
+constexpr std::size_t kept_builds = 12;
+
+// Beside each checkout:
+constexpr const char* done_folder = "done";
+constexpr const char* tree_file = "tree";
+constexpr const char* listing_file = "listing";
+constexpr const char* unfinished_file = "unfinished";
+
+std::string short_hash(const std::string& text) {
+  return sha256_hex(text).substr(0, 16);
+}
+
+}  // namespace
+
+std::string BuildRecipes::overlay_digest(Side side) const {
+  std::string text;
+  for (const auto& [path, file] : overlays[side])
+    text += path + '\0' + (file ? file->mode + file->id : "") + '\0';
+  return text.empty() ? "" : short_hash(text);
+}
+
+Workspace::Workspace(Session& session, const JobSpec& job, const BuildRecipes& recipes,
+                     const Sides<std::string>& keys)
+    : session_(session), job_(job), recipes_(recipes), repository_(job.repository) {
+  const fs::path builds = fs::path(job.cache_folder) / cache_layout::builds;
+  fs::create_directories(builds);
+  const std::string toolchain = toolchain_fingerprint(session.environment());
+  for (const Side side : both_sides) {
+    std::string key = keys[side] + job.built_folder[side] + '\0' + toolchain;
+    for (const Suite& suite : recipes.projects[side].suites) key += '\0' + suite.prepare + '\0' + suite.build;
+    folders_[side] = builds / short_hash(key);
+  }
+  for (const fs::path& folder : std::set{folders_.previous, folders_.current}) {
+    locks_.emplace(folder, session.lock_file(cache_layout::lock_of(folder),
+                                             "Waiting for another run that uses this build"));
+  }
+  if (job.slot.empty()) evict_unused();
+  if (!session.is_sandboxed()) search_paths_.emplace(repository_, job.cache_folder, session.environment());
+}
+
+fs::path Workspace::lasting_downloads() const {
+  return fs::path(job_.cache_folder) / cache_layout::downloads;
+}
+
+void Workspace::evict_unused() const {
+  std::vector<std::pair<fs::file_time_type, fs::path>> others;
+  for (const auto& entry : fs::directory_iterator(folders_.current.parent_path())) {
+    std::error_code never_used;
+    if (!entry.is_directory() || locks_.contains(entry.path())) continue;
+    others.emplace_back(fs::last_write_time(entry.path() / cache_layout::used_file, never_used),
+                        entry.path());
+  }
+  std::ranges::sort(others, std::greater{});
+  for (std::size_t i = kept_builds - locks_.size(); i < others.size(); ++i) {
+    FileLock lock(cache_layout::lock_of(others[i].second));
+    if (lock.try_acquire(FileLock::Access::exclusive)) remove_tree(others[i].second);
+  }
+}
+
+bool Workspace::was_cut_off(Side side) const {
+  return fs::exists(folders_[side] / unfinished_file);
+}
+
+std::string Workspace::tree_stamp(Side side) const {
+  return repository_.tree_of(job_.revision[side].commit) + recipes_.overlay_digest(side);
+}
+
+bool Workspace::has_tree(Side side) const {
+  const fs::path file = folders_[side] / tree_file;
+  return fs::exists(file) && read_file(file, limits::mebibyte) == tree_stamp(side);
+}
+
+bool Workspace::prepare_for(Side side, const SourceChanges& changes) {
+  if (changes.empty()) return false;
+  fs::remove(folders_[side] / tree_file);
+  remove_tree(folders_[side] / done_folder);
+  std::string commands;
+  for (const Suite& suite : recipes_.projects[side].suites)
+    commands += suite.prepare + '\n' + suite.build + '\n';
+  if (!needs_clean_build(changes, commands)) return false;
+  remove_tree(source_folder(side));
+  return true;
+}
+
+void Workspace::copy_working_tree(Side side) {
+  require_large_files(repository_);
+  const WorkingTreeMirror mirror(repository_, source_folder(side), folders_[side] / "files",
+                                 job_.cache_folder);
+  const SourceChanges changes = mirror.changes();
+  mirror.update(prepare_for(side, changes) ? mirror.changes() : changes);
+}
+
+void Workspace::copy_commit(Side side) {
+  const std::string& commit = job_.revision[side].commit;
+  FileList files = files_at(repository_, commit, job_.submodules);
+  for (const auto& [path, file] : recipes_.overlays[side]) {
+    files.erase(path);
+    if (file) files[path] = *file;
+  }
+  const fs::path listing = folders_[side] / listing_file;
+  // Without a listing, nothing is known of what the folder holds.
+  const FileList before = fs::exists(listing) ? parse_file_list(read_file(listing, limits::result_file_bytes))
+                                              : FileList{{"", {}}};
+  SourceChanges changes;
+  for (const std::string& path : differing_files(before, files))
+    (files.contains(path) ? changes.written : changes.deleted).push_back(path);
+  prepare_for(side, changes);
+  fs::remove(listing);
+  check_out(repository_, commit, source_folder(side), job_.submodules);
+  lay_over(recipes_.overlays[side], recipes_.definition_commit, source_folder(side));
+  write_file_atomically(listing, file_list_text(files));
+  write_file_atomically(folders_[side] / tree_file, tree_stamp(side));
+}
+
+void Workspace::copy_source(Side side) {
+  fs::create_directories(folders_[side]);
+  write_file_atomically(folders_[side] / cache_layout::used_file, "");
+  if (is_working_tree(side)) {
+    copy_working_tree(side);
+  } else if (!has_tree(side)) {
+    copy_commit(side);
+  }
+  fs::create_directories(folders_[side] / done_folder);
+}
+
+std::optional<Problem> Workspace::run_step(Side side, const Suite& suite, Step step) {
+  const std::string& command = step == Step::prepare ? suite.prepare : suite.build;
+  const fs::path stamp = folders_[side] / done_folder /
+                         short_hash(suite.prepare + '\0' + (step == Step::build ? suite.build : ""));
+  if (command.empty() || fs::exists(stamp)) return std::nullopt;
+
+  const FileLock lock = session_.lock_for_building();
+  session_.report_progress(fmt::format("{} {}, {} side", step == Step::prepare ? "Preparing" : "Building",
+                                       suite.name, name_of(side)));
+  write_file_atomically(folders_[side] / unfinished_file, "");
+  try {
+    const Completion completion =
+        session_.run(command_for(side, command), source_folder(side), suite.build_timeout,
+                     fmt::format("{}.{}.{}", suite.name, name_of(side), name_of(step)),
+                     {.network = step == Step::prepare});
+    if (!completion.timed_out_after) fs::remove(folders_[side] / unfinished_file);
+    if (!completion.succeeded()) {
+      throw CommandFailure(fmt::format("the {} command {}", name_of(step), completion.describe()),
+                           completion.log);
+    }
+  } catch (const CommandFailure& failure) {
+    return Problem{suite.name, side, step, failure.what(), failure.log()};
+  }
+  write_file_atomically(stamp, "");
+  after_step(side);
+  return std::nullopt;
+}
+
+std::optional<Problem> Workspace::build(Side side, const Suite& suite) {
+  if (search_paths_) search_paths_->check_commands(suite);
+  if (!is_checked_out(side)) {
+    if (job_.rebuild) remove_tree(folders_[side]);
+    if (!is_prebuilt(side)) update_source(side);
+    if (search_paths_)
+      session_.set_variables(source_folder(side),
+                             search_paths_->for_side(source_folder(side), folders_[side]));
+    checked_out_.insert(folders_[side]);
+  }
+  if (is_prebuilt(side)) return std::nullopt;
+  if (auto problem = run_step(side, suite, Step::prepare)) return problem;
+  return run_step(side, suite, Step::build);
+}
+
+void Workspace::check_search_paths(Side side) const {
+  if (search_paths_ && is_checked_out(side)) search_paths_->check_built(source_folder(side));
+}
+
+std::string Workspace::command_for(Side side, const std::string& command) const {
+  return replace_all(search_paths_ ? search_paths_->mended(command, folders_[side]) : command,
+                     cache_placeholder, shell_quote(cache_path(side).string()));
+}
+
+std::string Workspace::addition_to_commands(Side side) const {
+  return SearchPaths::addition(folders_[side]);
+}
+
+}  // namespace benchgate

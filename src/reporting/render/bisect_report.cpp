@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "core/util/glob.hpp"
+#include "core/util/text.hpp"
+#include "reporting/render/document.hpp"
+#include "reporting/render/figures.hpp"
+#include "reporting/render/render.hpp"
+
+namespace benchgate {
+namespace {
+
+std::string bisect_headline(const Bisection& bisection) {
+  const auto& [good, bad] = bisection.ends;
+  if (bisection.outcome == BisectOutcome::found)
+    return "the first slow commit is " + short_commit(bisection.candidates.front().id);
+  if (bisection.outcome == BisectOutcome::range) {
+    const auto& candidates = bisection.candidates;
+    if (candidates.size() == 1)
+      return "the slowdown came no later than " + short_commit(candidates.back().id);
+    return fmt::format("the slowdown is in the {} commits from {} to {}", candidates.size(),
+                       short_commit(candidates.front().id), short_commit(candidates.back().id));
+  }
+  const bool failed = bisection.outcome == BisectOutcome::error;
+  return fmt::format("{} {} {}, so there is nothing to bisect", short_commit(bad),
+                     failed ? "could not be compared with" : "was not found slower than", short_commit(good));
+}
+
+Table candidate_table(const Bisection& bisection) {
+  Table table{{{"Commit", Column::Kind::text}, {"Subject", Column::Kind::prose}}};
+  for (const Commit& commit : bisection.candidates)
+    table.rows.push_back({{short_commit(commit.id), commit.subject}});
+  return table;
+}
+
+Table probe_table(const Bisection& bisection) {
+  using enum Column::Kind;
+  Table table{{{"", text}, {"Step", text}, {"Against good", number}, {"Subject", prose}, {"Note", prose}}};
+  for (const Probe& probe : bisection.probes) {
+    constexpr std::array tones{Tone::good, Tone::bad, Tone::caution, Tone::caution};
+    table.rows.push_back({{std::string(name_of(probe.speed)), short_commit(probe.commit),
+                           probe.ratio ? format_ratio(*probe.ratio) : "", abbreviate(probe.subject, 60),
+                           abbreviate(probe.note, 300)},
+                          tones[static_cast<std::size_t>(probe.speed)]});
+  }
+  table.drop_empty_columns();
+  return table;
+}
+
+/// An option whose pattern matches the name, and is one line of text whatever the name holds.
+std::string pattern_option(std::string_view option, const std::string& name) {
+  std::string pattern = escape_glob(name);
+  if (printable(pattern) != pattern)
+    std::ranges::replace_if(pattern, [](char c) { return c < ' ' || c > '~'; }, '?');
+  return fmt::format(" {}{}{}", option, pattern.starts_with('-') ? '=' : ' ', shell_quote(pattern));
+}
+
+}  // namespace
+
+std::string bisect_command(const Report& report) {
+  constexpr std::size_t enough_bytes = 600;
+  const auto& [previous, current] = report.revision;
+  std::vector<const Row*> rows;
+  for (const Row& row : report.rows) {
+    if (row.verdict == Verdict::regressed && row.ratio) rows.push_back(&row);
+  }
+  if (rows.empty() || !is_commit_id(previous.commit) || !is_commit_id(current.commit) || current.modified)
+    return {};
+  std::ranges::stable_sort(rows, std::greater{},
+                           [](const Row* row) { return std::abs(std::log(*row->ratio)); });
+  std::set<std::string> given;
+  std::string options;
+  for (const Row* row : rows) {
+    if (options.size() > enough_bytes) break;
+    for (const std::string& option : {row->id.suite.empty() ? "" : pattern_option("--suite", row->id.suite),
+                                      pattern_option("--filter", row->id.name)}) {
+      if (given.insert(option).second) options += option;
+    }
+  }
+  return fmt::format("benchgate bisect {} {}{}", previous.commit, current.commit, options);
+}
+
+std::string render_bisection(const Bisection& bisection, const RenderOptions& options) {
+  if (options.format == Format::json) return bisection_to_json(bisection);
+  Document document(options);
+  document.add_heading("benchgate: " + bisect_headline(bisection));
+  document.add_table(candidate_table(bisection));
+  for (const std::string& note : bisection.notes) document.add_paragraph(note);
+  document.add_table(probe_table(bisection));
+  if (bisection.report) {
+    if (!bisection.candidates.empty()) document.add_paragraph("The last comparison, with fresh rounds:");
+    document.add_rendered(render_report(*bisection.report, options));
+  }
+  return document.text();
+}
+
+}  // namespace benchgate

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/model/report.hpp"
+#include "reporting/render/terminal_text.hpp"
+
+// What a report says, as plain text, whichever format shows it.
+
+namespace benchgate {
+
+/// The answer: "1 regression in 77 benchmarks".
+std::string headline(const Report& report);
+
+/// The headline's colour: bad, caution or good. A regression that the gate lets through is never good.
+Tone report_tone(const Report& report);
+
+std::string revision_name(const Revision& revision);
+
+/// The testbed, the evidence and the threshold, in a few words each.
+std::vector<std::string> context_phrases(const Report& report);
+
+/// The counts, and the geometric mean.
+std::string summary_sentence(const Report& report);
+
+/// The kinds of evidence behind the rows that have a ratio.
+std::set<Basis> bases_of(const Report& report);
+
+/// What each kind of evidence in the report is, and how far it can be trusted.
+std::vector<std::string> evidence_sentences(const Report& report);
+
+/// An inconclusive row that can hide no large slowdown, and so is only a footnote.
+bool is_calmly_undecided(const Row& row);
+
+/// "5 too noisy to decide (none beyond ±6%)", for those rows. Empty if there are none.
+std::string undecided_phrase(const Report& report);
+
+std::string problem_title(const Problem& problem);
+
+/// What leads up to the command that bisects.
+inline constexpr const char* bisect_advice =
+    "Several commits lie between the two. To find the one that did it:";
+
+/// The `[[rename]]` tables to paste into benchgate.toml.
+std::string rename_advice(const Report& report);
+
+/// Whether the row belongs at the top of a report.
+bool needs_attention(const Row& row);
+
+}  // namespace benchgate

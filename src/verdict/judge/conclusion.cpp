@@ -1,0 +1,70 @@
+#include "verdict/judge/conclusion.hpp"
+
+#include <algorithm>
+
+#include "verdict/judge/rename_hints.hpp"
+
+namespace benchgate {
+namespace {
+
+bool leaves_gap(const Row& row) {
+  const bool newly_skipped = row.verdict == Verdict::skipped && row.status.previous == Status::ok;
+  return row.verdict == Verdict::removed || row.verdict == Verdict::failed || newly_skipped ||
+         row.status.previous == Status::failed || row.is_unconfirmed() || (row.gated && row.unresolved);
+}
+
+bool was_compared(const Row& row) {
+  return row.status.previous == Status::ok && row.status.current == Status::ok;
+}
+
+bool could_not_measure(const Report& report) {
+  return std::ranges::any_of(report.problems, [](const Problem& problem) {
+    return problem.side != Side::previous && problem.step != Step::benchmark;
+  });
+}
+
+ReportVerdict overall_verdict(const Report& report, EmptyReason empty_reason) {
+  const auto any = [&](auto predicate) { return std::ranges::any_of(report.rows, predicate); };
+  const auto compared = static_cast<std::size_t>(std::ranges::count_if(report.rows, was_compared));
+  const bool current_works = any([](const Row& row) { return row.status.current == Status::ok; });
+
+  if (any(&Row::breaks_gate)) return ReportVerdict::regressed;
+  if (could_not_measure(report)) return ReportVerdict::error;
+  if (compared == 0) {
+    if (empty_reason == EmptyReason::nothing_to_run) return ReportVerdict::unchanged;
+    // A change that repairs a broken base must be able to pass.
+    const bool base_is_broken = any([](const Row& row) { return row.status.previous == Status::failed; }) ||
+                                std::ranges::count(report.problems, Side::previous, &Problem::side) > 0;
+    return (empty_reason == EmptyReason::no_baseline || base_is_broken) && current_works
+               ? ReportVerdict::incomplete
+               : ReportVerdict::error;
+  }
+  const Summary summary = summarise(report);
+  if (any(leaves_gap) || !report.problems.empty() || 2 * summary[Verdict::inconclusive] > compared) {
+    return ReportVerdict::incomplete;
+  }
+  return summary[Verdict::improved] > 0 ? ReportVerdict::improved : ReportVerdict::unchanged;
+}
+
+}  // namespace
+
+bool passes_gate(const Report& report, const Policy& policy) {
+  const auto fails_on = [&](ReportVerdict verdict) {
+    return std::ranges::find(policy.fail_on, verdict) != policy.fail_on.end();
+  };
+  // A regression that is let through must not carry a broken build with it.
+  return !fails_on(report.verdict) && !(could_not_measure(report) && fails_on(ReportVerdict::error));
+}
+
+void conclude(Report& report, const Policy& policy, EmptyReason empty_reason) {
+  report.verdict = overall_verdict(report, empty_reason);
+  report.fail_on = policy.fail_on;
+  report.passed = passes_gate(report, policy);
+  report.suggested_renames = suggest_renames(report.rows);
+}
+
+Report error_report(Sides<Revision> revision, const std::string& testbed, Problem problem) {
+  return {.testbed = {testbed}, .revision = std::move(revision), .problems = {std::move(problem)}};
+}
+
+}  // namespace benchgate

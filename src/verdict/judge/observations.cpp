@@ -1,0 +1,65 @@
+#include "verdict/judge/observations.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/util/units.hpp"
+#include "verdict/stats/robust.hpp"
+
+namespace benchgate {
+
+std::vector<double> Observed::present() const {
+  std::vector<double> kept = values;
+  std::erase_if(kept, [](double value) { return std::isnan(value); });
+  return kept;
+}
+
+Observations::Observations(std::span<const ResultSet> processes) {
+  for (const ResultSet& process : processes) add(process);
+}
+
+void Observations::add_result(const Result& result) {
+  Observed& observed = benchmarks_[result.id];
+  if (observed.values.empty()) {
+    observed.unit = result.unit;
+    observed.better = result.better;
+    observed.axes = result.axes;
+    observed.aliases = result.aliases;
+  }
+  const bool has_failed = observed.status == Status::failed;
+  if (result.status != Status::ok) {
+    if (result.status == Status::failed) {
+      observed.status = Status::failed;
+      ++observed.failures;
+    }
+    if (!has_failed) observed.message = result.message;
+    return;
+  }
+  const auto factor = conversion_factor(result.unit, observed.unit);
+  if (!factor) return;
+  const auto samples = result.samples.empty() ? std::span(&result.value, 1) : std::span(result.samples);
+  if (!has_failed) observed.status = Status::ok;
+  observed.values.resize(processes_, std::nan(""));
+  observed.values.push_back(*factor * stats::process_summary(samples));
+  for (const double sample : samples) observed.repetitions.push_back(*factor * sample);
+  observed.reported = *factor * result.value;
+  observed.deviation = samples.size() > 1 ? stats::typical_deviation(samples) : result.deviation;
+  if (observed.deviation) *observed.deviation *= *factor;
+}
+
+void Observations::add(const ResultSet& process) {
+  for (const Result& result : process.benchmarks) add_result(result);
+  ++processes_;
+}
+
+void Observations::add_if_unknown(const Result& result) {
+  if (!benchmarks_.contains(result.id)) add_result(result);
+}
+
+void Observations::mark_crashed(const BenchmarkId& id, const std::string& message) {
+  benchmarks_[id].has_crashed = true;
+  benchmarks_[id].status = Status::failed;
+  benchmarks_[id].message = message;
+}
+
+}  // namespace benchgate

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/model/report.hpp"
+
+namespace benchgate {
+
+/// What the processes of one side reported for one benchmark.
+struct Observed {
+  /// Failed if it ever failed; skipped only if it never ran.
+  Status status = Status::skipped;
+  std::string message;
+  /// How many processes reported an error for it.
+  int failures = 0;
+  /// It brings its process down, so it was not run again.
+  bool has_crashed = false;
+  std::string unit = "ns";
+  Better better = Better::lower;
+  /// One summary per process, up to the last that had it; NaN where it was missing.
+  std::vector<double> values;
+  std::vector<double> repetitions;
+  /// The last process's own figure, and its deviation if the file shows one.
+  double reported = 0;
+  std::optional<double> deviation;
+  Axes axes;
+  std::vector<std::string> aliases;
+
+  /// `values` without the gaps.
+  std::vector<double> present() const;
+};
+
+/// One side's results, gathered over its processes.
+class Observations {
+ public:
+  Observations() = default;
+  explicit Observations(std::span<const ResultSet> processes);
+
+  void add(const ResultSet& process);
+  /// Takes a result from a process that is no evidence, unless the benchmark is already known.
+  void add_if_unknown(const Result& result);
+  void mark_crashed(const BenchmarkId& id, const std::string& message);
+
+  const std::map<BenchmarkId, Observed>& benchmarks() const { return benchmarks_; }
+
+ private:
+  void add_result(const Result& result);
+
+  std::map<BenchmarkId, Observed> benchmarks_;
+  std::size_t processes_ = 0;
+};
+
+}  // namespace benchgate

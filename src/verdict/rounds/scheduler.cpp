@@ -1,0 +1,191 @@
+#include "verdict/rounds/scheduler.hpp"
+
+#include <algorithm>
+
+namespace benchgate {
+namespace {
+
+/// The rest of the job's time is left for reporting, and for later suites to show what they can.
+constexpr double most_of_job = 0.8;
+
+/// The budget is a limit, and people wait for the verdict. Rounds that can no longer change it get this part
+/// of the budget after the first look, which is 40 s of the default.
+constexpr double clearing_share = 1.0 / 15;
+
+/// A process has hung once it takes this many times as long as the longest that worked, and this long.
+constexpr double hang_factor = 20;
+constexpr std::chrono::minutes shortest_hang(1);
+
+bool could_hide_much(const PairedTrial::Benchmark& benchmark) {
+  return !benchmark.row || (benchmark.row->gated && benchmark.row->unresolved);
+}
+
+bool went_wrong(const SideOutcome& side) {
+  return side.failure || side.missed_selection;
+}
+
+}  // namespace
+
+Scheduler::Scheduler(RoundPlan plan, Setup setup)
+    : plan_(std::move(plan)),
+      setup_(std::move(setup)),
+      random_(setup_.seed),
+      filter_(plan_.suite.name),
+      trial_(plan_.policy, plan_.share, plan_.suite.max_rounds, plan_.retire),
+      whole_(setup_.can_narrow ? setup_.filtered : std::nullopt),
+      budget_(std::min(plan_.suite.budget, most_of_job * setup_.job_time)) {
+  request_round();
+}
+
+bool Scheduler::is_paired() const {
+  return plan_.suite.mode == Mode::paired && setup_.has_program.previous && setup_.has_program.current;
+}
+
+bool Scheduler::is_finished() const {
+  if (!is_paired()) return trial_.rounds() > 0;
+  const bool has_time_to_clear = elapsed_ - first_look_at_ < clearing_share * budget_;
+  return trial_.rounds() > 0 &&
+         (!trial_.needs_more_rounds(has_time_to_clear) || trial_.rounds() == plan_.suite.max_rounds);
+}
+
+bool Scheduler::had_competition(std::size_t round) const {
+  return !plan_.suite.keep_disturbed && filter_.had_competition(round);
+}
+
+bool Scheduler::counts(std::size_t round) const {
+  // One pass cannot show what is usual, so only other work spoils it.
+  if (!is_paired()) return !had_competition(round);
+  return plan_.suite.keep_disturbed || filter_.accepts(round);
+}
+
+void Scheduler::record(RoundOutcome outcome) {
+  const Selection selection = request_.value().selection;
+  elapsed_ += outcome.elapsed;
+  if (outcome.gpu_stayed_busy) return end(Ending::gpu_stayed_busy);
+  if (!search_) filter_.add(outcome.gpu);
+  if (outcome.out_of_time) {
+    problems_.push_back(
+        {plan_.suite.name, std::nullopt, Step::run, outcome.out_of_time->message, outcome.out_of_time->log});
+    return end(Ending::out_of_time);
+  }
+  if (search_) {
+    search_->elapsed += outcome.elapsed;
+    refund(outcome.elapsed);
+    search_->crashes.record(outcome.sides[search_->side]);
+    return continue_search();
+  }
+  for (const Side side : both_sides) {
+    if (!went_wrong(outcome.sides[side]))
+      longest_process_ = std::max(longest_process_, outcome.sides[side].duration);
+    std::erase_if(outcome.sides[side].results.benchmarks,
+                  [&](const Result& result) { return !plan_.wants(result.id.name, side); });
+  }
+  if (testbed_.device.empty()) testbed_ = outcome.sides.current.results.testbed;
+
+  const std::size_t number = filter_.rounds() - 1;
+  if (went_wrong(outcome.sides.previous) || went_wrong(outcome.sides.current)) {
+    // Other work may have taken the memory that the process needed.
+    return had_competition(number) ? request_round() : handle_failure(selection, std::move(outcome));
+  }
+  note_recovery();
+  cost_.add(selection, outcome);
+  held_.emplace(number, Round{selection, selection == whole_, std::move(outcome)});
+  admit_rounds();
+  is_finished() ? end(Ending::decided) : request_round();
+}
+
+void Scheduler::admit_rounds() {
+  for (auto entry = held_.begin(); entry != held_.end() && !is_finished();) {
+    const auto& [number, round] = *entry;
+    if (!counts(number)) {
+      ++entry;
+      continue;
+    }
+    filter_.mark_kept(number);
+    if (error_log_.empty()) error_log_ = round.outcome.sides.current.log;
+    trial_.add_round(round.outcome.results(), round.selection, round.is_whole);
+    if (trial_.rounds() == 1 && is_paired()) set_aside_slow_benchmarks();
+    if (trial_.rounds() <= stats::first_look) first_look_at_ = elapsed_;
+    entry = held_.erase(entry);
+  }
+}
+
+void Scheduler::set_aside_slow_benchmarks() {
+  if (!setup_.can_narrow || !plan_.retire) return;
+  slow_ = cost_.too_slow_for(budget_);
+  // Nobody could know that they were slow before they ran, and they must not leave the others without rounds.
+  refund(cost_.known_cost(slow_));
+}
+
+Selection Scheduler::next_selection() const {
+  if (!setup_.can_narrow || narrowing_failed_) return std::nullopt;
+  if (trial_.rounds() == 0) return whole_;
+  std::set<std::string> quick;
+  std::set<std::string> slow;
+  std::set<std::string> urgent;
+  bool needs_whole = false;
+  for (const auto& [id, benchmark] : trial_.benchmarks()) {
+    if (!benchmark.is_open()) continue;
+    needs_whole = needs_whole || benchmark.needs_whole_rounds;
+    if (benchmark.needs_whole_rounds) continue;
+    (slow_.contains(id.name) ? slow : quick).insert({id.name, benchmark.previous_name});
+    if (could_hide_much(benchmark)) urgent.insert({id.name, benchmark.previous_name});
+  }
+  const auto fits = [&](const Selection& selection, int rounds) {
+    return rounds * cost_.of(selection) <= time_left();
+  };
+  if (needs_whole && (fits(whole_, 1) || (quick.empty() && slow.empty()))) return whole_;
+  // When the budget will not last, what could hide a large slowdown comes first. Four rounds usually reach a
+  // look.
+  if (!urgent.empty() && trial_.rounds() >= stats::first_look && !fits(quick, stats::first_look) &&
+      fits(urgent, 1))
+    return urgent;
+  // The slow ones get what the others have left of the budget.
+  const bool quick_go_on = std::ranges::any_of(trial_.benchmarks(), [&](const auto& entry) {
+    return quick.contains(entry.first.name) && entry.second.need >= stats::Need::bound;
+  });
+  if (quick.empty() || (!quick_go_on && !slow.empty() && fits(slow, 1))) return slow;
+  const bool none_retired =
+      trial_.rounds() < stats::first_look || trial_.undecided() == trial_.benchmarks().size();
+  // Where the programs could not list their benchmarks, a whole round would run what the user's filters leave
+  // out.
+  return none_retired && slow.empty() && (whole_ || plan_.filters.empty()) ? whole_ : Selection(quick);
+}
+
+void Scheduler::request_round() {
+  RoundRequest request{.selection = next_selection(), .timeout = hang_timeout()};
+  // Random, but each side goes first once in every two rounds, so that an effect of order cancels.
+  current_first_ = filter_.rounds() % 2 == 0 ? random_() % 2 == 0 : !current_first_;
+  if (current_first_) request.order = {Side::current, Side::previous};
+  // The first round always runs, and so do its repeats after a failure.
+  if (trial_.rounds() > 0 || !held_.empty() ||
+      (filter_.rounds() > 0 && had_competition(filter_.rounds() - 1))) {
+    const Seconds slack = time_left() - cost_.of(request.selection);
+    if (slack < Seconds(0)) return end(Ending::out_of_budget);
+    if (!plan_.suite.keep_disturbed && filter_.gpu_is_used()) request.longest_wait = slack;
+  }
+  request_ = std::move(request);
+}
+
+std::optional<Seconds> Scheduler::hang_timeout() const {
+  if (longest_process_ == Seconds(0)) return std::nullopt;
+  return std::max<Seconds>(shortest_hang, hang_factor * longest_process_);
+}
+
+void Scheduler::refund(Seconds time) {
+  refund_ = std::min(refund_ + time, most_of_job * setup_.job_time - budget_);
+}
+
+Seconds Scheduler::time_left() const {
+  return budget_ + refund_ - elapsed_;
+}
+
+void Scheduler::end(Ending ending) {
+  ending_ = ending;
+  request_.reset();
+  if (ending == Ending::failed || ending == Ending::decided) return;
+  filter_.close();
+  admit_rounds();
+}
+
+}  // namespace benchgate

@@ -74,7 +74,7 @@ http::Response report_response(const Call& call, const Report& report) {
 
 OrderedJson benchmark_fields(const store::Benchmark& benchmark) {
   OrderedJson fields = id_fields(benchmark.id);
-  fields.update({{"unit", benchmark.unit}, {"better", name_of(benchmark.better)}});
+  fields.update({{"unit", benchmark.metric.unit()}, {"better", name_of(benchmark.metric.better)}});
   return fields;
 }
 

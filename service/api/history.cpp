@@ -22,7 +22,7 @@ store::Benchmark chosen_benchmark(const Call& call) {
   std::erase_if(matches, [&](const store::Benchmark& one) {
     return call.request.parameter("suite").value_or(one.id.suite) != one.id.suite ||
            call.request.parameter("metric").value_or(one.id.metric) != one.id.metric ||
-           call.request.parameter("unit").value_or(one.unit) != one.unit;
+           call.request.parameter("unit").value_or(one.metric.unit()) != one.metric.unit();
   });
   if (matches.empty()) throw http::Refusal(404, "the default branch has no results for this benchmark");
   if (matches.front().id != matches.back().id)

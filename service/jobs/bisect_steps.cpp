@@ -22,7 +22,8 @@ Speed speed_in(const RowIndex& step, const Row& sought) {
   if (row == nullptr) return Speed::skipped;
   // A change from or to zero has no ratio, and any large one serves as well.
   Suspect suspect{row->id};
-  if (!sought.newly_fails()) suspect.ratio = sought.ratio.value_or(sought.better == Better::lower ? 2 : 0.5);
+  if (!sought.newly_fails())
+    suspect.ratio = sought.ratio.value_or(sought.metric.better == Better::lower ? 2 : 0.5);
   return judge_probe({.rows = {*row}}, {&suspect, 1}).speed;
 }
 

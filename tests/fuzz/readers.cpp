@@ -24,7 +24,7 @@ namespace {
 void use_results(const ResultSet& results) {
   History history{.commits = {"previous"}};
   for (const Result& result : results.benchmarks)
-    history.series.push_back({result.id, result.unit, result.better, {1000}});
+    history.series.push_back({result.id, result.metric, {1000}});
   Report report;
   judge_recorded(report, results, history, {}, std::nullopt);
   report = report_from_json(report_to_json(report));

@@ -67,10 +67,10 @@ TEST(ValueList, TheUnitShowsTheDirectionOrTheToolMust) {
                                      {"name": "b", "unit": "MB/s", "value": 3}])");
   EXPECT_EQ(results.at(0).value, 1.5e6);
   EXPECT_NEAR(*results.at(0).deviation, 1.5e5, 1e-6);
-  EXPECT_EQ(results.at(1).better, Better::higher);
+  EXPECT_EQ(results.at(1).metric.better, Better::higher);
   const std::string score = R"([{"name": "a", "unit": "points", "value": 1}])";
   EXPECT_THAT(refusal(score), HasSubstr("--tool customSmallerIsBetter"));
-  EXPECT_EQ(read_text(score, Tool::custom_bigger).at(0).better, Better::higher);
+  EXPECT_EQ(read_text(score, Tool::custom_bigger).at(0).metric.better, Better::higher);
 }
 
 TEST(Results, FilesAsPeopleSaveThemReadTheSame) {

@@ -173,7 +173,7 @@ TEST(Gate, ASlowdownThatNeedsTheOtherBenchmarksIsSettledInWholeRounds) {
 TEST(Gate, AFallToZeroAndARiseFromZeroAreRegressions) {
   const Report report = report_of([](Side side, int round) {
     Result rate = result("rate", side == Side::previous ? 900 + round : 0, "GB/s");
-    rate.better = Better::higher;
+    rate.metric.better = Better::higher;
     return std::vector{rate, result("spills", side == Side::previous ? 0 : 5000, "B"),
                        result("mended", side == Side::previous ? 5000 : 0, "B")};
   });

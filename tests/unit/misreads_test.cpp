@@ -26,7 +26,7 @@ std::string why_refused(const std::string& text) {
 }
 
 Better direction_in(const std::string& text, const ReadOptions& options = {}) {
-  return read_results(text, "file", options).benchmarks.at(0).better;
+  return read_results(text, "file", options).benchmarks.at(0).metric.better;
 }
 
 Verdicts verdicts_between(const std::string& previous, const std::string& current) {

@@ -118,7 +118,7 @@ TEST(JobJson, SurvivesARoundTrip) {
                     .gpu = 3,
                     .environment = {{"A", "b"}},
                     .budget = Seconds(5),
-                    .history = {{"c1", "c2"}, {{{"s", "n"}, "ns", Better::lower, {std::nan(""), 2}}}, {1}}};
+                    .history = {{"c1", "c2"}, {{{"s", "n"}, {}, {std::nan(""), 2}}}, {1}}};
   const JobSpec read = job_from_json(job_to_json(job));
   EXPECT_EQ(read.gpu, 3);
   EXPECT_EQ(read.history.results_at(1, "s").benchmarks.at(0).value, 2);

@@ -67,7 +67,7 @@ TEST(Paired, AwkwardValuesGiveNoNaNAndNoUnfoundedVerdict) {
     if (row.interval)
       RC_ASSERT(row.interval->low > 0 && row.interval->low <= *row.ratio &&
                 std::isfinite(row.interval->reach()));
-    if (row.unit == "ns" && !row.interval) RC_ASSERT(row.verdict == Verdict::inconclusive);
+    if (row.metric.is_time() && !row.interval) RC_ASSERT(row.verdict == Verdict::inconclusive);
   }));
 }
 

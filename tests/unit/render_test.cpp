@@ -22,10 +22,18 @@ Row changed_row(const std::string& name, Verdict verdict, double ratio) {
 }
 
 TEST(Figures, AreShortAndNeverMisleading) {
-  EXPECT_EQ(format_value(47'890, "ns"), "47.9 µs");
-  EXPECT_EQ(format_value(999.7, "ns"), "1.00 µs");
-  EXPECT_EQ(format_value(2e12, "ns"), "2000 s");
-  EXPECT_EQ(format_value(4096, "B"), "4096 B");
+  EXPECT_EQ(format_value(47'890, {}), "47.9 µs");
+  EXPECT_EQ(format_value(999.7, {}), "1.00 µs");
+  EXPECT_EQ(format_value(2e12, {}), "2000 s");
+  EXPECT_EQ(format_value(512, Metric("B/op")), "512 B/op");
+  EXPECT_EQ(format_value(1073741824, Metric("bytes")), "1 GiB");
+  EXPECT_EQ(format_value(1536, Metric("MiB")), "1.50 GiB");
+  EXPECT_EQ(format_value(2500, Metric("MB")), "2.50 GB");
+  EXPECT_EQ(format_value(2.1e12, Metric("bytes/s")), "2.10 TB/s");
+  EXPECT_EQ(format_value(0.004, Metric("GB/s")), "4 MB/s");
+  EXPECT_EQ(format_value(2000, Metric("Mb/s")), "2000 Mb/s");
+  EXPECT_EQ(format_value(3.4e9, Metric("items/s")), "3.40 G items/s");
+  EXPECT_EQ(format_value(64'000, Metric("allocs")), "64000 allocs");
   EXPECT_EQ(format_large_count(64'000), "64000");
   EXPECT_EQ(format_large_count(159'580'160), "160 million");
   EXPECT_EQ(format_large_count(999'900'000), "1.00 billion");
@@ -109,9 +117,9 @@ TEST(Terminal, EveryReportFitsANarrowScreen) {
                             .probes = {{commit, report.rows[0].note, Speed::undecided, 1.03, "too noisy"}},
                             .candidates = {{.id = commit, .subject = report.rows[0].note}},
                             .report = report};
-  const Calibration calibration{.benchmarks = {{{.name = "array/reverse/1d"}, "ns", 44'301, 0.2, 0.5}}};
+  const Calibration calibration{.benchmarks = {{{.name = "array/reverse/1d"}, {}, 44'301, 0.2, 0.5}}};
   const std::vector<Change> changes{
-      {.id = {.name = "array/reverse/1d"}, .commit = {commit, commit}, .unit = "ns", .level = {100, 200}}};
+      {.id = {.name = "array/reverse/1d"}, .commit = {commit, commit}, .level = {100, 200}}};
   const CodeDiff code{.counts = {1},
                       .kernels = {{"reverse(float*, int)",
                                    "",

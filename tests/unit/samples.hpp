@@ -28,7 +28,7 @@ inline double normal(Random& random, double deviation) {
 }
 
 inline Result result(const std::string& name, double value, const std::string& unit = "ns") {
-  return {.id = {.name = name}, .unit = unit, .value = value};
+  return {.id = {.name = name}, .metric = Metric(unit), .value = value};
 }
 
 inline const Row& row_named(const std::vector<Row>& rows, const std::string& name) {

@@ -116,13 +116,12 @@ TEST(Unpaired, AUnitIsConvertedOrElseGetsNoRatio) {
 
 TEST(Unpaired, TheCurrentSideCannotRedefineBetter) {
   Result grown = result("a", 200, "B");
-  grown.better = Better::higher;
+  grown.metric.better = Better::higher;
   EXPECT_EQ(judged({result("a", 100, "B")}, {grown}).verdict, ReportVerdict::regressed);
 }
 
 TEST(Unpaired, ACountThatLeavesZeroHasRegressed) {
-  const History zeros{std::vector<std::string>(5),
-                      {{{.name = "a"}, "B", Better::lower, std::vector<double>(5)}}};
+  const History zeros{std::vector<std::string>(5), {{{.name = "a"}, Metric("B"), std::vector<double>(5)}}};
   EXPECT_EQ(judged({result("a", 0, "B")}, {result("a", 4096, "B")}, {}, zeros).verdict,
             ReportVerdict::regressed);
 }
@@ -159,7 +158,7 @@ TEST(Conclusion, FailOnAndGateDecideTheExitCode) {
 
 TEST(Conclusion, TheGeometricMeanCoversOnlyRowsWithARatio) {
   Result rate = result("rate", 100, "ops/s");
-  rate.better = Better::higher;
+  rate.metric.better = Better::higher;
   Result lower_rate = rate;
   lower_rate.value = 50;
   const Report report = judged({result("a", 101), result("zero", 0), result("gone", 9), rate},

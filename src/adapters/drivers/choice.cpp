@@ -29,7 +29,7 @@ std::vector<const Driver*> drivers_for(std::optional<Tool> tool) {
 bool has_measured(const Answer& answer) {
   try {
     return std::ranges::any_of(plain_driver().read(answer, {}).benchmarks, [](const Result& result) {
-      return result.status == Status::ok && !result.unit.empty();
+      return result.status == Status::ok && !result.metric.unit().empty();
     });
   } catch (const InputError&) {
     return false;

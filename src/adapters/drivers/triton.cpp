@@ -46,8 +46,7 @@ class TritonDriver : public PythonDriver {
           R"(metrics = ["value:lower"] or ["value:higher"], which for benchgate ab is --metric value:lower)",
           printable(label), printable(result.id.name)));
     }
-    result.unit = heading.unit;
-    result.better = *better;
+    result.metric = Metric(heading.unit, better);
   }
 };
 

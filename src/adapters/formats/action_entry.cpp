@@ -30,7 +30,8 @@ std::string first_unit(const std::string& unit) {
 /// "metric" and "better" are benchgate's additions, which charts ignore.
 Result read_bench(JsonView bench, const std::string& tool) {
   Result result = measured(bench["name"].text(), bench["value"].number(), first_unit(bench["unit"].text()));
-  result.better = enum_named<Better>(bench["better"].text()).value_or(direction_for(tool, result.unit));
+  result.metric.better =
+      enum_named<Better>(bench["better"].text()).value_or(direction_for(tool, result.metric.unit()));
   const std::string metric = bench["metric"].text();
   if (!metric.empty() && result.id.name.ends_with(" - " + metric)) {
     result.id.name.resize(result.id.name.size() - metric.size() - 3);
@@ -60,7 +61,7 @@ Results read_benches(JsonView benches, const std::string& tool) {
   // One name in two units cannot be one series, and the action compares with the first.
   std::map<BenchmarkId, std::string> units;
   std::erase_if(results, [&](const Result& result) {
-    return units.try_emplace(result.id, result.unit).first->second != result.unit;
+    return units.try_emplace(result.id, result.metric.unit()).first->second != result.metric.unit();
   });
   return results.empty() ? results : normalise_results(std::move(results), {});
 }
@@ -75,15 +76,16 @@ std::map<std::string, std::string> units_as_written(const ActionEntry& entry) {
 
 OrderedJson bench_fields(const Result& result, const std::string& tool,
                          const std::map<std::string, std::string>& units) {
-  const bool is_main = result.id.metric == (result.unit == "ns" ? "time" : "value");
+  const bool is_main = result.id.metric == (nanoseconds_per(result.metric.unit()) ? "time" : "value");
   const std::string name = is_main ? result.id.name : result.id.name + " - " + result.id.metric;
   const auto earlier = units.find(name);
-  const auto factor = earlier == units.end() ? std::nullopt : conversion_factor(earlier->second, result.unit);
-  const std::string& unit = factor ? earlier->second : result.unit;
+  const auto factor =
+      earlier == units.end() ? std::nullopt : conversion_factor(earlier->second, result.metric.unit());
+  const std::string& unit = factor ? earlier->second : result.metric.unit();
   OrderedJson bench{{"name", name}, {"value", result.value / factor.value_or(1)}, {"unit", unit}};
   if (result.deviation) bench["range"] = fmt::format("± {:.6g}", *result.deviation / factor.value_or(1));
   if (!is_main) bench["metric"] = result.id.metric;
-  if (result.better != direction_for(tool, unit)) bench["better"] = name_of(result.better);
+  if (result.metric.better != direction_for(tool, unit)) bench["better"] = name_of(result.metric.better);
   return bench;
 }
 

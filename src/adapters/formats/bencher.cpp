@@ -15,7 +15,7 @@ Result read_measure(std::string_view benchmark, const std::string& measure, Json
   Result result = measured(std::string(benchmark), figures["value"].number(), unit);
   if (slug != "latency") {
     result.id.metric = measure;
-    result.better = counter_direction(measure);
+    result.metric.better = counter_metric(measure).better;
   }
   const auto lower = figures["lower_value"].number();
   const auto upper = figures["upper_value"].number();

@@ -19,8 +19,7 @@ Result read_own_result(JsonView row) {
   Result result{
       .id = {row["suite"].text(), row["name"].text(), row["metric"].exists() ? row["metric"].text() : "time"},
       .status = *status,
-      .unit = row["unit"].text(),
-      .better = *better,
+      .metric = metric_from_fields(row["unit"].text(), row["kind"].text(), *better),
       .value = row["value"].number().value_or(0),
       .samples = row["samples"].numbers(),
       .deviation = row["deviation"].number(),
@@ -58,8 +57,7 @@ std::string results_to_json(const ResultSet& results) {
     const Result& result = results.benchmarks[i];
     OrderedJson row = id_fields(result.id);
     row["status"] = name_of(result.status);
-    row["unit"] = result.unit;
-    row["better"] = name_of(result.better);
+    add_metric(row, result.metric);
     row["value"] = result.status == Status::ok ? OrderedJson(result.value) : OrderedJson();
     row["samples"] = result.samples;
     if (result.deviation) row["deviation"] = *result.deviation;

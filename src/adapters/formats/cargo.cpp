@@ -49,7 +49,7 @@ std::optional<Result> read_criterion_line(const Lines& lines, std::size_t i) {
   Result result = measured(std::string(trim(trim(name).empty() && i > 0 ? lines[i - 1] : name)),
                            parse_number(middle), unit);
   const auto in_unit = [&](const std::string& number, const std::string& own) {
-    return parse_number(number).value_or(0) * conversion_factor(own, result.unit).value_or(1);
+    return parse_number(number).value_or(0) * conversion_factor(own, result.metric.unit()).value_or(1);
   };
   result.deviation = (in_unit(high, high_unit) - in_unit(low, low_unit)) / 2;
   return result;

@@ -123,7 +123,7 @@ class GoNamer {
     for (const auto& [value, unit] : line.figures) {
       Result result = qualified(line, measured(name, parse_number(value), unit));
       if (const auto stated = output_.directions.find(unit); stated != output_.directions.end())
-        result.better = stated->second;
+        result.metric.better = stated->second;
       if (outcome.status != Status::ok)
         std::tie(result.status, result.message) = std::tie(outcome.status, outcome.message);
       add_qualifier(result, " - " + unit, line.figures.size() > 1);

@@ -26,15 +26,14 @@ std::optional<Result> row_for(const Result& result, const std::string& metric, c
   if (metric == "value" && better && result.id.metric == "time") return result;
   if (result.id.metric == metric) {
     Result own = result;
-    own.better = better.value_or(own.better);
+    own.metric.better = better.value_or(own.metric.better);
     return own;
   }
   const auto counter = result.counters.find(key);
   if (counter == result.counters.end() && result.status == Status::ok) return std::nullopt;
   return Result{.id = {result.id.suite, result.id.name, metric},
                 .status = result.status,
-                .unit = counter_unit(key),
-                .better = better.value_or(counter_direction(metric)),
+                .metric = counter_metric(key, better),
                 .value = result.status == Status::ok ? counter->second : 0,
                 .message = result.message,
                 .axes = result.axes,
@@ -60,11 +59,14 @@ std::string counter_unit(const std::string& name) {
   return is_nvbench_time || std::ranges::find(times, name) != times.end() ? "ns" : "";
 }
 
-Better counter_direction(const std::string& name) {
+Metric counter_metric(const std::string& name, std::optional<Better> better) {
   const bool is_rate =
       mentions(name, {"per_sec", "item_rate", "throughput", "bandwidth", "flops", "utilization"}) ||
       name.ends_with("/s");
-  return is_rate ? Better::higher : Better::lower;
+  Metric metric(counter_unit(name), better.value_or(is_rate ? Better::higher : Better::lower));
+  // Most counters have no unit, so only their names show what they are.
+  if (metric.kind() != MetricKind::other || (!is_rate && name != "allocs")) return metric;
+  return {metric.unit(), is_rate ? MetricKind::rate : MetricKind::count, metric.better};
 }
 
 std::vector<Result> rows_for_metrics(const std::vector<Result>& results,

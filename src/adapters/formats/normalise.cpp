@@ -66,9 +66,9 @@ Result merge(const std::vector<Result*>& repeats) {
     if (repeat->status == Status::failed) return std::move(*repeat);
     if (repeat->status == Status::skipped) continue;
     if (merged == nullptr) merged = repeat;
-    if (repeat->unit != merged->unit) {
+    if (repeat->metric.unit() != merged->metric.unit()) {
       throw InputError(printable(fmt::format("{} appears twice, in {} and in {}; give each its own name",
-                                             merged->id.name, merged->unit, repeat->unit)));
+                                             merged->id.name, merged->metric.unit(), repeat->metric.unit())));
     }
     if (repeat->samples.empty()) samples.push_back(repeat->value);
     samples.insert(samples.end(), repeat->samples.begin(), repeat->samples.end());

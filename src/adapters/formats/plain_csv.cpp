@@ -42,7 +42,7 @@ class PlainTable {
         run_ends.push_back(results.size());
         continue;
       }
-      results.push_back(read_row(record, results.empty() || results.front().unit.empty()));
+      results.push_back(read_row(record, results.empty() || results.front().metric.unit().empty()));
       Axes& own = parameters.emplace_back();
       for (const std::size_t column : layout_.parameters)
         own.emplace_back(layout_.titles[column], parameter_text(record.cell(column)));
@@ -97,7 +97,7 @@ class PlainTable {
       refuse(fmt::format("nothing shows which way is better; give a unit such as ms or GB/s, or {}",
                          direction_remedy));
     Result result = measured(record.cell(layout_.name), value, unit);
-    result.better = better.value_or(result.better);
+    result.metric.better = better.value_or(result.metric.better);
     for (const std::size_t column : layout_.counters) {
       if (const auto figure = numbers_.read(record.cell(column)))
         result.counters[layout_.titles[column]] = *figure;

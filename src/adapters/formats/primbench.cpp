@@ -23,7 +23,7 @@ Result primbench_result(const std::string& name, const PrimbenchFigures& figures
   const std::string metric = primbench_columns[bytes == 0 ? 1 : 0];
   Result result = measured(name, bytes == 0 ? items : bytes, counter_unit(metric));
   result.id.metric = metric;
-  result.better = Better::higher;
+  result.metric.better = Better::higher;
   if (items) result.counters["items_per_second"] = *items;
   if (noise) result.deviation = *noise / 100 * result.value;
   return result;

@@ -8,11 +8,9 @@
 namespace benchgate {
 
 Result measured(std::string name, std::optional<double> value, std::string unit) {
-  const Better better = direction_of(unit).value_or(Better::lower);
   return {.id = {.name = std::move(name)},
           .status = value ? Status::ok : Status::failed,
-          .unit = std::move(unit),
-          .better = better,
+          .metric = Metric(std::move(unit)),
           .value = value.value_or(0),
           .message = value ? "" : "its value is not a finite number"};
 }
@@ -48,12 +46,12 @@ std::vector<JsonView> benchmark_entries(JsonView list) {
 }
 
 void normalise_unit(Result& result) {
-  const auto scale = nanoseconds_per(result.unit);
+  const auto scale = nanoseconds_per(result.metric.unit());
   if (!scale) {
     if (result.id.metric == "time") result.id.metric = "value";
     return;
   }
-  result.unit = "ns";
+  result.metric = {"ns", MetricKind::time, result.metric.better};
   result.value *= *scale;
   for (double& sample : result.samples) sample *= *scale;
   if (result.deviation) *result.deviation *= *scale;

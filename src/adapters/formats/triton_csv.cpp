@@ -55,7 +55,7 @@ class TritonTable {
       for (const CsvRecord& row : rows_) {
         Result& result = results.emplace_back(
             read_cell(row, column, provider, heading.better || !label_.empty() ? heading.unit : ""));
-        result.better = stated ? *stated : *heading.better;
+        result.metric.better = stated ? *stated : *heading.better;
       }
     }
     refuse_namesakes(results, "give each point once, and list every argument that varies in x_names");

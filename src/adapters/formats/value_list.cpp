@@ -26,15 +26,15 @@ Result read_entry(JsonView entry, std::size_t position, std::optional<Better> be
     return InputError(
         fmt::format("entry {} ({}): {}", position, abbreviate(printable(result.id.name), 100), cause));
   };
-  if (!better && !direction_of(result.unit)) {
-    throw refuse(fmt::format(R"(the unit "{}" does not show which way is better; {})", printable(result.unit),
-                             direction_remedy));
+  if (!better && !direction_of(result.metric.unit())) {
+    throw refuse(fmt::format(R"(the unit "{}" does not show which way is better; {})",
+                             printable(result.metric.unit()), direction_remedy));
   }
   if (!value.exists()) throw refuse("it has no value");
   if (!value.number() && !value.is_null() && value.text() != "NaN" && value.text() != "Infinity") {
     throw refuse(fmt::format("its value {} is not a number", abbreviate(printable(value.dump()), 100)));
   }
-  result.better = better.value_or(result.better);
+  result.metric.better = better.value_or(result.metric.better);
   result.deviation = stated_deviation(entry["range"], result.value);
   return result;
 }

@@ -10,13 +10,13 @@ namespace benchgate {
 namespace {
 
 void set_value(Series& series, const Result& result, std::size_t commit) {
-  if (series.unit != result.unit) {
+  if (series.metric.unit() != result.metric.unit()) {
     // The newest unit wins; values that cannot be converted to it drop out.
-    const double factor = conversion_factor(series.unit, result.unit).value_or(std::nan(""));
+    const double factor =
+        conversion_factor(series.metric.unit(), result.metric.unit()).value_or(std::nan(""));
     for (double& value : series.values) value *= factor;
   }
-  series.unit = result.unit;
-  series.better = result.better;
+  series.metric = result.metric;
   if (series.values.size() <= commit) series.values.resize(commit + 1, std::nan(""));
   series.values[commit] = result.value;
 }
@@ -46,9 +46,9 @@ History history_of(const ActionSet& set, bool keeps_units_apart) {
       history.add_commit(entry.commit.id, entry.results.testbed);
     }
     for (const Result& result : entry.results.benchmarks) {
-      const auto [series, is_first] =
-          series_places.try_emplace({result.id, keeps_units_apart ? result.unit : ""}, history.series.size());
-      if (is_first) history.series.push_back({result.id, result.unit});
+      const auto [series, is_first] = series_places.try_emplace(
+          {result.id, keeps_units_apart ? result.metric.unit() : ""}, history.series.size());
+      if (is_first) history.series.push_back({result.id, result.metric});
       set_value(history.series[series->second], result, commit->second);
     }
   }

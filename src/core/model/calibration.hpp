@@ -11,7 +11,7 @@ namespace benchgate {
 /// How small a change one benchmark can show on one machine.
 struct Sensitivity {
   BenchmarkId id;
-  std::string unit;
+  Metric metric;
   std::optional<double> value;
   /// How much current ÷ previous varies from round to round.
   std::optional<double> noise;

@@ -22,7 +22,7 @@ struct Change {
   Sides<std::string> commit;
   /// The places of those two in the history.
   Sides<std::size_t> position;
-  std::string unit;
+  Metric metric;
   Sides<double> level;
   /// False for a step so recent that its new level has not lasted yet.
   bool confirmed = true;

@@ -57,8 +57,7 @@ ResultSet History::results_at(std::size_t commit, const std::string& suite) cons
   ResultSet results;
   for (const Series& one : series) {
     if (one.id.suite != suite || std::isnan(one.values[commit])) continue;
-    results.benchmarks.push_back(
-        {.id = one.id, .unit = one.unit, .better = one.better, .value = one.values[commit]});
+    results.benchmarks.push_back({.id = one.id, .metric = one.metric, .value = one.values[commit]});
   }
   return results;
 }

@@ -10,8 +10,7 @@ namespace benchgate {
 
 struct Series {
   BenchmarkId id;
-  std::string unit = "ns";
-  Better better = Better::lower;
+  Metric metric;
   /// One per commit of the history; NaN where the benchmark was not measured.
   std::vector<double> values;
   /// How each value was sampled. Empty when all had the harness's own sampling.

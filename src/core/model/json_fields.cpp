@@ -26,6 +26,22 @@ BenchmarkId read_id(const Json& object) {
   return id;
 }
 
+void add_metric(OrderedJson& row, const Metric& metric) {
+  row["unit"] = metric.unit();
+  row["kind"] = name_of(metric.kind());
+  row["better"] = name_of(metric.better);
+}
+
+Metric metric_from_fields(std::string unit, std::string_view kind, Better better) {
+  const auto stated = enum_named<MetricKind>(kind);
+  return stated ? Metric(std::move(unit), *stated, better) : Metric(std::move(unit), better);
+}
+
+Metric read_metric(const Json& object) {
+  return metric_from_fields(text_member(object, "unit"), text_member(object, "kind"),
+                            enum_member<Better>(object, "better"));
+}
+
 OrderedJson testbed_fields(const Testbed& testbed) {
   return {{"name", testbed.name},
           {"device", text_or_null(testbed.device)},
@@ -53,7 +69,8 @@ OrderedJson history_fields(const History& history) {
   OrderedJson series = OrderedJson::array();
   for (const Series& one : history.series) {
     series.push_back(id_fields(one.id));
-    series.back().update({{"unit", one.unit}, {"better", name_of(one.better)}, {"values", one.values}});
+    add_metric(series.back(), one.metric);
+    series.back()["values"] = one.values;
     for (const Sampling sampling : one.samplings) series.back()["samplings"].push_back(name_of(sampling));
   }
   return {{"commits", history.commits},
@@ -67,8 +84,7 @@ History read_history_fields(const Json& object) {
   object.at("commits").get_to(history.commits);
   object.at("epoch_starts").get_to(history.epoch_starts);
   for (const Json& one : object.at("series")) {
-    history.series.push_back({read_id(one), text_member(one, "unit"), enum_member<Better>(one, "better"),
-                              read_numbers(one.at("values"))});
+    history.series.push_back({read_id(one), read_metric(one), read_numbers(one.at("values"))});
     Series& series = history.series.back();
     series.values.resize(history.commits.size(), std::nan(""));
     for (const Json& word : member(one, "samplings"))

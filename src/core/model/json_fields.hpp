@@ -18,6 +18,12 @@ void require_schema(const Json& document, std::string_view schema);
 OrderedJson id_fields(const BenchmarkId& id);
 BenchmarkId read_id(const Json& object);
 
+/// `unit`, `kind` and `better`.
+void add_metric(OrderedJson& row, const Metric& metric);
+/// Without a known `kind`, the unit shows it.
+Metric metric_from_fields(std::string unit, std::string_view kind, Better better);
+Metric read_metric(const Json& object);
+
 OrderedJson testbed_fields(const Testbed& testbed);
 Testbed read_testbed(const Json& object);
 

@@ -8,12 +8,12 @@ namespace benchgate {
 std::optional<double> Row::worsening() const {
   if (!value.previous || !value.current || *value.previous < 0 || *value.current < 0) return std::nullopt;
   if (value.previous == value.current) return 1;
-  return better == Better::lower ? *value.current / *value.previous : *value.previous / *value.current;
+  return metric.better == Better::lower ? *value.current / *value.previous : *value.previous / *value.current;
 }
 
 std::optional<double> Row::worst_case() const {
   if (!interval) return std::nullopt;
-  return better == Better::lower ? interval->high : 1 / interval->low;
+  return metric.better == Better::lower ? interval->high : 1 / interval->low;
 }
 
 Summary summarise(const Report& report) {
@@ -23,7 +23,7 @@ Summary summarise(const Report& report) {
     ++summary.counts[static_cast<std::size_t>(row.verdict)];
     if (!row.ratio) continue;
     ++summary.compared;
-    log_sum += row.better == Better::lower ? std::log(*row.ratio) : -std::log(*row.ratio);
+    log_sum += row.metric.better == Better::lower ? std::log(*row.ratio) : -std::log(*row.ratio);
     if (row.basis == Basis::paired) summary.rounds = std::max(summary.rounds, row.samples.current.size());
   }
   if (summary.compared > 0) summary.geometric_mean = std::exp(log_sum / double(summary.compared));

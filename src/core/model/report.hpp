@@ -55,8 +55,7 @@ struct Row {
   std::string previous_name;
   Verdict verdict = Verdict::inconclusive;
   Basis basis = Basis::threshold;
-  std::string unit = "ns";
-  Better better = Better::lower;
+  Metric metric;
   /// Empty for a side that does not have the benchmark.
   Sides<std::optional<Status>> status;
   Sides<std::optional<double>> value;

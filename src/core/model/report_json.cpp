@@ -118,8 +118,7 @@ OrderedJson row_fields(const Row& row) {
   OrderedJson fields = id_fields(row.id);
   fields["verdict"] = name_of(row.verdict);
   fields["basis"] = name_of(row.basis);
-  fields["unit"] = row.unit;
-  fields["better"] = name_of(row.better);
+  add_metric(fields, row.metric);
   fields["previous"] = number_or_null(row.value.previous);
   fields["current"] = number_or_null(row.value.current);
   fields["ratio"] = number_or_null(row.ratio);
@@ -149,8 +148,7 @@ Row read_row(const Json& object) {
           .previous_name = text_member(object, "previous_name"),
           .verdict = enum_member<Verdict>(object, "verdict"),
           .basis = enum_member<Basis>(object, "basis"),
-          .unit = text_member(object, "unit"),
-          .better = enum_member<Better>(object, "better"),
+          .metric = read_metric(object),
           .ratio = number_member(object, "ratio"),
           .threshold = number_member(object, "threshold").value_or(0),
           .gated = member(object, "gated") != false,

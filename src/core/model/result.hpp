@@ -34,13 +34,12 @@ std::string sweep_name(std::string name, const Axes& axes);
 struct Result {
   BenchmarkId id;
   Status status = Status::ok;
-  std::string unit = "ns";
-  Better better = Better::lower;
+  Metric metric;
   /// Finite whenever the status is ok.
   double value = 0;
   /// The process's repetitions; empty when the file holds only summaries.
   std::vector<double> samples;
-  /// A standard deviation that the file states, in `unit`.
+  /// A standard deviation that the file states, in the metric's unit.
   std::optional<double> deviation;
   std::map<std::string, double> counters;
   /// Why it was skipped or failed.

@@ -145,7 +145,7 @@ class Explainer {
       return one.status == Status::ok && one.id.metric == row.id.metric && one.value > 0;
     });
     if (own == results.end()) throw InputError("it gave no result under the tracer");
-    traced.value = own->value * conversion_factor(own->unit, row.unit).value_or(1);
+    traced.value = own->value * conversion_factor(own->metric.unit(), row.metric.unit()).value_or(1);
     return traced;
   }
 

@@ -103,11 +103,11 @@ Cause cause_of(const Activity& activity) {
 
 bool can_be_explained(const Row& row) {
   return is_change(row.verdict) && row.ratio && row.ratio != 1 &&
-         (row.unit == "ns" || row.better == Better::higher);
+         (row.metric.is_time() || row.metric.better == Better::higher);
 }
 
 Explanation attribute_change(const Row& row, const Sides<TracedBenchmark>& sides) {
-  const bool is_time = row.unit == "ns";
+  const bool is_time = row.metric.is_time();
   Sides<Iteration> iterations;
   for (const Side side : both_sides) {
     const auto found =

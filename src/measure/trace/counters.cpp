@@ -13,7 +13,7 @@
 namespace benchgate::trace {
 namespace {
 
-struct Metric {
+struct NcuMetric {
   const char* id;
   const char* name;
   const char* unit;
@@ -21,7 +21,7 @@ struct Metric {
   double floor;
 };
 
-constexpr auto metrics = std::to_array<Metric>({
+constexpr auto metrics = std::to_array<NcuMetric>({
     {"sm__warps_active.avg.pct_of_peak_sustained_active", "Occupancy", "%", 1},
     {"dram__bytes_read.sum", "DRAM reads", "B", 1e6},
     {"dram__bytes_write.sum", "DRAM writes", "B", 1e6},
@@ -52,7 +52,7 @@ std::map<std::string, double> read_counters(const std::string& file) {
 std::string counting_script(const std::string& ncu, const std::string& symbol, const fs::path& file,
                             const std::string& script) {
   std::string ids;
-  for (const Metric& metric : metrics) ids += (ids.empty() ? "" : ",") + std::string(metric.id);
+  for (const NcuMetric& metric : metrics) ids += (ids.empty() ? "" : ",") + std::string(metric.id);
   // It writes numbers as the locale does.
   return fmt::format(
       "LC_ALL=C {} --clock-control none --target-processes all --kernel-name-base mangled --kernel-name {} "

@@ -40,9 +40,10 @@ ResultSet kernel_rows(const Profile& profile) {
   ResultSet results;
   for (const auto& [id, value] : values)
     results.benchmarks.push_back({.id = id,
-                                  .unit = id.metric == "time"    ? "ns"
-                                          : id.metric == "bytes" ? "B"
-                                                                 : "",
+                                  .metric = id.metric == "time" ? Metric()
+                                            : id.metric == "bytes"
+                                                ? Metric("B")
+                                                : Metric("", MetricKind::count, Better::lower),
                                   .value = value});
   return results;
 }

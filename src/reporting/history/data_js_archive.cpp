@@ -16,8 +16,7 @@ ResultSet current_results(const Report& report, const std::string& suite) {
   if (results.testbed.name == default_testbed) results.testbed.name.clear();
   for (const Row& row : report.rows) {
     if (!row.value.current || row.id.suite != suite) continue;
-    results.benchmarks.push_back(
-        {.id = row.id, .unit = row.unit, .better = row.better, .value = *row.value.current});
+    results.benchmarks.push_back({.id = row.id, .metric = row.metric, .value = *row.value.current});
     // A chart follows one name.
     if (row.same_identity) results.benchmarks.back().id.name = row.previous_name;
     if (row.noise.current) results.benchmarks.back().deviation = *row.noise.current * *row.value.current;

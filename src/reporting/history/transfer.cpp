@@ -136,7 +136,7 @@ std::string export_csv(const store::Database& database, const ExportChoice& choi
       text += fmt::format("{},{},{},{},{},{},{},{},{}\r\n", csv_text(commit.id),
                           timestamp(commit.committed_at), csv_text(commit.subject),
                           csv_text(results.testbed.name), csv_text(result.id.suite), csv_text(result.id.name),
-                          csv_text(result.id.metric), result.value, csv_text(result.unit));
+                          csv_text(result.id.metric), result.value, csv_text(result.metric.unit()));
     }
   });
   return text;

@@ -19,7 +19,7 @@ std::string calibration_json(const Calibration& calibration) {
   OrderedJson rows = OrderedJson::array();
   for (const Sensitivity& one : calibration.benchmarks) {
     rows.push_back(id_fields(one.id));
-    rows.back().update({{"unit", one.unit},
+    rows.back().update({{"unit", one.metric.unit()},
                         {"value", number_or_null(one.value)},
                         {"noise", number_or_null(one.noise)},
                         {"smallest_change", number_or_null(one.smallest_change)},
@@ -52,7 +52,7 @@ Table sensitivity_table(std::vector<Sensitivity> benchmarks) {
         {{!one.smallest_change ? "unknown"
           : one.too_noisy      ? "too noisy"
                                : "ok",
-          display_name(one.id, with_suite), format_value(one.value, one.unit), percentage(one.noise),
+          display_name(one.id, with_suite), format_value(one.value, one.metric), percentage(one.noise),
           percentage(one.smallest_change), percentage(one.threshold), one.note},
          one.too_noisy ? Tone::caution : Tone::plain});
   }

@@ -21,7 +21,7 @@ OrderedJson changes_fields(std::span<const Change> changes) {
                         {"kind", name_of(change.kind)},
                         {"from_commit", change.commit.previous},
                         {"to_commit", change.commit.current},
-                        {"unit", change.unit},
+                        {"unit", change.metric.unit()},
                         {"before", change.level.previous},
                         {"after", change.level.current},
                         {"ratio", number_or_null(change.ratio())},
@@ -53,8 +53,8 @@ std::string render_changes(std::span<const Change> changes, std::span<const Test
     table.rows.push_back(
         {{std::string(name_of(change.verdict)),
           fmt::format("{}..{}", short_commit(change.commit.previous), short_commit(change.commit.current)),
-          display_name(change.id, with_suite), format_value(change.level.previous, change.unit),
-          format_value(change.level.current, change.unit),
+          display_name(change.id, with_suite), format_value(change.level.previous, change.metric),
+          format_value(change.level.current, change.metric),
           change.ratio() ? format_ratio(*change.ratio()) : "",
           change.confirmed ? std::string(name_of(change.kind)) : "step, to be confirmed"},
          !change.confirmed                      ? Tone::caution

@@ -14,12 +14,12 @@ namespace {
 std::string classic_value(const Row& row, Side side) {
   if (!row.value[side])
     return row.status[side] && row.status[side] != Status::ok ? std::string(name_of(*row.status[side])) : "";
-  return fmt::format("`{}` {}", *row.value[side], inert_text(row.unit));
+  return fmt::format("`{}` {}", *row.value[side], inert_text(row.metric.unit()));
 }
 
 std::string classic_ratio(const Row& row) {
   if (!row.value.previous || !row.value.current) return {};
-  const bool inverted = row.better == Better::higher;
+  const bool inverted = row.metric.better == Better::higher;
   const double above = inverted ? *row.value.previous : *row.value.current;
   const double below = inverted ? *row.value.current : *row.value.previous;
   const double ratio = above == below ? 1 : above / below;

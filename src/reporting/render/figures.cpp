@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "core/util/text.hpp"
+#include "core/util/units.hpp"
 
 namespace benchgate {
 namespace {
@@ -16,28 +17,51 @@ std::string three_digits(double value) {
   return fmt::format("{:.{}f}", value, size >= 99.95 ? 0 : size >= 9.995 ? 1 : size >= 0.9995 ? 2 : 3);
 }
 
+/// `value` is in the first of the `units`, each of which is `step` times the one before.
+std::string in_largest_unit(double value, double step, std::initializer_list<const char*> units,
+                            std::string (*format)(double)) {
+  const auto* unit = units.begin();
+  for (; std::abs(value) >= step - 0.5 && unit + 1 != units.end(); ++unit) value /= step;
+  return format(value) + ' ' + *unit;
+}
+
+/// Empty unless the unit starts with bytes, as "MB" and "bytes/s" do.
+std::string format_in_bytes(double value, const Metric& metric) {
+  const std::string amount = metric.unit().substr(0, metric.unit().find('/'));
+  const std::string per = metric.unit().substr(amount.size());
+  const auto factor = parts_of(amount).per.empty() ? conversion_factor(amount, "B") : std::nullopt;
+  if (!factor) return {};
+  // The user's own prefix shows which they think in. Without one, memory is binary and bandwidth is decimal.
+  const bool is_binary = *factor == 1 ? metric.kind() == MetricKind::size : std::fmod(*factor, 1000) != 0;
+  return (is_binary
+              ? format_bytes(value * *factor)
+              : in_largest_unit(value * *factor, 1000, {"B", "kB", "MB", "GB", "TB", "PB"}, format_number)) +
+         per;
+}
+
 }  // namespace
 
-std::string format_value(std::optional<double> value, const std::string& unit) {
+std::string format_value(std::optional<double> value, const Metric& metric) {
   if (!value) return {};
-  if (unit != "ns") {
-    const bool is_count = *value == std::round(*value) && std::abs(*value) < 1e12;
-    return std::string(trim((is_count ? fmt::format("{:.0f}", *value) : three_digits(*value)) + ' ' + unit));
-  }
-  double time = *value;
-  for (const char* name : {"ns", "µs", "ms"}) {
-    if (std::abs(time) < 999.5) return three_digits(time) + ' ' + name;
-    time /= 1000;
-  }
-  return three_digits(time) + " s";
+  if (const auto scale = nanoseconds_per(metric.unit())) return format_time(*value * *scale);
+  if (std::string bytes = format_in_bytes(*value, metric); !bytes.empty()) return bytes;
+  const std::string number = std::abs(*value) < 999'999.5
+                                 ? format_number(*value)
+                                 : in_largest_unit(*value / 1e6, 1000, {"M", "G", "T", "P"}, three_digits);
+  return std::string(trim(number + ' ' + metric.unit()));
+}
+
+std::string format_number(double value) {
+  return value == std::round(value) && std::abs(value) < 1e12 ? fmt::format("{:.0f}", value)
+                                                              : three_digits(value);
+}
+
+std::string format_time(double nanoseconds) {
+  return in_largest_unit(nanoseconds, 1000, {"ns", "µs", "ms", "s"}, three_digits);
 }
 
 std::string format_bytes(double bytes) {
-  for (const char* unit : {"B", "KiB", "MiB"}) {
-    if (bytes < 1024) return format_value(bytes, unit);
-    bytes /= 1024;
-  }
-  return format_value(bytes, "GiB");
+  return in_largest_unit(bytes, 1024, {"B", "KiB", "MiB", "GiB", "TiB"}, format_number);
 }
 
 std::string format_large_count(double count) {

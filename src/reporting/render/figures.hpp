@@ -7,8 +7,14 @@
 
 namespace benchgate {
 
-/// Three significant digits, and for a time the unit that suits it: "47.9 µs". Empty for no value.
-std::string format_value(std::optional<double> value, const std::string& unit);
+/// Three significant digits, in the multiple of the unit that suits it: "47.9 µs", "1 GiB" or "2.10 TB/s".
+/// Empty for no value.
+std::string format_value(std::optional<double> value, const Metric& metric);
+
+/// A whole number as it is, and any other with three significant digits.
+std::string format_number(double value);
+
+std::string format_time(double nanoseconds);
 
 /// "512 B", "35 KiB" or "1.50 MiB".
 std::string format_bytes(double bytes);

@@ -17,8 +17,8 @@ namespace {
 std::string row_sentence(const Row& row) {
   std::string text(name_of(row.verdict));
   if (row.value.previous && row.value.current)
-    text += fmt::format(": {}, was {}", format_value(row.value.current, row.unit),
-                        format_value(row.value.previous, row.unit));
+    text += fmt::format(": {}, was {}", format_value(row.value.current, row.metric),
+                        format_value(row.value.previous, row.metric));
   if (row.ratio) text += ", ratio " + format_ratio(*row.ratio);
   if (row.interval) text += " (" + format_interval(*row.interval) + ')';
   return row.note.empty() ? text : text + "; " + row.note;

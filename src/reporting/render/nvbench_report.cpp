@@ -12,8 +12,8 @@
 namespace benchgate {
 namespace {
 
-std::string nvbench_time(std::optional<double> value, const std::string& unit) {
-  if (!value || unit != "ns") return format_value(value, unit);
+std::string nvbench_time(std::optional<double> value, const Metric& metric) {
+  if (!value || !metric.is_time()) return format_value(value, metric);
   if (*value >= 1e9) return fmt::format("{:.3f} s", *value / 1e9);
   return *value >= 1e6 ? fmt::format("{:.3f} ms", *value / 1e6) : fmt::format("{:.3f} us", *value / 1e3);
 }
@@ -26,7 +26,7 @@ std::string nvbench_percentage(std::optional<double> fraction) {
 std::string nvbench_status(const Row& row) {
   if (row.ratio && row.noise.previous && row.noise.current) {
     if (std::abs(*row.ratio - 1) <= std::min(*row.noise.previous, *row.noise.current)) return "SAME";
-    return (*row.ratio > 1) == (row.better == Better::lower) ? "SLOW" : "FAST";
+    return (*row.ratio > 1) == (row.metric.better == Better::lower) ? "SLOW" : "FAST";
   }
   constexpr std::array words{"FAILED", "SLOW", "FAST", "REMOVED", "SKIPPED", "NEW", "????", "SAME"};
   return words[static_cast<std::size_t>(row.verdict)];
@@ -43,8 +43,8 @@ Table nvbench_table(const Sweep& sweep) {
     for (const auto& [axis, value] : row->axes) cells.push_back(value);
     for (const Side side : both_sides)
       cells.insert(cells.end(),
-                   {nvbench_time(row->value[side], row->unit), nvbench_percentage(row->noise[side])});
-    cells.push_back(row->ratio ? nvbench_time(*row->value.current - *row->value.previous, row->unit) : "");
+                   {nvbench_time(row->value[side], row->metric), nvbench_percentage(row->noise[side])});
+    cells.push_back(row->ratio ? nvbench_time(*row->value.current - *row->value.previous, row->metric) : "");
     cells.push_back(row->ratio ? nvbench_percentage(*row->ratio - 1) : "");
     cells.push_back(nvbench_status(*row));
   }

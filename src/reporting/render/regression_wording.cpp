@@ -68,8 +68,8 @@ std::string regression_feed(std::span<const Regression> regressions, const std::
           fmt::format("{}/runs/{}", site, regression.run).c_str();
     add(entry, "content",
         fmt::format("{} went from {} to {}. {}", display_name(largest.id, true),
-                    format_value(largest.value.previous, largest.unit),
-                    largest.newly_fails() ? "failing" : format_value(largest.value.current, largest.unit),
+                    format_value(largest.value.previous, largest.metric),
+                    largest.newly_fails() ? "failing" : format_value(largest.value.current, largest.metric),
                     regression_outcome(regression)));
   }
   std::ostringstream text;

@@ -54,7 +54,7 @@ std::string error_headline(const Report& report) {
 
 /// "40% slower", "9× worse".
 std::string worsening_phrase(const Row& row, double worsening) {
-  const char* word = row.unit == "ns" ? "slower" : "worse";
+  const char* word = row.metric.is_time() ? "slower" : "worse";
   if (worsening >= 1000) return fmt::format("far {}", word);
   return worsening < 1.95 ? fmt::format("{:.0f}% {}", 100 * (worsening - 1), word)
                           : fmt::format("{:.{}f}× {}", worsening, worsening < 2.95 ? 1 : 0, word);

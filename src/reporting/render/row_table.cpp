@@ -14,7 +14,7 @@ namespace benchgate {
 namespace {
 
 std::string row_label(const Row& row) {
-  const bool is_time = row.unit == "ns";
+  const bool is_time = row.metric.is_time();
   switch (row.verdict) {
     case Verdict::regressed:
       return is_time ? "slower" : "worse";
@@ -85,8 +85,8 @@ Table row_table(const Report& report, const std::function<bool(const Row&)>& cho
   const bool mixed_evidence = bases_of(report).size() > 1;
   for (const Row* row : rows) {
     table.rows.push_back(
-        {{row_label(*row), display_name(row->id, with_suite), format_value(row->value.current, row->unit),
-          format_value(row->value.previous, row->unit), row->ratio ? format_ratio(*row->ratio) : "",
+        {{row_label(*row), display_name(row->id, with_suite), format_value(row->value.current, row->metric),
+          format_value(row->value.previous, row->metric), row->ratio ? format_ratio(*row->ratio) : "",
           row->interval ? format_interval(*row->interval) : "", row_note(*row, mixed_evidence)},
          row_tone(*row)});
   }

@@ -75,7 +75,7 @@ SweepSummary summary_of(const Sweep& sweep, std::vector<const Row*> changed) {
     whole.add(*row);
     for (std::size_t axis = 0; axis < axes.size(); ++axis) axes[axis][row->axes[axis].second].add(*row);
   }
-  const bool is_time = first.unit == "ns";
+  const bool is_time = first.metric.is_time();
   std::vector<bool> telling(axes.size());
   std::vector<std::string> findings;
   if (whole.worse > 0)

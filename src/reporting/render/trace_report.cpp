@@ -31,8 +31,8 @@ TableRow activity_row(const Activity& activity, bool has_both) {
   const auto& [previous, current] = activity.usage;
   const bool has_ratio = previous.nanoseconds > 0 && current.nanoseconds > 0;
   return {{std::string(name_of(activity.kind)), activity.short_name,
-           figure([](const Usage& usage) { return format_value(usage.count, ""); }),
-           figure([](const Usage& usage) { return format_value(usage.nanoseconds, "ns"); }),
+           figure([](const Usage& usage) { return format_number(usage.count); }),
+           figure([](const Usage& usage) { return format_time(usage.nanoseconds); }),
            has_ratio ? format_ratio(current.nanoseconds / previous.nanoseconds) : "",
            previous.bytes + current.bytes == 0 ? "" : figure([](const Usage& usage) {
              return format_bytes(usage.bytes);

@@ -36,7 +36,7 @@ std::string moved(std::string_view what, const Activity& activity, const Format&
 }
 
 std::string count_text(const Usage& usage) {
-  return format_value(usage.count, "");
+  return format_number(usage.count);
 }
 
 const KernelChange* code_of(const Activity& kernel, std::span<const CodeDiff> code,
@@ -87,9 +87,8 @@ std::string culprit_sentence(const Explanation& explanation, const Row& row) {
                        row.verdict == Verdict::regressed ? "extra" : "saved");
   }
   if (culprit.added_count() == 0) {
-    return fmt::format("{} took {}, and {} before.", subject,
-                       format_value(culprit.usage.current.nanoseconds, "ns"),
-                       format_value(culprit.usage.previous.nanoseconds, "ns"));
+    return fmt::format("{} took {}, and {} before.", subject, format_time(culprit.usage.current.nanoseconds),
+                       format_time(culprit.usage.previous.nanoseconds));
   }
   constexpr std::array nouns{"launches", "copies", "memsets", "synchronisations", "allocations"};
   return fmt::format("There are {} {}.", culprit.added_count() > 0 ? "more" : "fewer",

@@ -43,7 +43,7 @@ inline std::vector<Sampling> resolve_samplings(std::span<const StoredSampling> s
 }
 
 inline Benchmark read_benchmark(Query& row) {
-  return {row.integer(0), {row.text(1), row.text(2), row.text(3)}, row.text(4), row.word<Better>(5)};
+  return {row.integer(0), {row.text(1), row.text(2), row.text(3)}, Metric(row.text(4), row.word<Better>(5))};
 }
 
 inline Outcome read_outcome(Query& row, int first) {

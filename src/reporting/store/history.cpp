@@ -114,7 +114,7 @@ History load_history(const Database& database, const HistoryScope& scope, const 
     SELECT commit_id, value, sampling FROM result WHERE benchmark_id = ? AND testbed_id = ? AND depth BETWEEN ? AND ?)");
   for (const Benchmark& benchmark : list_benchmarks(database, scope.repository)) {
     if (!wanted(benchmark.id)) continue;
-    Series series{benchmark.id, benchmark.unit, benchmark.better};
+    Series series{benchmark.id, benchmark.metric};
     std::vector<StoredSampling> samplings(line.size());
     for (values.with(benchmark.row, testbed, line.front().depth, line.back().depth); values.next();) {
       const auto position = positions.find(values.integer(0));
@@ -146,8 +146,7 @@ std::vector<ResultSet> load_results(const Database& database, const HistoryScope
     sets[i].benchmarks =
         values.with(scope.repository, testbed, commits[i].depth, measurement.integer(0)).all([](Query& row) {
           return Result{.id = {row.text(0), row.text(1), row.text(2)},
-                        .unit = row.text(3),
-                        .better = row.word<Better>(4),
+                        .metric = Metric(row.text(3), row.word<Better>(4)),
                         .value = row.real(5)};
         });
   }

@@ -22,8 +22,7 @@ struct HistoryScope {
 struct Benchmark {
   Id row = 0;
   BenchmarkId id;
-  std::string unit;
-  Better better = Better::lower;
+  Metric metric;
 };
 
 /// From a commit's own comparison; empty if it has only been the previous side of another's.

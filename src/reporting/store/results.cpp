@@ -43,7 +43,8 @@ class ResultWriter {
     if (!commit_) return;
     const auto& [suite, name, metric] = result.id;
     const auto benchmark =
-        find_benchmark_.with(repository_, suite, name, metric, result.unit, result.better).first_id();
+        find_benchmark_.with(repository_, suite, name, metric, result.metric.unit(), result.metric.better)
+            .first_id();
     const auto [ratio, interval, verdict] =
         judged != nullptr ? Outcome{judged->ratio, judged->interval, judged->verdict} : Outcome{};
     if (judged != nullptr && judged->threshold > 0) note_rule(benchmark, *judged);
@@ -117,7 +118,7 @@ void add_side(Database& database, Id repository, Id run, const Report& report, S
   StoredNames names(database, repository);
   for (const Row& row : report.rows) {
     if (!row.value[side]) continue;
-    Result result{.id = row.id, .unit = row.unit, .better = row.better, .value = *row.value[side]};
+    Result result{.id = row.id, .metric = row.metric, .value = *row.value[side]};
     result.id.name = names.of(row, side);
     const auto method = std::ranges::find(report.methods, row.id.suite, &SuiteMethod::suite);
     writer.add(result, method == report.methods.end() ? StoredSampling::own : stored_sampling(*method),

@@ -23,7 +23,7 @@ std::vector<Change> verdicts_of_runs(const Benchmark& benchmark, std::span<const
          .kind = ChangeKind::run,
          .commit = {i > 0 ? commits[earlier].commit : commits[index].previous, commits[index].commit},
          .position = {earlier, index},
-         .unit = benchmark.unit,
+         .metric = benchmark.metric,
          .level = {outcome.ratio ? value / *outcome.ratio : cells[i - 1].value, value}});
   }
   return changes;
@@ -50,7 +50,7 @@ void visit_series(const Database& database, const HistoryScope& scope, std::span
   History history = history_along(commits);
   Series& series = history.series.emplace_back();
   const auto visit_one = [&](const Benchmark& benchmark, std::span<const Cell> cells) {
-    series = {benchmark.id, benchmark.unit, benchmark.better, std::vector(commits.size(), std::nan("")),
+    series = {benchmark.id, benchmark.metric, std::vector(commits.size(), std::nan("")),
               std::vector<Sampling>(commits.size())};
     for (const Cell& cell : cells) {
       series.values[cell.index] = cell.value;

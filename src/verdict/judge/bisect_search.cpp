@@ -20,7 +20,7 @@ bool has_broken(const Row& row) {
 /// A benchmark that hangs at the bad end may be merely very slow before it. A small change is another matter.
 Speed speed_of_failing(const Row& row) {
   const bool is_far_slower = row.verdict == Verdict::regressed && row.ratio &&
-                             worsening(*row.ratio, row.better) > std::log1p(large_slowdown);
+                             worsening(*row.ratio, row.metric.better) > std::log1p(large_slowdown);
   if (has_broken(row) || is_far_slower) return Speed::slow;
   return row.unresolved ? Speed::undecided : Speed::fast;
 }
@@ -31,9 +31,9 @@ Speed speed_of(const Row& row, const Suspect& suspect) {
   if (row.verdict != Verdict::inconclusive) return Speed::fast;
   if (!row.interval) return Speed::undecided;
   // Too noisy for the threshold, but perhaps not to tell which end it is nearer to.
-  const double halfway = worsening(*suspect.ratio, row.better) / 2;
-  const double one = worsening(row.interval->low, row.better);
-  const double other = worsening(row.interval->high, row.better);
+  const double halfway = worsening(*suspect.ratio, row.metric.better) / 2;
+  const double one = worsening(row.interval->low, row.metric.better);
+  const double other = worsening(row.interval->high, row.metric.better);
   if (std::max(one, other) < halfway) return Speed::fast;
   return std::min(one, other) > halfway ? Speed::slow : Speed::undecided;
 }
@@ -92,8 +92,9 @@ Probe judge_probe(const Report& report, std::span<const Suspect> suspects) {
     speeds.insert(row == report.rows.end() ? Speed::skipped : speed_of(*row, suspect));
     if (row != report.rows.end() && has_broken(*row))
       probe.note = report.problems.empty() ? row->note : report.problems.front().message;
-    if (row == report.rows.end() || !row->ratio || worsening(*row->ratio, row->better) < worst) continue;
-    worst = worsening(*row->ratio, row->better);
+    if (row == report.rows.end() || !row->ratio || worsening(*row->ratio, row->metric.better) < worst)
+      continue;
+    worst = worsening(*row->ratio, row->metric.better);
     probe.ratio = row->ratio;
   }
   // One slow benchmark makes a commit slow, but it takes all of them to clear it.

@@ -13,7 +13,7 @@ namespace {
 
 Sensitivity sensitivity_of(const Row& row, std::size_t benchmarks) {
   Sensitivity result{.id = row.id,
-                     .unit = row.unit,
+                     .metric = row.metric,
                      .value = row.value.current,
                      .threshold = row.threshold,
                      .note = row.note};

@@ -56,13 +56,13 @@ class StretchSearch {
   Change change_for(const stats::Shift& shift, std::span<const std::size_t> positions) const {
     const Sides<double> level{series_.values[positions[shift.before]],
                               series_.values[positions[shift.after]]};
-    const bool worse = (level.current > level.previous) == (series_.better == Better::lower);
+    const bool worse = (level.current > level.previous) == (series_.metric.better == Better::lower);
     return {.id = series_.id,
             .verdict = worse ? Verdict::regressed : Verdict::improved,
             .kind = shift.gradual ? ChangeKind::creep : ChangeKind::step,
             .commit = {history_.commits[positions[shift.from]], history_.commits[positions[shift.to]]},
             .position = {positions[shift.from], positions[shift.to]},
-            .unit = series_.unit,
+            .metric = series_.metric,
             .level = level,
             .confirmed = shift.confirmed};
   }

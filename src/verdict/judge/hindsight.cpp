@@ -55,7 +55,7 @@ void follow_changes(Row& row, std::span<const Change* const> between, Sides<std:
   }
   if (!between.back()->confirmed && !is_change(row.verdict))
     return leave_unconfirmed(row, gate, "its history has a step here that is still to be confirmed");
-  const bool worse = (direction > 0) == (row.better == Better::lower);
+  const bool worse = (direction > 0) == (row.metric.better == Better::lower);
   row.verdict = worse ? Verdict::regressed : Verdict::improved;
   row.unresolved = false;
   row.gated = gate.enabled && (!worse || !row.ratio || beyond(*row.ratio, gate.fail_at));
@@ -81,7 +81,8 @@ void judge_in_hindsight(std::span<Row> rows, std::span<const Change> changes, Si
     if (own.empty() && row.basis == Basis::history && is_change(row.verdict))
       leave_unconfirmed(row, gate, "its history has no lasting change between these commits");
     std::erase_if(own, [&](const Change* change) {
-      return change->unit != row.unit || change->position.previous < first || change->position.current > last;
+      return change->metric.unit() != row.metric.unit() || change->position.previous < first ||
+             change->position.current > last;
     });
     std::ranges::sort(own, {}, [](const Change* change) { return change->position.current; });
     if (!own.empty()) follow_changes(row, own, position, gate);

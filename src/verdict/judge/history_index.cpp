@@ -38,7 +38,7 @@ std::optional<stats::Trajectory> HistoryIndex::trajectory_of(const Row& row) con
   std::vector<double> past(commits_ + 1, std::nan(""));
   for (auto entry = begin; entry != end; ++entry) {
     const Series& series = *entry->second;
-    const auto factor = conversion_factor(series.unit, row.unit);
+    const auto factor = conversion_factor(series.metric.unit(), row.metric.unit());
     for (std::size_t commit = epoch_start(series); factor && commit < commits_; ++commit) {
       const double value = *factor * series.values[commit];
       if (std::isnan(past[commit]) && value > 0 && std::isfinite(value)) past[commit] = std::log(value);

@@ -21,8 +21,7 @@ Observations::Observations(std::span<const ResultSet> processes) {
 void Observations::add_result(const Result& result) {
   Observed& observed = benchmarks_[result.id];
   if (observed.values.empty()) {
-    observed.unit = result.unit;
-    observed.better = result.better;
+    observed.metric = result.metric;
     observed.axes = result.axes;
     observed.aliases = result.aliases;
   }
@@ -35,7 +34,7 @@ void Observations::add_result(const Result& result) {
     if (!has_failed) observed.message = result.message;
     return;
   }
-  const auto factor = conversion_factor(result.unit, observed.unit);
+  const auto factor = conversion_factor(result.metric.unit(), observed.metric.unit());
   if (!factor) return;
   const auto samples = result.samples.empty() ? std::span(&result.value, 1) : std::span(result.samples);
   if (!has_failed) observed.status = Status::ok;

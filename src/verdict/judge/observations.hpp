@@ -19,8 +19,7 @@ struct Observed {
   int failures = 0;
   /// It brings its process down, so it was not run again.
   bool has_crashed = false;
-  std::string unit = "ns";
-  Better better = Better::lower;
+  Metric metric;
   /// One summary per process, up to the last that had it; NaN where it was missing.
   std::vector<double> values;
   std::vector<double> repetitions;

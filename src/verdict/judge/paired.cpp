@@ -58,7 +58,7 @@ stats::Need judge_rounds(Draft& draft, int rounds, bool is_last, stats::TestSett
   }
   settings.threshold = std::log1p(row.threshold);
   settings.large_slowdown = std::log1p(draft.gate.bound());
-  settings.lower_is_better = row.better == Better::lower;
+  settings.lower_is_better = row.metric.better == Better::lower;
   settings.least_margin = draft.tick_margin;
   settings.is_exact = draft.exact;
   const stats::Look look = stats::take_look(changes, rounds, is_last, settings);

@@ -36,7 +36,8 @@ bool could_be_same(const Entry& a, const Entry& b) {
   const auto agrees = [](const Entry& one, const std::string& name) {
     return one.second.aliases.empty() || has_alias(one, name);
   };
-  return agrees(a, b_id.name) && agrees(b, a_id.name) && conversion_factor(a.second.unit, b.second.unit);
+  return agrees(a, b_id.name) && agrees(b, a_id.name) &&
+         conversion_factor(a.second.metric.unit(), b.second.metric.unit());
 }
 
 /// Finds the rows of one side that a row of the other could be.

@@ -35,7 +35,7 @@ void apply_lines(Row& row, AlertLines lines, Disagreement& tally) {
   if (!row.value.previous || !row.value.current || *row.value.previous < 0 || *row.value.current < 0) return;
   const double quotient =
       row.value.current == row.value.previous ? 1 : *row.value.current / *row.value.previous;
-  const double worsening = row.better == Better::lower ? quotient : 1 / quotient;
+  const double worsening = row.metric.better == Better::lower ? quotient : 1 / quotient;
   const Verdict by_history =
       std::exchange(row.verdict, worsening > lines.alert                      ? Verdict::regressed
                                  : 1 / worsening > std::max(1.0, lines.alert) ? Verdict::improved

@@ -38,8 +38,8 @@ bool undoes(const Row& later, const Row& regressed, double& spent) {
   // A large ratio is known less exactly than a small one.
   const double tolerated = 1 + std::max(later.threshold, std::min(0.1, (size - 1) / 5));
   // Ratios hold although the machine has drifted, and values although it was mended in several steps.
-  const Row overall{.better = later.better, .value = {regressed.value.previous, later.value.current}};
-  const bool is_undone = size * left <= tolerated || (later.unit == regressed.unit &&
+  const Row overall{.metric = later.metric, .value = {regressed.value.previous, later.value.current}};
+  const bool is_undone = size * left <= tolerated || (later.metric.unit() == regressed.metric.unit() &&
                                                       overall.worsening().value_or(INFINITY) <= tolerated);
   if (is_undone && std::isfinite(size)) spent *= size;
   return is_undone;

@@ -50,7 +50,7 @@ void judge_without_ratio(Draft& draft, bool is_time) {
     return;
   }
   row.note = "no ratio, since a value is zero or negative";
-  const bool worse = (rise > 0) == (row.better == Better::lower);
+  const bool worse = (rise > 0) == (row.metric.better == Better::lower);
   const auto range_of = [&](Side side) {
     std::ranges::minmax_result<double> found{*row.value[side], *row.value[side]};
     // These pass over the NaN of a round that failed.
@@ -128,8 +128,7 @@ Draft draft_row(const Pairing& pairing, Basis basis, const Policy& policy) {
   row = {.id = pairing.id,
          .previous_name = pairing.previous_name,
          .basis = basis,
-         .unit = shown.unit,
-         .better = shown.better,
+         .metric = shown.metric,
          .threshold = draft.gate.threshold,
          .gated = draft.gate.enabled,
          .axes = shown.axes,
@@ -139,7 +138,7 @@ Draft draft_row(const Pairing& pairing, Basis basis, const Policy& policy) {
     const Observed* observed = pairing.observed[side];
     if (observed == nullptr) continue;
     row.status[side] = status_of(pairing, side, basis);
-    const auto factor = conversion_factor(observed->unit, row.unit);
+    const auto factor = conversion_factor(observed->metric.unit(), row.metric.unit());
     if (row.status[side] != Status::ok || !factor) continue;
     for (const double value : observed->values) row.samples[side].push_back(*factor * value);
     const auto present = observed->present();
@@ -154,19 +153,20 @@ Draft draft_row(const Pairing& pairing, Basis basis, const Policy& policy) {
   if (const auto verdict = verdict_from_status(row.status)) {
     row.verdict = *verdict;
   } else if (!row.value.previous) {
-    row.note = fmt::format("no ratio, since the unit changed from {} to {}", previous->unit, row.unit);
+    row.note = fmt::format("no ratio, since the unit changed from {} to {}", previous->metric.unit(),
+                           row.metric.unit());
     row.unresolved = true;
   } else {
-    if (previous->better != row.better) {
-      row.better = previous->better;
+    if (previous->metric.better != row.metric.better) {
+      row.metric.better = previous->metric.better;
       row.note = fmt::format("the sides disagree on which way is better; the previous one says {}",
-                             name_of(row.better));
+                             name_of(row.metric.better));
     }
-    const bool is_time = row.unit == "ns";
+    const bool is_time = row.metric.is_time();
     draft.exact = !is_time && is_constant(*previous) && is_constant(*current);
     draft.comparable = has_logarithm(*row.value.previous) && has_logarithm(*row.value.current);
     draft.fails_sometimes = current->failures > 0 && previous->failures == 0;
-    draft.stalls_sometimes = row.better == Better::higher && count_zeros(row.samples.current) > 0 &&
+    draft.stalls_sometimes = row.metric.better == Better::higher && count_zeros(row.samples.current) > 0 &&
                              count_zeros(row.samples.previous) == 0;
     if (!draft.comparable) judge_without_ratio(draft, is_time);
     if (draft.comparable && is_time) draft.tick_margin = tick_margin(pairing, row);
@@ -194,7 +194,7 @@ bool beyond(double ratio, double threshold) {
 
 void mark_changed(Draft& draft) {
   Row& row = draft.row;
-  const bool worse = (*row.ratio > 1) == (row.better == Better::lower);
+  const bool worse = (*row.ratio > 1) == (row.metric.better == Better::lower);
   row.verdict = worse ? Verdict::regressed : Verdict::improved;
   if (worse && !beyond(*row.ratio, draft.gate.fail_at)) row.gated = false;
 }

@@ -124,7 +124,7 @@ void judge_by_sweep(std::span<Draft* const> drafts, double alpha, double row_alp
     const Row& row = draft->row;
     // Unrelated bare numbers say nothing about each other.
     if (states_noise(row) || !row.axes.empty())
-      kinds[{row.id.suite, row.id.metric, row.unit}].push_back(draft);
+      kinds[{row.id.suite, row.id.metric, row.metric.unit()}].push_back(draft);
   }
   std::erase_if(kinds, [](const auto& kind) { return kind.second.size() < stats::smallest_sweep; });
   if (kinds.empty()) return;

@@ -20,8 +20,7 @@ std::vector<Row> without_verdicts(std::vector<Row> rows) {
     if (!row.ratio && row.verdict != Verdict::failed) continue;
     row = {.id = row.id,
            .previous_name = row.previous_name,
-           .unit = row.unit,
-           .better = row.better,
+           .metric = row.metric,
            .status = row.status,
            .threshold = row.threshold,
            .gated = row.gated,

@@ -33,6 +33,33 @@ Noise simulated(const std::string& name, double drift,
           }};
 }
 
+/// On either side, one repetition in fifty takes from 2 to 30 times as long.
+Noise with_pauses(const std::string& name, const Noise& calm) {
+  return {name, [=](std::mt19937_64& random) -> Machine {
+            return [&random, machine = calm.start(random)] {
+              Process process = machine();
+              for (std::vector<double>& repetitions : process) {
+                for (double& time : repetitions)
+                  time *= random() % 50 == 0 ? std::uniform_real_distribution(2.0, 30.0)(random) : 1;
+              }
+              return process;
+            };
+          }};
+}
+
+/// Each is 20 or 21 for the life of a process, so some repeat for a few rounds.
+Noise varying_counts() {
+  return {"Counts",
+          [](std::mt19937_64& random) -> Machine {
+            return [&random] {
+              Process process(simulated_benchmarks);
+              for (std::vector<double>& counts : process) counts = {double(20 + random() % 2)};
+              return process;
+            };
+          },
+          Metric("allocs")};
+}
+
 }  // namespace
 
 Noise recorded_noise(const std::string& name, const std::string& file) {
@@ -60,8 +87,12 @@ std::vector<Noise> simulated_noises() {
   const auto two_speeds = [](std::mt19937_64& random, std::size_t benchmark) {
     return normal(random, 0.01) + (benchmark % 10 == 0 && random() % 2 == 0 ? std::log(1.3) : 0);
   };
-  return {simulated("Normal, 1%", 0, steady), simulated("Heavy tails", 0, heavy_tails),
-          simulated("Two speeds", 0, two_speeds), simulated("Drift", 0.01, steady)};
+  return {simulated("Normal, 1%", 0, steady),
+          simulated("Heavy tails", 0, heavy_tails),
+          simulated("Two speeds", 0, two_speeds),
+          simulated("Drift", 0.01, steady),
+          with_pauses("Pauses", simulated("", 0, steady)),
+          varying_counts()};
 }
 
 }  // namespace benchgate::accuracy

@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "core/model/metric.hpp"
+
 namespace benchgate::accuracy {
 
 /// One process: the repetitions of each benchmark, in nanoseconds.
@@ -16,6 +18,8 @@ using Machine = std::function<Process()>;
 struct Noise {
   std::string name;
   std::function<Machine(std::mt19937_64&)> start;
+  /// What the program reports. A rate is the inverse of a time, and a count is rounded.
+  Metric metric;
 };
 
 /// Consecutive processes of a recording, from a random place. The file has a line of names and then a line

@@ -86,10 +86,10 @@ Report judged_comparison(const Call& call, const Pair& pair) {
       store::load_history(call.database, scope, pair.previous.commit, judged_history_length,
                           [](const BenchmarkId& /*id*/) { return true; });
   const Policy policy = policy_of(call);
-  report.rows = judge_unpaired(sides, history, policy);
+  std::vector<Draft> drafts = weigh_unpaired(sides, history, policy);
   const auto found = changes_around(call, pair);
   if (const auto from = found->place_of(pair.previous), to = found->place_of(pair.current); from && to)
-    judge_in_hindsight(report.rows, found->changes, {*from, *to}, policy);
+    weigh_in_hindsight(drafts, found->changes, {*from, *to});
   const bool testbed_changed = pair.current.testbed.starts_epoch_after(pair.previous.testbed);
   const std::set<BenchmarkId> resampled = sampled_differently(call, pair, history);
   if (testbed_changed || !resampled.empty()) {
@@ -97,11 +97,12 @@ Report judged_comparison(const Call& call, const Pair& pair) {
         "{} differs between these two, so no difference there can be put down to the code.",
         testbed_changed ? "The device, its driver or the toolkit" : "The sampling of some benchmarks"));
   }
-  for (Row& row : report.rows) {
-    if (!is_change(row.verdict) || (!testbed_changed && !resampled.contains(row.id))) continue;
-    row.verdict = Verdict::inconclusive;
-    row.unresolved = row.worsening().value_or(INFINITY) > 1 + large_slowdown;
+  for (Draft& draft : drafts) {
+    if (!testbed_changed && !resampled.contains(draft.id)) continue;
+    draft.evidence.objection = Reason::conditions_differ;
+    draft.evidence.is_beyond_noise = false;
   }
+  report.rows = finish_rows(std::move(drafts));
   conclude(report, policy);
   return report;
 }

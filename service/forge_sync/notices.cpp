@@ -9,10 +9,10 @@
 #include "jobs/acceptance.hpp"
 #include "jobs/job_facts.hpp"
 #include "reporting/forge/github.hpp"
+#include "reporting/render/headline.hpp"
 #include "reporting/render/markdown_text.hpp"
 #include "reporting/render/regression_wording.hpp"
 #include "reporting/render/render.hpp"
-#include "reporting/render/report_wording.hpp"
 #include "reporting/store/regressions.hpp"
 #include "reporting/store/runs.hpp"
 #include "reporting/store/server_state.hpp"
@@ -211,9 +211,7 @@ Notice commit_notice(const store::Database& database, const Settings& settings, 
   const BatchText text(database, settings, batch);
   const auto acceptance = text.carried_over(database);
   return {acceptance_line(acceptance, batch.front()) + text.markdown(room_for_reports),
-          !acceptance && text.any_report([](const Report& report) {
-            return report.verdict == ReportVerdict::regressed;
-          })};
+          !acceptance && text.any_report([](const Report& report) { return reports_slowdown(report); })};
 }
 
 Notice culprit_notice(const store::Database& database, const Settings& settings,

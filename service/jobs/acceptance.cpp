@@ -15,9 +15,9 @@ bool covers_failures(const std::vector<Row>& accepted, const Report& report) {
   const RowIndex index(accepted);
   const auto is_covered = [&](const Row& row) {
     const Row* known = index.find(row);
-    return !row.breaks_gate() || (known != nullptr && is_about_as_large(row, *known));
+    return !row.fails_report() || (known != nullptr && is_about_as_large(row, *known));
   };
-  return report.verdict == ReportVerdict::regressed &&
+  return reports_slowdown(report) &&
          std::ranges::all_of(report.problems,
                              [](const Problem& problem) { return problem.step == Step::benchmark; }) &&
          std::ranges::all_of(report.rows, is_covered);
@@ -59,7 +59,7 @@ std::vector<Row> regressions_of(const store::Database& database, store::Id repos
       const auto report = job.run && job.testbed == testbed
                               ? store::load_report(database, repository, *job.run)
                               : std::nullopt;
-      if (report) std::ranges::copy_if(report->rows, std::back_inserter(rows), &Row::breaks_gate);
+      if (report) std::ranges::copy_if(report->rows, std::back_inserter(rows), &Row::fails_report);
     }
   }
   return rows;

@@ -9,7 +9,7 @@
 #include "jobs/job_facts.hpp"
 #include "jobs/job_spec.hpp"
 #include "jobs/slurm.hpp"
-#include "reporting/render/report_wording.hpp"
+#include "reporting/render/headline.hpp"
 #include "reporting/store/outbox_tasks.hpp"
 #include "reporting/store/runs.hpp"
 #include "verdict/judge/conclusion.hpp"
@@ -113,7 +113,7 @@ Report Worker::measure(const store::Job& job) {
   told_at_ = std::chrono::steady_clock::now();
   Problem ending = launcher_->run(job, [&] { watch(job); });
   // A service manager stops the job together with the server.
-  if (interrupt_signal() != 0) throw Interrupted();
+  throw_if_interrupted();
   auto report = report_in(folder, job);
   return report ? std::move(*report) : failure_of(job, std::move(ending));
 }

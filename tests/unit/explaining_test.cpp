@@ -1,3 +1,4 @@
+#include "reporting/render/commands.hpp"
 #include "reporting/render/render.hpp"
 #include "samples.hpp"
 #include "verdict/judge/bisect_search.hpp"
@@ -93,7 +94,8 @@ TEST(BisectSearch, LeavesABrokenStretchAndGivesUpOnNoise) {
 
 TEST(BisectSearch, ANoisyCommitGoesToTheEndThatItsIntervalAllows) {
   const auto speed = [](Interval interval, Better better, double at_bad_end) {
-    const Row row{.metric = Metric("", better), .status = {Status::ok, Status::ok}, .ratio = 1, .interval = interval};
+    const Row row{
+        .metric = Metric("", better), .status = {Status::ok, Status::ok}, .ratio = 1, .interval = interval};
     return judge_probe({.rows = {row}}, std::vector<Suspect>{{.ratio = at_bad_end}}).speed;
   };
   EXPECT_EQ(speed({0.95, 1.05}, Better::lower, 1.5), Speed::fast);

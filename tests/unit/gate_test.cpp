@@ -4,8 +4,8 @@
 #include <rapidcheck.h>
 
 #include "reporting/forge/check.hpp"
+#include "reporting/render/headline.hpp"
 #include "reporting/render/report_formats.hpp"
-#include "reporting/render/report_wording.hpp"
 #include "simulated_suite.hpp"
 #include "verdict/judge/conclusion.hpp"
 #include "verdict/judge/unpaired.hpp"
@@ -83,7 +83,7 @@ TEST(Gate, NorDoesItInFilesThatWereMeasuredElsewhere) {
     }
     Report report{.rows = judge_unpaired(sides, {}, {})};
     conclude(report, {});
-    RC_ASSERT(report.verdict == ReportVerdict::regressed || report.verdict == ReportVerdict::incomplete);
+    RC_ASSERT(!report.passed || report.verdict == ReportVerdict::incomplete);
   }));
 }
 
@@ -118,7 +118,9 @@ TEST(Gate, MoreRoundsDoNotHideATenfoldSlowdown) {
 TEST(Gate, ARowThatLooksMuchSlowerIsNamedWithoutUnfoldingAnything) {
   const Report report = report_of([](Side side, int round) {
     const double luck = side == Side::previous ? 1 : round % 2 == 0 ? 81e3 : 1e-3;
-    return std::vector{result("calm", 501), result("steady", 701), result("wild", 901 * luck)};
+    // Its slow processes cost as much on one side as on the other.
+    const double level = round % 2 == 0 ? 1 : 81e3;
+    return std::vector{result("calm", 501), result("steady", 701), result("wild", 901.5 * level * luck)};
   });
   EXPECT_EQ(report.verdict, ReportVerdict::incomplete);
   EXPECT_EQ(headline(report), "incomplete, 1 of 3 could not be decided, and looks 9× slower");
@@ -132,7 +134,7 @@ TEST(Gate, ALittleNoiseIsAFootnote) {
   suite.benchmarks[0].noise = 0.08;
   const Report report = report_of(suite);
   EXPECT_EQ(row_named(report.rows, "0").verdict, Verdict::inconclusive);
-  EXPECT_EQ(headline(report), "no change in 10 benchmarks");
+  EXPECT_EQ(headline(report), "no change in 9 benchmarks; 1 too noisy to tell");
 }
 
 TEST(Gate, TheLastOfTheBudgetGoesToWhatCouldHideMuch) {

@@ -88,10 +88,9 @@ TEST(Paired, TooMuchNoiseIsInconclusiveAndSaysWhatItCouldHide) {
   EXPECT_THAT(report_to_json({.rows = {row}}), HasSubstr("could_hide"));
 }
 
-TEST(Paired, AnExactMetricIsDecidedAtTheFirstLook) {
+TEST(Paired, AnExactMetricIsDecidedAtItsThreshold) {
   const Row row = replay({{1000}, {1030}}, "B");
   EXPECT_EQ(row.verdict, Verdict::regressed);
-  EXPECT_EQ(row.samples.current.size(), 4U);
   EXPECT_EQ(row.value.current, 1030);
   EXPECT_EQ(replay({{1000}, {1020}}, "B").verdict, Verdict::unchanged);
   EXPECT_EQ(replay({{0}, {0}}, "B").verdict, Verdict::unchanged);
@@ -153,7 +152,7 @@ TEST(Paired, FailAtReportsASmallRegressionWithoutGatingIt) {
 }
 
 TEST(Calibration, PromisesAChangeThatIsThenFound) {
-  PairedTrial trial({}, 1, 32, false);
+  PairedTrial trial({}, 1, {32, Seconds::max(), false});
   const Recording quiet = noisy_recording(1, 1, 0.03);
   const Recording loud = noisy_recording(2, 1, 0.3);
   for (std::size_t round = 0; round < 32; ++round) {

@@ -2,7 +2,9 @@
 
 #include "core/util/text.hpp"
 #include "reporting/forge/github.hpp"
+#include "reporting/render/commands.hpp"
 #include "reporting/render/figures.hpp"
+#include "reporting/render/headline.hpp"
 #include "reporting/render/report_wording.hpp"
 #include "reporting/render/row_table.hpp"
 #include "samples.hpp"

@@ -39,13 +39,70 @@ TEST(Scheduler, KeepsItsLimitsAndLosesNoBenchmark) {
   }));
 }
 
-TEST(Scheduler, EachSideGoesFirstOnceInEveryTwoRounds) {
-  EXPECT_TRUE(rc::check([](std::uint64_t seed) {
-    SimulatedSuite suite = any_suite(seed);
-    suite.run();
-    for (std::size_t round = 1; round < suite.requests.size(); round += 2)
-      RC_ASSERT(suite.requests[round].order[0] != suite.requests[round - 1].order[0]);
-  }));
+TEST(Scheduler, TheFirstRoundIsCutShortButItsRepeatIsNot) {
+  SimulatedSuite suite{{{"same"}}};
+  suite.mishap = [](std::size_t round, const RoundRequest& /*request*/, RoundOutcome& outcome) {
+    if (round == 0) outcome.sides.current = {.failure = {{"the program hung"}}};
+  };
+  EXPECT_EQ(suite.run().rows.at(0).verdict, Verdict::unchanged);
+  EXPECT_EQ(suite.requests.at(0).order[0], Side::previous);
+  HangLimit first = suite.requests.at(0).hang_limit;
+  EXPECT_EQ(first.timeout(), suite.plan.suite.budget);
+  first.longest = 1s;
+  EXPECT_EQ(first.timeout(), 1min);
+  EXPECT_GT(suite.requests.at(1).hang_limit.timeout(), suite.plan.suite.run_timeout);
+  EXPECT_EQ(suite.requests.at(2).hang_limit.timeout(), 1min);
+}
+
+TEST(Scheduler, ABenchmarkThatHangsIsFoundHoweverSmallTheBudget) {
+  SimulatedSuite suite;
+  for (int i = 0; i < 100; ++i) suite.benchmarks.push_back({std::to_string(i)});
+  suite.benchmarks[41].crashes_on = Side::current;
+  suite.plan.suite.budget = 30s;
+  suite.mishap = [](std::size_t /*round*/, const RoundRequest& /*request*/, RoundOutcome& outcome) {
+    if (outcome.sides.current.failure) outcome.elapsed += 1min;
+  };
+  const auto rows = suite.run().rows;
+  EXPECT_EQ(row_named(rows, "41").verdict, Verdict::failed);
+  EXPECT_EQ(std::ranges::count(rows, Verdict::unchanged, &Row::verdict), 99);
+}
+
+TEST(Scheduler, ACrashOfANewBenchmarkThatWasNeverNamedCostsNoOtherRow) {
+  for (const auto& benchmarks :
+       {std::vector<SimulatedBenchmark>{{"old"}}, std::vector<SimulatedBenchmark>{{"old"}, {"older"}}}) {
+    SimulatedSuite suite{benchmarks};
+    suite.mishap = [&](std::size_t /*round*/, const RoundRequest& request, RoundOutcome& outcome) {
+      if (request.selection) return;
+      outcome.sides.current = {.failure = {{"the program crashed"}}, .may_have_more = true};
+      for (const SimulatedBenchmark& one : benchmarks) outcome.sides.current.selectable.insert(one.name);
+    };
+    const SuiteOutcome outcome = suite.run();
+    EXPECT_EQ(row_named(outcome.rows, "old").verdict, Verdict::unchanged);
+    EXPECT_THAT(outcome.problems.at(0).message, HasSubstr("only this side has"));
+  }
+}
+
+TEST(Scheduler, TheFirstBenchmarkIsNotTakenForSlowBecauseOfTheStartUp) {
+  SimulatedSuite suite{{{"first"}, {"second"}, {"third"}, {"fourth"}}};
+  suite.tells_costs = true;
+  suite.plan.suite.budget = 12s;
+  suite.mishap = [](std::size_t /*round*/, const RoundRequest& /*request*/, RoundOutcome& outcome) {
+    for (const Side side : both_sides) *outcome.sides[side].results.benchmarks.front().cost += 1;
+    outcome.elapsed = outcome.duration += 2s;
+  };
+  const SuiteOutcome outcome = suite.run();
+  EXPECT_EQ(row_named(outcome.rows, "first").verdict, Verdict::unchanged);
+  EXPECT_THAT(outcome.notes, Not(Contains(HasSubstr("Too slow"))));
+}
+
+TEST(Scheduler, AnInterruptKeepsTheRoundsThatWereFinished) {
+  const SimulatedSuite suite{{{"slower", 10}}};
+  Random random;
+  Scheduler scheduler({}, {});
+  for (int round = 0; round < 3; ++round) scheduler.record(suite.play(*scheduler.next_round(), random));
+  scheduler.interrupt();
+  EXPECT_FALSE(scheduler.next_round());
+  EXPECT_EQ(scheduler.conclude().rows.at(0).verdict, Verdict::regressed);
 }
 
 TEST(Scheduler, AProgramThatCannotBeNarrowedIsNeverAskedTo) {

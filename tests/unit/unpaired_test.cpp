@@ -138,7 +138,7 @@ TEST(Conclusion, FollowsTheTableOfVerdicts) {
   const Result b = result("b", 101);
   EXPECT_EQ(judged({a}, {b}).verdict, ReportVerdict::error);
   EXPECT_EQ(judged({a, b}, {a, with_status("b", Status::failed)}).verdict, ReportVerdict::regressed);
-  EXPECT_EQ(judged({a, b}, {a, with_status("b", Status::skipped)}).verdict, ReportVerdict::incomplete);
+  EXPECT_EQ(judged({a, b}, {a, with_status("b", Status::skipped)}).verdict, ReportVerdict::unconfirmed);
   EXPECT_EQ(judged({a}, {a, with_status("b", Status::failed)}).verdict, ReportVerdict::incomplete);
   EXPECT_EQ(judged({a, b}, {a}).verdict, ReportVerdict::incomplete);
   EXPECT_EQ(judged({a}, {result("a", 120)}).verdict, ReportVerdict::incomplete);
@@ -179,14 +179,14 @@ TEST(Renames, CannotLoosenAGate) {
 }
 
 TEST(Renames, AreSuggestedAndThenWork) {
-  const std::vector before{result("array/copy", 1), result("array/sum/1d", 2), result("launch", 3),
+  const std::vector before{result("array/copy", 1), result("array/sum", 2), result("launch", 3),
                            result("scan<int>", 4)};
-  const std::vector after{result("private array/copy", 1), result("private array/sum/1d", 2),
+  const std::vector after{result("private device array/copy", 1), result("private device array/sum", 2),
                           result("launch", 3), result("scan<int32>", 4)};
   const auto suggested = judged(before, after).suggested_renames;
   ASSERT_EQ(suggested.size(), 2U);
   EXPECT_EQ(suggested[0].from, "array/*");
-  EXPECT_EQ(suggested[0].to, "private array/*");
+  EXPECT_EQ(suggested[0].to, "private device array/*");
   Policy advised;
   advised.renames.append(suggested);
   const Report renamed = judged(before, after, advised);

@@ -22,6 +22,7 @@ Result read_python_row(JsonView row) {
     result.counters[std::string(name)] = value.number().value_or(0);
   for (const auto& [axis, value] : row["axes"].members()) result.axes.emplace_back(axis, value.text());
   for (const JsonView alias : row["aliases"].items()) result.aliases.push_back(alias.text());
+  result.mean = row["mean"].number();
   result.cost = row["cost"].number();
   return result;
 }

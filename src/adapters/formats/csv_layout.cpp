@@ -91,6 +91,13 @@ bool is_quantity(const std::string& cell, char separator) {
   return numbers.read(number) || numbers.is_ambiguous(number);
 }
 
+/// Without titles, a value is a bare number, or one with a unit that benchgate knows. Any word at all would
+/// make a row of a sentence such as "25 measurements, 100 runs".
+bool is_untitled_value(const std::string& cell, char separator) {
+  const std::string unit = split_quantity(cell).second;
+  return is_quantity(cell, separator) && (unit.empty() || unit == "%" || direction_of(unit));
+}
+
 /// The line above the row, if it could be its titles.
 std::optional<CsvLayout> layout_above(const Lines& lines, std::size_t row, std::size_t width,
                                       char separator) {
@@ -137,7 +144,12 @@ std::optional<CsvLayout> find_untitled_layout(const Lines& lines) {
       if (lines[i].find(separator) == std::string_view::npos) continue;
       const auto cells = csv_cells(lines[i], separator);
       if (cells.size() < 2 || cells[0].empty()) continue;
-      const auto is_figure = [&](const std::string& cell) { return is_quantity(cell, separator); };
+      const auto is_figure = [&](const std::string& cell) {
+        // A file that starts with its rows may have a unit of its own, if that is one word.
+        const bool is_plain_row = i == 0 && cells.size() == 2 && !is_quantity(cells[0], separator) &&
+                                  cell.find(' ') == cell.rfind(' ');
+        return is_untitled_value(cell, separator) || (is_plain_row && is_quantity(cell, separator));
+      };
       if (std::none_of(cells.begin() + 1, cells.end(), is_figure)) continue;
       auto layout = layout_above(lines, i, cells.size(), separator);
       if (!layout && cells.size() <= 3 && is_figure(cells[1])) layout = CsvLayout{.separator = separator};

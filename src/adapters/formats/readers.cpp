@@ -55,6 +55,7 @@ void normalise_unit(Result& result) {
   result.value *= *scale;
   for (double& sample : result.samples) sample *= *scale;
   if (result.deviation) *result.deviation *= *scale;
+  if (result.mean) *result.mean *= *scale;
 }
 
 std::optional<double> parse_grouped(std::string text) {

@@ -222,6 +222,12 @@ ResultSet read_any(const std::string& text, const ReadOptions& options) {
 
   refuse_if_too_long(text, options);
   results.benchmarks = read_lines(text, options);
+  if (results.benchmarks.empty() && options.tool && allows(options, Tool::csv)) {
+    throw InputError(fmt::format(
+        "it holds no benchmarks in the format of {}: it is no JSON list, and no table either, since no line "
+        "has a name and a number in columns of their own",
+        name_of(*options.tool)));
+  }
   if (results.benchmarks.empty()) {
     throw InputError(options.tool
                          ? fmt::format("it holds no benchmarks in the format of {}", name_of(*options.tool))

@@ -37,7 +37,9 @@ class AbCommand {
   int operator()() const {
     catch_interrupts();
     const Report report = compare_programs(commands_, job_, {suite_, policy_.load()}, ProgressLine().sink());
-    return output_.print(report);
+    const int code = output_.print(report);
+    throw_if_interrupted();
+    return code;
   }
 
  private:

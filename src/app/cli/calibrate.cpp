@@ -30,6 +30,7 @@ class CalibrateCommand {
   int operator()() {
     catch_interrupts();
     const Report report = measure();
+    throw_if_interrupted();
     if (report.verdict == ReportVerdict::error ||
         std::ranges::any_of(report.problems,
                             [](const Problem& problem) { return problem.step != Step::benchmark; })) {

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/lineage.hpp"
+#include "core/system/interrupt.hpp"
 #include "core/util/text.hpp"
 #include "verdict/judge/merge.hpp"
 
@@ -33,6 +34,12 @@ CiEvent CiOutput::event(const std::optional<Git>& git, const Credentials& creden
 
 int CiOutput::finish(Report report, std::vector<Report> parts, const std::string& testbed, CiEvent event,
                      const Credentials& credentials) const {
+  if (interrupt_signal() != 0) {
+    // A cancelled job has often been replaced by a newer one, so it neither comments nor stores.
+    output_.print(report);
+    publish_report(report, event, credentials, {testbed, label_, false});
+    throw Interrupted();
+  }
   // Measuring takes minutes, in which a label or a commit may have come.
   const std::string latest_head = ask_forge_about(event, credentials);
   if (event.is_on_default_branch() && can_be_accepted(report) && !label_.empty())

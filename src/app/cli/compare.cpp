@@ -7,6 +7,7 @@
 #include "app/cli/result_files.hpp"
 #include "verdict/judge/conclusion.hpp"
 #include "verdict/judge/unpaired.hpp"
+#include "verdict/judge/unused_rules.hpp"
 
 namespace benchgate::cli {
 namespace {
@@ -56,6 +57,7 @@ class CompareCommand {
       history = {};
     report.rows = judge_unpaired(sides, history, policy, 1, filters_);
     add_notes(report, testbeds);
+    if (filters_.empty()) note_unused_rules(report, policy);
     conclude(report, policy);
     return output_.print(report);
   }

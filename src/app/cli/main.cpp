@@ -43,7 +43,7 @@ int dispatch(int argc, char** argv) {
   }
   app.footer(
       "Examples:\n  benchgate init\n  benchgate run\n\n"
-      "Exit codes: 0 passed, 1 regressed, 2 bad usage or input, 3 nothing could be measured.");
+      "Exit codes: 0 passed, 1 regressed, 2 bad usage or input, 3 an error or an unconfirmed slowdown.");
   if (!parse_command_line(app, argc, argv)) return 0;
   return actions.at(app.get_subcommands().front())();
 }

@@ -28,6 +28,8 @@ int run_job_folder(const fs::path& folder) {
   } catch (const std::runtime_error& error) {
     report = error_report(job.revision, job.testbed, {.message = error.what()});
   }
+  // The server runs an interrupted job again, so it must find no report.
+  throw_if_interrupted();
   write_file_atomically(folder / job_files::report, report_to_json(report));
   return exit_code(report);
 }
@@ -52,6 +54,7 @@ class RunCommand {
     const fs::path logs = fresh_log_folder(job);
     const Report report = run_job(job, logs, ProgressLine().sink());
     const int code = output_.print(report);
+    throw_if_interrupted();
     if (!report.problems.empty())
       fmt::print(
           stderr,

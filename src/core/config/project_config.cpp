@@ -137,6 +137,7 @@ Project parse_project(std::string_view text, const std::string& file) {
   Project project;
   if (const auto words = root.texts("fail_on")) project.policy.fail_on = read_fail_on(root, *words);
   for (const TomlTable& table : root.tables("suite")) add_suites(table, project);
+  for (const Suite& suite : project.suites) project.policy.suites.push_back(suite.name);
   for (const TomlTable& table : root.tables("rule"))
     project.policy.rules.push_back(read_rule(table, project.warnings));
   for (const TomlTable& table : root.tables("rename")) project.policy.renames.push_back(read_rename(table));

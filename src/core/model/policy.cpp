@@ -9,14 +9,16 @@
 
 namespace benchgate {
 
+bool Rule::applies_to(const BenchmarkId& id) const {
+  return name_matches(suite, id.suite) && name_matches(match, id.name) && name_matches(metric, id.metric);
+}
+
 Gate Policy::gate_for(const BenchmarkId& id) const {
-  Gate gate;
+  Gate gate{.alert_lines = alert_lines};
   std::optional<double> unpaired_threshold;
   for (const Rule* candidate : rules.candidates(id.name)) {
     const Rule& rule = *candidate;
-    if (!name_matches(rule.suite, id.suite) || !name_matches(rule.match, id.name) ||
-        !name_matches(rule.metric, id.metric))
-      continue;
+    if (!rule.applies_to(id)) continue;
     gate.threshold = rule.threshold.value_or(gate.threshold);
     gate.fail_at = rule.fail_at.value_or(gate.fail_at);
     gate.enabled = rule.gate.value_or(gate.enabled);

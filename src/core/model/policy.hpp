@@ -19,10 +19,22 @@ struct Rule {
   std::optional<double> unpaired_threshold;
   std::optional<double> fail_at;
   std::optional<bool> gate;
+
+  bool applies_to(const BenchmarkId& id) const;
 };
 
 /// A slowdown that no pass may hide.
 inline constexpr double large_slowdown = 0.25;
+
+/// Without paired rounds, a change within the noise is "unchanged" up to this size, and "inconclusive" beyond
+/// it.
+inline constexpr double noticeable_change = 0.10;
+
+/// github-action-benchmark's thresholds: how many times worse a result may be. 1.5 is its "150%".
+struct AlertLines {
+  double alert = 2;
+  double fail = 2;
+};
 
 /// What the rules say about one benchmark.
 struct Gate {
@@ -30,6 +42,8 @@ struct Gate {
   double unpaired_threshold = 0.25;
   double fail_at = 0;
   bool enabled = true;
+  /// If set, these give the verdict in place of the thresholds and the evidence.
+  std::optional<AlertLines> alert_lines;
 
   /// What a pass must rule out. A rule that tolerates more than a large slowdown raises it.
   double bound() const { return std::max({large_slowdown, threshold, fail_at}); }
@@ -43,6 +57,9 @@ struct Policy {
   std::vector<ReportVerdict> fail_on{ReportVerdict::regressed, ReportVerdict::error};
   Rules rules;
   Renames renames;
+  std::optional<AlertLines> alert_lines;
+  /// The names of the suites in its file.
+  std::vector<std::string> suites;
 
   /// For each key, the last matching rule wins.
   Gate gate_for(const BenchmarkId& id) const;

@@ -5,7 +5,7 @@
 
 namespace benchgate {
 
-std::optional<double> Row::worsening() const {
+std::optional<double> worsening_of(const Sides<std::optional<double>>& value, const Metric& metric) {
   if (!value.previous || !value.current || *value.previous < 0 || *value.current < 0) return std::nullopt;
   if (value.previous == value.current) return 1;
   return metric.better == Better::lower ? *value.current / *value.previous : *value.previous / *value.current;
@@ -32,7 +32,7 @@ Summary summarise(const Report& report) {
 
 int exit_code(const Report& report) {
   if (report.passed) return 0;
-  return report.verdict == ReportVerdict::error ? 3 : 1;
+  return report.verdict == ReportVerdict::error || report.verdict == ReportVerdict::unconfirmed ? 3 : 1;
 }
 
 }  // namespace benchgate

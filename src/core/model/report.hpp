@@ -25,9 +25,10 @@ constexpr bool is_change(Verdict verdict) {
   return verdict == Verdict::regressed || verdict == Verdict::improved;
 }
 
-enum class ReportVerdict { error, regressed, incomplete, improved, unchanged };
+enum class ReportVerdict { error, regressed, unconfirmed, incomplete, improved, unchanged };
 constexpr auto names_of(ReportVerdict /*tag*/) {
-  return std::to_array<std::string_view>({"error", "regressed", "incomplete", "improved", "unchanged"});
+  return std::to_array<std::string_view>(
+      {"error", "regressed", "unconfirmed", "incomplete", "improved", "unchanged"});
 }
 
 /// The kinds of evidence, strongest first.
@@ -35,6 +36,57 @@ enum class Basis { paired, processes, history, sweep, spread, threshold };
 constexpr auto names_of(Basis /*tag*/) {
   return std::to_array<std::string_view>({"paired", "processes", "history", "sweep", "spread", "threshold"});
 }
+
+/// What is unusual about a row's evidence. report.schema.json says what each means.
+enum class Reason {
+  none,
+  unit_changed,
+  no_ratio,
+  direction_differs,
+  one_tick,
+  too_few_rounds,
+  too_few_pairs,
+  whole_rounds_only,
+  fell_to_zero,
+  uneven_cost,
+  stray_cost,
+  gpu_disturbed,
+  conditions_differ,
+  sometimes_zero,
+  no_lasting_change,
+  step_has_not_lasted,
+  levels_of_change,
+  change_in_history,
+  history_agrees,
+  history_sees_noise,
+  below_alert_line
+};
+constexpr auto names_of(Reason /*tag*/) {
+  return std::to_array<std::string_view>({"none",
+                                          "unit_changed",
+                                          "no_ratio",
+                                          "direction_differs",
+                                          "one_tick",
+                                          "too_few_rounds",
+                                          "too_few_pairs",
+                                          "whole_rounds_only",
+                                          "fell_to_zero",
+                                          "uneven_cost",
+                                          "stray_cost",
+                                          "gpu_disturbed",
+                                          "conditions_differ",
+                                          "sometimes_zero",
+                                          "no_lasting_change",
+                                          "step_has_not_lasted",
+                                          "levels_of_change",
+                                          "change_in_history",
+                                          "history_agrees",
+                                          "history_sees_noise",
+                                          "below_alert_line"});
+}
+
+/// How many times worse the current value is. It is infinite if only one of the two is zero.
+std::optional<double> worsening_of(const Sides<std::optional<double>>& value, const Metric& metric);
 
 /// Bounds on a ratio.
 struct Interval {
@@ -67,13 +119,15 @@ struct Row {
   bool gated = true;
   /// One value per process. With paired evidence, equal indices are one round, and NaN is a gap.
   Sides<std::vector<double>> samples;
+  Reason reason = Reason::none;
+  /// The reason and any failures, in words.
   std::string note;
-  /// It would count as a change, but has too few rounds to rule out a benchmark with two speeds.
-  bool lacks_rounds = false;
-  /// Its history calls it a regression, but the user's alert threshold does not.
-  bool history_disagrees = false;
-  /// The evidence does not rule out a large slowdown. If the row is gated, the report is incomplete.
+  /// It is inconclusive, but would count as a change if it were not for its reason.
+  bool looks_changed = false;
+  /// The evidence does not rule out a large slowdown.
   bool unresolved = false;
+  /// The evidence points at a large slowdown but cannot confirm it, or the row is newly skipped.
+  bool suspected = false;
   Axes axes;
   /// The relative deviation that a side's one file showed.
   Sides<std::optional<double>> noise;
@@ -84,10 +138,12 @@ struct Row {
 
   bool newly_fails() const { return verdict == Verdict::failed && status.previous == Status::ok; }
   bool breaks_gate() const { return gated && (verdict == Verdict::regressed || newly_fails()); }
-  /// An inconclusive row that looks changed.
-  bool is_unconfirmed() const { return lacks_rounds || history_disagrees; }
-  /// How many times worse the current value is. It is infinite if only one of the two is zero.
-  std::optional<double> worsening() const;
+  /// It makes the report unconfirmed.
+  bool blocks_pass() const { return gated && suspected; }
+  bool fails_report() const { return breaks_gate() || blocks_pass(); }
+  /// It makes the report incomplete at best. A regression within `fail_at` is not gated, but its rule is.
+  bool could_hide_much() const { return unresolved && (gated || verdict == Verdict::regressed); }
+  std::optional<double> worsening() const { return worsening_of(value, metric); }
   /// The same, at the bad end of the interval.
   std::optional<double> worst_case() const;
 };
@@ -129,6 +185,18 @@ struct Shard {
   int count = 1;
 };
 
+/// The options that `benchgate run` needs, besides the two commits, to repeat a job.
+struct RunArguments {
+  std::vector<std::string> suites;
+  std::vector<std::string> filters;
+  std::string config;
+  std::optional<double> threshold;
+  std::optional<double> budget_seconds;
+  std::optional<int> max_rounds;
+
+  bool operator==(const RunArguments&) const = default;
+};
+
 struct Report {
   ReportVerdict verdict = ReportVerdict::error;
   /// Whether `fail_on` lets the verdict through.
@@ -148,6 +216,10 @@ struct Report {
   /// The verdicts that would not have passed, so that reports can be merged and gated again.
   std::vector<ReportVerdict> fail_on{ReportVerdict::regressed, ReportVerdict::error};
   Shard shard;
+  /// A signal ended the run, so this holds only the rounds that had finished.
+  bool interrupted = false;
+  /// One for each job whose results are in here.
+  std::vector<RunArguments> arguments;
 };
 
 struct Summary {
@@ -163,7 +235,12 @@ struct Summary {
 
 Summary summarise(const Report& report);
 
-/// 0, 1 for a failed gate, or 3 for an error.
+/// Whether its verdict is a regression, or points at one.
+inline bool reports_slowdown(const Report& report) {
+  return report.verdict == ReportVerdict::regressed || report.verdict == ReportVerdict::unconfirmed;
+}
+
+/// 0, 1 for a failed gate, or 3 for an error or an unconfirmed slowdown.
 int exit_code(const Report& report);
 
 }  // namespace benchgate

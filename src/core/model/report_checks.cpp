@@ -10,8 +10,7 @@ namespace {
 const char* fault_of(const Row& row) {
   const bool has_both = row.value.previous && row.value.current;
   if (!has_valid_name(row)) return "has a name that is empty or too long";
-  if ((row.ratio || is_change(row.verdict) || row.is_unconfirmed()) && !has_both)
-    return "lacks a side's value";
+  if ((row.ratio || is_change(row.verdict) || row.looks_changed) && !has_both) return "lacks a side's value";
   if (row.ratio && (*row.ratio <= 0 || *row.value.previous <= 0 || *row.value.current <= 0))
     return "has a ratio of values that are not positive";
   if (row.interval && (!row.ratio || row.interval->low <= 0 || row.interval->high < row.interval->low))

@@ -76,6 +76,25 @@ GpuRound read_gpu_round(const Json& object) {
   return round;
 }
 
+OrderedJson argument_fields(const RunArguments& arguments) {
+  return {{"suites", arguments.suites},
+          {"filters", arguments.filters},
+          {"config", text_or_null(arguments.config)},
+          {"threshold", number_or_null(arguments.threshold)},
+          {"budget_seconds", number_or_null(arguments.budget_seconds)},
+          {"max_rounds", arguments.max_rounds ? OrderedJson(*arguments.max_rounds) : OrderedJson()}};
+}
+
+RunArguments read_arguments(const Json& object) {
+  const Json& rounds = member(object, "max_rounds");
+  return {object.value("suites", std::vector<std::string>{}),
+          object.value("filters", std::vector<std::string>{}),
+          text_member(object, "config"),
+          number_member(object, "threshold"),
+          number_member(object, "budget_seconds"),
+          rounds.is_number_integer() ? std::optional(rounds.get<int>()) : std::nullopt};
+}
+
 Report read_all_but_rows(const Json& document) {
   require_schema(document, report_schema);
   Report report{
@@ -83,6 +102,8 @@ Report read_all_but_rows(const Json& document) {
       .passed = member(document, "passed") == true,
       .testbed = read_testbed(member(document, "testbed")),
       .revision = {read_revision(member(document, "previous")), read_revision(member(document, "current"))}};
+  report.interrupted = member(document, "interrupted") == true;
+  for (const Json& one : member(document, "arguments")) report.arguments.push_back(read_arguments(one));
   if (document.contains("fail_on")) report.fail_on.clear();
   for (const Json& word : member(document, "fail_on")) {
     if (const auto verdict = enum_named<ReportVerdict>(word.get<std::string>()))
@@ -129,8 +150,10 @@ OrderedJson row_fields(const Row& row) {
   fields["gated"] = row.gated;
   if (!row.previous_name.empty()) fields["previous_name"] = row.previous_name;
   if (row.same_identity) fields["same_identity"] = true;
-  if (row.is_unconfirmed()) fields["unconfirmed"] = true;
+  if (row.looks_changed) fields["unconfirmed"] = true;
   if (row.unresolved) fields["unresolved"] = true;
+  if (row.suspected) fields["suspected"] = true;
+  if (row.reason != Reason::none) fields["reason"] = name_of(row.reason);
   if (!row.note.empty()) fields["note"] = row.note;
   for (const Side side : both_sides) {
     const std::string key(name_of(side));
@@ -152,11 +175,12 @@ Row read_row(const Json& object) {
           .ratio = number_member(object, "ratio"),
           .threshold = number_member(object, "threshold").value_or(0),
           .gated = member(object, "gated") != false,
+          .reason = enum_named<Reason>(text_member(object, "reason")).value_or(Reason::none),
           .note = text_member(object, "note"),
+          .looks_changed = member(object, "unconfirmed") == true,
           .unresolved = member(object, "unresolved") == true,
+          .suspected = member(object, "suspected") == true,
           .same_identity = member(object, "same_identity") == true};
-  (row.basis == Basis::paired ? row.lacks_rounds : row.history_disagrees) =
-      member(object, "unconfirmed") == true;
   if (const auto bounds = read_numbers(member(object, "interval")); bounds.size() == 2) {
     row.interval = {bounds[0], bounds[1], number_member(object, "confidence").value_or(0)};
   }
@@ -188,6 +212,8 @@ std::string report_to_json(const Report& report) {
                        {"suggested_renames", OrderedJson::array()}};
   OrderedJson& fail_on = document["fail_on"] = OrderedJson::array();
   for (const ReportVerdict verdict : report.fail_on) fail_on.push_back(name_of(verdict));
+  if (report.interrupted) document["interrupted"] = true;
+  for (const RunArguments& one : report.arguments) document["arguments"].push_back(argument_fields(one));
   if (report.shard.count > 1)
     document["shard"] = {{"index", report.shard.index}, {"count", report.shard.count}};
   for (const Problem& problem : report.problems) {

@@ -41,6 +41,8 @@ struct Result {
   std::vector<double> samples;
   /// A standard deviation that the file states, in the metric's unit.
   std::optional<double> deviation;
+  /// The plain mean of its calls, from a harness that gives only a robust `value` and no samples.
+  std::optional<double> mean;
   std::map<std::string, double> counters;
   /// Why it was skipped or failed.
   std::string message;

@@ -24,6 +24,10 @@ void sleep_unless_interrupted(std::chrono::milliseconds duration) {
   constexpr std::chrono::milliseconds step(50);
   for (; duration.count() > 0 && received_signal == 0; duration -= step)
     std::this_thread::sleep_for(std::min(step, duration));
+  throw_if_interrupted();
+}
+
+void throw_if_interrupted() {
   if (received_signal != 0) throw Interrupted();
 }
 

@@ -17,6 +17,8 @@ void catch_interrupts();
 /// The signal that arrived, or 0.
 int interrupt_signal();
 
+void throw_if_interrupted();
+
 /// Throws Interrupted.
 void sleep_unless_interrupted(std::chrono::milliseconds duration);
 

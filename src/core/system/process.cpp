@@ -192,7 +192,7 @@ std::string Completion::describe() const {
 }
 
 Completion run_process(const Command& command) {
-  if (interrupt_signal() != 0) throw Interrupted();
+  throw_if_interrupted();
   Pipe output;
   Pipe errors;
   ProcessGroup group(spawn(command, output, errors), command);
@@ -206,7 +206,7 @@ Completion run_process(const Command& command) {
   while (!completion.timed_out_after && !group.leader_ended()) {
     // Closed pipes mean that the exit is probably a moment away.
     collector.collect(collector.open() ? 100 : 1);
-    if (interrupt_signal() != 0) throw Interrupted();
+    throw_if_interrupted();
     const auto now = SteadyClock::now();
     if (command.timeout && now - started > *command.timeout) completion.timed_out_after = command.timeout;
     if (command.on_tick && now - last_tick > std::chrono::milliseconds(200)) {

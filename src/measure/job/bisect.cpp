@@ -116,7 +116,8 @@ class BisectRun {
       record(line_.size() - 1, report);
       return true;
     }
-    const bool failed = report.verdict == ReportVerdict::error || !report.problems.empty() ||
+    const bool failed = report.verdict == ReportVerdict::error ||
+                        report.verdict == ReportVerdict::unconfirmed || !report.problems.empty() ||
                         std::ranges::none_of(report.rows, [](const Row& row) {
                           return row.value.previous && row.value.current;
                         });

@@ -1,11 +1,13 @@
 #include "measure/job/built_programs.hpp"
 
+#include "core/system/interrupt.hpp"
 #include "core/util/error.hpp"
 #include "core/util/text.hpp"
 #include "measure/explain/code_comparison.hpp"
 #include "measure/explain/explainer.hpp"
 #include "measure/runner/suite_runner.hpp"
 #include "verdict/judge/conclusion.hpp"
+#include "verdict/judge/unused_rules.hpp"
 
 namespace benchgate {
 
@@ -24,16 +26,20 @@ Report compare_programs(const Sides<std::string>& commands, const JobSpec& job, 
     heading.revision[side].label = suite.run;
     measured.runners[side] = std::make_unique<SideRunner>(session, suite, side, fs::path());
   }
-  Report report =
-      assemble_report(heading, {measure_suite(session, measured.both(), plan).value()}, job.filters);
+  std::vector<SuiteOutcome> outcomes;
+  run_until_interrupted([&] { outcomes.push_back(measure_suite(session, measured.both(), plan).value()); });
+  Report report = assemble_report(heading, std::move(outcomes), job.filters);
+  if (job.filters.empty()) note_unused_rules(report, plan.policy);
   measured.stop(session.elapsed());
-  conclude(report, plan.policy);
-  if (plan.retire) {
+  run_until_interrupted([&] {
+    if (!plan.retire) return;
     const SuiteBinaries binaries{.searches = {{commands.previous}, {commands.current}}};
     const machine_code::CacheSettings cache = machine_code::users_cache();
     report.machine_code = compare_machine_code(session, {}, machine_code::Scope::anywhere, {binaries}, cache);
     explain_changes(session, std::move(measured), cache, report);
-  }
+  });
+  report.interrupted = interrupt_signal() != 0;
+  conclude(report, plan.policy);
   return report;
 }
 

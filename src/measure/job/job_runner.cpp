@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/system/interrupt.hpp"
 #include "core/util/glob.hpp"
 #include "core/util/text.hpp"
 #include "measure/explain/code_comparison.hpp"
@@ -13,6 +14,7 @@
 #include "measure/runner/suite_runner.hpp"
 #include "measure/workspace/workspace.hpp"
 #include "verdict/judge/conclusion.hpp"
+#include "verdict/judge/unused_rules.hpp"
 
 namespace benchgate {
 namespace {
@@ -48,20 +50,29 @@ class JobRun {
              definition_commit(job)})) {}
 
   Report run() {
-    // Everything is built first, so that no build falls between two measurements.
-    std::vector<BuiltSuite> built = build_all();
     const bool asks_code =
         std::ranges::any_of(plan_.suites, [&](const Suite& suite) { return depends_on_code(suite); });
-    std::vector<CodeDiff> code = asks_code ? compare_code(built) : std::vector<CodeDiff>{};
-    skip_same_code(built, code);
-    std::vector<SuiteOutcome> outcomes(built.size());
-    std::ranges::transform(built, outcomes.begin(), [&](BuiltSuite& suite) { return measure(suite); });
+    std::vector<CodeDiff> code;
+    std::vector<BuiltSuite> built;
+    std::vector<SuiteOutcome> outcomes;
+    run_until_interrupted([&] {
+      // Everything is built first, so that no build falls between two measurements.
+      built = build_all();
+      if (asks_code) code = compare_code(built);
+      skip_same_code(built, code);
+      for (BuiltSuite& suite : built) outcomes.push_back(measure(suite));
+    });
 
     Report report = assemble_report(heading(), std::move(outcomes), job_.filters);
-    // Otherwise last, so that it takes no time from the measurements.
-    if (options_.compares_code) report.machine_code = asks_code ? std::move(code) : compare_code(built);
+    if (job_.filters.empty()) note_unused_rules(report, plan_.policy);
+    run_until_interrupted([&] {
+      // Otherwise last, so that it takes no time from the measurements.
+      if (options_.compares_code) report.machine_code = asks_code ? std::move(code) : compare_code(built);
+      for (MeasuredSuite& suite : measured_)
+        explain_changes(session_, std::move(suite), code_cache(), report);
+    });
+    report.interrupted = interrupt_signal() != 0;
     conclude(report, plan_.policy, empty_reason());
-    for (MeasuredSuite& suite : measured_) explain_changes(session_, std::move(suite), code_cache(), report);
     return report;
   }
 
@@ -133,6 +144,8 @@ class JobRun {
   Report heading() const {
     Report report{
         .testbed = {job_.testbed}, .revision = job_.revision, .notes = plan_.notes, .shard = job_.shard};
+    report.arguments = {{job_.suites, job_.filters, job_.config ? job_.config->name : "", job_.threshold,
+                         job_.budget ? std::optional(job_.budget->count()) : std::nullopt, job_.max_rounds}};
     report.notes.insert(report.notes.end(), job_.notes.begin(), job_.notes.end());
     if (session_.missing_sandbox())
       report.notes.push_back("This ran without a sandbox: " + *session_.missing_sandbox() + '.');
@@ -279,9 +292,11 @@ Report run_job(const JobSpec& job, const fs::path& log_folder, const ProgressSin
 
 Report run_paired_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress,
                       bool compare_code) {
-  return JobRun(job, log_folder, progress,
-                {.always_paired = true, .compares_code = compare_code, .excuses_previous = false})
-      .run();
+  Report report = JobRun(job, log_folder, progress,
+                         {.always_paired = true, .compares_code = compare_code, .excuses_previous = false})
+                      .run();
+  throw_if_interrupted();
+  return report;
 }
 
 Report run_self_comparison(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress) {

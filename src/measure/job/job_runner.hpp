@@ -7,10 +7,12 @@
 namespace benchgate {
 
 /// Builds both sides, measures them, and judges. Failures of the project's commands are in the report.
-/// Throws InputError if the job cannot start.
+/// So is an interrupt, after which the caller should end the program. Throws InputError if the job cannot
+/// start.
 Report run_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress);
 
-/// Measures every suite in pairs, whatever its mode. The machine code is compared only if asked.
+/// Measures every suite in pairs, whatever its mode. The machine code is compared only if asked. Throws
+/// Interrupted.
 Report run_paired_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress,
                       bool compare_code);
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/config/project_config.hpp"
 #include "core/util/error.hpp"
@@ -77,6 +77,30 @@ bool has_same_commands(const std::string& suite, const JobPlan& plan) {
          before->build == after->build && before->run == after->run;
 }
 
+/// The files of both sides: those that only one side has are among the `changed`.
+std::vector<std::string> known_files(const JobSpec& job, const Git& repository,
+                                     const std::vector<std::string>& changed) {
+  std::vector<std::string> files = changed;
+  for (const auto& [path, file] : files_at(repository, job.revision.current.commit, job.submodules))
+    files.push_back(path);
+  return files;
+}
+
+/// Names the patterns that match no file. If none matches one, they cannot be what their author meant.
+bool has_usable_paths(const Suite& suite, const std::vector<std::string>& files, JobPlan& plan) {
+  std::vector<std::string> unmatched;
+  for (const std::string& pattern : suite.paths) {
+    if (!first_match({pattern}, files)) unmatched.push_back('"' + printable(pattern) + '"');
+  }
+  const bool is_usable = unmatched.size() < suite.paths.size();
+  if (!unmatched.empty()) {
+    plan.notes.push_back(fmt::format("In the paths of {}, no file matches {}.{}", suite.name,
+                                     abbreviate(fmt::to_string(fmt::join(unmatched, " or ")), 500),
+                                     is_usable ? "" : " So the suite is measured for every change."));
+  }
+  return is_usable;
+}
+
 void choose_suites(const JobSpec& job, const Git& repository, const std::vector<Suite>& offered,
                    JobPlan& plan) {
   check_suite_patterns(job, offered);
@@ -90,6 +114,9 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
                                : differing_files(files_at(repository, previous.commit, job.submodules),
                                                  files_at(repository, current.commit, job.submodules));
   }
+  const bool any_has_paths =
+      std::ranges::any_of(offered, [](const Suite& suite) { return !suite.paths.empty(); });
+  const auto files = any_has_paths ? known_files(job, repository, changed) : std::vector<std::string>{};
   bool skipped_by_paths = false;
   for (Suite suite : offered) {
     if (job.suites.empty() ? !suite.runs_by_default() : !name_selected(job.suites, suite.name)) continue;
@@ -98,8 +125,8 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
         plan.projects.current.find_suite(suite.name) == nullptr) {
       continue;
     }
-    if (job.suites.empty() && has_difference && !suite.paths.empty() && !first_match(suite.paths, changed) &&
-        has_same_commands(suite.name, plan)) {
+    if (has_usable_paths(suite, files, plan) && job.suites.empty() && has_difference &&
+        !first_match(suite.paths, changed) && has_same_commands(suite.name, plan)) {
       skipped_by_paths = true;
       continue;
     }

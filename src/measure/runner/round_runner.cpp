@@ -1,21 +1,26 @@
 #include "measure/runner/round_runner.hpp"
 
+#include <algorithm>
+
 namespace benchgate {
 
 RoundOutcome run_round(const Session& session, GpuWatch& watch, Sides<SideRunner*> runners,
                        const RoundRequest& request) {
   const Seconds started = session.elapsed();
   RoundOutcome outcome;
+  HangLimit limit = request.hang_limit;
   const auto run_side = [&](Side side) {
     if (runners[side] == nullptr || outcome.out_of_time || request.only.value_or(side) != side) return;
     const Seconds side_started = session.elapsed();
     try {
-      outcome.sides[side] = runners[side]->run(request.selection, request.timeout);
+      outcome.sides[side] = runners[side]->run(request.selection, limit.timeout());
     } catch (const CommandFailure& failure) {
       outcome.out_of_time = {failure.what(), failure.log()};
     }
     outcome.sides[side].duration = session.elapsed() - side_started;
     outcome.duration += outcome.sides[side].duration;
+    if (!outcome.sides[side].failure && !outcome.sides[side].missed_selection)
+      limit.longest = std::max(limit.longest, outcome.sides[side].duration);
   };
   // Both sides' parents import together, and before either side is timed.
   for (const auto step : {&SideRunner::start_parents, &SideRunner::wait_for_parents}) {
@@ -30,6 +35,7 @@ RoundOutcome run_round(const Session& session, GpuWatch& watch, Sides<SideRunner
     try {
       outcome.sides[side].selectable =
           runners[side]->selectable(runners[side == Side::current ? Side::previous : Side::current]);
+      outcome.sides[side].may_have_more = runners[side]->borrows_names();
     } catch (const CommandFailure& failure) {
       outcome.out_of_time = {failure.what(), failure.log()};
     }

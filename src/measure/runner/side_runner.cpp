@@ -305,8 +305,8 @@ SideOutcome SideRunner::run_narrowed(const std::set<std::string>& names) {
   return missing.empty() ? merged : SideOutcome{.missed_selection = true};
 }
 
-SideOutcome SideRunner::run(const Selection& selection, std::optional<Seconds> timeout) {
-  timeout_ = std::min(timeout.value_or(suite_.run_timeout), suite_.run_timeout);
+SideOutcome SideRunner::run(const Selection& selection, Seconds timeout) {
+  timeout_ = std::min(timeout, suite_.run_timeout);
   return selection ? run_narrowed(*selection) : measure(driver_->whole(program_, flags_), std::nullopt);
 }
 

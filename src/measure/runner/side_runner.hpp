@@ -54,6 +54,7 @@ class SideRunner {
   /// The benchmarks that it could be asked to run. A program that has never got to the end of a run is asked
   /// for a list, or else is taken to have those of the `other` side, which may be null. Throws as `ask` does.
   std::set<std::string> selectable(const SideRunner* other);
+  bool borrows_names() const { return !borrowed_.empty(); }
 
   /// Has a program that compiles its kernels as it runs do that now. Throws as `ask` does.
   void warm_up(const Selection& selection);
@@ -65,7 +66,7 @@ class SideRunner {
   std::string fork_obstacle() const { return parents_ ? parents_->obstacle() : ""; }
 
   /// The results may hold more than the selection. Throws CommandFailure if the job is out of time.
-  SideOutcome run(const Selection& selection, std::optional<Seconds> timeout);
+  SideOutcome run(const Selection& selection, Seconds timeout);
 
  private:
   ProcessRecipe recipe_for(const Launch& launch) const;

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "core/system/interrupt.hpp"
 #include "core/util/error.hpp"
 #include "core/util/text.hpp"
 #include "measure/runner/round_runner.hpp"
@@ -101,13 +102,19 @@ std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> r
 
   GpuWatch watch(session);
   Scheduler scheduler(plan, std::move(setup));
-  while (const auto& request = scheduler.next_round()) {
-    session.report_progress(stage + ": " + scheduler.progress());
-    scheduler.record(run_round(session, watch, runners, *request));
+  Testbed testbed;
+  try {
+    while (const auto& request = scheduler.next_round()) {
+      session.report_progress(stage + ": " + scheduler.progress());
+      scheduler.record(run_round(session, watch, runners, *request));
+    }
+    testbed = scheduler.testbed();
+    watch.complete(testbed);
+  } catch (const Interrupted&) {
+    if (scheduler.next_round()) scheduler.interrupt();
+    testbed = scheduler.testbed();
   }
 
-  Testbed testbed = scheduler.testbed();
-  watch.complete(testbed);
   const bool new_epoch = resampled || testbed.starts_epoch_after(history.testbed);
   if (history_stands_in && new_epoch) return std::nullopt;
   SuiteOutcome outcome =
@@ -126,6 +133,15 @@ bool history_has_previous(const History& history, const std::string& suite, cons
          !history.results_at(history.commits.size() - 1, suite).benchmarks.empty();
 }
 
+void run_until_interrupted(const std::function<void()>& step) {
+  try {
+    if (interrupt_signal() == 0) step();
+  } catch (const Interrupted&) {
+    // The signal stays recorded, and whoever writes the report ends the program.
+    return;
+  }
+}
+
 Report assemble_report(Report heading, std::vector<SuiteOutcome> suites,
                        const std::vector<std::string>& filters) {
   Report report = std::move(heading);
@@ -139,7 +155,10 @@ Report assemble_report(Report heading, std::vector<SuiteOutcome> suites,
       report.testbed = {report.testbed.name, suite.testbed.device, suite.testbed.driver,
                         suite.testbed.toolkit};
   }
-  if (filters.empty() || suites.empty() || !report.rows.empty() || !report.problems.empty()) return report;
+  report.interrupted = interrupt_signal() != 0;
+  if (filters.empty() || suites.empty() || report.interrupted || !report.rows.empty() ||
+      !report.problems.empty())
+    return report;
   throw InputError(
       fmt::format(R"(no benchmark matches "{}"; a pattern must match the whole name, as in "*{}*")",
                   printable(filters.front()), printable(filters.front())));

@@ -50,38 +50,7 @@ Table probe_table(const Bisection& bisection) {
   return table;
 }
 
-/// An option whose pattern matches the name, and is one line of text whatever the name holds.
-std::string pattern_option(std::string_view option, const std::string& name) {
-  std::string pattern = escape_glob(name);
-  if (printable(pattern) != pattern)
-    std::ranges::replace_if(pattern, [](char c) { return c < ' ' || c > '~'; }, '?');
-  return fmt::format(" {}{}{}", option, pattern.starts_with('-') ? '=' : ' ', shell_quote(pattern));
-}
-
 }  // namespace
-
-std::string bisect_command(const Report& report) {
-  constexpr std::size_t enough_bytes = 600;
-  const auto& [previous, current] = report.revision;
-  std::vector<const Row*> rows;
-  for (const Row& row : report.rows) {
-    if (row.verdict == Verdict::regressed && row.ratio) rows.push_back(&row);
-  }
-  if (rows.empty() || !is_commit_id(previous.commit) || !is_commit_id(current.commit) || current.modified)
-    return {};
-  std::ranges::stable_sort(rows, std::greater{},
-                           [](const Row* row) { return std::abs(std::log(*row->ratio)); });
-  std::set<std::string> given;
-  std::string options;
-  for (const Row* row : rows) {
-    if (options.size() > enough_bytes) break;
-    for (const std::string& option : {row->id.suite.empty() ? "" : pattern_option("--suite", row->id.suite),
-                                      pattern_option("--filter", row->id.name)}) {
-      if (given.insert(option).second) options += option;
-    }
-  }
-  return fmt::format("benchgate bisect {} {}{}", previous.commit, current.commit, options);
-}
 
 std::string render_bisection(const Bisection& bisection, const RenderOptions& options) {
   if (options.format == Format::json) return bisection_to_json(bisection);

@@ -7,6 +7,7 @@
 #include "core/model/explanation.hpp"
 #include "core/util/text.hpp"
 #include "reporting/render/figures.hpp"
+#include "reporting/render/headline.hpp"
 #include "reporting/render/report_formats.hpp"
 #include "reporting/render/report_wording.hpp"
 #include "reporting/render/xml_text.hpp"
@@ -78,7 +79,7 @@ std::string junit_report(const Report& report) {
   bool has_failure = false;
   for (const Row& row : report.rows) {
     const bool breaks = row.verdict == Verdict::regressed || row.newly_fails();
-    const bool fails = breaks && row.gated && !report.passed;
+    const bool fails = row.fails_report() && !report.passed;
     // Only what was measured, and could hide no large slowdown, passes.
     const bool passes = !breaks && row.verdict != Verdict::failed && row.value.previous &&
                         row.value.current && !row.unresolved;
@@ -86,7 +87,8 @@ std::string junit_report(const Report& report) {
                fails    ? "failure"
                : passes ? nullptr
                         : "skipped",
-               row_sentence(row), row.explanation ? row.explanation->text : "");
+               row.blocks_pass() ? suspicion_sentence(row) + "; " + row_sentence(row) : row_sentence(row),
+               row.explanation ? row.explanation->text : "");
     has_failure = has_failure || fails;
   }
   for (const Problem& problem : report.problems) {

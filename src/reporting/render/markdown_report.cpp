@@ -5,6 +5,8 @@
 
 #include "core/util/text.hpp"
 #include "reporting/render/code_wording.hpp"
+#include "reporting/render/commands.hpp"
+#include "reporting/render/headline.hpp"
 #include "reporting/render/markdown_text.hpp"
 #include "reporting/render/report_formats.hpp"
 #include "reporting/render/report_wording.hpp"
@@ -16,7 +18,7 @@ namespace benchgate {
 namespace {
 
 std::string opening(const Report& report, const RenderOptions& options) {
-  std::string text = fmt::format("### benchgate: {}\nCurrent {}, previous {}", headline(report),
+  std::string text = fmt::format("### benchgate: {}\nCurrent {}, previous {}", inert_text(headline(report)),
                                  code_span(revision_name(report.revision.current)),
                                  code_span(revision_name(report.revision.previous)));
   for (const std::string& phrase : context_phrases(report)) text += " · " + inert_text(phrase);
@@ -80,10 +82,10 @@ std::string closing(const Report& report, const RenderOptions& options) {
   if (previous.commit.empty() || current.commit.empty() || current.modified || previous.modified ||
       !options.reproducible)
     return {};
-  std::string body = code_block(fmt::format("benchgate run {} {}", previous.commit, current.commit), "sh");
+  std::string body = code_block(run_commands(report), "sh");
   if (!options.stored_at.empty() && options.page.empty())
     body += fmt::format("\nThe server has the whole report at {}.\n", code_span(options.stored_at));
-  if (options.accepting_label.empty() || report.passed || report.verdict != ReportVerdict::regressed)
+  if (options.accepting_label.empty() || report.passed || !reports_slowdown(report))
     return folded("Reproduce locally", body);
   return folded(
       "Reproduce locally, or accept this",
@@ -96,7 +98,7 @@ std::string closing(const Report& report, const RenderOptions& options) {
 }  // namespace
 
 std::string closing_remarks(const Report& report) {
-  return fmt::format("\nbenchgate: {}. {}\n{}{}", headline(report),
+  return fmt::format("\nbenchgate: {}. {}\n{}{}", inert_text(headline(report)),
                      fmt::join(evidence_sentences(report), " "), problem_section(report, std::string::npos),
                      remark_section(report, std::string::npos));
 }

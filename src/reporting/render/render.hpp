@@ -48,8 +48,4 @@ std::string render_bisection(const Bisection& bisection, const RenderOptions& op
 /// `all_rows` adds the identical kernels, and `with_diffs` the instructions of the changed ones.
 std::string render_code_diff(const CodeDiff& diff, const RenderOptions& options, bool with_diffs);
 
-/// The line for sh that finds the commit behind a report's largest regressions. Empty if there are none, or
-/// if its sides are not two commits.
-std::string bisect_command(const Report& report);
-
 }  // namespace benchgate

@@ -5,17 +5,10 @@
 #include <vector>
 
 #include "core/model/report.hpp"
-#include "reporting/render/terminal_text.hpp"
 
 // What a report says, as plain text, whichever format shows it.
 
 namespace benchgate {
-
-/// The answer: "1 regression in 77 benchmarks".
-std::string headline(const Report& report);
-
-/// The headline's colour: bad, caution or good. A regression that the gate lets through is never good.
-Tone report_tone(const Report& report);
 
 std::string revision_name(const Revision& revision);
 

@@ -15,6 +15,7 @@ namespace {
 
 std::string row_label(const Row& row) {
   const bool is_time = row.metric.is_time();
+  if (row.suspected && row.verdict == Verdict::inconclusive) return "unconfirmed";
   switch (row.verdict) {
     case Verdict::regressed:
       return is_time ? "slower" : "worse";
@@ -26,6 +27,7 @@ std::string row_label(const Row& row) {
 }
 
 Tone row_tone(const Row& row) {
+  if (row.blocks_pass()) return Tone::bad;
   switch (row.verdict) {
     case Verdict::failed:
     case Verdict::regressed:
@@ -44,12 +46,10 @@ std::string row_note(const Row& row, bool mixed_evidence) {
   if (row.verdict == Verdict::failed && row.status.previous == Status::failed)
     parts.emplace_back("failed before too");
   if (!row.previous_name.empty() && !row.same_identity) parts.push_back("was " + row.previous_name);
-  if (!row.gated && (row.verdict == Verdict::regressed || row.verdict == Verdict::failed)) {
+  if (!row.gated && (row.verdict == Verdict::regressed || row.verdict == Verdict::failed || row.suspected)) {
     parts.emplace_back("does not fail the check");
   }
-  if (row.lacks_rounds) {
-    parts.emplace_back("looks changed, but needs more rounds to be sure");
-  } else if (row.verdict == Verdict::inconclusive && row.interval) {
+  if (row.verdict == Verdict::inconclusive && row.interval && row.reason != Reason::too_few_rounds) {
     const double reach = row.interval->reach();
     parts.push_back("could hide " +
                     (reach < 1 ? format_percentage(reach) : fmt::format("a factor of {:.2g}", 1 + reach)));
@@ -68,6 +68,8 @@ Table row_table(const Report& report, const std::function<bool(const Row&)>& cho
   std::ranges::stable_sort(rows, {}, [](const Row* row) {
     const bool changed = is_change(row->verdict);
     // What may be a large slowdown comes right after the regressions.
+    if (row->suspected)
+      return std::pair(Verdict::improved, -1e18 * std::min(1e9, row->worsening().value_or(1)));
     if (row->unresolved)
       return std::pair(std::min(row->verdict, Verdict::improved), -1e9 - row->worsening().value_or(1));
     return std::pair(row->verdict, changed ? -std::abs(std::log(row->ratio.value_or(INFINITY))) : 0);

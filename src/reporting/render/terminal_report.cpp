@@ -4,6 +4,8 @@
 
 #include "core/util/text.hpp"
 #include "reporting/render/code_wording.hpp"
+#include "reporting/render/commands.hpp"
+#include "reporting/render/headline.hpp"
 #include "reporting/render/report_formats.hpp"
 #include "reporting/render/report_wording.hpp"
 #include "reporting/render/row_table.hpp"
@@ -14,12 +16,6 @@ namespace benchgate {
 namespace {
 
 constexpr std::size_t screenful = 30;
-
-Tone headline_tone(const Report& report) {
-  constexpr std::array tones{Tone::bad, Tone::bad, Tone::caution, Tone::good, Tone::good};
-  if (report.passed && summarise(report)[Verdict::regressed] > 0) return Tone::caution;
-  return tones[static_cast<std::size_t>(report.verdict)];
-}
 
 std::string indented(const std::string& lines) {
   std::string text;
@@ -36,7 +32,7 @@ std::string terminal_report(const Report& report, const RenderOptions& options) 
   context.insert(context.begin(),
                  fmt::format("Current {}, previous {}", revision_name(report.revision.current),
                              revision_name(report.revision.previous)));
-  std::string text = style.paint(headline_tone(report),
+  std::string text = style.paint(report_tone(report),
                                  style.paint(Tone::strong, style.wrap("benchgate: " + headline(report))));
   text += '\n' + style.wrap(fmt::format("{}", fmt::join(context, " · "))) + '\n';
 

@@ -4,6 +4,7 @@
 
 #include "core/model/json_fields.hpp"
 #include "reporting/render/code_wording.hpp"
+#include "reporting/render/headline.hpp"
 #include "reporting/render/report_wording.hpp"
 #include "reporting/render/sweeps.hpp"
 #include "reporting/render/why_wording.hpp"

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "verdict/judge/paired.hpp"
 #include "verdict/stats/distributions.hpp"
 #include "verdict/stats/estimate.hpp"
+#include "verdict/stats/robust.hpp"
 #include "verdict/stats/sequential_test.hpp"
 
 namespace benchgate {
@@ -17,7 +17,7 @@ Sensitivity sensitivity_of(const Row& row, std::size_t benchmarks) {
                      .value = row.value.current,
                      .threshold = row.threshold,
                      .note = row.note};
-  const std::vector<double> changes = round_changes(row);
+  const std::vector<double> changes = stats::log_ratios(row.samples.previous, row.samples.current);
   if (changes.size() < 2 || !row.interval) {
     if (result.note.empty()) result.note = "too few rounds fitted the budget";
     return result;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "verdict/judge/decide.hpp"
 #include "verdict/stats/change_points.hpp"
 
 namespace benchgate {
@@ -56,9 +57,12 @@ class StretchSearch {
   Change change_for(const stats::Shift& shift, std::span<const std::size_t> positions) const {
     const Sides<double> level{series_.values[positions[shift.before]],
                               series_.values[positions[shift.after]]};
-    const bool worse = (level.current > level.previous) == (series_.metric.better == Better::lower);
+    const Evidence evidence{.metric = series_.metric,
+                            .status = {Status::ok, Status::ok},
+                            .value = {level.previous, level.current},
+                            .is_established = true};
     return {.id = series_.id,
-            .verdict = worse ? Verdict::regressed : Verdict::improved,
+            .verdict = decide(evidence, {}).verdict,
             .kind = shift.gradual ? ChangeKind::creep : ChangeKind::step,
             .commit = {history_.commits[positions[shift.from]], history_.commits[positions[shift.to]]},
             .position = {positions[shift.from], positions[shift.to]},

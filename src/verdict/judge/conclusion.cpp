@@ -10,7 +10,7 @@ namespace {
 bool leaves_gap(const Row& row) {
   const bool newly_skipped = row.verdict == Verdict::skipped && row.status.previous == Status::ok;
   return row.verdict == Verdict::removed || row.verdict == Verdict::failed || newly_skipped ||
-         row.status.previous == Status::failed || row.is_unconfirmed() || (row.gated && row.unresolved);
+         row.status.previous == Status::failed || row.looks_changed || row.could_hide_much();
 }
 
 bool was_compared(const Row& row) {
@@ -18,9 +18,9 @@ bool was_compared(const Row& row) {
 }
 
 bool could_not_measure(const Report& report) {
-  return std::ranges::any_of(report.problems, [](const Problem& problem) {
-    return problem.side != Side::previous && problem.step != Step::benchmark;
-  });
+  return report.interrupted || std::ranges::any_of(report.problems, [](const Problem& problem) {
+           return problem.side != Side::previous && problem.step != Step::benchmark;
+         });
 }
 
 ReportVerdict overall_verdict(const Report& report, EmptyReason empty_reason) {
@@ -30,6 +30,7 @@ ReportVerdict overall_verdict(const Report& report, EmptyReason empty_reason) {
 
   if (any(&Row::breaks_gate)) return ReportVerdict::regressed;
   if (could_not_measure(report)) return ReportVerdict::error;
+  if (any(&Row::blocks_pass)) return ReportVerdict::unconfirmed;
   if (compared == 0) {
     if (empty_reason == EmptyReason::nothing_to_run) return ReportVerdict::unchanged;
     // A change that repairs a broken base must be able to pass.
@@ -52,8 +53,12 @@ bool passes_gate(const Report& report, const Policy& policy) {
   const auto fails_on = [&](ReportVerdict verdict) {
     return std::ranges::find(policy.fail_on, verdict) != policy.fail_on.end();
   };
-  // A regression that is let through must not carry a broken build with it.
-  return !fails_on(report.verdict) && !(could_not_measure(report) && fails_on(ReportVerdict::error));
+  // Whoever fails on an error or on a gap in the evidence wants to fail on a gap that points at a slowdown.
+  const bool fails_unconfirmed = fails_on(ReportVerdict::unconfirmed) || fails_on(ReportVerdict::error) ||
+                                 fails_on(ReportVerdict::incomplete);
+  // A regression that is let through must not carry a broken build or a suspected slowdown with it.
+  return !fails_on(report.verdict) && !(could_not_measure(report) && fails_on(ReportVerdict::error)) &&
+         !(fails_unconfirmed && std::ranges::any_of(report.rows, &Row::blocks_pass));
 }
 
 void conclude(Report& report, const Policy& policy, EmptyReason empty_reason) {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "verdict/judge/rows.hpp"
+#include "verdict/judge/decide.hpp"
 
 namespace benchgate {
 namespace {
@@ -17,23 +17,17 @@ int direction_of(Sides<double> level, double threshold) {
   return !differs ? 0 : current > previous ? 1 : -1;
 }
 
-void leave_unconfirmed(Row& row, const Gate& gate, std::string note) {
-  row.verdict = Verdict::inconclusive;
-  row.history_disagrees = true;
-  row.unresolved = row.worsening().value_or(1) > 1 + gate.bound();
-  row.note = std::move(note);
-}
-
-void take_levels(Row& row, Sides<double> level) {
-  if (*row.value.previous == level.previous && *row.value.current == level.current) return;
-  row.value = {level.previous, level.current};
-  row.ratio = Change{.level = level}.ratio();
-  row.interval.reset();
+void take_levels(Evidence& evidence, Sides<double> level) {
+  if (*evidence.value.previous == level.previous && *evidence.value.current == level.current) return;
+  evidence.value = {level.previous, level.current};
+  evidence.has_ratio = level.previous > 0 && level.current > 0;
+  evidence.confirming.reset();
+  evidence.plausible.reset();
 }
 
 /// `between` are the row's changes that lie wholly between its two commits, oldest first.
-void follow_changes(Row& row, std::span<const Change* const> between, Sides<std::size_t> position,
-                    const Gate& gate) {
+void follow_changes(Draft& draft, std::span<const Change* const> between, Sides<std::size_t> position) {
+  Evidence& evidence = draft.evidence;
   const bool is_backwards = position.previous > position.current;
   Sides<double> level{between.front()->level.previous, between.back()->level.current};
   if (is_backwards) {
@@ -41,32 +35,29 @@ void follow_changes(Row& row, std::span<const Change* const> between, Sides<std:
     std::swap(position.previous, position.current);
   }
   const bool is_exact = between.size() == 1 && between.front()->position == position;
-  const int direction = direction_of(level, is_exact ? 0 : gate.threshold);
-  if (is_exact) take_levels(row, level);
+  const int direction = direction_of(level, is_exact ? 0 : draft.gate.threshold);
   if (direction == 0 ||
-      (!is_exact && direction != direction_of({*row.value.previous, *row.value.current}, gate.threshold)))
+      (!is_exact &&
+       direction != direction_of({*evidence.value.previous, *evidence.value.current}, draft.gate.threshold)))
     return;
 
+  evidence.is_established = between.back()->confirmed || is_change(decide(evidence, draft.gate).verdict);
+  evidence.objection = Reason::none;
+  if (is_exact) take_levels(evidence, level);
   if (between.back()->kind != ChangeKind::run) {
-    row.basis = Basis::history;
-    row.threshold = gate.threshold;
-    row.note = is_exact ? "these are the levels before and after a change in its history"
-                        : "its history has a change between these commits";
+    evidence.basis = Basis::history;
+    evidence.remark = is_exact ? Reason::levels_of_change : Reason::change_in_history;
   }
-  if (!between.back()->confirmed && !is_change(row.verdict))
-    return leave_unconfirmed(row, gate, "its history has a step here that is still to be confirmed");
-  const bool worse = (direction > 0) == (row.metric.better == Better::lower);
-  row.verdict = worse ? Verdict::regressed : Verdict::improved;
-  row.unresolved = false;
-  row.gated = gate.enabled && (!worse || !row.ratio || beyond(*row.ratio, gate.fail_at));
-  // That was the interval of two single values, which is not what decided.
-  if (row.interval && row.interval->low <= 1 && row.interval->high >= 1) row.interval.reset();
+  if (evidence.is_established) return;
+  evidence.objection = evidence.doubt = Reason::step_has_not_lasted;
+  // The search for changes has found that it stands out from the noise.
+  evidence.is_beyond_noise = true;
 }
 
 }  // namespace
 
-void judge_in_hindsight(std::span<Row> rows, std::span<const Change> changes, Sides<std::size_t> position,
-                        const Policy& policy) {
+void weigh_in_hindsight(std::span<Draft> drafts, std::span<const Change> changes,
+                        Sides<std::size_t> position) {
   const std::size_t first = std::min(position.previous, position.current);
   const std::size_t last = std::max(position.previous, position.current);
   std::map<BenchmarkId, std::vector<const Change*>> overlapping;
@@ -74,18 +65,20 @@ void judge_in_hindsight(std::span<Row> rows, std::span<const Change> changes, Si
     if (change.position.current > first && change.position.previous < last)
       overlapping[change.id].push_back(&change);
   }
-  for (Row& row : rows) {
-    if (!row.value.previous || !row.value.current) continue;
-    const Gate gate = policy.gate_for(row.id);
-    std::vector<const Change*>& own = overlapping[row.id];
-    if (own.empty() && row.basis == Basis::history && is_change(row.verdict))
-      leave_unconfirmed(row, gate, "its history has no lasting change between these commits");
+  for (Draft& draft : drafts) {
+    Evidence& evidence = draft.evidence;
+    if (!evidence.value.previous || !evidence.value.current) continue;
+    std::vector<const Change*>& own = overlapping[draft.id];
+    if (own.empty() && evidence.basis == Basis::history) {
+      evidence.objection = Reason::no_lasting_change;
+      evidence.is_beyond_noise = false;
+    }
     std::erase_if(own, [&](const Change* change) {
-      return change->metric.unit() != row.metric.unit() || change->position.previous < first ||
+      return change->metric.unit() != evidence.metric.unit() || change->position.previous < first ||
              change->position.current > last;
     });
     std::ranges::sort(own, {}, [](const Change* change) { return change->position.current; });
-    if (!own.empty()) follow_changes(row, own, position, gate);
+    if (!own.empty()) follow_changes(draft, own, position);
   }
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "core/model/history.hpp"
-#include "verdict/judge/pairing.hpp"
+#include "verdict/judge/draft.hpp"
 #include "verdict/stats/forecast.hpp"
 
 namespace benchgate {
@@ -16,11 +16,11 @@ class HistoryIndex {
   HistoryIndex(const History& history, const Observations& current, const Renames& renames);
 
   /// Nothing if the past is too short to judge by.
-  std::optional<stats::Trajectory> trajectory_of(const Row& row) const;
+  std::optional<stats::Trajectory> trajectory_of(const Draft& draft) const;
 
   /// Whether the row changed to or from zero, but has both reached zero and left it before, so that this is
   /// its noise.
-  bool is_sometimes_zero(const Row& row) const;
+  bool is_sometimes_zero(const BenchmarkId& id) const;
 
  private:
   std::size_t epoch_start(const Series& series) const;

@@ -120,7 +120,8 @@ Report merge_reports(std::vector<Report> parts) {
   Policy policy{.fail_on = {}};
   for (Report& part : parts) {
     // Its rows may be the only sign that it compared nothing, and the other parts' rows would hide that.
-    if (part.verdict == ReportVerdict::error && part.problems.empty() && parts.size() > 1)
+    if (part.verdict == ReportVerdict::error && part.problems.empty() && !part.interrupted &&
+        parts.size() > 1)
       all.problems.push_back({.message = fmt::format("nothing could be compared in part {} of the report",
                                                      &part - parts.data() + 1)});
     append_all(all.rows, part.rows);
@@ -128,6 +129,10 @@ Report merge_reports(std::vector<Report> parts) {
     append_all(all.machine_code, part.machine_code);
     append_all(all.gpu_rounds, part.gpu_rounds);
     append_all(all.methods, part.methods);
+    all.interrupted = all.interrupted || part.interrupted;
+    for (const RunArguments& arguments : part.arguments) {
+      if (std::ranges::count(all.arguments, arguments) == 0) all.arguments.push_back(arguments);
+    }
     for (std::string& note : part.notes) {
       // Whoever publishes it decides that anew.
       if (!note.starts_with(acceptance) && std::ranges::count(all.notes, note) == 0)
@@ -148,11 +153,15 @@ Report merge_reports(std::vector<Report> parts) {
 }
 
 bool can_be_accepted(const Report& report) {
+  // What would be left of the report if its slowdowns, and what points at them, were taken as meant.
+  const Report rest{
+      .verdict = report.verdict, .problems = report.problems, .interrupted = report.interrupted};
   Policy lenient{.fail_on = report.fail_on};
   std::erase(lenient.fail_on, ReportVerdict::regressed);
+  std::erase(lenient.fail_on, ReportVerdict::unconfirmed);
   const bool has_failure =
       std::ranges::any_of(report.rows, [](const Row& row) { return row.gated && row.newly_fails(); });
-  return !report.passed && !has_failure && passes_gate(report, lenient);
+  return !report.passed && !has_failure && passes_gate(rest, lenient);
 }
 
 bool accept_regression(Report& report, const std::string& reason) {

@@ -14,6 +14,10 @@ std::vector<double> Observed::present() const {
   return kept;
 }
 
+bool Observed::varies() const {
+  return std::ranges::adjacent_find(repetitions, std::not_equal_to{}) != repetitions.end();
+}
+
 Observations::Observations(std::span<const ResultSet> processes) {
   for (const ResultSet& process : processes) add(process);
 }
@@ -40,9 +44,13 @@ void Observations::add_result(const Result& result) {
   if (!has_failed) observed.status = Status::ok;
   observed.values.resize(processes_, std::nan(""));
   observed.values.push_back(*factor * stats::process_summary(samples));
+  observed.means.resize(processes_, std::nan(""));
+  observed.means.push_back(
+      *factor * result.mean.value_or(stats::mean_by_cost(samples, observed.metric.better == Better::higher)));
   for (const double sample : samples) observed.repetitions.push_back(*factor * sample);
   observed.reported = *factor * result.value;
   observed.deviation = samples.size() > 1 ? stats::typical_deviation(samples) : result.deviation;
+  observed.states_deviation = samples.size() == 1 && result.deviation;
   if (observed.deviation) *observed.deviation *= *factor;
 }
 

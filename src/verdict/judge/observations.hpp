@@ -22,15 +22,21 @@ struct Observed {
   Metric metric;
   /// One summary per process, up to the last that had it; NaN where it was missing.
   std::vector<double> values;
+  /// The same, with nothing trimmed.
+  std::vector<double> means;
   std::vector<double> repetitions;
   /// The last process's own figure, and its deviation if the file shows one.
   double reported = 0;
   std::optional<double> deviation;
+  /// The file stated that deviation, and benchgate did not work it out from the repetitions.
+  bool states_deviation = false;
   Axes axes;
   std::vector<std::string> aliases;
 
   /// `values` without the gaps.
   std::vector<double> present() const;
+  /// Whether any two repetitions differ.
+  bool varies() const;
 };
 
 /// One side's results, gathered over its processes.

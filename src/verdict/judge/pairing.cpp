@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "core/util/units.hpp"
+#include "verdict/judge/plain_renames.hpp"
 
 namespace benchgate {
 namespace {
@@ -90,6 +91,7 @@ class Matcher {
         continue;
       join(*old, target, false);
     }
+    if (!unpaired_.empty()) join_plain_renames();
     std::vector<Pairing> pairings;
     pairings.reserve(by_id_.size());
     for (auto& [id, pairing] : by_id_) pairings.push_back(std::move(pairing));
@@ -153,6 +155,31 @@ class Matcher {
       joined = true;
     }
     return joined;
+  }
+
+  void join_plain_renames() {
+    // By suite and metric: the rows that only that side has.
+    std::map<std::pair<std::string, std::string>, Sides<std::vector<Pairing*>>> lonely;
+    for (auto& [id, pairing] : by_id_) {
+      const auto& [previous, current] = pairing.observed;
+      if ((previous == nullptr) != (current == nullptr))
+        lonely[{id.suite, id.metric}][previous != nullptr ? Side::previous : Side::current].push_back(
+            &pairing);
+    }
+    for (const auto& [kind, rows] : lonely) {
+      if (rows.previous.empty() || rows.current.empty()) continue;
+      Sides<std::vector<std::string_view>> names;
+      for (const Side side : both_sides) {
+        for (const Pairing* row : rows[side]) names[side].push_back(row->id.name);
+      }
+      for (const auto& [old, fresh] : plain_renames(names.previous, names.current)) {
+        Pairing& renamed = *rows.current[fresh];
+        const BenchmarkId old_id = rows.previous[old]->id;
+        renamed.previous_name = old_id.name;
+        renamed.observed.previous = rows.previous[old]->observed.previous;
+        by_id_.erase(old_id);
+      }
+    }
   }
 
   /// The id itself, if it was removed.

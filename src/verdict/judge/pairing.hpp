@@ -20,7 +20,8 @@ struct Pairing {
 
 /// In the order of their ids. An alias joins two rows only if it can mean nothing else. A rename only ever
 /// joins a benchmark that would be removed to one that would be new, so that it cannot hide a regression, and
-/// does no harm once it has been merged.
+/// does no harm once it has been merged. Of the rows that are left, those that were plainly renamed are
+/// joined too.
 std::vector<Pairing> pair_up(const Observations& previous, const Observations& current,
                              const Renames& renames);
 

@@ -7,12 +7,6 @@
 
 namespace benchgate {
 
-/// github-action-benchmark's thresholds: how many times worse a result may be. 1.5 is its "150%".
-struct AlertLines {
-  double alert = 2;
-  double fail = 2;
-};
-
 /// Fills in and concludes a report on one suite's results, against the last commit of its history.
 /// With `lines`, they give the verdicts, and the report says where the history disagrees.
 void judge_recorded(Report& report, const ResultSet& results, History history, const Policy& policy,

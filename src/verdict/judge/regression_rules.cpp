@@ -24,7 +24,8 @@ const Row* RowIndex::find(const Row& like) const {
 }
 
 bool is_about_as_large(const Row& row, const Row& known) {
-  if (row.verdict == Verdict::failed || known.verdict == Verdict::failed) return row.verdict == known.verdict;
+  if (row.status.current != Status::ok || known.status.current != Status::ok)
+    return row.verdict == known.verdict;
   return row.worsening().value_or(INFINITY) - 1 <=
          1.25 * (known.worsening().value_or(INFINITY) - 1) + row.threshold;
 }

@@ -2,13 +2,13 @@
 
 #include <span>
 
-#include "verdict/judge/rows.hpp"
+#include "verdict/judge/draft.hpp"
 
 namespace benchgate {
 
-/// Judges rows that have one value a side against each other, wherever a suite has enough of one kind. Those
+/// Weighs rows that have one value a side against each other, wherever a suite has enough of one kind. Those
 /// rows get the basis `sweep`, and the others are left alone. `row_alpha` is each row's part of `alpha`, the
 /// false-alarm rate.
-void judge_by_sweep(std::span<Draft* const> drafts, double alpha, double row_alpha);
+void weigh_sweeps(std::span<Draft* const> drafts, double alpha, double row_alpha);
 
 }  // namespace benchgate

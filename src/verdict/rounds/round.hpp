@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/model/project.hpp"
-#include "verdict/judge/paired.hpp"
 #include "verdict/rounds/disturbance_filter.hpp"
+#include "verdict/rounds/paired_trial.hpp"
 
 // What goes into the scheduler, and what comes out.
 
@@ -15,7 +15,8 @@ namespace benchgate {
 
 /// How to measure and judge one suite.
 struct RoundPlan {
-  /// Of the suite, only `name`, `mode`, `budget`, `max_rounds` and `keep_disturbed` matter to the scheduler.
+  /// Of the suite, only `name`, `mode`, `budget`, `max_rounds`, `run_timeout` and `keep_disturbed` matter to
+  /// the scheduler.
   Suite suite;
   Policy policy;
   std::vector<std::string> filters;
@@ -28,14 +29,25 @@ struct RoundPlan {
   bool wants(const std::string& name, Side side) const;
 };
 
+/// When a process counts as hung. The suite's `run_timeout` applies as well.
+struct HangLimit {
+  /// The longest process that has worked, in this round or an earlier one.
+  Seconds longest{0};
+  /// What applies until one has.
+  Seconds without_precedent = Seconds::max();
+  /// False when a process may take all of `run_timeout`.
+  bool applies = true;
+
+  Seconds timeout() const;
+};
+
 struct RoundRequest {
   std::array<Side, 2> order = both_sides;
   /// Both sides run the same set, since what runs before a benchmark affects it.
   Selection selection;
   /// Set while looking for the benchmarks that bring down that side's process. The other side does not run.
   std::optional<Side> only;
-  /// A process that takes longer has hung. Empty until some process has shown how long it should take.
-  std::optional<Seconds> timeout;
+  HangLimit hang_limit;
   /// If other work has the GPU, wait this long at most for it to end. Empty to start at once.
   std::optional<Seconds> longest_wait;
 };
@@ -54,6 +66,8 @@ struct SideOutcome {
   bool missed_selection = false;
   /// After a failure, the benchmarks that it could be asked to run.
   std::set<std::string> selectable;
+  /// Those are only what the other side has, so this one may have more.
+  bool may_have_more = false;
   Seconds duration{0};
   /// The end of its output, if a benchmark reported an error.
   std::string log;

@@ -23,6 +23,11 @@ class RoundCost {
   std::set<std::string> too_slow_for(Seconds budget) const;
 
  private:
+  /// A process's first benchmark also waits for the device, the libraries and the fixtures that all share.
+  void take_out_start_up(const std::string& first, std::map<std::string, Seconds>& round_costs);
+
+  /// The benchmark whose cost still includes that, until a round has begun with another.
+  std::string pays_for_start_up_;
   std::map<std::string, Seconds> costs_;
   /// The most benchmarks that a round has had.
   std::size_t benchmarks_ = 1;

@@ -2,22 +2,16 @@
 
 #include <algorithm>
 
+#include "verdict/rounds/side_order.hpp"
+
 namespace benchgate {
 namespace {
 
 /// The rest of the job's time is left for reporting, and for later suites to show what they can.
 constexpr double most_of_job = 0.8;
 
-/// The budget is a limit, and people wait for the verdict. Rounds that can no longer change it get this part
-/// of the budget after the first look, which is 40 s of the default.
-constexpr double clearing_share = 1.0 / 15;
-
-/// A process has hung once it takes this many times as long as the longest that worked, and this long.
-constexpr double hang_factor = 20;
-constexpr std::chrono::minutes shortest_hang(1);
-
-bool could_hide_much(const PairedTrial::Benchmark& benchmark) {
-  return !benchmark.row || (benchmark.row->gated && benchmark.row->unresolved);
+bool could_hide_much(const Standing& benchmark) {
+  return !benchmark.row || benchmark.row->could_hide_much();
 }
 
 bool went_wrong(const SideOutcome& side) {
@@ -29,11 +23,10 @@ bool went_wrong(const SideOutcome& side) {
 Scheduler::Scheduler(RoundPlan plan, Setup setup)
     : plan_(std::move(plan)),
       setup_(std::move(setup)),
-      random_(setup_.seed),
       filter_(plan_.suite.name),
-      trial_(plan_.policy, plan_.share, plan_.suite.max_rounds, plan_.retire),
-      whole_(setup_.can_narrow ? setup_.filtered : std::nullopt),
-      budget_(std::min(plan_.suite.budget, most_of_job * setup_.job_time)) {
+      budget_(std::min(plan_.suite.budget, most_of_job * setup_.job_time)),
+      trial_(plan_.policy, plan_.share, {is_paired() ? plan_.suite.max_rounds : 1, budget_, plan_.retire}),
+      whole_(setup_.can_narrow ? setup_.filtered : std::nullopt) {
   request_round();
 }
 
@@ -42,10 +35,7 @@ bool Scheduler::is_paired() const {
 }
 
 bool Scheduler::is_finished() const {
-  if (!is_paired()) return trial_.rounds() > 0;
-  const bool has_time_to_clear = elapsed_ - first_look_at_ < clearing_share * budget_;
-  return trial_.rounds() > 0 &&
-         (!trial_.needs_more_rounds(has_time_to_clear) || trial_.rounds() == plan_.suite.max_rounds);
+  return !trial_.wants_round(elapsed_ - first_look_at_);
 }
 
 bool Scheduler::had_competition(std::size_t round) const {
@@ -104,7 +94,7 @@ void Scheduler::admit_rounds() {
     filter_.mark_kept(number);
     if (error_log_.empty()) error_log_ = round.outcome.sides.current.log;
     trial_.add_round(round.outcome.results(), round.selection, round.is_whole);
-    if (trial_.rounds() == 1 && is_paired()) set_aside_slow_benchmarks();
+    if (trial_.rounds() <= 2 && is_paired()) set_aside_slow_benchmarks();
     if (trial_.rounds() <= stats::first_look) first_look_at_ = elapsed_;
     entry = held_.erase(entry);
   }
@@ -112,7 +102,13 @@ void Scheduler::admit_rounds() {
 
 void Scheduler::set_aside_slow_benchmarks() {
   if (!setup_.can_narrow || !plan_.retire) return;
-  slow_ = cost_.too_slow_for(budget_);
+  const std::set<std::string> slow = cost_.too_slow_for(budget_);
+  if (trial_.rounds() > 1) {
+    // The second round has shown how much of the first benchmark's cost was the program's start-up.
+    std::erase_if(slow_, [&](const std::string& name) { return !slow.contains(name); });
+    return;
+  }
+  slow_ = slow;
   // Nobody could know that they were slow before they ran, and they must not leave the others without rounds.
   refund(cost_.known_cost(slow_));
 }
@@ -142,7 +138,7 @@ Selection Scheduler::next_selection() const {
     return urgent;
   // The slow ones get what the others have left of the budget.
   const bool quick_go_on = std::ranges::any_of(trial_.benchmarks(), [&](const auto& entry) {
-    return quick.contains(entry.first.name) && entry.second.need >= stats::Need::bound;
+    return quick.contains(entry.first.name) && entry.second.need >= Need::rule_out_large_slowdown;
   });
   if (quick.empty() || (!quick_go_on && !slow.empty() && fits(slow, 1))) return slow;
   const bool none_retired =
@@ -153,10 +149,13 @@ Selection Scheduler::next_selection() const {
 }
 
 void Scheduler::request_round() {
-  RoundRequest request{.selection = next_selection(), .timeout = hang_timeout()};
-  // Random, but each side goes first once in every two rounds, so that an effect of order cancels.
-  current_first_ = filter_.rounds() % 2 == 0 ? random_() % 2 == 0 : !current_first_;
-  if (current_first_) request.order = {Side::current, Side::previous};
+  RoundRequest request{.order = order_of_sides(filter_.rounds(), setup_.seed),
+                       .selection = next_selection(),
+                       .hang_limit = hang_limit()};
+  // A first round that was cut short may only have been compiling, and a single pass has nothing to save time
+  // for.
+  request.hang_limit.applies =
+      is_paired() && (trial_.rounds() > 0 || failures_in_a_row_ != 1 || has_searched_);
   // The first round always runs, and so do its repeats after a failure.
   if (trial_.rounds() > 0 || !held_.empty() ||
       (filter_.rounds() > 0 && had_competition(filter_.rounds() - 1))) {
@@ -167,9 +166,8 @@ void Scheduler::request_round() {
   request_ = std::move(request);
 }
 
-std::optional<Seconds> Scheduler::hang_timeout() const {
-  if (longest_process_ == Seconds(0)) return std::nullopt;
-  return std::max<Seconds>(shortest_hang, hang_factor * longest_process_);
+HangLimit Scheduler::hang_limit() const {
+  return {.longest = longest_process_, .without_precedent = budget_};
 }
 
 void Scheduler::refund(Seconds time) {

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <map>
-#include <random>
 
 #include "core/model/history.hpp"
 #include "verdict/rounds/crash_search.hpp"
@@ -38,6 +37,9 @@ class Scheduler {
   /// Takes the outcome of that round.
   void record(RoundOutcome outcome);
 
+  /// There will be no more rounds, and the one under way does not count.
+  void interrupt() { end(Ending::interrupted); }
+
   /// A line about the next round: what is undecided, the time left, and any regression so far.
   std::string progress() const;
 
@@ -49,7 +51,7 @@ class Scheduler {
   SuiteOutcome conclude(const History& history = {}, const ResultSet& baseline = {}) const;
 
  private:
-  enum class Ending { decided, out_of_budget, gpu_stayed_busy, failed, out_of_time };
+  enum class Ending { decided, out_of_budget, gpu_stayed_busy, failed, out_of_time, interrupted };
 
   struct Round {
     Selection selection;
@@ -71,7 +73,7 @@ class Scheduler {
   void set_aside_slow_benchmarks();
   Selection next_selection() const;
   void request_round();
-  std::optional<Seconds> hang_timeout() const;
+  HangLimit hang_limit() const;
   Seconds time_left() const;
   void refund(Seconds time);
   void end(Ending ending);
@@ -79,31 +81,30 @@ class Scheduler {
   // In scheduler_failures.cpp:
   void handle_failure(const Selection& selection, RoundOutcome outcome);
   void continue_search();
+  void limit_to_known_benchmarks(Side side);
   void exclude_culprits();
   void note_recovery();
 
   // In scheduler_results.cpp:
-  std::vector<Row> single_rows(Sides<Observations> sides, bool has_failed, const History& history,
-                               ResultSet baseline) const;
+  Sides<Observations> with_baseline(Sides<Observations> sides, ResultSet baseline) const;
+  std::vector<Row> single_rows(Sides<Observations> sides, bool has_failed, const History& history) const;
   std::vector<Problem> problems(const std::vector<Row>& rows) const;
   std::vector<std::string> notes() const;
 
   RoundPlan plan_;
   Setup setup_;
-  std::mt19937_64 random_;
   DisturbanceFilter filter_;
+  Seconds budget_;
   PairedTrial trial_;
   RoundCost cost_;
 
   std::optional<RoundRequest> request_;
   Ending ending_ = Ending::decided;
-  bool current_first_ = false;
   /// What a whole round runs: all that the user's filters select, less the benchmarks that crash.
   Selection whole_;
   /// The rounds that do not count, or not yet, by their number.
   std::map<std::size_t, Round> held_;
 
-  Seconds budget_;
   Seconds elapsed_{0};
   Seconds first_look_at_{0};
   /// What is not charged to the budget: failed rounds, and the slow benchmarks' first.
@@ -115,6 +116,9 @@ class Scheduler {
   int failures_in_a_row_ = 0;
   RoundOutcome failed_round_;
   std::optional<Search> search_;
+  bool has_searched_ = false;
+  /// How a whole run failed, while a run of only the known benchmarks is being tried.
+  std::optional<Problem> unknown_culprit_;
   bool narrowing_failed_ = false;
   /// Why rounds were repeated, and how often.
   std::map<std::string, std::size_t> repeats_;

@@ -1,6 +1,9 @@
 // What the scheduler does when a process fails: repeat the round, then look for the benchmarks at fault, then
 // give up.
 
+#include <algorithm>
+#include <utility>
+
 #include <fmt/core.h>
 
 #include "core/util/text.hpp"
@@ -21,8 +24,20 @@ void Scheduler::handle_failure(const Selection& selection, RoundOutcome outcome)
     std::erase_if(suspects, [&](const std::string& name) {
       return !plan_.wants(name, side) || (selection && !selection->contains(name));
     });
+    has_searched_ = true;
     search_.emplace(Search{CrashSearch(suspects), side});
     return continue_search();
+  }
+  if (const SideOutcome& failed = failed_round_.sides[side];
+      can_search && !selection && failed.failure && failed.may_have_more) {
+    // No known benchmark fails alone, so the fault may be with one that only this side has.
+    unknown_culprit_ = {plan_.suite.name, side, Step::benchmark,
+                        failed.failure->message +
+                            " unless it ran only the other side's benchmarks, so one that "
+                            "only this side has is at fault",
+                        failed.failure->log};
+    limit_to_known_benchmarks(side);
+    return request_round();
   }
   if (can_search && (previous.missed_selection || current.missed_selection)) {
     // The selection may be at fault, and that is benchgate's doing.
@@ -40,10 +55,14 @@ void Scheduler::handle_failure(const Selection& selection, RoundOutcome outcome)
 
 void Scheduler::continue_search() {
   CrashSearch& crashes = search_->crashes;
-  // A search may take as long again as the suite's budget, and a minute however small that is.
-  if (search_->elapsed > std::max<Seconds>(budget_, std::chrono::minutes(1))) crashes.give_up();
+  // A search may take as long again as the suite's budget. However small that is, it has time to wait for a
+  // hang at each halving of some thousands of benchmarks.
+  constexpr int most_hangs = 15;
+  const Seconds hang = std::min(hang_limit().timeout(), plan_.suite.run_timeout);
+  if (search_->elapsed > std::max<Seconds>({budget_, most_hangs * hang, std::chrono::minutes(1)}))
+    crashes.give_up();
   if (!crashes.is_finished()) {
-    request_ = {.selection = crashes.next(), .only = search_->side, .timeout = hang_timeout()};
+    request_ = {.selection = crashes.next(), .only = search_->side, .hang_limit = hang_limit()};
     return;
   }
   if (!crashes.culprits().empty()) exclude_culprits();
@@ -51,17 +70,19 @@ void Scheduler::continue_search() {
   is_finished() ? end(Ending::decided) : request_round();
 }
 
+void Scheduler::limit_to_known_benchmarks(Side side) {
+  const SideOutcome& other = failed_round_.sides[side == Side::current ? Side::previous : Side::current];
+  whole_ = failed_round_.sides[side].selectable;
+  whole_->insert(other.selectable.begin(), other.selectable.end());
+  for (const Result& result : other.results.benchmarks) whole_->insert(result.id.name);
+  for (const auto& [id, benchmark] : trial_.benchmarks()) whole_->insert({id.name, benchmark.previous_name});
+}
+
 void Scheduler::exclude_culprits() {
   const Side side = search_->side;
   const SideOutcome& other = failed_round_.sides[side == Side::current ? Side::previous : Side::current];
   const auto& culprits = search_->crashes.culprits();
-  if (!whole_) {
-    whole_ = failed_round_.sides[side].selectable;
-    whole_->insert(other.selectable.begin(), other.selectable.end());
-    for (const Result& result : other.results.benchmarks) whole_->insert(result.id.name);
-    for (const auto& [id, benchmark] : trial_.benchmarks())
-      whole_->insert({id.name, benchmark.previous_name});
-  }
+  if (!whole_) limit_to_known_benchmarks(side);
   std::map<std::string, std::string> messages;
   for (const auto& [name, failure] : culprits) {
     messages[name] = failure.message;
@@ -79,6 +100,10 @@ void Scheduler::exclude_culprits() {
 }
 
 void Scheduler::note_recovery() {
+  if (unknown_culprit_) {
+    problems_.push_back(*std::exchange(unknown_culprit_, std::nullopt));
+    failures_in_a_row_ = 0;
+  }
   for (const Side side : both_sides) {
     const SideOutcome& failed = failed_round_.sides[side];
     if (failures_in_a_row_ == 0 || (!failed.failure && !failed.missed_selection)) continue;

@@ -15,19 +15,20 @@ namespace {
 constexpr const char* process_failed = "its process failed";
 
 /// The rows of a round that cannot be trusted: they tell which benchmarks there are, and no more.
-std::vector<Row> without_verdicts(std::vector<Row> rows) {
-  for (Row& row : rows) {
-    if (!row.ratio && row.verdict != Verdict::failed) continue;
-    row = {.id = row.id,
-           .previous_name = row.previous_name,
-           .metric = row.metric,
-           .status = row.status,
-           .threshold = row.threshold,
-           .gated = row.gated,
-           .note = "the GPU was never undisturbed",
-           .unresolved = true,
-           .axes = row.axes,
-           .same_identity = row.same_identity};
+std::vector<Row> without_evidence(const Sides<Observations>& sides, const Policy& policy) {
+  std::vector<Row> rows;
+  for (const Pairing& pairing : pair_up(sides.previous, sides.current, policy.renames)) {
+    Draft draft = draft_row(pairing, Basis::threshold, policy);
+    Evidence& evidence = draft.evidence;
+    // Other work may have caused a failure too.
+    if (evidence.status.current == Status::failed) evidence.status.current = Status::ok;
+    evidence = {.metric = evidence.metric,
+                .status = evidence.status,
+                .can_clear = false,
+                .remark = Reason::gpu_disturbed};
+    draft.samples = {};
+    draft.noise = {};
+    rows.push_back(finish_row(std::move(draft)));
   }
   return rows;
 }
@@ -74,25 +75,30 @@ SuiteOutcome Scheduler::conclude(const History& history, const ResultSet& baseli
   const auto has_failed = [&](Side side) {
     return ending_ == Ending::failed && failed_round_.sides[side].failure;
   };
-  if (is_paired()) {
+  if (only_disturbed) {
+    rows = without_evidence(with_baseline(trial.observations(), baseline), plan_.policy);
+  } else if (is_paired()) {
     for (const Side side : both_sides) {
       if (has_failed(side)) trial.fail_undecided(side, process_failed);
     }
     rows = trial.conclude();
   } else if (trial.rounds() > 0) {
-    rows = single_rows(trial.observations(), has_failed(Side::current), history, baseline);
+    rows = single_rows(with_baseline(trial.observations(), baseline), has_failed(Side::current), history);
   }
-  if (only_disturbed) rows = without_verdicts(std::move(rows));
   return {rows, problems(rows), notes(), filter_.records(), testbed_};
 }
 
-std::vector<Row> Scheduler::single_rows(Sides<Observations> sides, bool has_failed, const History& history,
-                                        ResultSet baseline) const {
+Sides<Observations> Scheduler::with_baseline(Sides<Observations> sides, ResultSet baseline) const {
   if (!setup_.has_program.previous) {
     std::erase_if(baseline.benchmarks,
                   [&](const Result& result) { return !plan_.wants(result.id.name, Side::previous); });
     sides.previous = Observations({&baseline, 1});
   }
+  return sides;
+}
+
+std::vector<Row> Scheduler::single_rows(Sides<Observations> sides, bool has_failed,
+                                        const History& history) const {
   for (const auto& [id, observed] : sides.previous.benchmarks()) {
     if (has_failed) sides.current.mark_crashed(id, process_failed);
   }

@@ -16,11 +16,14 @@ constexpr double between_process_noise = 0.016;
 /// With so few degrees of freedom, even a tenfold change could not be told. A pessimistic guess at the
 /// noise stands in for the missing observations.
 constexpr double fewest_degrees = 3;
-constexpr double pessimistic_noise = 0.05;
 
-Estimate with_assumed_noise(Estimate estimate, double standard_error) {
+Estimate with_least_error(Estimate estimate, double standard_error) {
   return {estimate.centre, std::max(estimate.standard_error, standard_error),
           estimate.degrees_of_freedom + fewest_degrees};
+}
+
+double assumed_error(std::size_t rounds, double noise) {
+  return std::max(noise, least_assumed_noise) / std::sqrt(double(rounds));
 }
 
 }  // namespace
@@ -51,14 +54,23 @@ Estimate trimmed_estimate(std::span<const double> values) {
   return {trimmed_mean(values, cut), standard_deviation(winsorised) * scale, kept - 1};
 }
 
-Estimate paired_change(std::span<const double> log_ratios) {
-  const Estimate estimate = trimmed_estimate(log_ratios);
-  return estimate.degrees_of_freedom >= fewest_degrees ? estimate : pessimistic_change(log_ratios, 0);
+Estimate with_assumed_noise(const Estimate& estimate, std::size_t rounds, double noise) {
+  return with_least_error(estimate, assumed_error(rounds, noise));
 }
 
-Estimate pessimistic_change(std::span<const double> log_ratios, double noise) {
-  return with_assumed_noise(trimmed_estimate(log_ratios),
-                            std::max(noise, pessimistic_noise) / std::sqrt(double(log_ratios.size())));
+Estimate with_enough_degrees(const Estimate& estimate, std::size_t rounds) {
+  return estimate.degrees_of_freedom >= fewest_degrees ? estimate : with_assumed_noise(estimate, rounds, 0);
+}
+
+double pooled_error(const Estimate& estimate, std::size_t rounds, double noise) {
+  const double assumed = assumed_error(rounds, noise);
+  const double squares =
+      fewest_degrees * assumed * assumed + estimate.degrees_of_freedom * std::pow(estimate.standard_error, 2);
+  return std::max(assumed, std::sqrt(squares / (fewest_degrees + estimate.degrees_of_freedom)));
+}
+
+Estimate paired_change(std::span<const double> log_ratios) {
+  return with_enough_degrees(trimmed_estimate(log_ratios), log_ratios.size());
 }
 
 Estimate unpaired_change(std::span<const double> previous, std::span<const double> current) {
@@ -78,7 +90,7 @@ Estimate unpaired_change(std::span<const double> previous, std::span<const doubl
   const Estimate estimate{after.centre - before.centre, std::sqrt(a + b),
                           std::min(welch_degrees, most_degrees)};
   if (std::min(previous.size(), current.size()) > 4) return estimate;
-  return with_assumed_noise(
+  return with_least_error(
       estimate, between_process_noise * std::sqrt(1 / double(previous.size()) + 1 / double(current.size())));
 }
 
@@ -89,11 +101,13 @@ Estimate single_process_change(double log_ratio, double previous_deviation, doub
   return {log_ratio, noise, INFINITY};
 }
 
-double two_speed_margin(std::size_t rounds, double alpha, std::size_t benchmarks) {
+double two_speed_margin(std::size_t rounds, double alpha, std::size_t benchmarks, double noise) {
   // A tenth of the benchmarks are assumed to be like that, and at least one.
   const double share_of_benchmarks = std::max(0.1, 1 / double(benchmarks));
   const double all_fall_one_way = 2 * std::pow(0.25, double(rounds));
-  return share_of_benchmarks * all_fall_one_way > alpha ? std::log1p(widest_speed_gap) : 0;
+  // A benchmark with two speeds has a noise of more than half their gap.
+  return share_of_benchmarks * all_fall_one_way > alpha ? std::max(std::log1p(widest_speed_gap), 2 * noise)
+                                                        : 0;
 }
 
 double timer_tick(std::span<const double> nanoseconds) {

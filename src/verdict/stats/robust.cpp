@@ -13,6 +13,14 @@ double mean(std::span<const double> values) {
   return centre;
 }
 
+double mean_by_cost(std::span<const double> values, bool are_rates) {
+  if (!are_rates || std::ranges::min(values) <= 0 || std::ranges::min(values) == std::ranges::max(values))
+    return mean(values);
+  double times = 0;
+  for (const double rate : values) times += 1 / rate;
+  return double(values.size()) / times;
+}
+
 double standard_deviation(std::span<const double> values) {
   if (values.size() < 2) return 0;
   const double centre = mean(values);
@@ -64,6 +72,15 @@ std::vector<double> logarithms(std::span<const double> values) {
   std::vector<double> logs(values.size());
   std::ranges::transform(values, logs.begin(), [](double value) { return std::log(value); });
   return logs;
+}
+
+std::vector<double> log_ratios(std::span<const double> previous, std::span<const double> current) {
+  std::vector<double> changes;
+  for (std::size_t i = 0; i < std::min(previous.size(), current.size()); ++i) {
+    const double change = std::log(current[i] / previous[i]);
+    if (std::isfinite(change)) changes.push_back(change);
+  }
+  return changes;
 }
 
 }  // namespace benchgate::stats

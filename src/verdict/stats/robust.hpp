@@ -9,6 +9,9 @@ namespace benchgate::stats {
 
 double mean(std::span<const double> values);
 
+/// The mean that tells what all the work cost. For rates, that is the harmonic one.
+double mean_by_cost(std::span<const double> values, bool are_rates);
+
 /// Zero for a single value.
 double standard_deviation(std::span<const double> values);
 
@@ -33,5 +36,8 @@ double process_summary(std::span<const double> repetitions);
 double neighbour_noise(std::span<const double> series);
 
 std::vector<double> logarithms(std::span<const double> values);
+
+/// log(current ÷ previous) at each index that has one. These values may be NaN.
+std::vector<double> log_ratios(std::span<const double> previous, std::span<const double> current);
 
 }  // namespace benchgate::stats

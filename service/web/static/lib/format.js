@@ -2,34 +2,38 @@ import { html } from "./dom.js";
 
 /** @import { BenchmarkId, Testbed } from "./types.js" */
 
-/** @type {Record<string, string[]>} */
-const LARGER_UNITS = {
-  ns: ["ns", "µs", "ms", "s"],
-  B: ["B", "kB", "MB", "GB", "TB"],
-  "B/s": ["B/s", "kB/s", "MB/s", "GB/s", "TB/s"],
-};
+const TIMES = ["ns", "µs", "ms", "s"];
+const DECIMAL_SIZES = ["B", "kB", "MB", "GB", "TB", "PB"];
+const BINARY_SIZES = ["B", "KiB", "MiB", "GiB", "TiB"];
+
+/**
+ * The multiples of a unit, as the comment has them: each is `step` times the one before, and the unit itself is
+ * `factor` times the first.
+ * @param {string} unit
+ */
+function multiplesOf(unit) {
+  if (unit === "ns") return { names: TIMES, step: 1000, factor: 1 };
+  const [, prefix, binary, per = ""] = /^(?:([kKMGT])(i)?)?(?:B|[Bb]ytes?)(\/.*)?$/.exec(unit) ?? [null, null];
+  if (prefix === null)
+    return { names: ["", "k", "M", "G", "T", "P"].map((one) => `${one} ${unit}`.trim()), step: 1000, factor: 1 };
+  const isBinary = prefix ? Boolean(binary) : !/^\/(s|sec|second)$/.test(per);
+  const step = isBinary ? 1024 : 1000;
+  const names = (isBinary ? BINARY_SIZES : DECIMAL_SIZES).map((name) => name + per);
+  return { names, step, factor: step ** (prefix ? 1 + "KMGT".indexOf(prefix.toUpperCase()) : 0) };
+}
 
 /** @param {number | null | undefined} value @param {string} unit @param {number} [digits] */
 export function amount(value, unit, digits) {
   if (value === null || value === undefined) return "";
-  const units = Object.hasOwn(LARGER_UNITS, unit)
-    ? LARGER_UNITS[unit]
-    : ["", "k", "M", "G"].map((prefix) => `${prefix} ${unit}`.trim());
-  if (value === 0) return `0\u00a0${units[0]}`;
-  let step = 0;
-  for (; Math.abs(value) >= 999.5 && step + 1 < units.length; step++) value /= 1000;
-  const isCount = digits === undefined && step === 0 && unit !== "ns" && Number.isInteger(value);
+  const { names, step, factor } = multiplesOf(unit);
+  if (value === 0) return `0\u00a0${unit}`;
+  value *= factor;
+  let index = 0;
+  for (; Math.abs(value) >= step - 0.5 && index + 1 < names.length; index++) value /= step;
+  const isWhole = digits === undefined && unit !== "ns" && Number.isInteger(value);
   digits ??= 3;
-  const figure = isCount || Math.abs(value) >= 10 ** digits ? value.toFixed(0) : value.toPrecision(digits);
-  return `${figure}\u00a0${units[step]}`;
-}
-
-/** In the units that an explanation's text has, as in "128 MiB". @param {number} bytes */
-export function memorySize(bytes) {
-  const units = ["B", "KiB", "MiB", "GiB"];
-  let step = 0;
-  for (; bytes >= 1024 && step + 1 < units.length; step++) bytes /= 1024;
-  return `${Number.isInteger(bytes) || bytes >= 100 ? bytes.toFixed(0) : bytes.toPrecision(3)}\u00a0${units[step]}`;
+  const figure = isWhole || Math.abs(value) >= 10 ** digits - 0.5 ? value.toFixed(0) : value.toPrecision(digits);
+  return `${figure}\u00a0${names[index]}`;
 }
 
 /** A ratio as "+8.1%", or as "×7.15" once that is clearer. @param {number | null} ratio */
@@ -71,6 +75,7 @@ const SIGNS = {
   improved: "✓",
   failed: "!",
   error: "!",
+  unconfirmed: "!",
   inconclusive: "?",
   incomplete: "?",
   bad: "✗",

@@ -22,6 +22,7 @@
  *   launch?: {previous: Launch | null, current: Launch | null}, counters?: Counter[],
  *   profile_command?: string}} Explanation
  * @typedef {Benchmark & Outcome & {current: number | null, previous?: number | null, basis?: string, note?: string,
+ *   suspected?: boolean,
  *   previous_name?: string, threshold?: number, gated?: boolean, samples?: Samples, axes?: Record<string, string>,
  *   explanation?: Explanation}} Row
  * @typedef {{instructions: number, registers: number, shared_bytes: number, stack_bytes: number,

@@ -12,6 +12,7 @@ import { explanationText, whyLink } from "./why.js";
 const BY_URGENCY = [
   "failed",
   "regressed",
+  "unconfirmed",
   "improved",
   "removed",
   "skipped",
@@ -31,8 +32,11 @@ const BASES = {
 };
 
 /** @param {Row} row */
+const labelOf = (row) => (row.suspected && row.verdict === "inconclusive" ? "unconfirmed" : row.verdict);
+
+/** @param {Row} row */
 const urgency = (row) =>
-  BY_URGENCY.indexOf(row.verdict ?? "unchanged") - Math.min(0.99, Math.abs(Math.log(row.ratio ?? 1)) / 100);
+  BY_URGENCY.indexOf(row.suspected ? "unconfirmed" : (row.verdict ?? "unchanged")) - Math.min(0.99, Math.abs(Math.log(row.ratio ?? 1)) / 100);
 
 /** @param {Row} row */
 const detailsOf = (row) => [
@@ -56,7 +60,7 @@ export function rowsPart(page, rows, downloads) {
   const hasCauses = rows.some(({ explanation }) => explanation);
   /** @type {import("./table.js").Column<Row>[]} */
   const columns = [
-    { title: "Verdict", cell: (row) => badge(row.verdict), key: urgency, kind: "wide" },
+    { title: "Verdict", cell: (row) => badge(labelOf(row)), key: urgency, kind: "wide" },
     { title: "Benchmark", cell: (row) => page.benchmarkLink(row), key: (row) => page.title(row) },
     {
       title: "Current",
@@ -73,7 +77,7 @@ export function rowsPart(page, rows, downloads) {
     },
     {
       title: "Change",
-      cell: (row) => badge(row.verdict, change(row.ratio) || row.verdict),
+      cell: (row) => badge(labelOf(row), change(row.ratio) || labelOf(row)),
       key: (row) => row.ratio ?? 1,
       kind: "number",
     },

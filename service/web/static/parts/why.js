@@ -1,5 +1,5 @@
 import { facts, html, link, remark, section, wrapping } from "../lib/dom.js";
-import { amount, badge, change, counted, keyOf, memorySize } from "../lib/format.js";
+import { amount, badge, change, counted, keyOf } from "../lib/format.js";
 import { addressWith, currentQuery } from "../lib/state.js";
 import { kernelDiff } from "./code_diff.js";
 import { table } from "./table.js";
@@ -65,7 +65,7 @@ function pairedBars(activities) {
     const length = html("span", { class: `bar ${side}` });
     length.style.width = `${(100 * time_ns) / longest}%`;
     const times = `${Number(count.toPrecision(count < 100 ? 3 : 12))}×`;
-    const figures = count > 0 ? [amount(time_ns, "ns"), times, bytes > 0 && memorySize(bytes)] : ["none"];
+    const figures = count > 0 ? [amount(time_ns, "ns"), times, bytes > 0 && amount(bytes, "B")] : ["none"];
     return [
       html("span", { class: "quiet" }, side),
       html("span", {}, length),
@@ -126,7 +126,7 @@ function evidence(
     .flatMap(({ kernels }) => kernels.filter(({ name }) => name === kernel));
   /** @param {number | null} value @param {string} unit */
   const figure = (value, unit) =>
-    value === null ? "none" : unit === "B" ? memorySize(value) : amount(value, unit).trim();
+    value === null ? "none" : amount(value, unit).trim();
   return [
     activities.length > 0 &&
       section(

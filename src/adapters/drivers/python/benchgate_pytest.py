@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import time
-from typing import Any, Callable
+from typing import Any, Callable, Iterator
 
 import pytest
 from benchgate_rounds import Failure, Fields, Rows, Skip, serve, time_fields
@@ -16,6 +16,7 @@ WARM_UP_SECONDS = 0.003
 
 collection_reports: list[Any] = []
 test_reports: list[Any] = []
+shared_set_up_seconds: list[float] = []
 
 
 def pytest_cmdline_main(config: Any) -> None:
@@ -37,6 +38,14 @@ def pytest_runtest_logreport(report: Any) -> None:
     test_reports.append(report)
 
 
+def pytest_fixture_setup(fixturedef: Any) -> Iterator[None]:
+    started, earlier = time.perf_counter(), len(shared_set_up_seconds)
+    yield
+    if fixturedef.scope != "function":
+        # This includes any fixture that it asked for meanwhile.
+        shared_set_up_seconds[earlier:] = [time.perf_counter() - started]
+
+
 def pytest_runtestloop(session: Any) -> None:
     if not session.config.pluginmanager.has_plugin("benchmark"):
         pytest.exit("pytest-benchmark is not installed for " + sys.executable, returncode=4)
@@ -46,6 +55,7 @@ def pytest_runtestloop(session: Any) -> None:
 # Applied by a call, since the type checker cannot see pytest's own decorator.
 for hook in (pytest_cmdline_main, pytest_runtestloop):
     pytest.hookimpl(tryfirst=True)(hook)
+pytest.hookimpl(hookwrapper=True)(pytest_fixture_setup)
 
 
 def message_of(report: Any) -> str:
@@ -98,11 +108,13 @@ def timer_precision(timer: Callable[[], float]) -> float | None:
     return min((gap for gap in gaps if gap > 0), default=None)
 
 
-def run_test(item: Any, following: Any) -> Fields | None:
+def run_test(item: Any, following: Any, rows: Rows) -> Fields | None:
     recorded = item.config._benchmarksession.benchmarks
     earlier = len(recorded)
     test_reports.clear()
+    shared_set_up_seconds.clear()
     item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+    rows.charge_to_all(sum(shared_set_up_seconds))
     for report in test_reports:
         if report.failed:
             print(report.longreprtext, file=sys.stderr)
@@ -134,4 +146,4 @@ def run_benchmarks(session: Any, rows: Rows) -> None:
     ]
     wanted = [item for item in benchmarks if rows.wants(item.nodeid)]
     for item, following in zip(wanted, wanted[1:] + [None]):
-        rows.measure(row_of(item), lambda: run_test(item, following))
+        rows.measure(row_of(item), lambda: run_test(item, following, rows))

@@ -117,7 +117,7 @@ def time_fields(seconds: Sequence[float]) -> Fields:
     median = (ordered[len(ordered) // 2] + ordered[(len(ordered) - 1) // 2]) / 2
     times = {"median_time": median, "min_time": ordered[0], "mean_time": sum(ordered) / len(ordered)}
     counters = {name: 1e9 * value for name, value in times.items()}
-    return {"value": robust_mean(ordered), "unit": "s", "counters": counters}
+    return {"value": robust_mean(ordered), "mean": times["mean_time"], "unit": "s", "counters": counters}
 
 
 class Rows:
@@ -129,6 +129,7 @@ class Rows:
         self.is_short: bool = request["short"]
         self.is_forked = is_forked
         self.is_first = True
+        self._shared_seconds = 0.0
         self._names = None if request["names"] is None else set(request["names"])
         self._answered = answered
         self._uses: dict[str, int] = {}
@@ -155,6 +156,7 @@ class Rows:
         self._shorten_do_bench()
         self._write({"running": row})
         started = time.perf_counter()
+        self._shared_seconds = 0.0
         try:
             figures = work()
             outcome = {"status": "absent"} if figures is None else {"status": "ok", **figures}
@@ -165,7 +167,7 @@ class Rows:
         except Exception as error:
             traceback.print_exc()
             outcome = {"status": "failed", "message": describe(error)}
-        self._write({**row, **outcome, "cost": time.perf_counter() - started})
+        self._write({**row, **outcome, "cost": time.perf_counter() - started - self._shared_seconds})
         self.is_first = False
         # After some errors, every later call to the GPU fails too.
         if outcome["status"] == "failed" and has_started_gpu():
@@ -173,6 +175,10 @@ class Rows:
             if re.search(STICKY_ERRORS, outcome["message"]):
                 # It cannot fork, so benchgate must treat this as a crash.
                 leave(1)
+
+    def charge_to_all(self, seconds: float) -> None:
+        """For work that the row under way happens to wait for, and that every row needs."""
+        self._shared_seconds += seconds
 
     def start_afresh(self) -> None:
         """Leaves the remaining rows to a new child, if there can be one."""

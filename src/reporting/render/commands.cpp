@@ -1,0 +1,79 @@
+#include "reporting/render/commands.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "core/util/glob.hpp"
+#include "core/util/text.hpp"
+
+namespace benchgate {
+namespace {
+
+std::string option_text(std::string_view option, const std::string& value) {
+  return fmt::format(" {}{}{}", option, value.starts_with('-') ? '=' : ' ', shell_quote(value));
+}
+
+/// One line of text, whatever the pattern holds.
+std::string pattern_option(std::string_view option, std::string pattern) {
+  if (printable(pattern) != pattern)
+    std::ranges::replace_if(pattern, [](char c) { return c < ' ' || c > '~'; }, '?');
+  return option_text(option, pattern);
+}
+
+/// A comment has room for only so much. Without its filters, a command still measures what they selected.
+constexpr std::size_t longest_options = 2000;
+
+std::string options_for(const RunArguments& arguments) {
+  std::string options;
+  for (const std::string& suite : arguments.suites) options += pattern_option("--suite", suite);
+  std::string filters;
+  for (const std::string& filter : arguments.filters) filters += pattern_option("--filter", filter);
+  if (options.size() + filters.size() <= longest_options) options += filters;
+  if (!arguments.config.empty()) options += option_text("--config", printable(arguments.config));
+  if (arguments.threshold) options += fmt::format(" --threshold {:g}%", 100 * *arguments.threshold);
+  if (arguments.budget_seconds) options += fmt::format(" --budget {:.9g}s", *arguments.budget_seconds);
+  if (arguments.max_rounds) options += fmt::format(" --max-rounds {}", *arguments.max_rounds);
+  return options;
+}
+
+}  // namespace
+
+std::string run_commands(const Report& report) {
+  const std::string plain =
+      fmt::format("benchgate run {} {}", report.revision.previous.commit, report.revision.current.commit);
+  std::string lines;
+  for (const RunArguments& arguments : report.arguments) {
+    const std::string line = plain + options_for(arguments);
+    if (lines.size() + line.size() <= 2 * longest_options) lines += (lines.empty() ? "" : "\n") + line;
+  }
+  return lines.empty() ? plain : lines;
+}
+
+std::string bisect_command(const Report& report) {
+  constexpr std::size_t enough_bytes = 600;
+  const auto& [previous, current] = report.revision;
+  std::vector<const Row*> rows;
+  for (const Row& row : report.rows) {
+    if (row.verdict == Verdict::regressed && row.ratio) rows.push_back(&row);
+  }
+  if (rows.empty() || !is_commit_id(previous.commit) || !is_commit_id(current.commit) || current.modified)
+    return {};
+  std::ranges::stable_sort(rows, std::greater{},
+                           [](const Row* row) { return std::abs(std::log(*row->ratio)); });
+  std::set<std::string> given;
+  std::string options;
+  for (const Row* row : rows) {
+    if (options.size() > enough_bytes) break;
+    for (const std::string& option :
+         {row->id.suite.empty() ? "" : pattern_option("--suite", escape_glob(row->id.suite)),
+          pattern_option("--filter", escape_glob(row->id.name))}) {
+      if (given.insert(option).second) options += option;
+    }
+  }
+  return fmt::format("benchgate bisect {} {}{}", previous.commit, current.commit, options);
+}
+
+}  // namespace benchgate

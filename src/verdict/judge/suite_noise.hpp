@@ -1,0 +1,42 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+
+#include "verdict/judge/draft.hpp"
+
+namespace benchgate {
+
+/// What a suite's rows show together. A few processes say little about one row's noise, but the other rows of
+/// its metric ran in the same processes.
+class SuiteNoise {
+ public:
+  explicit SuiteNoise(std::span<const Pairing> pairings);
+
+  /// The standard deviation of a round's log ratio that three in four rows like this one stay within.
+  double shared_noise(const Draft& draft) const;
+
+  /// Whether the row is a count or a size that has no noise, and did not just repeat by luck. `processes` is
+  /// how many each side has.
+  bool is_exact(const Draft& draft, std::size_t processes) const;
+
+  /// How many rows have a plain mean that is about this far from their robust one, or further, in either
+  /// direction. At least one. Where many have, the machine pauses now and then.
+  std::size_t erratic_rows(double distance) const;
+
+ private:
+  struct Group {
+    double noise = 0;
+    bool varies = false;
+  };
+
+  Group group_of(const Draft& draft) const;
+
+  /// By the metric's name and unit.
+  std::map<std::pair<std::string, std::string>, Group> groups_;
+  /// Each row's distance, as a logarithm, in rising order.
+  std::vector<double> distances_;
+};
+
+}  // namespace benchgate

@@ -24,7 +24,7 @@ install(TARGETS benchgate-tracer DESTINATION lib/benchgate COMPONENT tools)
 install(DIRECTORY schemas DESTINATION "${data_folder}" COMPONENT tools PATTERN migrations EXCLUDE)
 install(FILES packaging/server.toml packaging/github-app.json DESTINATION "${data_folder}" COMPONENT tools)
 install(FILES packaging/benchgate.service DESTINATION lib/systemd/system COMPONENT tools)
-install(FILES README.md CONTRIBUTING.md LICENSE packaging/debian/copyright TYPE DOC COMPONENT tools)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE packaging/debian/copyright TYPE DOC COMPONENT tools)
 install(DIRECTORY docs TYPE DOC COMPONENT tools)
 
 foreach(program benchgate benchgate-server)

@@ -31,11 +31,11 @@ def test_only_the_slowed_benchmark_is_flagged_and_the_others_retire(launches):
     assert set(launches()[8:]) == {(1, 6)}
 
 
-def test_each_side_goes_first_equally_often():
+def test_the_previous_side_opens_and_then_the_order_varies():
     sides = [f"echo {side} >> order; echo '{value_list(a=501)}' > {{out}}" for side in "AB"]
     output_of("ab", *sides, code=0)
     order = "".join(Path("order").read_text().split())
-    assert {order[:4], order[4:]} <= {"ABBA", "BAAB"}
+    assert order in ("ABBAABAB", "ABBABABA")
 
 
 def test_narrowing_copes_with_thousands_of_names_full_of_regex_characters(launches):

@@ -156,7 +156,7 @@ def test_a_comparison_agrees_with_the_history_and_its_headline_with_its_rows(imp
     assert [one["to_commit"] for one in server.get("/changes")["changes"]] == [commit(30)]
     assert compare(29, 30) == compare(22, 40) == "1 improvement in 2 benchmarks"
     assert compare(30, 29) == "1 regression in 2 benchmarks"
-    assert compare(19, 20).startswith("no confirmed change in 2 benchmarks; 1 looks different")
+    assert compare(19, 20).startswith("no change in 1 benchmark; 1 looks different")
     assert compare(24, 25).endswith("could not be decided, and one looks 50% slower")
     assert compare(5, 6) == "no change in 2 benchmarks"
 

@@ -45,6 +45,26 @@ def test_init_and_run_find_a_slowdown_behind_an_editable_install(project, monkey
     assert report["notes"] == [] and project.git("status", "--porcelain") == "M src/kernels/__init__.py"
 
 
+def test_slow_calls_that_only_the_current_side_has_are_not_trimmed_away(project):
+    with_benchmarks(project, editable=True)
+    slow_tenth = "\ncalls = 0\n\n\ndef work(kernel):\n    global now, calls\n    calls += 1\n"
+    slow_tenth += "    now += MICROSECONDS[kernel] * (20 if kernel == 'reverse' and calls % 10 == 0 else 1)\n"
+    project.write({name: text + slow_tenth for name, text in package().items()})
+    report = project.run(*QUICK, code=1)
+    assert verdicts(report) == {COPY: "unchanged", REVERSE: "regressed"}
+    assert rows(report)[REVERSE]["reason"] == "uneven_cost"
+
+
+def test_a_fixture_that_all_share_does_not_make_the_first_benchmark_slow(project):
+    shared = (
+        '\n\n@pytest.fixture(scope="session", autouse=True)\ndef device():\n    __import__("time").sleep(1)\n'
+    )
+    with_benchmarks(project, SPEED + shared, editable=True)
+    report = project.run("--budget", "10s")
+    assert not any("Too slow" in note for note in report["notes"])
+    assert len({len(row["samples"]["current"]) for row in report["benchmarks"]}) == 1
+
+
 def test_a_bare_command_is_listed_and_any_name_can_be_selected(project):
     odd = '\n\n@pytest.mark.parametrize("x", ["a b", "c::d [e]"])\n'
     odd += "def test_odd(benchmark, x):\n    benchmark(len, x)\n"

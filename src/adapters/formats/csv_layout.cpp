@@ -91,11 +91,10 @@ bool is_quantity(const std::string& cell, char separator) {
   return numbers.read(number) || numbers.is_ambiguous(number);
 }
 
-/// Without titles, a value is a bare number, or one with a unit that benchgate knows. Any word at all would
-/// make a row of a sentence such as "25 measurements, 100 runs".
-bool is_untitled_value(const std::string& cell, char separator) {
+/// If any word could be a unit, a sentence such as "25 measurements, 100 runs" would be a row.
+bool has_no_strange_unit(const std::string& cell) {
   const std::string unit = split_quantity(cell).second;
-  return is_quantity(cell, separator) && (unit.empty() || unit == "%" || direction_of(unit));
+  return unit.empty() || direction_of(unit);
 }
 
 /// The line above the row, if it could be its titles.
@@ -144,11 +143,9 @@ std::optional<CsvLayout> find_untitled_layout(const Lines& lines) {
       if (lines[i].find(separator) == std::string_view::npos) continue;
       const auto cells = csv_cells(lines[i], separator);
       if (cells.size() < 2 || cells[0].empty()) continue;
+      const bool may_be_sentence = lines[i].find(std::string{separator, ' '}) != std::string_view::npos;
       const auto is_figure = [&](const std::string& cell) {
-        // A file that starts with its rows may have a unit of its own, if that is one word.
-        const bool is_plain_row = i == 0 && cells.size() == 2 && !is_quantity(cells[0], separator) &&
-                                  cell.find(' ') == cell.rfind(' ');
-        return is_untitled_value(cell, separator) || (is_plain_row && is_quantity(cell, separator));
+        return is_quantity(cell, separator) && (!may_be_sentence || has_no_strange_unit(cell));
       };
       if (std::none_of(cells.begin() + 1, cells.end(), is_figure)) continue;
       auto layout = layout_above(lines, i, cells.size(), separator);

@@ -70,6 +70,7 @@ struct RowCause {
   Explanation explanation;
   /// Of the blamed kernel, if its first launch is like those that were timed.
   Sides<std::string> symbols;
+  bool lacks_gpu_work = false;
 };
 
 class Explainer {
@@ -79,7 +80,7 @@ class Explainer {
 
   std::vector<RowCause> trace_rows(const std::vector<Row*>& rows, RunTimeCode& code) {
     for (const Side side : both_sides)
-      runner(side).watch_with(
+      runner(side).set_instrument(
           {[this](const std::string& script) { return tracer_.exports() + script; }, tracer_.mounts(), true});
     // Importing is paid once, and would leave no time for a second row.
     for (const Side side : both_sides) runner(side).wait_for_parents();
@@ -90,6 +91,9 @@ class Explainer {
       try {
         trace_sides(*row, causes.size());
         attribute(found, code);
+      } catch (const NoGpuWork& error) {
+        found.explanation = {Cause::not_traced, error.what()};
+        found.lacks_gpu_work = true;
       } catch (const InputError& error) {
         found.explanation = {Cause::not_traced, error.what()};
       } catch (const CommandFailure& failure) {
@@ -158,7 +162,7 @@ class Explainer {
     sides_ = {};
     for (const Side side : {Side::current, Side::previous}) {
       sides_[side] = trace_side(side, row);
-      if (sides_[side].traces.empty()) throw InputError(no_gpu_work);
+      if (sides_[side].traces.empty()) throw NoGpuWork();
       if (is_whole_program()) whole_profiles_[side] = trace::whole_profile(sides_[side].traces);
     }
   }
@@ -203,9 +207,9 @@ class Explainer {
                            symbol = found.symbols[side]](const std::string& script) {
           return trace::counting_script(ncu, symbol, file, script);
         };
-        runner(side).watch_with({wrap, {{folder.path(), true}}});
+        runner(side).set_instrument({wrap, {{folder.path(), true}}});
         run_for(side, *found.row);
-        runner(side).watch_with({});
+        runner(side).set_instrument({});
         files[side] = read_plain_file(file, limits::config_file_bytes);
         // As when counters are for administrators only.
         can_count_ = files[side].find("==ERROR==") == std::string::npos;
@@ -250,7 +254,7 @@ std::vector<RowCause> find_causes(Session& session, MeasuredSuite& measured, con
   code.add_comparison(session, measured.suite.name, cache, report);
   // A suite for the processor, on a machine that happens to have a GPU, needs no remark.
   const auto is_traced = [](const RowCause& one) { return one.explanation.cause != Cause::not_traced; };
-  if (causes.front().explanation.text == no_gpu_work && std::ranges::none_of(causes, is_traced)) return {};
+  if (causes.front().lacks_gpu_work && std::ranges::none_of(causes, is_traced)) return {};
   return causes;
 } catch (const std::runtime_error& error) {
   // Not even a full disk may cost the verdict.
@@ -262,7 +266,7 @@ std::vector<RowCause> find_causes(Session& session, MeasuredSuite& measured, con
 void MeasuredSuite::stop(Seconds measuring_time) {
   duration = measuring_time;
   for (const Side side : both_sides) {
-    if (runners[side]) runners[side]->watch_with({});
+    if (runners[side]) runners[side]->set_instrument({});
   }
 }
 
@@ -271,7 +275,8 @@ void explain_changes(Session& session, MeasuredSuite measured, const machine_cod
   if (!measured.suite.explain || !measured.runners.previous || !measured.runners.current) return;
   const std::vector<Row*> rows = changed_rows(report, measured);
   if (rows.empty()) return;
-  for (auto& [row, explanation, symbols] : find_causes(session, measured, rows, cache, report)) {
+  for (auto& [row, explanation, symbols, lacks_gpu_work] :
+       find_causes(session, measured, rows, cache, report)) {
     word_explanation(explanation, *row, report.machine_code);
     row->explanation = std::make_shared<Explanation>(std::move(explanation));
   }

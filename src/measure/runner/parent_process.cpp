@@ -29,8 +29,8 @@ ParentProcess::ParentProcess(const Session& session, ProcessRecipe recipe) {
   const fs::path bell = inbox_.path() / "bell";
   if (::mkfifo(bell.c_str(), 0600) != 0) throw_errno("cannot create a pipe");
   // For reading too, so that opening does not wait for the process, and writing cannot raise SIGPIPE.
-  bell_ = Descriptor(::open(bell.c_str(), O_RDWR | O_CLOEXEC));
-  if (!bell_) throw_errno("cannot open a pipe");
+  wakeup_pipe_ = Descriptor(::open(bell.c_str(), O_RDWR | O_CLOEXEC));
+  if (!wakeup_pipe_) throw_errno("cannot open a pipe");
   recipe.mounts.insert(recipe.mounts.end(), {{inbox_.path()}, {outbox_.path(), true}});
   recipe.script =
       fmt::format("export BENCHGATE_INBOX={} BENCHGATE_OUTBOX={}; {}", shell_quote(inbox_.path().string()),
@@ -49,7 +49,7 @@ ParentProcess::ParentProcess(const Session& session, ProcessRecipe recipe) {
 }
 
 ParentProcess::~ParentProcess() {
-  bell_.close();
+  wakeup_pipe_.close();
   must_stop_ = true;
   if (completion_.valid()) completion_.wait();
 }
@@ -82,12 +82,12 @@ std::optional<std::string> ParentProcess::ask(const Request& request, Seconds ti
   wait_until_ready(timeout);
   if (!is_ready_.value_or(false)) return std::nullopt;
   write_file_atomically(inbox_.path() / "request", request_json(request));
-  if (::write(bell_.get(), "\n", 1) != 1) throw_errno("cannot write to a pipe");
+  if (::write(wakeup_pipe_.get(), "\n", 1) != 1) throw_errno("cannot write to a pipe");
   return take_file("answer", timeout);
 }
 
 Completion ParentProcess::finish() {
-  bell_.close();
+  wakeup_pipe_.close();
   // It leaves at once, but a wrapper around it may have more to do.
   constexpr std::chrono::seconds patience(10);
   if (completion_.wait_for(patience) != std::future_status::ready) must_stop_ = true;

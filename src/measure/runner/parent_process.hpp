@@ -50,7 +50,7 @@ class ParentProcess {
 
   TemporaryFolder inbox_;
   TemporaryFolder outbox_;
-  Descriptor bell_;
+  Descriptor wakeup_pipe_;
   std::atomic<bool> must_stop_ = false;
   std::future<Completion> completion_;
   std::optional<bool> is_ready_;

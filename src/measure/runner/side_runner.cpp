@@ -97,7 +97,7 @@ std::string SideRunner::command_for(const std::string& name) const {
                      replace_all(script, (scratch_.path() / filter_file).string(), filter_file));
 }
 
-void SideRunner::watch_with(Instrument instrument) {
+void SideRunner::set_instrument(Instrument instrument) {
   had_waiting_parents_ = had_waiting_parents_ || (parents_ && parents_->can_wait());
   parents_.reset();
   kernel_tracer_.reset();
@@ -240,7 +240,7 @@ ResultSet SideRunner::read(const Answer& answer) {
   // Another instrument has the program now.
   if (!kernel_tracer_) return {};
   const trace::Profile profile = trace::whole_profile(kernel_tracer_->take(false));
-  if (profile.empty()) throw InputError(no_gpu_work);
+  if (profile.empty()) throw NoGpuWork();
   return trace::kernel_rows(profile);
 }
 

@@ -41,7 +41,7 @@ class SideRunner {
   std::string command_for(const std::string& name) const;
 
   /// Later runs are made under the instrument, and no longer count as measurements.
-  void watch_with(Instrument instrument);
+  void set_instrument(Instrument instrument);
   /// Whether a whole run has only one benchmark.
   bool has_one_benchmark() const { return known_.size() == 1; }
   /// Its rows are the kernels of any program, and not a harness's benchmarks.

@@ -80,7 +80,7 @@ TraceReport trace_commands(const Sides<std::string>& commands, const JobSpec& jo
     try {
       if (!completion.succeeded()) throw InputError("it " + completion.describe());
       profiles[side] = trace::whole_profile(tracer.take(false));
-      if (profiles[side].empty()) throw InputError(no_gpu_work);
+      if (profiles[side].empty()) throw NoGpuWork();
     } catch (const InputError& error) {
       throw CommandFailure(fmt::format(R"("{}" was not traced: {})", shown, error.what()), completion.log);
     }

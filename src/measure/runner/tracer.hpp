@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/util/error.hpp"
 #include "measure/session/session.hpp"
 #include "measure/trace/trace.hpp"
 
@@ -32,7 +33,9 @@ class Tracer {
 /// The CUPTI library that the user named, if any.
 std::optional<std::string> chosen_cupti(const Session& session);
 
-inline constexpr const char* no_gpu_work = "it did no work on an NVIDIA GPU";
+struct NoGpuWork : InputError {
+  NoGpuWork() : InputError("it did no work on an NVIDIA GPU") {}
+};
 
 /// Runs each command that is not empty once, in this folder. Throws CommandFailure if one cannot be traced.
 TraceReport trace_commands(const Sides<std::string>& commands, const JobSpec& job,

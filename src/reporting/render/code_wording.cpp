@@ -61,8 +61,8 @@ constexpr auto shown_resources = std::to_array<Resource>({
     {"Spills", " B", [](const KernelResources& used) { return used.spill_bytes; }},
 });
 
-/// "24 → 40", or one figure if the kernel has only one.
-std::string resource_text(const KernelChange& kernel, const Resource& resource) {
+/// The kernel's figure on each side, or one if they are equal or it has only one.
+std::vector<std::string> resource_figures(const KernelChange& kernel, const Resource& resource) {
   std::vector<std::string> figures;
   for (const Side side : both_sides) {
     if (!kernel.resources[side]) continue;
@@ -70,6 +70,12 @@ std::string resource_text(const KernelChange& kernel, const Resource& resource) 
     const std::string text = figure ? std::to_string(*figure) : "unknown";
     if (figures.empty() || figures.back() != text) figures.push_back(text);
   }
+  return figures;
+}
+
+/// "24 → 40", or "24".
+std::string resource_text(const KernelChange& kernel, const Resource& resource) {
+  const std::vector<std::string> figures = resource_figures(kernel, resource);
   if (figures.empty()) return {};
   return fmt::format("{}{}", fmt::join(figures, " → "), figures.back() == "unknown" ? "" : resource.unit);
 }
@@ -88,9 +94,8 @@ std::string changes_sentence(const CodeOverview& overview, Prose prose) {
     if (kernel->status != KernelStatus::changed || phrases.size() == most_named) break;
     std::string& phrase = phrases.emplace_back(named(*kernel, overview, prose));
     for (const Resource& resource : shown_resources) {
-      const std::string figures = resource_text(*kernel, resource);
-      if (figures.find("→") != std::string::npos)
-        phrase += fmt::format(", {} {}", lower_case(resource.title), figures);
+      if (resource_figures(*kernel, resource).size() > 1)
+        phrase += fmt::format(", {} {}", lower_case(resource.title), resource_text(*kernel, resource));
     }
   }
   if (changed > phrases.size()) phrases.push_back(fmt::format("{} more", changed - phrases.size()));

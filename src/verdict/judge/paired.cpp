@@ -45,6 +45,7 @@ struct OutlierFree {
       changes.erase(furthest);
       const double noise =
           std::max({stats::standard_deviation(changes), shared_noise, stats::least_assumed_noise});
+      // Normal noise goes so far in fewer than one round in ten thousand.
       constexpr double outlying_deviations = 4;
       dropped_an_outlier = std::abs(dropped - stats::mean(changes)) > outlying_deviations * noise;
     }

@@ -94,8 +94,9 @@ void DisturbanceFilter::add(const RoundSamples& samples) {
 }
 
 bool DisturbanceFilter::is_usual(std::size_t count) const {
-  constexpr std::size_t fewest_for_a_habit = 3;
-  return 2 * count > rounds_.size() && (closed_ || count >= fewest_for_a_habit);
+  // One visitor can spoil two rounds in a row.
+  constexpr std::size_t fewest_usual = 3;
+  return 2 * count > rounds_.size() && (closed_ || count >= fewest_usual);
 }
 
 bool DisturbanceFilter::had_competition(std::size_t round) const {
@@ -104,9 +105,9 @@ bool DisturbanceFilter::had_competition(std::size_t round) const {
 }
 
 bool DisturbanceFilter::accepts(std::size_t round) const {
-  const auto is_habit = [&](Throttle reason) { return is_usual(throttled_.at(reason)); };
+  const auto is_usual_throttle = [&](Throttle reason) { return is_usual(throttled_.at(reason)); };
   return !gpu_is_used_ ||
-         (!had_competition(round) && std::ranges::all_of(rounds_[round].throttles, is_habit));
+         (!had_competition(round) && std::ranges::all_of(rounds_[round].throttles, is_usual_throttle));
 }
 
 std::vector<GpuRound> DisturbanceFilter::records() const {
@@ -138,10 +139,10 @@ std::vector<std::string> DisturbanceFilter::notes() const {
     if (competed > 0) causes.push_back(counted(competed, "round") + " with other work on the GPU");
     if (throttled > 0) causes.push_back(counted(throttled, "round") + " with " + throttling_phrase(reasons));
     if (causes.empty()) continue;
-    const bool is_habit = kept && competed == 0 && 2 * throttled > rounds_.size();
+    const bool is_normal = kept && competed == 0 && 2 * throttled > rounds_.size();
     notes.push_back(fmt::format("{}{}: {}{}.", kept ? "Kept" : "Dropped for both sides",
                                 suite_.empty() ? "" : " in " + suite_, fmt::join(causes, " and "),
-                                is_habit ? ", since that is how these benchmarks usually run" : ""));
+                                is_normal ? ", since that is how these benchmarks usually run" : ""));
   }
   return notes;
 }

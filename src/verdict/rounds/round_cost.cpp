@@ -66,6 +66,7 @@ std::set<std::string> RoundCost::too_slow_for(Seconds budget) const {
   by_cost.reserve(costs_.size());
   for (const auto& [name, cost] : costs_) by_cost.emplace_back(cost, name);
   std::ranges::sort(by_cost, std::greater{});
+  // Below this, setting a benchmark aside would hardly buy the others a round.
   constexpr double far_more = 4;
   std::set<std::string> slow;
   Seconds round = of(std::nullopt);

@@ -60,7 +60,7 @@ void Scheduler::record(RoundOutcome outcome) {
   }
   if (search_) {
     search_->elapsed += outcome.elapsed;
-    refund(outcome.elapsed);
+    exclude_from_budget(outcome.elapsed);
     search_->crashes.record(outcome.sides[search_->side]);
     return continue_search();
   }
@@ -110,7 +110,7 @@ void Scheduler::set_aside_slow_benchmarks() {
   }
   slow_ = slow;
   // Nobody could know that they were slow before they ran, and they must not leave the others without rounds.
-  refund(cost_.known_cost(slow_));
+  exclude_from_budget(cost_.known_cost(slow_));
 }
 
 Selection Scheduler::next_selection() const {
@@ -170,12 +170,12 @@ HangLimit Scheduler::hang_limit() const {
   return {.longest = longest_process_, .without_precedent = budget_};
 }
 
-void Scheduler::refund(Seconds time) {
-  refund_ = std::min(refund_ + time, most_of_job * setup_.job_time - budget_);
+void Scheduler::exclude_from_budget(Seconds time) {
+  excluded_time_ = std::min(excluded_time_ + time, most_of_job * setup_.job_time - budget_);
 }
 
 Seconds Scheduler::time_left() const {
-  return budget_ + refund_ - elapsed_;
+  return budget_ + excluded_time_ - elapsed_;
 }
 
 void Scheduler::end(Ending ending) {

@@ -75,7 +75,7 @@ class Scheduler {
   void request_round();
   HangLimit hang_limit() const;
   Seconds time_left() const;
-  void refund(Seconds time);
+  void exclude_from_budget(Seconds time);
   void end(Ending ending);
 
   // In scheduler_failures.cpp:
@@ -108,7 +108,7 @@ class Scheduler {
   Seconds elapsed_{0};
   Seconds first_look_at_{0};
   /// What is not charged to the budget: failed rounds, and the slow benchmarks' first.
-  Seconds refund_{0};
+  Seconds excluded_time_{0};
   Seconds longest_process_{0};
   std::set<std::string> slow_;
 

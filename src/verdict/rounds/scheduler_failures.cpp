@@ -12,7 +12,7 @@
 namespace benchgate {
 
 void Scheduler::handle_failure(const Selection& selection, RoundOutcome outcome) {
-  refund(outcome.elapsed);
+  exclude_from_budget(outcome.elapsed);
   failed_round_ = std::move(outcome);
   const auto& [previous, current] = failed_round_.sides;
   const Side side = current.failure ? Side::current : Side::previous;

@@ -143,7 +143,7 @@ Shift step_at(std::span<const double> series, std::size_t to) {
 }
 
 /// The last few values of a series, which all lie far to one side of the level before them.
-struct LooseEnd {
+struct TrailingJump {
   std::size_t length = 0;
   /// The series has never strayed so far for so long and then come back.
   bool is_unusual = false;
@@ -160,7 +160,7 @@ double largest_spike(std::span<const double> series, std::size_t length) {
   return largest;
 }
 
-LooseEnd loose_end(std::span<const double> series, double smallest) {
+TrailingJump trailing_jump(std::span<const double> series, double smallest) {
   // A handful of values says little about the noise, so a jump from them must be large by any measure.
   constexpr double plain_jump = 0.25;
   constexpr std::size_t recent_past = 100;
@@ -199,7 +199,8 @@ std::vector<Shift> lasting_shifts(std::span<const double> series, std::size_t fi
   const double noise = noise_of(fitted);
   const auto segments = best_segments(without_spikes(fitted, noise), noise);
 
-  constexpr std::size_t witnesses = 30;
+  // Enough for a rank test to be sure, and few enough that a slow drift does not enter.
+  constexpr std::size_t rank_test_window = 30;
   const auto head = [&](const Segment& s, std::size_t most) {
     return fitted.subspan(s.begin, std::min(s.end - s.begin, most));
   };
@@ -221,11 +222,11 @@ std::vector<Shift> lasting_shifts(std::span<const double> series, std::size_t fi
       // The end of a fitted slope is less certain than a level, so a jump beside one must be plain to see.
       const double least = earlier.sloped || segment.sloped ? std::max(smallest, 3 * noise) : smallest;
       if (std::abs(segment.first - earlier.last) > least &&
-          sides_differ(tail(earlier, earlier.sloped ? shortest_level : witnesses),
-                       head(segment, segment.sloped ? shortest_level : witnesses)))
+          sides_differ(tail(earlier, earlier.sloped ? shortest_level : rank_test_window),
+                       head(segment, segment.sloped ? shortest_level : rank_test_window)))
         add_if_seen(step_at(series, begin), segment.first - earlier.last);
     }
-    const std::size_t third = std::min((segment.end - segment.begin) / 3, witnesses);
+    const std::size_t third = std::min((segment.end - segment.begin) / 3, rank_test_window);
     if (std::abs(segment.last - segment.first) > smallest &&
         sides_differ(head(segment, third), tail(segment, third))) {
       add_if_seen({begin, end - 1, middle_of(series, begin, begin + shortest_level),
@@ -240,9 +241,9 @@ std::vector<Shift> lasting_shifts(std::span<const double> series, std::size_t fi
 
 std::vector<Shift> find_shifts(std::span<const double> series, double smallest) {
   // A jump near either end is taken off first, because the fit could describe it only as a slope.
-  const LooseEnd latest = loose_end(series, smallest);
+  const TrailingJump latest = trailing_jump(series, smallest);
   const auto settled = series.first(series.size() - latest.length);
-  const LooseEnd earliest = loose_end(std::vector(settled.rbegin(), settled.rend()), smallest);
+  const TrailingJump earliest = trailing_jump(std::vector(settled.rbegin(), settled.rend()), smallest);
 
   std::vector<Shift> shifts = lasting_shifts(settled, earliest.length, smallest);
   const auto is_large = [&](const Shift& step) {

@@ -9,13 +9,18 @@
 namespace benchgate::stats {
 namespace {
 
+// These constants were chosen with the public histories of AMDGPU.jl, Metal.jl and lsm-tree in view.
+
+/// A median of five is not moved by two spikes, and follows a step after three commits.
 constexpr std::size_t baseline_length = 5;
+/// Thirty differences show the noise well enough, and older ones may be of other code.
 constexpr std::size_t memory_length = 31;
 /// The next spike may well beat the record so far.
 constexpr double spike_allowance = 1.5;
+/// A history of equal values has been rounded, and is not free of noise.
 constexpr double least_noise = 0.001;
 /// Fewer benchmarks than this cannot tell a disturbed machine from a change in the code.
-constexpr std::size_t fewest_witnesses = 8;
+constexpr std::size_t fewest_benchmarks = 8;
 /// The median distance of a value from its baseline in a calm run, in standard deviations.
 /// Half of all normal values lie within 0.674 of their mean. The baseline is a median of five, whose own
 /// variance of 0.287 widens that by a factor of sqrt(1.287).
@@ -57,7 +62,7 @@ struct Memory {
 
 /// How many times rougher than a calm run this one was.
 double disturbance(std::span<const double> distances) {
-  return distances.size() < fewest_witnesses ? 1 : std::max(1.0, median(distances) / calm_distance);
+  return distances.size() < fewest_benchmarks ? 1 : std::max(1.0, median(distances) / calm_distance);
 }
 
 std::vector<double> past_disturbances(std::span<const Memory> memories, std::size_t commits) {

@@ -14,6 +14,7 @@ using Places = std::vector<std::size_t>;
 
 /// Enough for a steady median, and few enough that their durations are alike.
 constexpr std::size_t neighbours = 40;
+/// A smaller group shows little that its single rows do not.
 constexpr std::size_t smallest_group = 6;
 /// A group's benchmarks run one after another and share their moment's luck, so more of them count for no
 /// more than this.

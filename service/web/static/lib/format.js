@@ -13,9 +13,16 @@ const BINARY_SIZES = ["B", "KiB", "MiB", "GiB", "TiB"];
  */
 function multiplesOf(unit) {
   if (unit === "ns") return { names: TIMES, step: 1000, factor: 1 };
-  const [, prefix, binary, per = ""] = /^(?:([kKMGT])(i)?)?(?:B|[Bb]ytes?)(\/.*)?$/.exec(unit) ?? [null, null];
+  const [, prefix, binary, per = ""] = /^(?:([kKMGT])(i)?)?(?:B|[Bb]ytes?)(\/.*)?$/.exec(unit) ?? [
+    null,
+    null,
+  ];
   if (prefix === null)
-    return { names: ["", "k", "M", "G", "T", "P"].map((one) => `${one} ${unit}`.trim()), step: 1000, factor: 1 };
+    return {
+      names: ["", "k", "M", "G", "T", "P"].map((one) => `${one} ${unit}`.trim()),
+      step: 1000,
+      factor: 1,
+    };
   const isBinary = prefix ? Boolean(binary) : !/^\/(s|sec|second)$/.test(per);
   const step = isBinary ? 1024 : 1000;
   const names = (isBinary ? BINARY_SIZES : DECIMAL_SIZES).map((name) => name + per);
@@ -32,7 +39,8 @@ export function amount(value, unit, digits) {
   for (; Math.abs(value) >= step - 0.5 && index + 1 < names.length; index++) value /= step;
   const isWhole = digits === undefined && unit !== "ns" && Number.isInteger(value);
   digits ??= 3;
-  const figure = isWhole || Math.abs(value) >= 10 ** digits - 0.5 ? value.toFixed(0) : value.toPrecision(digits);
+  const figure =
+    isWhole || Math.abs(value) >= 10 ** digits - 0.5 ? value.toFixed(0) : value.toPrecision(digits);
   return `${figure}\u00a0${names[index]}`;
 }
 

@@ -36,7 +36,8 @@ const labelOf = (row) => (row.suspected && row.verdict === "inconclusive" ? "unc
 
 /** @param {Row} row */
 const urgency = (row) =>
-  BY_URGENCY.indexOf(row.suspected ? "unconfirmed" : (row.verdict ?? "unchanged")) - Math.min(0.99, Math.abs(Math.log(row.ratio ?? 1)) / 100);
+  BY_URGENCY.indexOf(row.suspected ? "unconfirmed" : (row.verdict ?? "unchanged")) -
+  Math.min(0.99, Math.abs(Math.log(row.ratio ?? 1)) / 100);
 
 /** @param {Row} row */
 const detailsOf = (row) => [

@@ -125,8 +125,7 @@ function evidence(
     .filter(({ suites }) => !suites || suites.includes(row.suite))
     .flatMap(({ kernels }) => kernels.filter(({ name }) => name === kernel));
   /** @param {number | null} value @param {string} unit */
-  const figure = (value, unit) =>
-    value === null ? "none" : amount(value, unit).trim();
+  const figure = (value, unit) => (value === null ? "none" : amount(value, unit).trim());
   return [
     activities.length > 0 &&
       section(

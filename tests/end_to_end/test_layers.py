@@ -1,0 +1,50 @@
+"""The rules of docs/architecture.md that no compiler checks."""
+
+import re
+import subprocess
+
+from support.tools import PROJECT
+
+SOURCES = [file for folder in ("src", "service") for file in (PROJECT / folder).rglob("*.[ch]pp")]
+
+
+def files_with(pattern):
+    return {file.name for file in SOURCES if re.search(pattern, file.read_text())}
+
+
+def test_one_place_gives_a_row_its_verdict():
+    gives = r"(?:[^=!<>]=|\breturn|\?|\s:)\s*Verdict::\w+"
+    # The two headers have their members' defaults, and a stored change has one too.
+    assert files_with(gives) == {"decide.cpp", "decide.hpp", "report.hpp", "change.hpp"}
+    assert files_with(r"\.(?:gated|unresolved|suspected) =[^=]") == {
+        "decide.cpp",
+        "draft.cpp",
+        "report_json.cpp",
+    }
+
+
+def test_only_the_metric_reads_a_units_text():
+    assert files_with(r'[=!]= "ns"') == {"units.cpp"}
+
+
+def test_every_module_is_described():
+    described = (PROJECT / "docs/architecture.md").read_text()
+    for module in (PROJECT / "src").glob("*/*/"):
+        assert f"| `{module.name}` |" in described.split(f"### `src/{module.parent.name}`")[1].split("###")[0]
+
+
+def test_the_build_refuses_an_include_that_is_not_listed(tmp_path):
+    (tmp_path / "stats").mkdir()
+    (tmp_path / "stats/mean.cpp").write_text('#include "core/system/files.hpp"\n')
+
+    def check(uses):
+        options = [
+            f"-DFOLDER={tmp_path}/stats",
+            f"-DUSES={uses}",
+            "-P",
+            PROJECT / "cmake/CheckIncludes.cmake",
+        ]
+        return subprocess.run(["cmake", *options], capture_output=True, text=True)
+
+    assert check("util,system").returncode == 0
+    assert check("util").returncode != 0 and "includes system" in " ".join(check("util").stderr.split())

@@ -13,7 +13,9 @@ inputs:
   server-token:
     description: A write token, if the arguments have --server.
   sha256:
-    description: The checksum that the downloaded archive must have. By default, it is the one that the release states.
+    description: The checksum of the release's archive. With it, the step uses that archive or fails. By default, it is the one that the release states.
+  releases-from:
+    description: The URL of the repository that has benchgate's releases. By default, it is the Action's repository on this job's forge.
 
 runs:
   using: composite
@@ -25,6 +27,7 @@ runs:
         ACTION_REPOSITORY: ${{ github.action_repository }}
         ACTION_REF: ${{ github.action_ref }}
         EXPECTED_SHA256: ${{ inputs.sha256 }}
+        RELEASES_FROM: ${{ inputs.releases-from }}
     - if: steps.find.outputs.cache-key
       shell: bash
       run: '"$GITHUB_ACTION_PATH/ci/action/install" build'
@@ -36,3 +39,6 @@ runs:
         INPUT_ARGUMENTS: ${{ inputs.arguments }}
         GITHUB_TOKEN: ${{ inputs.github-token }}
         BENCHGATE_TOKEN: ${{ inputs.server-token }}
+        # In a container job, the runner translates a value that starts with a host's path. The colon prevents that.
+        HOST_TEMP: ':${{ runner.temp }}'
+        HOST_WORKSPACE: ':${{ github.workspace }}'

@@ -60,6 +60,10 @@ inputs:
   go-force-package-suffix:
     description: Name a Go benchmark's package even when there is only one.
     default: 'false'
+  sha256:
+    description: The checksum of the release's archive. With it, the step uses that archive or fails. By default, it is the one that the release states.
+  releases-from:
+    description: The URL of the repository that has benchgate's releases. By default, it is the Action's repository on this job's forge.
 
 runs:
   using: composite
@@ -70,6 +74,8 @@ runs:
       env:
         ACTION_REPOSITORY: ${{ github.action_repository }}
         ACTION_REF: ${{ github.action_ref }}
+        EXPECTED_SHA256: ${{ inputs.sha256 }}
+        RELEASES_FROM: ${{ inputs.releases-from }}
     - id: cache
       if: steps.find.outputs.cache-key
       uses: actions/cache/restore@v4

@@ -1,9 +1,14 @@
 # shellcheck shell=bash
 # Checks the action's inputs, and turns them into options of benchgate record.
 
+# annotate LEVEL MESSAGE
+annotate() {
+  local message=${2//%/%25}
+  echo "::$1::${message//$'\n'/%0A}"
+}
+
 fail() {
-  local message=${1//%/%25}
-  echo "::error::${message//$'\n'/%0A}"
+  annotate error "$1"
   exit 1
 }
 

@@ -1,19 +1,16 @@
 """The GitHub Action's scripts, as a runner would start them, against a real git remote."""
 
-import functools
-import http.server
 import os
-import platform
 import re
 import shutil
 import subprocess
-import threading
 from pathlib import Path
 
 import pytest
 import yaml
 from support.github import TOKEN
 from support.history import data_js, entry, parse, sets_in
+from support.releases import ARCHIVE, TAG, Releases, packed
 from support.tools import BIN, PROJECT, need, save
 
 ACTION = PROJECT / "ci/action"
@@ -220,40 +217,159 @@ def test_an_input_that_cannot_be_honoured_is_an_error(runner, remote, inputs, wo
     assert values_in(remote) == {"Benchmark": [100]}
 
 
-def test_benchgate_comes_from_path_or_a_release_or_else_a_cached_build(tmp_path):
-    need(shutil.which("patchelf"), "no patchelf")
-    release = Path(f"acme/benchgate/releases/download/v1/benchgate-linux-{platform.machine()}.tar.gz")
-    release.parent.mkdir(parents=True)
-    subprocess.run([PROJECT / "ci/release", release, BIN.parent], check=True)
+GITHUB = "https://github.com"
+# What the script needs, apart from a way to download.
+UTILITIES = "bash cat cut dirname find grep gzip mkdir rm sed sha256sum sort tar uname xargs".split()
 
-    Path(f"{release}.sha256").write_bytes(subprocess.check_output(["sha256sum", release]))
 
-    def find(ref, path="/usr/bin:/bin", **extra):
-        Path("outputs").write_text("")
+class Installer:
+    """An Action's first step, with the variables that its definition gives it."""
+
+    def __init__(self, definition, releases, folder):
+        self.definition, self.releases, self.folder = definition, releases, folder
+        self.path, self.temp = folder / "path", folder / "temp"
+        for made in (self.path, self.temp):
+            made.mkdir()
+        for name in (*UTILITIES, "curl"):
+            self.provide(name)
+
+    def provide(self, name):
+        (self.path / name).symlink_to(need(shutil.which(name), f"no {name}"))
+
+    def find(self, ref=TAG, forge=GITHUB, repository="tools/benchgate", **inputs):
+        """What it did, and its log."""
+        given = {name.replace("_", "-"): text for name, text in inputs.items()}
+        assert given.keys() <= self.definition["inputs"].keys()
+        context = {f"inputs.{name}": text for name, text in given.items()}
+        context |= {"github.action_ref": ref, "github.action_repository": repository}
         environment = {
-            "PATH": path,
-            "RUNNER_TEMP": tmp_path / ref,
-            "GITHUB_OUTPUT": tmp_path / "outputs",
-            "ACTION_REF": ref,
-            "ACTION_REPOSITORY": "acme/benchgate",
-            "GITHUB_SERVER_URL": f"http://127.0.0.1:{site.server_port}",
+            name: context.get(re.fullmatch(r"\$\{\{ (.*) }}", text)[1], "")
+            for name, text in self.definition["runs"]["steps"][0]["env"].items()
         }
-        subprocess.run([ACTION / "install", "find"], env=environment | extra, check=True)
-        return dict(line.split("=") for line in Path("outputs").read_text().splitlines())
+        outputs = self.folder / "outputs"
+        outputs.write_text("")
+        environment |= {"PATH": self.path, "RUNNER_TEMP": self.temp, "GITHUB_OUTPUT": outputs}
+        environment |= {"GITHUB_SERVER_URL": forge} | self.releases.environment
+        done = subprocess.run([ACTION / "install", "find"], env=environment, capture_output=True, text=True)
+        log = done.stdout + done.stderr
+        self.outputs = dict(line.split("=") for line in outputs.read_text().splitlines())
+        if done.returncode != 0:
+            assert log.startswith("::error::") and not self.outputs, log
+            return "failed", log
+        if "cache-key" in self.outputs:
+            assert log.startswith("::warning::benchgate has to be built"), log
+            return "builds", log
+        return "downloaded" if Path(self.outputs["program"]).is_relative_to(self.temp) else "on PATH", log
 
-    if shutil.which("benchgate", path="/usr/bin:/bin"):
-        pytest.skip("an installed benchgate would always be found")
-    with http.server.HTTPServer(
-        ("127.0.0.1", 0), functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
-    ) as site:
-        threading.Thread(target=site.serve_forever, args=(0.05,), daemon=True).start()
-        assert find("v1", f"{BIN}:/usr/bin:/bin") == {"program": str(BIN / "benchgate")}
-        libraries = subprocess.run(["ldd", find("v1")["program"]], capture_output=True, text=True).stdout
-        assert re.search(f"libsimdjson.* => {tmp_path}", libraries)
-        assert find("v2")["cache-key"] == find("main")["cache-key"]
-        with pytest.raises(subprocess.CalledProcessError):
-            find("v1", EXPECTED_SHA256="0" * 64)
-        release.write_bytes(release.read_bytes() + b"\0")
-        with pytest.raises(subprocess.CalledProcessError):
-            find("v1")
-        site.shutdown()
+
+@pytest.fixture(scope="module")
+def archive(tmp_path_factory):
+    return packed(tmp_path_factory.mktemp("release"))
+
+
+@pytest.fixture
+def releases(tmp_path):
+    with Releases(tmp_path) as site:
+        yield site
+
+
+@pytest.fixture(params=["action.yml", "ci/action/action.yml"])
+def installer(request, releases, tmp_path):
+    return Installer(yaml.safe_load((PROJECT / request.param).read_text()), releases, tmp_path)
+
+
+def test_benchgate_comes_from_path_or_a_release_or_else_a_cached_build(installer, releases, archive):
+    report = installer.temp / "benchgate/report.json"
+    report.parent.mkdir()
+    report.touch()
+    outcome, log = installer.find()
+    assert outcome == "builds" and f"{GITHUB}{ARCHIVE} could not be downloaded" in log and "404" in log
+    key = installer.outputs["cache-key"]
+
+    releases.publish(GITHUB, archive)
+    assert installer.find()[0] == "downloaded"
+    libraries = subprocess.run(["ldd", installer.outputs["program"]], capture_output=True, text=True).stdout
+    assert re.search(f"libsimdjson.* => {installer.temp}", libraries)
+    assert list(report.parent.iterdir()) == [report]
+
+    for ref, repository, words in [("main", "tools/benchgate", "main, is neither"), ("", "", "local folder")]:
+        outcome, log = installer.find(ref, repository=repository)
+        assert outcome == "builds" and words in log and installer.outputs["cache-key"] == key
+
+    (installer.path / "benchgate").symlink_to(BIN / "benchgate")
+    assert installer.find()[0] == "on PATH"
+
+
+@pytest.mark.parametrize("ref", [TAG, "a" * 40, "main"])
+@pytest.mark.parametrize("on_github", [True, False])
+def test_a_given_checksum_is_checked_or_the_step_fails(installer, releases, archive, ref, on_github):
+    forge = GITHUB if on_github else releases.url
+    (installer.path / "benchgate").symlink_to(BIN / "benchgate")
+    outcome, log = installer.find(ref, forge, sha256="0" * 64)
+    assert outcome == "failed" and "could not be downloaded" in log
+
+    checksum = releases.publish(GITHUB, archive)
+    assert installer.find(ref, forge, sha256=checksum.upper())[0] == "downloaded"
+    outcome, log = installer.find(ref, forge, sha256="0" * 64)
+    assert outcome == "failed" and f"has the checksum {checksum}" in log
+
+
+@pytest.mark.parametrize("kind", [(), ("--annotate", "--message=Release")])
+def test_a_commit_gets_the_release_only_if_it_is_the_tags(installer, releases, archive, project, kind):
+    releases.publish(GITHUB, archive)
+    project.git("tag", *kind, TAG)
+    later = project.commit({"n": "next"})
+    project.git("tag", TAG + "1")
+    refs = project.git("upload-pack", "--advertise-refs", ".")
+    releases.put(GITHUB, "/tools/benchgate/info/refs?service=git-upload-pack", refs.encode())
+    assert installer.find(project.base)[0] == "downloaded"
+    outcome, log = installer.find(later)
+    assert outcome == "builds" and f"nor the commit of {TAG}" in log
+
+
+def test_another_forge_is_not_left_for_github_unasked(installer, releases, archive):
+    releases.publish(GITHUB, archive)
+    outcome, log = installer.find(forge=releases.url)
+    assert outcome == "builds" and "releases-from" in log and "github.com" not in releases.hosts
+    assert installer.find(forge=releases.url, releases_from=f"{GITHUB}/tools/benchgate/")[0] == "downloaded"
+    releases.publish(releases.url, archive)
+    assert installer.find(forge=releases.url)[0] == "downloaded"
+
+
+def test_without_curl_wget_downloads_and_without_both_the_log_says_so(installer, releases, archive):
+    checksum = releases.publish(releases.url, archive)
+    (installer.path / "curl").unlink()
+    for inputs, expected in [({}, "builds"), ({"sha256": checksum}, "failed")]:
+        outcome, log = installer.find(forge=releases.url, **inputs)
+        assert outcome == expected and "needs curl or wget" in log
+    installer.provide("wget")
+    assert installer.find(forge=releases.url, sha256=checksum)[0] == "downloaded"
+    outcome, log = installer.find("v9.9.9", releases.url)
+    assert outcome == "builds" and "404" in log
+
+
+def test_a_damaged_release_or_a_bad_input_is_never_passed_over(installer, releases, archive):
+    checksum = releases.publish(GITHUB, b"not an archive")
+    for inputs, expected, words in [
+        ({}, "builds", "does not run here"),
+        ({"sha256": checksum}, "failed", "does not run here"),
+        ({"sha256": checksum, "repository": "", "ref": ""}, "failed", "local folder"),
+        ({"sha256": "abc"}, "failed", "64 hexadecimal digits"),
+        ({"releases_from": "tools/benchgate"}, "failed", "must be a repository's URL"),
+    ]:
+        outcome, log = installer.find(**inputs)
+        assert outcome == expected and words in log
+    releases.put(GITHUB, ARCHIVE, archive)
+    for stated, words in [(checksum.encode(), "has the checksum"), (None, ".sha256 could not be downloaded")]:
+        releases.put(GITHUB, ARCHIVE + ".sha256", stated)
+        outcome, log = installer.find()
+        assert outcome == "failed" and words in log
+
+
+def test_the_hosts_paths_in_arguments_become_the_containers():
+    environment = {"PATH": os.environ["PATH"], "HOME": "/root", "BENCHGATE": "echo", "INPUT_COMMAND": "ci"}
+    environment |= {"HOST_TEMP": ":/work/_temp", "RUNNER_TEMP": "/__w/_temp"}
+    environment |= {"HOST_WORKSPACE": ":/work/k", "GITHUB_WORKSPACE": "/__w/k"}
+    given = "--report=json=/work/_temp/a /work/k --data-js /work/k/d.js /work/k2 /mnt/work/k"
+    started = subprocess.check_output([ACTION / "start"], env=environment | {"INPUT_ARGUMENTS": given})
+    assert started == b"ci --report=json=/__w/_temp/a /__w/k --data-js /__w/k/d.js /work/k2 /mnt/work/k\n"

@@ -27,7 +27,7 @@ def paired(table):
 
 
 def test_the_docs_show_what_the_benchmark_prints(printed):
-    assert printed in (PROJECT / "docs/statistics.md").read_text()
+    assert printed in (PROJECT / "docs/internals/statistics.md").read_text()
 
 
 def test_paired_rounds_rarely_raise_an_alarm_on_unchanged_code(paired):

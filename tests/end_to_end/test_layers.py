@@ -1,4 +1,4 @@
-"""The rules of docs/architecture.md that no compiler checks."""
+"""The rules of docs/internals/architecture.md that no compiler checks."""
 
 import re
 import subprocess
@@ -28,7 +28,7 @@ def test_only_the_metric_reads_a_units_text():
 
 
 def test_every_module_is_described():
-    described = (PROJECT / "docs/architecture.md").read_text()
+    described = (PROJECT / "docs/internals/architecture.md").read_text()
     for module in (PROJECT / "src").glob("*/*/"):
         assert f"| `{module.name}` |" in described.split(f"### `src/{module.parent.name}`")[1].split("###")[0]
 

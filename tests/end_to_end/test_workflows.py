@@ -15,7 +15,7 @@ from support.releases import ARCHIVE, TAG, Releases, packed
 from support.tools import PROJECT, SLOWER, need, script, wait_for
 
 REPOSITORY = "/repos/acme/kernels"
-MANUAL = (PROJECT / "docs/ci.md").read_text().replace("OWNER", "tools").replace("VERSION", TAG)
+MANUAL = (PROJECT / "docs/guides/ci.md").read_text().replace("OWNER", "tools").replace("VERSION", TAG)
 MEASURING, POSTING = re.findall(r"```yaml\n(name: .*?)```", MANUAL, re.S)
 (UPLOADING,) = re.findall(r"```yaml\n( +- uses: .*?)```", MANUAL, re.S)
 FIRST_STEPS = MEASURING[: MEASURING.rindex("      - uses:")]

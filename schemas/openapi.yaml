@@ -752,7 +752,7 @@ components:
       in: query
       description: >-
         Adds `wording` to a JSON report, with what its comment says: `headline`, `tone` (bad, caution or good), `previous`,
-        `current`, `context`, `undecided`, `machine_code`, `renames`, `sweeps`, `problems` and `causes`.
+        `current`, `context`, `acceptance`, `undecided`, `machine_code`, `renames`, `sweeps`, `problems` and `causes`.
       schema: {type: boolean}
   responses:
     Error:

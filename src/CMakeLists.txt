@@ -19,6 +19,7 @@ add_module(adapters/discover USES formats model system util LINKS PkgConfig::re2
 add_module(reporting/render USES model util LINKS PkgConfig::utf8proc pugixml::pugixml)
 add_module(reporting/store USES model system util LINKS SQLiteCpp)
 add_module(reporting/forge USES model system util LINKS CURL::libcurl)
+add_module(reporting/publish USES forge judge model render system util)
 add_module(reporting/history USES forge formats model render store system util)
 
 add_module(measure/session USES model system util LINKS PkgConfig::re2)
@@ -32,10 +33,10 @@ add_module(measure/explain USES machine_code render runner session system trace 
 add_module(measure/job USES explain judge model plan rounds runner session system util workspace)
 
 add_module(app/arguments USES model render system util LINKS CLI11::CLI11)
-add_module(app/ci_job USES forge model render system util workspace LINKS PkgConfig::re2)
+add_module(app/ci_job USES forge model publish render system util workspace LINKS PkgConfig::re2)
 add_module(app/cli PROGRAM benchgate
            USES arguments ci_job config discover forge formats history job judge machine_code model
-                render runner session store system util workspace)
+                plan publish render runner session store system util workspace)
 add_subdirectory(measure/cupti_injection)
 
 file(GLOB migrations CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/schemas/migrations/*.sql")

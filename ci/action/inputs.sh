@@ -85,7 +85,7 @@ choose_commits() {
 
 choose_judging_options() {
   # Until there is a history, only what the old action's default would have caught is an alert.
-  options=(--unpaired-threshold=100%)
+  options=(--unpaired-threshold=100% --any-branch)
   pass name --suite
   pass tool --tool
   pass testbed --testbed

@@ -70,8 +70,8 @@ OrderedJson repository_fields(const store::Repository& repository, const Setting
       {"name", repository.name},
       {"default_branch", text_or_null(repository.default_branch)},
       {"tip", text_or_null(repository.tip)},
-      {"web_url",
-       text_or_null(settings.forge ? settings.forge->web_url + '/' + repository.name : repository.web_url)},
+      {"web_url", text_or_null(settings.forge ? settings.forge->access.web_url + '/' + repository.name
+                                              : repository.web_url)},
       {"links", {{"runs", path + "/runs"}, {"jobs", path + "/jobs"}, {"benchmarks", path + "/benchmarks"}}}};
 }
 

@@ -3,6 +3,7 @@
 #include "api/routes.hpp"
 #include "core/util/limits.hpp"
 #include "core/util/text.hpp"
+#include "jobs/acceptance.hpp"
 #include "jobs/job_facts.hpp"
 #include "jobs/queue.hpp"
 

@@ -25,9 +25,10 @@ namespace {
 
 using namespace std::chrono_literals;
 
-class Crew {
+class BackgroundThreads {
  public:
-  Crew(const Settings& settings, Counters& counters) : settings_(settings), counters_(counters) {}
+  BackgroundThreads(const Settings& settings, Counters& counters)
+      : settings_(settings), counters_(counters) {}
 
   /// Repeats a task, at once if it says that it found work, and after `pause` if not.
   void keep_doing(std::string name, Seconds pause, std::function<bool()> task) {
@@ -93,7 +94,10 @@ void reconcile_orphans(const Settings& settings) {
 void work_until_stopped(const Settings& settings, Counters& counters) {
   if (settings.forge && settings.has_local_testbed()) {
     if (const auto problem = sandbox_problem())
-      spdlog::warn("there is no sandbox, so code from forks will be refused: {}", *problem);
+      spdlog::warn(
+          "there is no sandbox, so {}: {}",
+          settings.sandbox == SandboxMode::off ? "code from forks will be refused" : "every job will fail",
+          *problem);
   }
   reconcile_orphans(settings);
   const auto github = settings.forge ? std::make_unique<GitHub>(settings.forge->access) : nullptr;
@@ -104,16 +108,17 @@ void work_until_stopped(const Settings& settings, Counters& counters) {
   Outbox outbox(settings, github.get());
   const auto watcher = github ? nullptr : std::make_unique<Watcher>(settings);
 
-  Crew crew(settings, counters);
-  for (Worker& worker : workers) crew.keep_doing("a worker", 200ms, [&] { return worker.work(); });
-  crew.keep_doing("the outbox", 200ms, [&] { return outbox.run_next(); });
-  crew.keep_doing("the scan", 200ms,
-                  [&](store::Database& database) { return scan_mainline(database, settings, github.get()); });
-  crew.keep_doing("the schedule", 1s, [&](store::Database& database) {
+  BackgroundThreads threads(settings, counters);
+  for (Worker& worker : workers) threads.keep_doing("a worker", 200ms, [&] { return worker.work(); });
+  threads.keep_doing("the outbox", 200ms, [&] { return outbox.run_next(); });
+  threads.keep_doing("the scan", 200ms, [&](store::Database& database) {
+    return scan_mainline(database, settings, github.get());
+  });
+  threads.keep_doing("the schedule", 1s, [&](store::Database& database) {
     schedule.queue_due_runs(database);
     return false;
   });
-  crew.keep_doing("the check of the clock", 1min, [&](store::Database& database) {
+  threads.keep_doing("the check of the clock", 1min, [&](store::Database& database) {
     // The forge asks for an hour at most.
     const Seconds longest_wait = std::max<Seconds>(1h, settings.back_off(INT32_MAX)) + 1min;
     if (const int released = store::release_waits_beyond(database, milliseconds_after(longest_wait));
@@ -121,11 +126,11 @@ void work_until_stopped(const Settings& settings, Counters& counters) {
       spdlog::warn("{} retries were set while this machine's clock was ahead, and are tried now", released);
     return false;
   });
-  crew.keep_doing("the check of the database", 24h, [&] {
+  threads.keep_doing("the check of the database", 24h, [&] {
     if (const auto fault = database_fault(settings)) spdlog::error("{}", *fault);
     return false;
   });
-  crew.keep_doing("the upkeep", 1h, [&](store::Database& database) {
+  threads.keep_doing("the upkeep", 1h, [&](store::Database& database) {
     janitor.sweep(database);
     store::forget_old_deliveries(database);
     if (settings.prune_after) prune(database, settings, *settings.prune_after);
@@ -134,11 +139,11 @@ void work_until_stopped(const Settings& settings, Counters& counters) {
     }
     return false;
   });
-  crew.keep_doing("polling", github ? settings.forge->poll_interval : 1s, [&](store::Database& database) {
+  threads.keep_doing("polling", github ? settings.forge->poll_interval : 1s, [&](store::Database& database) {
     github ? poll_forge(database, settings, *github) : watcher->look();
     return false;
   });
-  crew.work();
+  threads.work();
 }
 
 }  // namespace benchgate

@@ -7,6 +7,7 @@
 
 #include "app/arguments/findings.hpp"
 #include "core/system/process.hpp"
+#include "core/system/sandbox.hpp"
 #include "daemon/database_health.hpp"
 #include "forge_sync/remote_branches.hpp"
 #include "jobs/merge_queue.hpp"
@@ -60,7 +61,7 @@ std::string check_database(const Settings& settings) {
 Finding examine_slot(const Settings& settings, const Slot& slot) {
   const TestbedSettings& testbed = *slot.testbed;
   if (!testbed.slurm) {
-    const SandboxSpec sandbox{std::min(settings.sandbox, SandboxMode::preferred), testbed.mounts,
+    const SandboxSpec sandbox{sandbox_problem() ? SandboxMode::off : settings.sandbox, testbed.mounts,
                               settings.secret_paths, false, testbed.vendor};
     return examine_gpu(slot.name, {.sandbox = sandbox, .gpu = slot.gpu, .environment = testbed.environment});
   }

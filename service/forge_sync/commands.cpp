@@ -8,6 +8,7 @@
 #include "core/util/text.hpp"
 #include "forge_sync/command_text.hpp"
 #include "forge_sync/notices.hpp"
+#include "jobs/acceptance.hpp"
 #include "reporting/render/markdown_text.hpp"
 #include "reporting/store/outbox_tasks.hpp"
 #include "reporting/store/pull_requests.hpp"
@@ -44,7 +45,7 @@ class CommandHandler {
       throw InputError(
           "run measures the latest commit again, or only the suites and benchmarks that you name. cancel "
           "stops this pull request's jobs. "
-          "accept passes the check for one commit, and carries over when that is merged.");
+          "accept passes the check for what was reported on one commit, there and on later commits.");
     }
     if (pull_request_.state == PullRequestState::closed) throw InputError("This pull request is closed.");
     if (!pull_request_.head.starts_with(command_.commit))
@@ -94,6 +95,12 @@ class CommandHandler {
     require_whole_id();
     const store::Batch batch = store::latest_batch(database_, job_, {.head = job_.head});
     if (batch.empty()) throw InputError("This commit has no check yet; start one with /benchgate run.");
+    for (const store::Job& job : batch) {
+      if (const auto report = accepted_report(database_, job);
+          report && !report->passed && !can_be_accepted(*report))
+        throw InputError(
+            "This commit could not be measured, or one of its benchmarks fails. That cannot be accepted.");
+    }
     store::add_decision(database_, job_.repository_id, pull_request_,
                         {store::DecisionKind::acceptance, author_, command_.reason});
     store::add_task(database_, job_.repository_id, store::OutboxTaskKind::publish, batch.front().batch);

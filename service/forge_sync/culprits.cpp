@@ -11,7 +11,6 @@
 #include "reporting/store/outbox_tasks.hpp"
 #include "reporting/store/regressions.hpp"
 #include "reporting/store/runs.hpp"
-#include "verdict/judge/regression_rules.hpp"
 
 namespace benchgate {
 namespace {
@@ -48,22 +47,17 @@ std::vector<PullRequest> pull_requests_behind(const store::Database& database, G
 }
 
 void carry_acceptance(store::Database& database, Regression& regression, const PullRequest& merged) {
-  const auto decision =
-      store::find_decision(database, regression.repository, merged, store::DecisionKind::acceptance);
+  const auto grant = grant_on(database, regression.repository, merged, regression.testbed);
   // One that has a reason and is open was reopened by somebody.
-  if (!decision || regression.state != RegressionState::open || !regression.reason.empty()) return;
-  const std::vector<Row> rows = regressions_of(database, regression.repository, merged, regression.testbed);
-  const RowIndex accepted(rows);
+  if (!grant || regression.state != RegressionState::open || !regression.reason.empty()) return;
   std::vector<bool> is_covered;
-  for (const RegressedRow& one : regression.rows) {
-    const Row* known = accepted.find(one.row);
-    is_covered.push_back(known != nullptr && is_about_as_large(one.row, *known));
-  }
+  is_covered.reserve(regression.rows.size());
+  for (const RegressedRow& one : regression.rows) is_covered.push_back(grant->reported->covers(one.row));
   if (std::ranges::count(is_covered, true) == 0) return;
   Regression part = regression.split_off(is_covered);
   part.state = RegressionState::accepted;
-  part.accepted_by = decision->author;
-  part.reason = decision->reason;
+  part.accepted_by = grant->by;
+  part.reason = grant->reason;
   if (regression.rows.empty()) part.id = regression.id;
   save_and_announce(database, part);
   if (regression.rows.empty()) regression = std::move(part);
@@ -105,11 +99,11 @@ void publish_regression(store::Database& database, const Settings& settings, Git
     });
   }
   if (regression.pull_request == 0) return;
-  const Notice notice = culprit_notice(database, settings, repository, regression.pull_request);
+  const PlannedComment comment = culprit_notice(database, settings, repository, regression.pull_request);
   github.put_comment(
       {repository.name, regression.pull_request},
       comment_marker(database, fmt::format("regressions of {}#{}", repository.id, regression.pull_request)),
-      notice.text, notice.is_worth_a_comment);
+      comment.text, comment.action == PublicationPlan::Comment::post);
 }
 
 }  // namespace benchgate

@@ -32,7 +32,11 @@ struct Section {
   bool spans_commits = false;
   std::string page;
 
-  Check check() const {
+  TestbedOutcome outcome() const {
+    return {job.testbed, report ? &*report : nullptr, check_without_report()};
+  }
+
+  Check check_without_report() const {
     switch (job.state) {
       case store::JobState::draft:
         return {CheckState::queued, "waiting until the pull request is ready for review"};
@@ -45,9 +49,8 @@ struct Section {
       default:
         break;
     }
-    if (job.run && !report) return {CheckState::neutral, "its report has been pruned"};
-    return report ? Check{check_state_of(*report), headline(*report)}
-                  : Check{CheckState::cancelled, "cancelled: " + job.detail};
+    return job.run ? Check{CheckState::neutral, "its report has been pruned"}
+                   : Check{CheckState::cancelled, "cancelled: " + job.detail};
   }
 
   std::string markdown(std::size_t most_bytes) const {
@@ -64,63 +67,43 @@ class BatchText {
  public:
   BatchText(const store::Database& database, const Settings& settings, const store::Batch& batch) {
     for (const store::Job& job : batch) {
-      auto report = job.run ? store::load_report(database, job.repository_id, *job.run) : std::nullopt;
+      auto report = accepted_report(database, job);
       const bool spans = report && spans_commits(database, job, *report);
       sections_.push_back({job, std::move(report), spans, settings.job_page(job.repository, job.id)});
     }
   }
 
-  template <typename Test>
-  bool any_report(Test test) const {
-    return std::ranges::any_of(
-        sections_, [&](const Section& section) { return section.report && test(*section.report); });
-  }
-
   bool has_report() const {
-    return any_report([](const Report& /*report*/) { return true; });
+    return std::ranges::any_of(sections_, [](const Section& section) { return section.report.has_value(); });
   }
 
-  /// If some testbeds fail, and all of them only for what was accepted on a pull request or in a record.
-  std::optional<store::Decision> carried_over(const store::Database& database) const {
-    std::optional<store::Decision> acceptance;
-    for (const Section& section : sections_) {
-      if (section.check().state <= CheckState::neutral) continue;
-      acceptance = section.report ? carried_acceptance(database, section.job, *section.report) : std::nullopt;
-      if (!acceptance) break;
-    }
-    return acceptance;
+  PublicationPlan plan() const {
+    using Kind = ChangeEvent::Kind;
+    std::vector<TestbedOutcome> outcomes(sections_.size());
+    std::ranges::transform(sections_, outcomes.begin(), &Section::outcome);
+    const store::JobKind kind = sections_.front().job.kind;
+    return plan_publication({kind == store::JobKind::pull_request  ? Kind::pull_request
+                             : kind == store::JobKind::merge_group ? Kind::merge_queue
+                                                                   : Kind::default_branch},
+                            outcomes, {});
   }
 
   store::Id worst_job() const {
     return std::ranges::max_element(sections_, {},
-                                    [](const Section& section) { return section.check().state; })
+                                    [](const Section& section) { return check_of(section.outcome()).state; })
         ->job.id;
-  }
-
-  Check check() const {
-    Check overall = sections_.front().check();
-    std::vector<std::string> titles;
-    bool all_agree = true;
-    for (const Section& section : sections_) {
-      const Check own = section.check();
-      overall.state = std::max(overall.state, own.state);
-      all_agree &= own.title == overall.title;
-      titles.push_back(section.job.testbed + ": " + own.title);
-    }
-    if (!all_agree) overall.title = fmt::format("{}", fmt::join(titles, "; "));
-    return overall;
   }
 
   std::string markdown(std::size_t most_bytes) const {
     if (sections_.size() == 1 && has_report()) return sections_.front().markdown(most_bytes);
-    std::string text = fmt::format("## benchgate: {}\n", inert_text(abbreviate(check().title, 1000)));
+    std::string text = fmt::format("## benchgate: {}\n", inert_text(abbreviate(plan().check.title, 1000)));
     if (!has_report()) return text + without_report(sections_.front().job);
     const std::size_t share = (most_bytes - text.size()) / sections_.size();
     for (const Section& section : sections_) {
       const std::string label =
           fmt::format("\n---\n**{}**\n\n", inert_text(abbreviate(section.job.testbed, 100)));
       text += label + (section.report ? section.markdown(share - label.size())
-                                      : inert_text(section.check().title) + '\n');
+                                      : inert_text(section.check_without_report().title) + '\n');
     }
     return text;
   }
@@ -136,12 +119,6 @@ class BatchText {
 
   std::vector<Section> sections_;
 };
-
-std::string acceptance_line(const std::optional<store::Decision>& acceptance, const store::Job& job) {
-  if (!acceptance) return {};
-  return fmt::format("✅ {} accepted {}: {}\n\n", code_span(acceptance->author),
-                     code_span(short_commit(job.head)), inert_text(abbreviate(acceptance->reason, 500)));
-}
 
 std::string narrowing_of(const store::Job& job) {
   std::string options;
@@ -159,15 +136,10 @@ std::string comment_marker(const store::Database& database, const std::string& s
 
 Check check_for(const store::Database& database, const Settings& settings, const store::Batch& batch) {
   const BatchText text(database, settings, batch);
-  const auto acceptance = batch.front().kind == store::JobKind::pull_request
-                              ? acceptance_of(database, batch.front())
-                              : text.carried_over(database);
-  Check check = acceptance ? Check{CheckState::success,
-                                   fmt::format("accepted by {}: {}", acceptance->author, acceptance->reason)}
-                           : text.check();
+  Check check = text.plan().check;
   check.url = settings.job_page(batch.front().repository, text.worst_job());
   if (!settings.forge->access.is_app()) return check;
-  check.summary = acceptance_line(acceptance, batch.front()) + text.markdown(room_for_reports);
+  check.summary = text.markdown(room_for_reports);
   for (const store::Job& job : batch) {
     const std::string progress = latest_progress(settings, job);
     if (!progress.empty() && check.summary.size() < largest_comment - 1000)
@@ -176,20 +148,18 @@ Check check_for(const store::Database& database, const Settings& settings, const
   return check;
 }
 
-Notice pull_request_notice(const store::Database& database, const Settings& settings, const store::Job& job) {
+PlannedComment pull_request_notice(const store::Database& database, const Settings& settings,
+                                   const store::Job& job) {
   store::Batch whole = store::latest_batch(database, job);
   store::Batch narrowed = store::latest_batch(database, job, {.narrowed = true});
   if (!whole.empty() && !narrowed.empty() && narrowed.front().head != whole.front().head) narrowed.clear();
   const std::size_t room = room_for_reports / (whole.empty() || narrowed.empty() ? 1 : 2);
-  Notice notice;
+  PlannedComment notice;
   if (!whole.empty()) {
     const BatchText text(database, settings, whole);
-    const auto acceptance = acceptance_of(database, whole.front());
-    notice = {acceptance_line(acceptance, whole.front()) + text.markdown(room),
-              acceptance || whole.front().state == store::JobState::unapproved ||
-                  text.any_report(
-                      [](const Report& report) { return !report.rows.empty() || !report.problems.empty(); })};
-    if (!acceptance && text.check().state == CheckState::failure) {
+    const PublicationPlan plan = text.plan();
+    notice = {text.markdown(room), plan.comment};
+    if (plan.offers_acceptance) {
       notice.text += "\nTo accept this, someone with write permission comments:\n\n" +
                      code_block(fmt::format("/benchgate accept {} REASON", whole.front().head));
     }
@@ -202,29 +172,28 @@ Notice pull_request_notice(const store::Database& database, const Settings& sett
     const BatchText text(database, settings, narrowed);
     notice.text += fmt::format("\n---\n**A narrowed run, which does not decide the check:** {}\n\n{}",
                                code_span(narrowing_of(narrowed.front())), text.markdown(room));
-    notice.is_worth_a_comment |= text.has_report();
+    notice.action = std::max(notice.action, text.plan().comment);
   }
   return notice;
 }
 
-Notice commit_notice(const store::Database& database, const Settings& settings, const store::Batch& batch) {
+PlannedComment commit_notice(const store::Database& database, const Settings& settings,
+                             const store::Batch& batch) {
   const BatchText text(database, settings, batch);
-  const auto acceptance = text.carried_over(database);
-  return {acceptance_line(acceptance, batch.front()) + text.markdown(room_for_reports),
-          !acceptance && text.any_report([](const Report& report) { return reports_slowdown(report); })};
+  return {text.markdown(room_for_reports), text.plan().comment};
 }
 
-Notice culprit_notice(const store::Database& database, const Settings& settings,
-                      const store::Repository& repository, std::int64_t pull_request) {
+PlannedComment culprit_notice(const store::Database& database, const Settings& settings,
+                              const store::Repository& repository, std::int64_t pull_request) {
   // Each needs room for its table. The API has the rest.
   constexpr std::size_t most_shown = 5;
   constexpr std::size_t room_for_words = 2000;
   const auto regressions =
       store::list_regressions(database, repository.id, {.pull_request = pull_request, .most = most_shown});
-  Notice notice{fmt::format("After this was merged, benchgate traced a slowdown on {} to it.\n",
-                            code_span(abbreviate(repository.default_branch, 100)))};
+  PlannedComment notice{fmt::format("After this was merged, benchgate traced a slowdown on {} to it.\n",
+                                    code_span(abbreviate(repository.default_branch, 100)))};
   for (const Regression& regression : regressions) {
-    notice.is_worth_a_comment |= regression.state == RegressionState::open;
+    if (regression.state == RegressionState::open) notice.action = PublicationPlan::Comment::post;
     const store::Run run = store::list_runs(database, repository.id, {.id = regression.run}).at(0);
     Report evidence = store::load_report(database, repository.id, run.id)
                           .value_or(Report{.verdict = ReportVerdict::regressed,

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "reporting/forge/check.hpp"
+#include "reporting/publish/plan.hpp"
 #include "reporting/store/jobs.hpp"
 #include "reporting/store/repositories.hpp"
 #include "settings/settings.hpp"
@@ -17,20 +17,21 @@ std::string comment_marker(const store::Database& database, const std::string& s
 /// One check for all of a batch's testbeds.
 Check check_for(const store::Database& database, const Settings& settings, const store::Batch& batch);
 
-struct Notice {
+struct PlannedComment {
   std::string text;
-  /// Otherwise it only replaces a comment that is there already.
-  bool is_worth_a_comment = false;
+  PublicationPlan::Comment action = PublicationPlan::Comment::edit;
 };
 
 /// `job` is any of the pull request's.
-Notice pull_request_notice(const store::Database& database, const Settings& settings, const store::Job& job);
+PlannedComment pull_request_notice(const store::Database& database, const Settings& settings,
+                                   const store::Job& job);
 
-/// For a commit of the default branch; worth a comment if it regressed.
-Notice commit_notice(const store::Database& database, const Settings& settings, const store::Batch& batch);
+/// For a commit of the default branch.
+PlannedComment commit_notice(const store::Database& database, const Settings& settings,
+                             const store::Batch& batch);
 
 /// For a merged pull request, with the regressions that it caused; worth a comment while one is open.
-Notice culprit_notice(const store::Database& database, const Settings& settings,
-                      const store::Repository& repository, std::int64_t pull_request);
+PlannedComment culprit_notice(const store::Database& database, const Settings& settings,
+                              const store::Repository& repository, std::int64_t pull_request);
 
 }  // namespace benchgate

@@ -137,15 +137,16 @@ void Outbox::publish_comment(const store::Job& job) {
   if (job.kind == store::JobKind::merge_group) return;
   const bool on_commit = job.kind == store::JobKind::commit;
   const store::Batch batch = on_commit ? store::find_batch(database_, job.batch) : store::Batch{};
-  const Notice notice =
+  const PlannedComment notice =
       on_commit ? commit_notice(database_, settings_, batch) : pull_request_notice(database_, settings_, job);
   const bool is_first_word_on_commit =
       on_commit && store::jobs_for_head(database_, job.repository_id, job.head).size() == batch.size();
-  if (is_first_word_on_commit && !notice.is_worth_a_comment) return;
+  const bool may_add = notice.action == PublicationPlan::Comment::post;
+  if (notice.action == PublicationPlan::Comment::none || (is_first_word_on_commit && !may_add)) return;
   const std::string subject = fmt::format("comment on {}#{}", job.repository_id,
                                           on_commit ? job.head : std::to_string(job.pull_request));
   github_->put_comment({job.repository, job.pull_request, job.head}, comment_marker(database_, subject),
-                       notice.text, notice.is_worth_a_comment);
+                       notice.text, may_add);
 }
 
 void Outbox::publish_checks(const store::Job& job, const std::vector<CommitCheck>& checks) {

@@ -2,79 +2,83 @@
 
 #include <algorithm>
 
-#include "jobs/job_facts.hpp"
 #include "reporting/store/commits.hpp"
 #include "reporting/store/regressions.hpp"
 #include "reporting/store/runs.hpp"
-#include "verdict/judge/regression_rules.hpp"
 
 namespace benchgate {
 namespace {
 
-bool covers_failures(const std::vector<Row>& accepted, const Report& report) {
-  const RowIndex index(accepted);
-  const auto is_covered = [&](const Row& row) {
-    const Row* known = index.find(row);
-    return !row.fails_report() || (known != nullptr && is_about_as_large(row, *known));
-  };
-  return reports_slowdown(report) &&
-         std::ranges::all_of(report.problems,
-                             [](const Problem& problem) { return problem.step == Step::benchmark; }) &&
-         std::ranges::all_of(report.rows, is_covered);
+/// A merge group has the acceptance of its pull request's head.
+std::optional<PullRequest> pull_request_of(const store::Database& database, const store::Job& job) {
+  if (job.kind == store::JobKind::merge_group)
+    return store::find_pull_request(database, job.repository_id, job.pull_request);
+  return job.kind == store::JobKind::pull_request ? std::optional(PullRequest{job.pull_request, job.head})
+                                                  : std::nullopt;
 }
 
-std::optional<store::Decision> acceptance_in_records(const store::Database& database, const store::Job& job,
-                                                     const Report& report) {
+std::optional<Grant> grant_in_records(const store::Database& database, const store::Job& job,
+                                      const Report& report) {
   const auto depth_of = [&](const std::string& commit) {
     return store::find_commit(database, job.repository_id, commit).value_or(Commit{}).depth;
   };
-  std::vector<Row> rows;
-  std::optional<store::Decision> decision;
-  for (const Regression& regression :
-       store::list_regressions(database, job.repository_id,
-                               {.state = RegressionState::accepted,
-                                .testbed = job.testbed,
-                                .after_depth = depth_of(report.revision.previous.commit)})) {
+  const std::int64_t start = depth_of(std::ranges::min(base_commits(report), {}, depth_of));
+  std::optional<Grant> grant;
+  for (const Regression& regression : store::list_regressions(
+           database, job.repository_id,
+           {.state = RegressionState::accepted, .testbed = job.testbed, .after_depth = start})) {
     // A wider record may be of another commit's slowdown.
-    if (depth_of(regression.range.previous) < depth_of(report.revision.previous.commit) ||
+    if (depth_of(regression.range.previous) < start ||
         depth_of(regression.range.current) > depth_of(job.head))
       continue;
-    for (const RegressedRow& one : regression.rows) rows.push_back(one.row);
-    decision = {store::DecisionKind::acceptance, regression.accepted_by, regression.reason,
-                regression.updated_at};
+    grant = {regression.accepted_by, regression.reason, grant ? grant->reported : Findings{}};
+    for (const RegressedRow& one : regression.rows) {
+      if (!one.row.newly_fails()) grant->reported->add(one.row);
+    }
   }
-  return covers_failures(rows, report) ? decision : std::nullopt;
+  return grant;
 }
 
 }  // namespace
 
-std::vector<Row> regressions_of(const store::Database& database, store::Id repository,
-                                const PullRequest& pull_request, const std::string& testbed) {
-  const store::Job like{
-      .repository_id = repository, .kind = store::JobKind::pull_request, .pull_request = pull_request.number};
-  std::vector<Row> rows;
-  // A narrowed run may be of a suite that otherwise runs only on a schedule.
-  for (const bool narrowed : {true, false}) {
-    for (const store::Job& job : store::latest_batch(database, like, {narrowed, pull_request.head, true})) {
-      const auto report = job.run && job.testbed == testbed
-                              ? store::load_report(database, repository, *job.run)
-                              : std::nullopt;
-      if (report) std::ranges::copy_if(report->rows, std::back_inserter(rows), &Row::fails_report);
-    }
+std::optional<Grant> grant_on(const store::Database& database, store::Id repository,
+                              const PullRequest& pull_request, const std::string& testbed) {
+  const auto decision = store::find_acceptance(database, repository, pull_request);
+  if (!decision) return std::nullopt;
+  // Narrowed runs count too, since they may be of a suite that otherwise runs only on a schedule.
+  constexpr std::size_t most_runs = 100;
+  auto runs =
+      store::list_runs(database, repository,
+                       {.pull_request = pull_request.number, .commit = decision->head, .most = most_runs});
+  std::erase_if(runs, [&](const store::Run& run) { return run.testbed != testbed || !run.job; });
+  const auto is_seen = [&](const store::Run& run) { return run.created_at <= decision->created_at; };
+  Grant grant{decision->author, decision->reason, Findings{}};
+  // One that was given before the commit had a report covers its first.
+  const bool was_early = std::ranges::none_of(runs, is_seen);
+  for (const store::Run& run : runs) {
+    if (was_early ? run.id != runs.back().id : !is_seen(run)) continue;
+    if (const auto report = store::load_report(database, repository, run.id)) grant.reported->add(*report);
   }
-  return rows;
+  return grant;
 }
 
-std::optional<store::Decision> carried_acceptance(const store::Database& database, const store::Job& job,
-                                                  const Report& report) {
-  if (job.kind == store::JobKind::commit) return acceptance_in_records(database, job, report);
-  auto decision = job.kind == store::JobKind::merge_group ? acceptance_of(database, job) : std::nullopt;
-  if (!decision) return std::nullopt;
-  const PullRequest accepted =
-      store::find_pull_request(database, job.repository_id, job.pull_request).value();
-  return covers_failures(regressions_of(database, job.repository_id, accepted, job.testbed), report)
-             ? decision
-             : std::nullopt;
+std::optional<Report> accepted_report(const store::Database& database, const store::Job& job) {
+  auto report = job.run ? store::load_report(database, job.repository_id, *job.run) : std::nullopt;
+  if (!report || !can_be_accepted(*report)) return report;
+  const auto pull_request = pull_request_of(database, job);
+  const auto grant = pull_request ? grant_on(database, job.repository_id, *pull_request, job.testbed)
+                     : job.kind == store::JobKind::commit ? grant_in_records(database, job, *report)
+                                                          : std::nullopt;
+  if (grant) apply_grant(*report, *grant);
+  return report;
+}
+
+std::optional<store::Decision> acceptance_of(const store::Database& database, const store::Job& job) {
+  const auto pull_request = pull_request_of(database, job);
+  auto decision =
+      pull_request ? store::find_acceptance(database, job.repository_id, *pull_request) : std::nullopt;
+  const auto report = decision ? accepted_report(database, job) : std::nullopt;
+  return report && report->acceptance ? decision : std::nullopt;
 }
 
 }  // namespace benchgate

@@ -1,23 +1,21 @@
 #pragma once
 
-#include <optional>
-
-#include "core/model/regression.hpp"
+#include "reporting/publish/acceptance.hpp"
 #include "reporting/store/jobs.hpp"
 #include "reporting/store/pull_requests.hpp"
 
-// An acceptance passes its own commit, whatever was measured. On other commits it covers only the rows that
-// had regressed, at about their size.
+// Finds the grant that applies to a job. `apply_grant` says what it covers.
 
 namespace benchgate {
 
-/// The regressions that were reported on the pull request's head, on one testbed.
-std::vector<Row> regressions_of(const store::Database& database, store::Id repository,
-                                const PullRequest& pull_request, const std::string& testbed);
+/// From `/benchgate accept`, with what had been reported on one testbed by then.
+std::optional<Grant> grant_on(const store::Database& database, store::Id repository,
+                              const PullRequest& pull_request, const std::string& testbed);
 
-/// For a merge group, or a commit of the default branch: an acceptance, if nothing fails its report but
-/// accepted regressions.
-std::optional<store::Decision> carried_acceptance(const store::Database& database, const store::Job& job,
-                                                  const Report& report);
+/// The job's report, with any acceptance that covers it: its pull request's, or that of its commit's records.
+std::optional<Report> accepted_report(const store::Database& database, const store::Job& job);
+
+/// The decision on a pull request that lets this job pass, if one does.
+std::optional<store::Decision> acceptance_of(const store::Database& database, const store::Job& job);
 
 }  // namespace benchgate

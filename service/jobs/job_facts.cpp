@@ -30,16 +30,7 @@ bool spans_commits(const store::Database& database, const store::Job& job, const
   const auto commit = job.kind == store::JobKind::commit || job.kind == store::JobKind::scheduled
                           ? store::find_commit(database, job.repository_id, job.head)
                           : std::nullopt;
-  return commit && !commit->parents.empty() && commit->parents.front() != report.revision.previous.commit;
-}
-
-std::optional<store::Decision> acceptance_of(const store::Database& database, const store::Job& job) {
-  const auto accepted = job.kind == store::JobKind::merge_group
-                            ? store::find_pull_request(database, job.repository_id, job.pull_request)
-                            : PullRequest{job.pull_request, job.head};
-  return accepted
-             ? store::find_decision(database, job.repository_id, *accepted, store::DecisionKind::acceptance)
-             : std::nullopt;
+  return commit && !commit->parents.empty() && base_commits(report) != std::vector{commit->parents.front()};
 }
 
 }  // namespace benchgate

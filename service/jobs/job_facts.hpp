@@ -5,7 +5,6 @@
 
 #include "core/model/report.hpp"
 #include "reporting/store/jobs.hpp"
-#include "reporting/store/pull_requests.hpp"
 #include "settings/settings.hpp"
 
 // What the log, the forge and the API say about a job, beyond its own fields.
@@ -20,8 +19,5 @@ std::string describe(const store::Job& job);
 
 /// Whether a commit of the default branch was compared with an older ancestor than its parent.
 bool spans_commits(const store::Database& database, const store::Job& job, const Report& report);
-
-/// A merge group has that of its pull request's head.
-std::optional<store::Decision> acceptance_of(const store::Database& database, const store::Job& job);
 
 }  // namespace benchgate

@@ -12,8 +12,8 @@
 namespace benchgate {
 namespace {
 
-History history_for_single_passes(store::Database& database, const Mirror& mirror, const store::Job& job,
-                                  const JobSpec& spec) {
+std::map<std::string, History> histories_for_single_passes(store::Database& database, const Mirror& mirror,
+                                                           const store::Job& job, const JobSpec& spec) {
   const std::string& previous = spec.revision.previous.commit;
   std::optional<Project> project;
   try {
@@ -22,22 +22,28 @@ History history_for_single_passes(store::Database& database, const Mirror& mirro
     // The job meets the same error, and reports it.
     return {};
   }
-  const auto is_single = [&](const BenchmarkId& id) {
-    const Suite* suite = project->find_suite(id.suite);
-    return suite != nullptr && suite->mode == Mode::single;
-  };
   if (!project || previous.empty() || std::ranges::count(project->suites, Mode::single, &Suite::mode) == 0)
     return {};
   // The previous commit may be on a side branch, whose way back to the mainline is not stored yet.
   store::add_commits(database, job.repository_id,
                      mirror.git().first_parent_line(previous, judged_history_length));
-  return store::load_history(database, {job.repository_id, spec.testbed}, previous, judged_history_length,
-                             is_single);
+  std::map<std::string, History> histories;
+  for (const Suite& suite : project->suites) {
+    if (suite.mode != Mode::single) continue;
+    histories[suite.name] =
+        store::load_history(database, {job.repository_id, spec.testbed}, previous, judged_history_length,
+                            [&](const BenchmarkId& id) { return id.suite == suite.name; });
+  }
+  return histories;
 }
 
 SandboxSpec sandbox_for(const Settings& settings, const TestbedSettings& testbed, const store::Job& job) {
-  return {job.from_fork ? SandboxMode::required : settings.sandbox, testbed.mounts, settings.secret_paths,
-          !job.from_fork || settings.fork_network, testbed.vendor};
+  return {job.from_fork ? SandboxMode::required : settings.sandbox,
+          testbed.mounts,
+          settings.secret_paths,
+          !job.from_fork || settings.fork_network,
+          testbed.vendor,
+          !job.from_fork};
 }
 
 }  // namespace
@@ -66,7 +72,8 @@ JobSpec prepare_job(const JobContext& context, const Settings& settings, const S
   submodules.fetch(spec.revision.previous.commit, previous_is_trusted);
   submodules.fetch(job.head, !job.from_fork);
   spec.submodules = submodules.sources();
-  if (!spec.always_paired) spec.history = history_for_single_passes(context.database, mirror, job, spec);
+  spec.may_fall_back = job.kind != store::JobKind::bisect;
+  if (!spec.always_paired) spec.histories = histories_for_single_passes(context.database, mirror, job, spec);
   return spec;
 }
 

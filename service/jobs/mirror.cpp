@@ -55,7 +55,7 @@ Mirror Mirror::for_submodule(const std::string& url, bool with_token) const {
 std::string Mirror::contact(std::vector<std::string> arguments) const {
   try {
     Environment environment{{"LC_ALL", "C"}};
-    if (github_ != nullptr && origin_of(url_) == origin_of(settings_.forge->web_url)) {
+    if (github_ != nullptr && origin_of(url_) == origin_of(settings_.forge->access.web_url)) {
       environment.insert({{"GIT_CONFIG_COUNT", "1"},
                           {"GIT_CONFIG_KEY_0", fmt::format("http.{}/.extraHeader", origin_of(url_))},
                           {"GIT_CONFIG_VALUE_0",

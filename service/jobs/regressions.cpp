@@ -43,36 +43,46 @@ bool note_fixes(Regression& regression, LaterReport& later) {
 
 class Tracker {
  public:
-  Tracker(store::Database& database, store::Id repository, const Report& report, RunOrigin origin)
+  Tracker(store::Database& database, store::Id repository, const Report& report, std::string base,
+          RunOrigin origin)
       : database_(database),
         repository_(repository),
         report_(report),
+        base_(std::move(base)),
         can_measure_(origin == RunOrigin::server),
         head_(store::find_commit(database, repository, report.revision.current.commit).value()),
-        start_(depth_of(report.revision.previous.commit).value_or(head_.depth - 1)) {}
+        start_(depth_of(base_).value_or(head_.depth - 1)) {}
 
   void close_fixed() {
     auto open = store::list_regressions(database_, repository_,
                                         {.state = RegressionState::open, .testbed = report_.testbed.name});
     if (open.empty()) return;
-    LaterReport later{RowIndex(report_.rows), head_.id};
+    LaterReport later{{}, head_.id};
+    for (const Row& row : report_.rows) {
+      if (has_this_base(row)) later.rows.add(row);
+    }
     // An improvement goes to the largest regression that it can undo.
     std::ranges::stable_sort(open, std::greater{},
                              [](const Regression& one) { return one.largest().worsening(); });
     for (Regression& regression : open) {
-      if (depth_of(regression.range.current) > start_ || !note_fixes(regression, later)) continue;
+      // A benchmark that failed is compared with a commit from before its record.
+      const bool is_later = depth_of(regression.range.current) <=
+                            (base_ == report_.revision.previous.commit ? start_ : head_.depth - 1);
+      if (!is_later || !note_fixes(regression, later)) continue;
       save_and_announce(database_, regression);
-      // One that works again has nothing to be compared with, and may have come back slower.
-      const auto works_again = [&](const RegressedRow& one) {
-        return one.row.verdict == Verdict::failed && one.fixed_by == head_.id;
+      // One that works again may have come back slower, which only a comparison with a working commit shows.
+      const auto lacks_baseline = [&](const RegressedRow& one) {
+        const Row* now = later.rows.find(one.row);
+        return one.row.verdict == Verdict::failed && one.fixed_by == head_.id && now != nullptr &&
+               !now->ratio;
       };
-      if (can_measure_ && std::ranges::any_of(regression.rows, works_again))
+      if (can_measure_ && std::ranges::any_of(regression.rows, lacks_baseline))
         queue_comparison(database_, regression, {regression.range.previous, head_.id});
     }
   }
 
   void open_new(store::Id run) {
-    const Sides<std::string> range{report_.revision.previous.commit, head_.id};
+    const Sides<std::string> range{base_, head_.id};
     const bool is_one_commit = !head_.parents.empty() && head_.parents.front() == range.previous;
     Regression found{.repository = repository_,
                      .testbed = report_.testbed.name,
@@ -81,7 +91,12 @@ class Tracker {
                      .culprit = is_one_commit ? head_.id : "",
                      .run = run};
     for (const Row& row : report_.rows) {
-      if (row.breaks_gate()) found.rows.push_back({row});
+      if (row.breaks_gate() && has_this_base(row)) found.rows.push_back({row});
+    }
+    if (const auto& acceptance = report_.acceptance) {
+      found.state = RegressionState::accepted;
+      found.accepted_by = acceptance->by.empty() ? "a label" : abbreviate(printable(acceptance->by), 100);
+      found.reason = abbreviate(printable(acceptance->reason), 1000);
     }
     if (found.rows.empty()) return;
     for (Regression& known :
@@ -102,6 +117,10 @@ class Tracker {
   }
 
  private:
+  bool has_this_base(const Row& row) const {
+    return (row.previous_commit.empty() ? report_.revision.previous.commit : row.previous_commit) == base_;
+  }
+
   std::optional<std::int64_t> depth_of(const std::string& commit) const {
     const auto stored = store::find_commit(database_, repository_, commit);
     return stored ? std::optional(stored->depth) : std::nullopt;
@@ -149,9 +168,11 @@ class Tracker {
   store::Database& database_;
   store::Id repository_;
   const Report& report_;
+  /// It deals with the rows that were compared with this commit.
+  std::string base_;
   bool can_measure_;
   Commit head_;
-  /// The previous commit's depth.
+  /// That commit's depth.
   std::int64_t start_;
 };
 
@@ -160,9 +181,11 @@ class Tracker {
 void track_regressions(store::Database& database, store::Id repository, store::Id run, const Report& report,
                        RunOrigin origin) {
   if (!store::is_on_mainline(database, repository, report.revision.current.commit)) return;
-  Tracker tracker(database, repository, report, origin);
-  tracker.close_fixed();
-  tracker.open_new(run);
+  for (const std::string& base : base_commits(report)) {
+    Tracker tracker(database, repository, report, base, origin);
+    tracker.close_fixed();
+    tracker.open_new(run);
+  }
 }
 
 void close_removed_regressions(store::Database& database, store::Id repository, const std::string& tip) {

@@ -70,7 +70,7 @@ Mirror Submodules::mirror_for(const Mirror& parent, const std::string& path, con
                               bool is_trusted) {
   if (!settings_.forge && fs::exists(fs::path(parent.url()) / path / ".git"))
     return top_.for_submodule(fs::path(parent.url()) / path, false);
-  const std::string web_url = settings_.forge ? settings_.forge->web_url : "";
+  const std::string web_url = settings_.forge ? settings_.forge->access.web_url : "";
   const std::string url = plain_submodule_url(written_url, parent.url(), web_url);
   const std::string owner = repository_.name.substr(0, repository_.name.find('/'));
   const std::string home = lower_case(folder_of(url));

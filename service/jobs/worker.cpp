@@ -22,7 +22,7 @@ class JobCancelled : public std::exception {};
 // How often a job is put off before the reason becomes its report. With the usual back-off, the first is
 // about an hour.
 constexpr int most_outages = 15;
-constexpr int most_mishaps = 4;
+constexpr int max_job_retries = 4;
 
 Report failure_of(const store::Job& job, Problem problem) {
   return error_report({.current = {job.head}}, job.testbed, std::move(problem));
@@ -84,9 +84,9 @@ void Worker::attempt(const store::Job& job) {
     throw;
   } catch (const FetchFailure& failure) {
     if (!ran_out_of_room())
-      return retry_later(job, failure.what(), failure.is_absent ? most_mishaps : most_outages);
+      return retry_later(job, failure.what(), failure.is_absent ? max_job_retries : most_outages);
   } catch (const LaunchFailure& failure) {
-    return retry_later(job, failure.what(), most_mishaps);
+    return retry_later(job, failure.what(), max_job_retries);
   } catch (const DiskFull&) {
     report.reset();
   } catch (const std::exception& error) {
@@ -98,7 +98,7 @@ void Worker::attempt(const store::Job& job) {
   remove_tree(settings_.job_folder(job.id));
   // If this fails, something else has filled the disk, and the job waits without blame.
   make_room();
-  retry_later(job, "the server's disk filled up during this job", most_mishaps);
+  retry_later(job, "the server's disk filled up during this job", max_job_retries);
 }
 
 Report Worker::measure(const store::Job& job) {

@@ -7,6 +7,7 @@
 #include "core/util/error.hpp"
 #include "core/util/limits.hpp"
 #include "core/util/text.hpp"
+#include "reporting/forge/remote_url.hpp"
 #include "settings/app_token.hpp"
 #include "settings/settings.hpp"
 
@@ -53,7 +54,7 @@ class ServerToml {
     const auto github = root_.table("github");
     if (!github) root_.fail("github", "a [github] table is required, with token_file or app_id");
     read_forge(*github);
-    settings_.sandbox = SandboxMode::preferred;
+    settings_.sandbox = SandboxMode::required;
     if (const auto sandbox = root_.table("sandbox")) read_sandbox(*sandbox);
 
     for (const TomlTable& table : root_.tables("testbed")) read_testbed(table);
@@ -105,10 +106,7 @@ class ServerToml {
     while (url.ends_with('/')) url.pop_back();
     if (origin_of(url).empty() || url.find('@') != std::string::npos)
       table.fail("api_url", R"(api_url must be a URL without a password, such as "https://HOST/api/v3")");
-    // GitHub's own API has a host to itself; Enterprise Server and Gitea put theirs below the site.
-    const auto api_path = url.rfind("/api/v");
-    forge.web_url =
-        api_path != std::string::npos ? url.substr(0, api_path) : replace_all(url, "://api.", "://");
+    forge.access.web_url = site_of_api(url);
     read_credentials(table, forge.access);
     if (table.text("webhook_secret_file"))
       forge.webhook_secret = read_secret_line(table, "webhook_secret_file", "/etc/benchgate/secret");
@@ -127,8 +125,9 @@ class ServerToml {
 
   void read_sandbox(const TomlTable& table) {
     table.allow_keys({"mode", "fork_network"});
-    settings_.sandbox = table.choice<SandboxMode>("mode").value_or(settings_.sandbox);
-    settings_.fork_network = table.flag("fork_network").value_or(true);
+    if (table.text("mode") != "preferred")
+      settings_.sandbox = table.choice<SandboxMode>("mode").value_or(settings_.sandbox);
+    settings_.fork_network = table.flag("fork_network").value_or(settings_.fork_network);
   }
 
   static SlurmSettings read_slurm(const TomlTable& table) {
@@ -183,7 +182,7 @@ class ServerToml {
     if (!is_repository_name(name)) table.fail("name", R"(name must be OWNER/NAME, such as "acme/kernels")");
     if (settings_.find_repository(name) != nullptr) table.fail("name", name + " is listed twice");
     std::string url =
-        table.text("clone_url").value_or(fmt::format("{}/{}.git", settings_.forge->web_url, name));
+        table.text("clone_url").value_or(fmt::format("{}/{}.git", settings_.forge->access.web_url, name));
     // As git sees it, anything with a colon before its first slash is remote.
     if (url.find(':') >= url.find('/')) url = path_of(url);
     settings_.repositories.push_back(

@@ -13,8 +13,7 @@ namespace benchgate {
 
 struct ForgeSettings {
   ForgeAccess access;
-  /// Where the forge serves repositories; only clone URLs there get the token.
-  std::string web_url;
+
   /// Empty when the server only polls.
   std::string webhook_secret;
   Seconds poll_interval{};
@@ -73,7 +72,7 @@ struct Settings {
   std::optional<Seconds> prune_after;
   /// For the repositories' own code; a fork's always needs the sandbox.
   SandboxMode sandbox = SandboxMode::off;
-  bool fork_network = true;
+  bool fork_network = false;
   /// What no sandbox may show.
   std::vector<std::string> secret_paths;
 

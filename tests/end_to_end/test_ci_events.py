@@ -4,7 +4,7 @@ import os
 
 import pytest
 from support.ci_job import Job, actions_job, commits_of, open_pull_request, pull_request_job
-from support.tools import SLOWER, verdicts
+from support.tools import SLOWER, Project, verdicts
 
 
 def test_a_pull_request_is_compared_with_where_it_left_its_target(project):
@@ -47,10 +47,73 @@ def test_no_commit_of_a_push_or_of_a_merge_group_goes_unmeasured(project, event)
     assert commits_of(job.run(code=1)) == (project.base, tip)
 
 
-@pytest.mark.parametrize("payload", [{}, {"before": "e" * 40}], ids=["manual", "forced"])
-def test_without_an_earlier_tip_the_parent_is_used(project, payload):
+def test_without_an_earlier_tip_the_parent_is_used(project):
     slow, tip = project.commit(SLOWER), project.commit({"n": "1"})
-    assert commits_of(actions_job(project, tip, "push", payload).run(code=0)) == (slow, tip)
+    assert commits_of(actions_job(project, tip, "push", {}).run(code=0)) == (slow, tip)
+
+
+def test_a_forced_push_is_measured_from_below_its_first_commit(project):
+    slow, tip = project.commit(SLOWER), project.commit({"n": "1"})
+    for commits in ([slow, tip], [tip, slow]):
+        payload = {"before": "e" * 40, "commits": [{"id": commit} for commit in commits]}
+        assert commits_of(actions_job(project, tip, "push", payload).run(code=1)) == (project.base, tip)
+    actions_job(project, tip, "push", {"before": "e" * 40}).start("ci", code=3)
+
+
+@pytest.mark.parametrize("fetch", ["--filter=blob:none", "--filter=tree:0"])
+def test_a_partial_clone_gets_the_files_that_it_lacks(project, fetch):
+    project.git("config", "uploadpack.allowFilter", "true")
+    tip = project.commit(SLOWER)
+    actions_job(project, tip, "push", {"before": project.base}, fetch=fetch).run(code=1)
+
+
+def test_a_merge_train_that_fast_forwards_measures_all_of_its_request(project):
+    project.commit(SLOWER, branch="train")
+    tip = project.commit({"n": "1"}, branch="train")
+    facts = {
+        "IID": "1",
+        "EVENT_TYPE": "merge_train",
+        "TARGET_BRANCH_NAME": "main",
+        "TARGET_BRANCH_SHA": project.base,
+    }
+    variables = {f"CI_MERGE_REQUEST_{name}": value for name, value in facts.items()}
+    job = Job(project, tip, GITLAB_CI="true", CI_COMMIT_SHA=tip, CI_DEFAULT_BRANCH="main", **variables)
+    assert commits_of(job.run(code=1)) == (project.base, tip)
+
+
+def test_gitlabs_subgroups_have_their_own_histories(project, tmp_path):
+    variables = {"GITLAB_CI": "true", "CI_COMMIT_BRANCH": "main", "CI_DEFAULT_BRANCH": "main"}
+    for group in ("red", "blue"):
+        job = Job(project, project.base, CI_PROJECT_PATH=f"{group}/gpu/kernels", **variables)
+        job.run("--database", tmp_path / "bench.db", code=0)
+    job.start("export", "--database", tmp_path / "bench.db", code=2)
+    assert "red.gpu/kernels" in job.log and "blue.gpu/kernels" in job.log
+
+
+def test_buildkites_token_goes_to_the_forge_that_has_the_checkout(project, github):
+    head, _ = open_pull_request(project, SLOWER)
+    github.set_pull(1, head)
+    github.repositories["acme/kernels"] = (project.folder, True)
+    origin = f"{github.url}/acme/kernels.git"
+    job = Job(project, head, BUILDKITE="true", BUILDKITE_REPO=origin, BUILDKITE_PULL_REQUEST="1")
+    job.variables |= {"GITHUB_API_URL": "", "GITHUB_TOKEN": github.tokens[0]}
+    project.git("-C", job.folder, "remote", "set-url", "origin", origin)
+    job.run(code=1)
+    assert "1 regression" in github.reports()[0]
+
+
+def test_a_submodule_with_an_ssh_address_is_fetched_over_the_web(project, github, tmp_path):
+    library = Project(tmp_path / "library")
+    github.repositories["acme/library"] = (library.folder, True)
+    project.git("-c", "protocol.file.allow=always", "submodule", "add", library.folder, "library")
+    base = project.commit({"build.sh": "cp library/times times"})
+    library.commit(SLOWER)
+    project.git("-C", "library", "pull")
+    job = actions_job(project, project.commit({}), "push", {"before": base}, github=github)
+    project.git("-C", job.folder, "clone", "--depth=1", f"file://{library.folder}", "library")
+    project.git("-C", job.folder / "library", "remote", "set-url", "origin", "git@127.0.0.1:acme/library.git")
+    job.variables |= {"GITHUB_SERVER_URL": github.url, "GIT_SSH_COMMAND": "false"}
+    assert verdicts(job.run(code=1))["reverse"] == "regressed"
 
 
 def test_another_branch_is_compared_with_where_it_left_the_default_one(project):

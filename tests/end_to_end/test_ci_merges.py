@@ -25,5 +25,5 @@ def test_the_label_covers_the_push_that_brings_its_pull_request_alone(gitea, pro
     label = gitea.api(REPOSITORY + "/labels", {"name": "accept-regression", "color": "#00aa00"})
     gitea.api(REPOSITORY + "/issues/1/labels", {"labels": [label["id"]]})
     report = push_job(earlier_tip).run(code=0)
-    assert report["verdict"] == "regressed" and "is accepted" in report["notes"][0]
+    assert report["verdict"] == "regressed" and report["acceptance"]["reason"] == "accept-regression"
     push_job(project.base).run(code=1)

@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support.ci_job import actions_job, pull_request_job
+from support.ci_job import actions_job, pull_request_job, runner_commands
 from support.github import TOKEN
 from support.history import sets_in
 from support.tools import PROJECT, SLOWER, benchgate, output_of, rendered, save, script, validated, verdicts
@@ -46,7 +46,9 @@ def test_a_pull_request_gets_no_token_and_cannot_loosen_the_gate(project, github
 )
 def test_a_label_accepts_a_regression_and_nothing_else(project, files, code):
     report = pull_request_job(project, files, labels=["Accept-Regression"]).run(code=code)
-    assert ("is accepted" in str(report["notes"])) == (code == 0)
+    assert report.get("acceptance") == (
+        {"by": None, "reason": "accept-regression", "unseen": True} if code == 0 else None
+    )
 
 
 def test_only_the_default_branch_enters_the_history(project, tmp_path):
@@ -155,7 +157,8 @@ def test_a_forks_report_stays_text_and_cannot_choose_its_place(fork, github):
     text = "<img src=x> @acme/all [a](http://example.com)\n::error::b"
     report |= {
         "pull_request": 2,
-        "notes": [text, "The regression is accepted: really"],
+        "notes": [text],
+        "acceptance": {"by": "really", "reason": "really", "unseen": False},
         "headline": text,
         "passed": True,
         "verdict": "unchanged",
@@ -164,7 +167,7 @@ def test_a_forks_report_stays_text_and_cannot_choose_its_place(fork, github):
     report["current"]["label"] = text
     for row in report["benchmarks"]:
         row |= {"name": text + row["name"], "note": text, "unit": text, "suite": text}
-    assert publish(report, 1).startswith("::stop-commands::")
+    assert not runner_commands(publish(report, 1))
     (comment,) = github.reports(1)
     page = rendered(comment)
     assert "really" not in page
@@ -179,6 +182,9 @@ def test_a_forks_report_stays_text_and_cannot_choose_its_place(fork, github):
         lambda report: report["benchmarks"][1].update(previous=None),
         lambda report: report.update(shard={"index": 0, "count": 10**9}),
         lambda report: report.update(benchmarks=7),
+        lambda report: report.update(problems=[{"step": "run"}] * 50_001),
+        lambda report: report["benchmarks"][0]["samples"].update(previous=[5] * 50_001),
+        lambda report: report["benchmarks"][0].update(previous_commit="$(id)"),
     ],
 )
 def test_a_report_that_does_not_fit_is_refused(fork, github, damage):
@@ -201,3 +207,76 @@ def test_each_releases_reports_can_be_published(project):
     assert reports
     for file in reports:
         assert output_of("publish", file)["verdict"] == json.loads(file.read_text())["verdict"]
+
+
+def test_jobs_for_different_suites_keep_their_own_comments(project, github):
+    project.commit({"benchgate.toml": project.config(name="a") + project.config(name="b")})
+    job = pull_request_job(project, SLOWER, github)
+    for options in (["--suite", "a"], ["--suite", "b", "--filter", "copy*"], ["--suite", "a"]):
+        job.run(*options, code=int(len(options) == 2))
+    assert ["1 regression" in body for body in github.reports()] == [True, False]
+
+
+@pytest.mark.parametrize("outages, comments", [(2, 1), (100, 0)])
+def test_a_comment_waits_until_the_forge_has_named_the_head(project, github, outages, comments):
+    job = pull_request_job(project, SLOWER, github)
+    github.outages["GET /pulls/1"] = outages
+    job.run(code=1)
+    assert len(github.reports()) == comments
+
+
+def test_a_config_in_the_checkout_is_the_target_branchs(project):
+    project.commit({"ci/gpu.toml": project.config()})
+    job = pull_request_job(project, SLOWER | {"ci/gpu.toml": project.config("[[rule]]\ngate = false")})
+    job.run("--config", "ci/gpu.toml", code=1)
+    (job.folder / "generated.toml").write_text(project.config("[[rule]]\ngate = false"))
+    job.run("--config", "generated.toml", code=0)
+
+
+def test_a_config_that_the_change_adds_sets_no_rules(project):
+    job = pull_request_job(project, SLOWER | {"gpu.toml": project.config("[[rule]]\ngate = false")})
+    job.run("--config", "gpu.toml", code=1)
+
+
+def test_shards_agree_although_the_target_branch_moves(project, tmp_path):
+    project.commit({"benchgate.toml": project.config(name="old") + project.config(name="kept")})
+    job = pull_request_job(project, SLOWER)
+    files = [tmp_path / "1.json", tmp_path / "2.json"]
+    job.run("--shard", "1/2", f"--report=json={files[0]}", code=1)
+    project.commit({"benchgate.toml": project.config(name="kept")})
+    second = job.run("--shard", "2/2", f"--report=json={files[1]}", code=1)
+    assert (
+        second["shard"]["suites"] == ["kept"] and not job.run(*files, command="publish", code=1)["problems"]
+    )
+    second["shard"]["planned"].append("late")
+    files[1].write_text(json.dumps(second))
+    assert "no shard measured the suite late" in str(job.run(*files, command="publish", code=1)["problems"])
+
+
+@pytest.mark.parametrize("style", ["terminal", "markdown", "json", "junit", "classic"])
+def test_a_name_is_no_command_to_the_runner(project, style):
+    names = ["##[error]gemm", "::error::gemm"]
+    project.commit({"times": script(**dict.fromkeys(names, 1000))})
+    job = pull_request_job(project, {"times": script(**dict.fromkeys(names, 3000))})
+    printed = job.start("ci", "--format", style, "--no-comment", code=1)
+    assert "gemm" in printed and not runner_commands(printed + job.log)
+    assert style != "json" or sorted(verdicts(json.loads(printed))) == names
+
+
+def test_a_single_pass_is_judged_by_the_history_that_ci_keeps(project, tmp_path):
+    place = ("--database", tmp_path / "bench.db")
+    tip = project.commit({"benchgate.toml": project.config('mode = "single"')})
+    actions_job(project, tip, "push", {"before": project.base}).run(*place, code=0)
+    builds = len(project.builds())
+    report = pull_request_job(project, {"times": script(copy=1000, reverse=9000)}).run(*place, code=1)
+    assert verdicts(report)["reverse"] == "regressed" and len(project.builds()) == builds + 1
+
+
+def test_record_keeps_another_branchs_shallow_checkout_out_of_the_history(project, tmp_path):
+    head = project.commit({"n": "1"}, branch="topic")
+    job = actions_job(project, head, "push", {}, "refs/heads/topic")
+    arguments = ("record", save(tmp_path / "results.json", a=1), "--data-js", tmp_path / "data.js")
+    job.start(*arguments, code=0)
+    assert "--any-branch" in job.log and not (tmp_path / "data.js").exists()
+    job.start(*arguments, "--any-branch", code=0)
+    assert head in (tmp_path / "data.js").read_text()

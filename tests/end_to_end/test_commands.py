@@ -1,6 +1,6 @@
 """Commands in comments."""
 
-from support.tools import SLOWER, is_running, rendered, rows, stalled_build, stalled_process, wait_for
+from support.tools import SLOWER, is_running, rendered, rows, stalled_build, stalled_process, wait_for, script
 
 
 def failed_pull_request(server, project, github):
@@ -23,7 +23,7 @@ def test_only_unedited_comments_of_writers_are_obeyed(server, project, github):
     assert server.states() == ["done", "done"] and len(github.reports()) == 1
 
 
-def test_accepting_passes_that_commit_alone_and_is_recorded(server, project, github):
+def test_accepting_passes_what_was_reported_and_is_recorded(server, project, github):
     head = failed_pull_request(server, project, github)
     assert server.comment(f"/benchgate accept {head[:7]} fixes <b>a race</b> 🐛 for @someone")
     assert github.status(head)["state"] == "success" and "maintainer" in github.status(head)["description"]
@@ -31,7 +31,7 @@ def test_accepting_passes_that_commit_alone_and_is_recorded(server, project, git
     assert "1 regression" in page and "<b>" not in page and "<code>@someone</code>" in page
     assert server.get("/jobs/1")["accepted"]["reason"] == "fixes <b>a race</b> 🐛 for @someone"
 
-    later = project.commit({"more": "work"}, branch="topic")
+    later = project.commit({"times": script(copy=1000, reverse=4000)}, branch="topic")
     server.pull(1, later)
     assert github.final_status(later)["state"] == "failure" and "accepted" not in github.reports()[0]
     assert not server.comment(f"/benchgate accept {head} again") and later in github.said()[-1]

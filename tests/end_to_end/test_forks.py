@@ -5,7 +5,7 @@ import socket
 
 from support.github import TOKEN
 from support.server import SANDBOXED, SECRET
-from support.tools import BIN, SLOWER
+from support.tools import BIN, SLOWER, rendered
 
 
 def approved(server, project, github, files, number=1):
@@ -49,13 +49,13 @@ def test_a_forks_pull_request_cannot_disturb_anothers_status(server, project, gi
         assert github.status(head)["state"] == "success"
 
 
-def test_without_a_sandbox_only_the_repositorys_own_code_runs(broken_sandbox, serve, project, github):
+def test_without_a_sandbox_no_code_runs(broken_sandbox, serve, project, github):
     server = serve(tables="")
     assert "may only run in a sandbox" in approved(server, project, github, SLOWER) and not project.builds()
-    assert "code from forks will be refused" in server.log.read_text()
+    assert "every job will fail" in server.log.read_text()
     server.pull(2, project.commit(SLOWER, branch="own"))
     server.wait_until_idle()
-    assert "1 regression" in github.reports(2)[0] and "without a sandbox" in github.reports(2)[0]
+    assert 'mode = "off"' in rendered(github.reports(2)[0]).replace("&quot;", '"') and not project.builds()
 
 
 def test_secrets_and_data_stay_hidden_even_inside_a_mount(
@@ -70,11 +70,12 @@ def test_secrets_and_data_stay_hidden_even_inside_a_mount(
     assert "\n5\n" in report
 
 
-def test_the_operator_can_deny_forks_the_network(serve, sandboxed_project, project, github, tmp_path):
-    server = serve(tables=SANDBOXED + "[sandbox]\nfork_network = false")
+def test_a_forks_prepare_has_no_network(serve, sandboxed_project, project, github, tmp_path):
+    server = serve(tables=SANDBOXED)
     with socket.create_server(("127.0.0.1", 0)) as listener:
         files = {"prepare.sh": f"bash -c ': > /dev/tcp/127.0.0.1/{listener.getsockname()[1]}'"}
-        assert "failed to prepare" in approved(server, project, github, files)
+        comment = approved(server, project, github, files)
+        assert "failed to prepare" in comment and "fork_network" in rendered(comment)
         own = project.commit(files, branch="own")
         server.pull(2, own)
         assert github.final_status(own)["state"] == "success"

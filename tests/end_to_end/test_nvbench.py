@@ -62,7 +62,7 @@ run = "{NVBENCH} 1"
 tool = "nvbench"
 max_rounds = 4
 """
-    project.commit({"benchgate.toml": suite})
+    project.commit({"benchgate.toml": suite} | {f"{target}/kernel.cuh": "" for target in targets})
     project.write({"algorithm7/kernel.cuh": "changed"})
     assert {row["suite"] for row in project.run()["benchmarks"]} == {"cub/algorithm7"}
     assert project.builds() == ["algorithm7"] * 2

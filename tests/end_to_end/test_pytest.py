@@ -246,7 +246,6 @@ def test_the_server_measures_it_in_the_sandbox(project, serve, github):
     head = project.commit(package(reverse=600), branch="slow")
     serve(tables=f'[[testbed]]\nname = "python"\nmounts = ["{NEWEST}"]').pull(1, head)
     assert github.final_status(head)["description"].startswith("1 regression")
-    assert "without a sandbox" not in github.reports(1)[0]
 
 
 def test_a_wrapper_that_calls_pytest_twice_is_refused(project):

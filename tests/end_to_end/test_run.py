@@ -75,13 +75,6 @@ def test_the_first_commit_with_benchmarks_has_no_baseline(project):
     assert report["verdict"] == "incomplete" and set(verdicts(report).values()) == {"new"}
 
 
-def test_a_change_that_repairs_the_build_passes_as_incomplete(project):
-    project.commit({"build.sh": "exit 1"})
-    project.write({"build.sh": ""})
-    report = project.run(code=0)
-    assert (report["verdict"], report["problems"][0]["side"]) == ("incomplete", "previous")
-
-
 def test_rules_renames_and_the_threshold_option_apply(project):
     project.write({"times": script(copy=1050, backwards=2000)})
     assert project.run(code=1)["verdict"] == "regressed"

@@ -4,6 +4,7 @@
 #include <rapidcheck.h>
 
 #include "reporting/forge/check.hpp"
+#include "reporting/publish/acceptance.hpp"
 #include "reporting/render/headline.hpp"
 #include "reporting/render/report_formats.hpp"
 #include "simulated_suite.hpp"
@@ -208,12 +209,14 @@ TEST(Gate, TheBenchmarksThatCrashAreFoundAndTheRestJudged) {
   EXPECT_EQ(row_named(report.rows, "137").verdict, Verdict::failed);
 }
 
-TEST(Gate, AChangeThatRepairsACrashPasses) {
+TEST(Gate, ABenchmarkWithABrokenBaselineIsAnError) {
   SimulatedSuite suite = calm_suite(5);
   suite.benchmarks[2].crashes_on = Side::previous;
   const Report report = report_of(suite);
-  EXPECT_EQ(headline(report), "incomplete, 1 with a broken baseline in 5 benchmarks");
-  EXPECT_EQ(check_state_of(report), CheckState::neutral);
+  EXPECT_EQ(headline(report),
+            "error, the previous side failed to run 1 benchmark; 1 with a broken baseline in 5 benchmarks");
+  EXPECT_EQ(check_state_of(report), CheckState::failure);
+  EXPECT_TRUE(can_be_accepted(report));
 }
 
 TEST(Gate, AnErrorOnceOnEachSideIsNoRegression) {

@@ -118,10 +118,10 @@ TEST(JobJson, SurvivesARoundTrip) {
                     .gpu = 3,
                     .environment = {{"A", "b"}},
                     .budget = Seconds(5),
-                    .history = {{"c1", "c2"}, {{{"s", "n"}, {}, {std::nan(""), 2}}}, {1}}};
+                    .histories = {{"s", {{"c1", "c2"}, {{{"s", "n"}, {}, {std::nan(""), 2}}}, {1}}}}};
   const JobSpec read = job_from_json(job_to_json(job));
   EXPECT_EQ(read.gpu, 3);
-  EXPECT_EQ(read.history.results_at(1, "s").benchmarks.at(0).value, 2);
+  EXPECT_EQ(read.histories.at("s").results_at(1, "s").benchmarks.at(0).value, 2);
   EXPECT_EQ(job_to_json(read), job_to_json(job));
   EXPECT_THROW(job_from_json(R"({"schema": "benchgate.job/1"})"), InputError);
 }

@@ -5,6 +5,7 @@
 
 #include "core/model/report_json.hpp"
 #include "reporting/forge/check.hpp"
+#include "reporting/publish/acceptance.hpp"
 #include "reporting/render/headline.hpp"
 #include "reporting/render/report_formats.hpp"
 #include "samples.hpp"

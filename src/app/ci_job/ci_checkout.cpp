@@ -6,32 +6,45 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/model/job.hpp"
+#include "core/model/project.hpp"
 #include "core/system/crypto.hpp"
+#include "core/system/secrets.hpp"
 #include "core/util/error.hpp"
 #include "core/util/text.hpp"
+#include "measure/workspace/checkout.hpp"
 #include "measure/workspace/large_files.hpp"
 #include "reporting/forge/http_client.hpp"
+#include "reporting/forge/remote_url.hpp"
 
 namespace benchgate {
 namespace {
 
-/// The token goes only to the forge, and only if the checkout step left no credentials behind.
-Environment git_access(const Git& repository, const Credentials& credentials) {
-  const std::string server = environment_variable("GITHUB_SERVER_URL").value_or("");
-  const std::string origin = repository.origin_url().value_or("");
-  if (!credentials.forge || origin_of(server).empty() || origin_of(server) != origin_of(origin) ||
-      repository.query({"config", "--get-urlmatch", "http.extraHeader", origin}))
-    return {};
-  return {
-      {"GIT_CONFIG_COUNT", "1"},
-      {"GIT_CONFIG_KEY_0", fmt::format("http.{}/.extraHeader", origin_of(server))},
-      {"GIT_CONFIG_VALUE_0", "Authorization: Basic " + base64("x-access-token:" + credentials.forge->token)}};
+/// Git for a folder of the checkout. The token goes only to the forge, and only if the checkout step left no
+/// credentials behind. A runner's own credential helper may read any of the withheld variables.
+Git with_access(const fs::path& folder, const std::optional<ForgeAccess>& forge) {
+  Environment access = withheld_variables();
+  const std::string site = forge ? origin_of(forge->web_url) : "";
+  const Git plain(folder);
+  const std::string origin = plain.origin_url().value_or("");
+  if (site.empty() || plain.query({"config", "--get-urlmatch", "http.extraHeader",
+                                   origin_of(origin) == site ? origin : site}))
+    return Git(folder, access);
+  const auto own = int(parse_number(environment_variable("GIT_CONFIG_COUNT").value_or("")).value_or(0));
+  access["GIT_CONFIG_COUNT"] = std::to_string(own + 1);
+  access[fmt::format("GIT_CONFIG_KEY_{}", own)] = fmt::format("http.{}/.extraHeader", site);
+  access[fmt::format("GIT_CONFIG_VALUE_{}", own)] =
+      "Authorization: Basic " + base64("x-access-token:" + forge->token);
+  return Git(folder, access);
 }
 
-/// A runner's own credential helper may read one of the variables that were taken.
-Environment with_variables(Environment access, const Credentials& credentials) {
-  access.insert(credentials.variables.begin(), credentials.variables.end());
-  return access;
+/// A checkout step fetches a submodule with an SSH address over the web, and leaves no key behind.
+std::optional<std::string> web_address(const Git& submodule, const std::optional<ForgeAccess>& forge) {
+  const auto remote = parse_remote(submodule.origin_url().value_or(""));
+  if (!remote || remote->is_web) return std::nullopt;
+  const std::string site = forge ? forge->web_url : environment_variable("GITHUB_SERVER_URL").value_or("");
+  const auto home = parse_remote(site);
+  return (home && home->host == remote->host ? site : remote->site) + '/' + remote->path;
 }
 
 }  // namespace
@@ -51,8 +64,7 @@ TrustedCheckout::TrustedCheckout() {
 }
 
 CiCheckout::CiCheckout(const Git& repository, const Credentials& credentials)
-    : access_(with_variables(git_access(repository, credentials), credentials)),
-      git_(repository.folder(), access_) {}
+    : forge_(credentials.forge), git_(with_access(repository.folder(), forge_)) {}
 
 std::string CiCheckout::fetch(const std::string& source, const std::string& remote) const {
   // A colon would make it write to a ref.
@@ -135,25 +147,44 @@ std::string CiCheckout::merge_base(const std::string& head, const std::string& t
 
 /// The branch's earlier tip, so that no commit of the push goes unmeasured, or else the parent.
 std::string CiCheckout::pushed_over(const CiEvent& event, const std::string& head) const {
+  std::string oldest = head;
   try {
     if (!event.before.empty() && event.before != head) return commit_named(event.before);
   } catch (const std::runtime_error&) {
-    // A forced push may have taken it away.
-    if (event.kind == CiEvent::Kind::merge_queue) throw;
+    // A forced push may have taken it away. Then the push starts below the first commit that it brought.
+    if (event.first_pushed.empty()) throw;
+    oldest = commit_named(event.first_pushed);
   }
-  const auto parent = git_.first_parent(head);
+  const auto parent = git_.first_parent(oldest);
   return parent ? commit_named(*parent) : "";
 }
 
 void CiCheckout::fetch_submodules(const Git& parent, const std::string& commit) const {
   for (const auto& [path, pinned] : parent.submodules_at(commit)) {
     if (!fs::exists(parent.folder() / path / ".git")) continue;
-    const Git inner(parent.folder() / path, access_);
-    if (!inner.resolve(pinned))
-      inner.run({"fetch", "--quiet", "--no-tags", "--no-recurse-submodules",
-                 inner.is_shallow() ? "--depth=1" : "--quiet", "origin", pinned});
+    const Git inner = with_access(parent.folder() / path, forge_);
+    const auto fetch_from = [&](const std::string& remote) {
+      return std::vector<std::string>{"fetch",
+                                      "--quiet",
+                                      "--no-tags",
+                                      "--no-recurse-submodules",
+                                      inner.is_shallow() ? "--depth=1" : "--quiet",
+                                      "--",
+                                      remote,
+                                      pinned};
+    };
+    if (!inner.resolve(pinned) && !inner.query(fetch_from("origin")))
+      inner.run(fetch_from(web_address(inner, forge_).value_or("origin")));
+    fetch_missing_files(inner, pinned);
     fetch_submodules(inner, pinned);
   }
+}
+
+void CiCheckout::fetch_whole(const std::string& commit) const {
+  fetch_missing_files(git_, commit_named(commit));
+  fetch_submodules(git_, commit);
+  // The job may not use the token. If this fails, it says which file is missing.
+  if (uses_large_files(git_, commit)) git_.query({"lfs", "fetch", "origin", commit});
 }
 
 CiCommits CiCheckout::find_commits(CiEvent& event, const Sides<std::string>& given) const {
@@ -179,12 +210,10 @@ CiCommits CiCheckout::find_commits(CiEvent& event, const Sides<std::string>& giv
     if (previous.commit == current.commit) previous = {pushed_over({}, current.commit)};
   }
   for (const Side side : both_sides) {
-    const std::string& commit = found.revision[side].commit;
-    if (commit.empty()) continue;
-    fetch_submodules(git_, commit);
-    // The job may not use the token. If this fails, it says which file is missing.
-    if (uses_large_files(git_, commit)) git_.query({"lfs", "fetch", "origin", commit});
+    if (!found.revision[side].commit.empty()) fetch_whole(found.revision[side].commit);
   }
+  // In a partial clone, reading the rules fetches them, which the job could not do without the token.
+  if (!found.policy_commit.empty()) git_.file_at(found.policy_commit, project_file);
   return found;
 }
 

@@ -5,6 +5,7 @@
 
 #include "app/ci_job/ci_event.hpp"
 #include "app/ci_job/credentials.hpp"
+#include "core/model/report.hpp"
 #include "core/system/git.hpp"
 
 namespace benchgate {
@@ -34,6 +35,11 @@ class CiCheckout {
   /// in. Throws InputError or std::runtime_error.
   CiCommits find_commits(CiEvent& event, const Sides<std::string>& given) const;
 
+  /// Brings a commit, with its files and submodules.
+  void fetch_whole(const std::string& commit) const;
+
+  const Git& git() const { return git_; }
+
  private:
   /// Returns the commit that it brought.
   std::string fetch(const std::string& source, const std::string& remote = "origin") const;
@@ -46,7 +52,7 @@ class CiCheckout {
   std::string pushed_over(const CiEvent& event, const std::string& head) const;
   void fetch_submodules(const Git& parent, const std::string& commit) const;
 
-  Environment access_;
+  std::optional<ForgeAccess> forge_;
   Git git_;
 };
 

@@ -80,6 +80,12 @@ CiEvent actions_event() {
                 .branch = ref.starts_with("refs/heads/") ? without_heads(ref) : "",
                 .default_branch = text_member(member(payload, "repository"), "default_branch"),
                 .before = commit_or_nothing(text_member(payload, "before"))};
+  // Gitea lists the newest first, and says how many it left out.
+  if (const Json& commits = member(payload, "commits");
+      commits.is_array() && !commits.empty() &&
+      number_member(payload, "total_commits").value_or(0) <= double(commits.size()))
+    event.first_pushed = commit_or_nothing(text_member(
+        text_member(commits.front(), "id") == event.head ? commits.back() : commits.front(), "id"));
   static const RE2 pull_ref(R"(refs/pull/(\d{1,9})/(?:merge|head))");
   if (const Json& pull = member(payload, "pull_request");
       pull.is_object() && member(pull, "head").is_object()) {
@@ -89,9 +95,10 @@ CiEvent actions_event() {
     event.head = commit_or_nothing(text_member(member(pull, "head"), "sha"));
     event.target_branch = text_member(member(pull, "base"), "ref");
     event.labels = label_names(member(pull, "labels"));
-  } else if (const Json& issue = member(payload, "issue"); issue.is_object()) {
-    if (!member(issue, "pull_request").is_object())
-      throw InputError("this comment is on an issue, so there is no pull request to measure");
+  } else if (const Json& issue = member(payload, "issue");
+             issue.is_object() && !member(issue, "pull_request").is_object()) {
+    event.is_on_issue = true;
+  } else if (issue.is_object()) {
     choose_pull_request(event, id_member(issue, "number"));
     event.labels = label_names(member(issue, "labels"));
   } else if (const Json& group = member(payload, "merge_group"); group.is_object()) {
@@ -126,9 +133,15 @@ CiEvent buildkite_event() {
   return event;
 }
 
+/// A repository's name has one slash, so "red/gpu/kernels" becomes "red.gpu/kernels".
+std::string without_subgroups(const std::string& path) {
+  const std::size_t last = std::min(path.rfind('/'), path.size());
+  return replace_all(path.substr(0, last), "/", ".") + path.substr(last);
+}
+
 CiEvent gitlab_event() {
   CiEvent event{.system = CiSystem::gitlab,
-                .repository = ci_variable("CI_PROJECT_PATH"),
+                .repository = without_subgroups(ci_variable("CI_PROJECT_PATH")),
                 .pull_request = whole_number(ci_variable("CI_MERGE_REQUEST_IID")),
                 .head = commit_or_nothing(ci_variable("CI_COMMIT_SHA")),
                 .branch = ci_variable("CI_COMMIT_BRANCH"),
@@ -141,11 +154,14 @@ CiEvent gitlab_event() {
   }
   event.kind =
       ci_variable("CI_MERGE_REQUEST_EVENT_TYPE") == "merge_train" ? Kind::merge_queue : Kind::pull_request;
+  // A train that fast-forwards has no merge commit, whose first parent would be the commit ahead.
+  if (event.kind == Kind::merge_queue)
+    event.before = commit_or_nothing(ci_variable("CI_MERGE_REQUEST_TARGET_BRANCH_SHA"));
   // A merged results pipeline has checked out a test merge.
   const std::string source = commit_or_nothing(ci_variable("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA"));
   if (event.kind == Kind::pull_request && !source.empty()) event.head = source;
   const std::string target = ci_variable("CI_MERGE_REQUEST_PROJECT_PATH");
-  if (!target.empty() && target != event.repository)
+  if (!target.empty() && target != ci_variable("CI_PROJECT_PATH"))
     event.target_url = ci_variable("CI_MERGE_REQUEST_PROJECT_URL") + ".git";
   return event;
 }
@@ -159,6 +175,11 @@ CiEvent read_ci_event() {
                   : is_on("GITLAB_CI")                              ? gitlab_event()
                                                                     : CiEvent{};
   read_branch_name(event);
+  // A job that is run again gets the labels of its first run, which may have been taken off since.
+  if (whole_number(ci_variable("GITHUB_RUN_ATTEMPT")) > 1 ||
+      whole_number(ci_variable("BUILDKITE_RETRY_COUNT")) > 0 ||
+      !ci_variable("BUILDKITE_REBUILT_FROM_BUILD_ID").empty())
+    event.labels.clear();
   return event;
 }
 

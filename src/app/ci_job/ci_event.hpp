@@ -31,10 +31,14 @@ struct CiEvent {
   std::string target_url;
   /// The branch's earlier tip, or the commit ahead in the merge queue.
   std::string before;
+  /// The oldest commit that a push brought.
+  std::string first_pushed;
   std::vector<std::string> labels;
   /// It follows another workflow, whose event the rest describes, and whose code may be a fork's.
   bool follows_workflow = false;
   bool from_fork = false;
+  /// It is for a comment on an issue that is no pull request.
+  bool is_on_issue = false;
   /// For such a workflow, the repository and the branch that it ran on, as "owner/name:branch".
   std::string source;
 

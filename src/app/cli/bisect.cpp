@@ -5,6 +5,7 @@
 #include "app/cli/local_job.hpp"
 #include "app/cli/progress_line.hpp"
 #include "core/system/interrupt.hpp"
+#include "core/system/job_log.hpp"
 #include "core/system/program_main.hpp"
 
 namespace benchgate::cli {
@@ -31,7 +32,7 @@ class BisectCommand {
     output_.emit([&](const RenderOptions& options) { return render_bisection(result, options); });
     if (result.outcome == BisectOutcome::error ||
         std::ranges::count(result.probes, Speed::skipped, &Probe::speed) > 0)
-      fmt::print(stderr, "The whole logs are in {}\n", logs.string());
+      print_message(fmt::format("The whole logs are in {}\n", logs.string()));
     if (result.outcome == BisectOutcome::error) return exit_error;
     return result.outcome == BisectOutcome::not_slower ? 1 : 0;
   }
@@ -41,7 +42,7 @@ class BisectCommand {
     try {
       return bisect(job, logs, ProgressLine().sink());
     } catch (const Interrupted&) {
-      fmt::print(stderr, "The same command will go on from here.\n");
+      print_message("The same command will go on from here.\n");
       throw;
     }
   }

@@ -5,6 +5,7 @@
 #include "app/cli/local_job.hpp"
 #include "app/cli/progress_line.hpp"
 #include "core/system/interrupt.hpp"
+#include "core/system/job_log.hpp"
 #include "core/system/program_main.hpp"
 #include "measure/job/built_programs.hpp"
 #include "measure/job/job_runner.hpp"
@@ -34,10 +35,10 @@ class CalibrateCommand {
     if (report.verdict == ReportVerdict::error ||
         std::ranges::any_of(report.problems,
                             [](const Problem& problem) { return problem.step != Step::benchmark; })) {
-      fmt::print(stderr, "{}", render_report(report, {}));
+      print_message(render_report(report, {}));
       return exit_error;
     }
-    for (const std::string& note : report.notes) fmt::print(stderr, "{}\n", note);
+    for (const std::string& note : report.notes) print_message(fmt::format("{}\n", note));
     const Calibration calibration = calibrate(report);
     output_.emit([&](const RenderOptions& options) { return render_calibration(calibration, options); });
     return 0;

@@ -5,6 +5,7 @@
 #include "app/cli/local_job.hpp"
 #include "app/cli/progress_line.hpp"
 #include "core/system/interrupt.hpp"
+#include "core/system/secrets.hpp"
 #include "measure/job/job_runner.hpp"
 #include "verdict/judge/conclusion.hpp"
 
@@ -26,9 +27,10 @@ class CiCommand {
 
   int operator()() const {
     catch_interrupts();
-    const Credentials credentials = take_credentials();
+    withhold_all_secrets();
     const TrustedCheckout trust;
     const Git repository = Git::containing(".");
+    const Credentials credentials = read_credentials(repository);
     CiEvent event = output_.event(repository, credentials);
     if (event.system == CiSystem::none && event.pull_request == 0 && given_.previous.empty()) {
       throw InputError(
@@ -36,9 +38,11 @@ class CiCommand {
           "name the "
           "revisions, as in: benchgate ci origin/main HEAD");
     }
-    const CiCommits commits = CiCheckout(repository, credentials).find_commits(event, given_);
-    JobSpec job = local_.for_commits(commits.revision);
-    job.policy_commit = commits.policy_commit;
+    const CiCheckout checkout(repository, credentials);
+    const CiCommits commits = checkout.find_commits(event, given_);
+    JobSpec job = local_.for_commits(commits.revision, commits.policy_commit, checkout.git());
+    job.may_fall_back = given_.previous.empty();
+    output_.add_histories(job, event, credentials);
     // As in the server: clean builds, of which only the target branch's are shared, and only it fills the
     // cache.
     job.workspace = WorkspaceKind::shared;
@@ -46,18 +50,20 @@ class CiCommand {
                                ? "merged"
                                : fmt::format("{} {}", event.pull_request, event.branch)};
     job.keeps_downloads = event.is_on_default_branch();
-    const Report report = measure(job);
+    const Report report = measure(job, checkout);
     return output_.finish(report, {report}, job.testbed, event, credentials);
   }
 
  private:
   /// Whatever goes wrong with the change ends up in its report, so that no older comment stands.
-  static Report measure(const JobSpec& job) {
+  static Report measure(const JobSpec& job, const CiCheckout& checkout) {
     try {
-      return run_job(job, fresh_log_folder(job), ProgressLine().sink());
+      return run_job(job, fresh_log_folder(job), ProgressLine().sink(),
+                     [&](const std::string& commit) { checkout.fetch_whole(commit); });
     } catch (const std::runtime_error& error) {
       Report report = error_report(job.revision, job.testbed, {.message = error.what()});
       report.shard = job.shard;
+      report.arguments = {job.arguments()};
       return report;
     }
   }

@@ -1,4 +1,6 @@
 #include "app/arguments/findings.hpp"
+#include "app/ci_job/credentials.hpp"
+#include "app/cli/lineage.hpp"
 #include "app/cli/repository_option.hpp"
 #include "core/config/project_config.hpp"
 #include "core/model/repository_name.hpp"
@@ -30,7 +32,10 @@ std::vector<Finding> examine_project(const Git& repository) {
 }
 
 Finding examine_forge(const std::string& repository) {
-  const auto access = access_from_environment();
+  const auto access = read_credentials(surrounding_repository()).forge;
+  if (!access && environment_variable("GITHUB_TOKEN"))
+    return {"forge", Finding::Level::warning,
+            "not checked; there is no origin, so name its API in $GITHUB_API_URL"};
   if (!access)
     return {"forge", Finding::Level::ok, "local runs need none; to check a token, set $GITHUB_TOKEN"};
   if (repository.empty())

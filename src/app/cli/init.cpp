@@ -5,6 +5,7 @@
 #include "app/cli/subcommands.hpp"
 #include "core/system/git.hpp"
 #include "core/system/interrupt.hpp"
+#include "core/system/job_log.hpp"
 #include "core/system/program_main.hpp"
 #include "core/util/error.hpp"
 #include "core/util/text.hpp"
@@ -99,7 +100,8 @@ class InitCommand {
       }
     }
     if (proposals.empty()) throw InputError(failures.empty() ? lack_of_benchmarks(survey) : failures.front());
-    for (const std::string& failure : failures) fmt::print(stderr, "\nbenchgate: warning: {}\n", failure);
+    for (const std::string& failure : failures)
+      print_message(fmt::format("\nbenchgate: warning: {}\n", failure));
     return proposals;
   }
 

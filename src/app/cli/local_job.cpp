@@ -94,6 +94,27 @@ ConfigFile read_config(const fs::path& file, std::string name) {
   return {std::move(name), read_file(file, limits::config_file_bytes)};
 }
 
+/// A change must not set its own rules, so a file that the repository tracks is taken from the target branch.
+ConfigFile ruling_config(const std::string& name, const JobSpec& job, const Git& repository) {
+  // Links are not followed, since the change could have made one.
+  const fs::path path =
+      (fs::current_path() / name).lexically_normal().lexically_relative(repository.folder());
+  if (path.empty() || *path.begin() == "..") return read_config(name, name);
+  const auto text_at = [&](const std::string& commit) {
+    return commit.empty() ? std::nullopt : repository.file_at(commit, path);
+  };
+  if (const auto text = text_at(job.policy_commit)) return {name, *text};
+  ConfigFile config = read_config(name, name);
+  config.is_new = text_at(job.revision.current.commit) &&
+                  (!job.policy_commit.empty() || !text_at(job.revision.previous.commit));
+  // So does a change that moves the submodule in which it lies.
+  for (const auto& [folder, pinned] : repository.submodules_at(job.revision.current.commit)) {
+    if (!job.policy_commit.empty() && path.string().starts_with(folder + '/'))
+      config.is_new = repository.submodules_at(job.policy_commit)[folder] != pinned;
+  }
+  return config;
+}
+
 /// Commits may be older than the file.
 void borrow_working_config(JobSpec& job) {
   const Git repository(job.repository);
@@ -147,9 +168,12 @@ void LocalJob::add_comparing_options(CLI::App& command) {
   }
 }
 
-JobSpec LocalJob::for_commits(const Sides<Revision>& revision) const {
+JobSpec LocalJob::for_commits(const Sides<Revision>& revision, const std::string& policy_commit,
+                              const Git& repository) const {
   JobSpec job = with_current(revision.current.commit);
   job.revision = revision;
+  job.policy_commit = policy_commit;
+  if (!config_.empty()) job.config = ruling_config(config_, job, repository);
   check_built_folders(job);
   return job;
 }
@@ -163,7 +187,6 @@ JobSpec LocalJob::with_current(const std::string& current) const {
   for (const Side side : both_sides) {
     if (!job.built_folder[side].empty()) job.built_folder[side] = fs::canonical(job.built_folder[side]);
   }
-  if (!config_.empty()) job.config = read_config(config_, config_);
   const fs::path caches =
       job.cache_folder.empty() ? user_folder("XDG_CACHE_HOME", ".cache") : fs::absolute(job.cache_folder);
   job.cache_folder = fs::weakly_canonical(caches) / folder_name_for(repository.folder());
@@ -180,6 +203,7 @@ JobSpec LocalJob::with_current(const std::string& current) const {
 
 JobSpec LocalJob::measuring(const std::string& current) const {
   JobSpec job = with_current(current);
+  if (!config_.empty()) job.config = read_config(config_, config_);
   borrow_working_config(job);
   return job;
 }
@@ -190,12 +214,14 @@ JobSpec LocalJob::comparing(const std::string& previous, const std::string& curr
     return name.empty() ? commit_in(job_.built_folder[side]) : name;
   };
   JobSpec job = with_current(or_built(current, Side::current));
+  if (!config_.empty()) job.config = read_config(config_, config_);
   const Git repository(job.repository);
   const std::string base = or_built(previous, Side::previous);
   const bool is_unknown = base.empty() && !job.built_folder.previous.empty();
   job.revision.previous = is_unknown ? Revision{job.revision.current.commit, job_.built_folder.previous, true}
                           : base.empty() ? find_base(repository, job.revision.current)
                                          : resolve_revision(repository, base);
+  job.may_fall_back = base.empty();
   check_built_folders(job);
   if (job.built_folder.previous.empty() && job.built_folder.current.empty() &&
       job.revision.previous.commit == job.revision.current.commit && !job.revision.current.modified)

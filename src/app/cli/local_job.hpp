@@ -22,7 +22,9 @@ class LocalJob {
   /// An empty `current` is the working tree. An empty `previous` is where it left the default branch.
   JobSpec comparing(const std::string& previous, const std::string& current) const;
   JobSpec measuring(const std::string& current) const;
-  JobSpec for_commits(const Sides<Revision>& revision) const;
+  /// For a CI job. `repository` is one that can fetch.
+  JobSpec for_commits(const Sides<Revision>& revision, const std::string& policy_commit,
+                      const Git& repository) const;
 
  private:
   JobSpec with_current(const std::string& current) const;

@@ -7,8 +7,8 @@
 
 #include "adapters/formats/results.hpp"
 #include "core/config/project_config.hpp"
-#include "core/system/crypto.hpp"
 #include "core/system/files.hpp"
+#include "core/system/job_log.hpp"
 #include "core/system/program_main.hpp"
 #include "core/system/terminal.hpp"
 #include "core/util/limits.hpp"
@@ -16,10 +16,6 @@
 
 namespace benchgate::cli {
 namespace {
-
-void warn(const std::string& text) {
-  fmt::print(stderr, "benchgate: warning: {}\n", text);
-}
 
 /// The other tools' tables are only for reports.
 Format parse_format(const std::string& name, bool is_report) {
@@ -50,7 +46,7 @@ std::pair<Format, std::string> parse_report_file(const std::string& choice, bool
 
 double parse_threshold(const std::string& text) {
   const double threshold = parse_percentage(text);
-  if (const auto warning = threshold_warning(threshold)) warn(*warning);
+  if (const auto warning = threshold_warning(threshold)) print_warning(*warning);
   return threshold;
 }
 
@@ -112,12 +108,7 @@ void OutputOptions::emit(const Renderer& render) const {
   }
   options.format = format_;
   options.style = {wants_colour(STDOUT_FILENO), terminal_width(STDOUT_FILENO)};
-  // A benchmark's name or log must not pass for a command to the runner.
-  const bool pauses_commands =
-      format_ == Format::terminal && environment_variable("GITHUB_ACTIONS") == "true" && pauses_commands_;
-  const std::string token = pauses_commands ? random_hex(16) : "";
-  print_result(pauses_commands ? fmt::format("::stop-commands::{0}\n{1}::{0}::\n", token, render(options))
-                               : render(options));
+  print_result(render(options));
   if (!failures.empty()) throw std::runtime_error("cannot write to" + failures);
 }
 
@@ -138,7 +129,7 @@ Policy PolicyOptions::load() const {
       !config_.empty() || fs::exists(file)) {
     project = parse_project(read_file(file, limits::config_file_bytes), file);
   }
-  for (const std::string& warning : project.warnings) warn(warning);
+  for (const std::string& warning : project.warnings) print_warning(warning);
   if (threshold_) project.policy.override_threshold(*threshold_);
   return project.policy;
 }

@@ -45,9 +45,6 @@ class OutputOptions {
  public:
   OutputOptions(CLI::App& command, bool is_report);
 
-  /// For a command whose output goes straight to a CI job's log.
-  void pause_runner_commands() { pauses_commands_ = true; }
-
   using Renderer = std::function<std::string(const RenderOptions&)>;
 
   /// Writes each --report file, and then prints.
@@ -59,7 +56,7 @@ class OutputOptions {
  private:
   Format format_ = Format::terminal;
   bool all_rows_ = false;
-  bool pauses_commands_ = false;
+
   std::vector<std::pair<Format, std::string>> files_;
 };
 

@@ -4,6 +4,7 @@
 
 #include <unistd.h>
 
+#include "core/system/job_log.hpp"
 #include "core/system/terminal.hpp"
 #include "core/util/text.hpp"
 
@@ -23,7 +24,7 @@ void ProgressLine::show(const std::string& text) {
   const std::string line = printable(width ? abbreviate(text, *width - 1) : text);
   if (line == shown_) return;
   shown_ = line;
-  std::fputs((width ? wipe_line + line : line + '\n').c_str(), stderr);
+  print_message(width ? wipe_line + line : line + '\n');
 }
 
 }  // namespace benchgate::cli

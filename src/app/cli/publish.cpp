@@ -19,7 +19,7 @@ Report read_report_file(const fs::path& file) {
   // A fork's artifact could hold a link to a file of this job's.
   const std::string text = read_plain_file(file, limits::result_file_bytes);
   try {
-    Report report = report_from_json(decode_text(text));
+    Report report = report_from_json(decode_text(text), foreign_report_limits);
     check_report(report);
     return report;
   } catch (const InputError& error) {
@@ -59,8 +59,8 @@ class PublishCommand {
     std::vector<Report> parts;
     for (const fs::path& file : report_files(paths_)) parts.push_back(read_report_file(file));
     const Report report = merge_reports(parts);
-    const Credentials credentials = read_credentials();
     const TrustedCheckout trust;
+    const Credentials credentials = read_credentials(surrounding_repository());
     const CiEvent event = output_.event(surrounding_repository(), credentials);
     const std::string& commit = report.revision.current.commit;
     if ((event.follows_workflow || event.is_on_default_branch()) && commit != event.head)

@@ -3,11 +3,12 @@
 #include <fmt/core.h>
 
 #include "app/ci_job/credentials.hpp"
-#include "app/cli/announcement.hpp"
+#include "app/cli/comment_options.hpp"
 #include "app/cli/history_place.hpp"
 #include "app/cli/lineage.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/result_files.hpp"
+#include "core/system/job_log.hpp"
 #include "core/util/text.hpp"
 #include "verdict/judge/recorded.hpp"
 
@@ -25,7 +26,7 @@ double parse_alert_line(const std::string& text) {
 class RecordCommand {
  public:
   explicit RecordCommand(CLI::App& command)
-      : policy_(command), output_(command, true), announcement_(command), place_(command) {
+      : policy_(command), output_(command, true), comments_(command), place_(command) {
     command.add_option("FILE", file_, "A result file, or - for standard input")->required();
     add_reading_options(command, reading_);
     command.add_flag("--go-package-suffix", reading_.go_package_suffix,
@@ -42,6 +43,8 @@ class RecordCommand {
         .add_option("--pull-request", pull_request_, "Comment there, and keep the results out of the history")
         ->check(CLI::Range(1, INT32_MAX).description(""))
         ->type_name("NUMBER");
+    command.add_flag("--any-branch", any_branch_,
+                     "Keep the results, whichever branch a CI job with a shallow checkout is for");
     command.add_flag("--no-save", no_save_, "Only judge");
     command.add_flag("--exit-zero", exit_zero_, "Exit with 0 whatever the verdict");
     define_thresholds(command);
@@ -55,8 +58,9 @@ class RecordCommand {
     const std::optional<AlertLines> lines = alert_lines();
     ResultSet results = read_result_file(file_, reading_);
     const std::optional<Git> git = surrounding_repository();
-    const std::string repository = place_.repository_name(git);
-    announcement_.check(repository);
+    const Credentials credentials = read_credentials(git);
+    const CiEvent event = read_event(git);
+    comments_.check(event.repository, credentials);
     Lineage lineage = trace_lineage(git, commit_, base_);
     Recording& recording = lineage.recording;
     recording.pull_request = pull_request_;
@@ -65,7 +69,7 @@ class RecordCommand {
     report.testbed = results.testbed;
     report.testbed.name = !testbed_.empty() ? testbed_ : default_testbed;
 
-    auto archive = place_.open(repository, read_credentials().server_token,
+    auto archive = place_.open(event.repository, credentials.server_token,
                                reading_.tool ? std::string(name_of(*reading_.tool)) : "");
     const bool knows_ancestry =
         recording.knows_ancestry && (lineage.candidates.empty() || git->resolve(lineage.candidates.front()));
@@ -74,15 +78,40 @@ class RecordCommand {
     History history = archive->baseline(query);
     note_baseline(report, history, query);
     judge_recorded(report, results, std::move(history), policy, lines);
-    if (!no_save_) archive->save(recording);
+    PublisherSettings settings = comments_.settings_for(report);
+    // A pull request's job often measures its test merge.
+    settings.other_heads = recording.line.front().parents;
+    settings.other_heads.push_back(event.head);
+    Publisher publisher(event, credentials.forge, std::move(settings));
+    publisher.apply_label(report);
+    if (!no_save_ && belongs_in_history(event, recording)) archive->save(recording);
     archive.reset();
-
     const int code = output_.print(report);
-    announcement_.make(report, {repository, pull_request_, report.revision.current.commit});
+    publisher.publish(report);
     return exit_zero_ ? 0 : code;
   }
 
  private:
+  CiEvent read_event(const std::optional<Git>& git) const {
+    CiEvent event = read_ci_event();
+    // The end of origin's address does not tell GitLab's subgroups apart.
+    event.repository = place_.repository_name(git, event.system == CiSystem::gitlab ? event.repository : "");
+    if (pull_request_ > 0) choose_pull_request(event, pull_request_);
+    return event;
+  }
+
+  /// Without its ancestors, another branch's commit would pass for the default branch's.
+  bool belongs_in_history(const CiEvent& event, const Recording& recording) const {
+    const bool is_elsewhere =
+        event.kind != CiEvent::Kind::push ||
+        (!event.branch.empty() && !event.default_branch.empty() && !event.is_on_default_branch());
+    if (any_branch_ || pull_request_ > 0 || recording.knows_ancestry || !is_elsewhere) return true;
+    print_warning(
+        "the results were not stored, because this job is not for the default branch; --any-branch stores "
+        "them");
+    return false;
+  }
+
   void define_thresholds(CLI::App& command) {
     add_parsed(command, "--unpaired-threshold", unpaired_threshold_, parse_percentage,
                "The smallest change to report while the history is short")
@@ -137,7 +166,7 @@ class RecordCommand {
 
   PolicyOptions policy_;
   OutputOptions output_;
-  Announcement announcement_;
+  CommentOptions comments_;
   HistoryPlace place_;
   std::string file_;
   ReadOptions reading_;
@@ -146,6 +175,7 @@ class RecordCommand {
   std::string commit_;
   std::string base_;
   int pull_request_ = 0;
+  bool any_branch_ = false;
   bool no_save_ = false;
   bool exit_zero_ = false;
   std::optional<double> unpaired_threshold_;

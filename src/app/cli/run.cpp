@@ -6,6 +6,7 @@
 #include "app/cli/progress_line.hpp"
 #include "core/model/report_json.hpp"
 #include "core/system/interrupt.hpp"
+#include "core/system/job_log.hpp"
 #include "core/system/program_main.hpp"
 #include "core/util/limits.hpp"
 #include "measure/job/job_runner.hpp"
@@ -56,10 +57,9 @@ class RunCommand {
     const int code = output_.print(report);
     throw_if_interrupted();
     if (!report.problems.empty())
-      fmt::print(
-          stderr,
+      print_message(fmt::format(
           "The whole logs are in {}\nCommands run again where they ran last time; --rebuild starts afresh.\n",
-          logs.string());
+          logs.string()));
     return code;
   }
 

@@ -3,6 +3,7 @@
 #include "app/cli/options.hpp"
 #include "app/cli/progress_line.hpp"
 #include "core/system/interrupt.hpp"
+#include "core/system/job_log.hpp"
 #include "core/system/program_main.hpp"
 #include "core/util/text.hpp"
 #include "measure/runner/tracer.hpp"
@@ -33,8 +34,8 @@ class TraceCommand {
       output_.emit([&](const RenderOptions& options) { return render_trace(report, options); });
       return 0;
     } catch (const CommandFailure& failure) {
-      fmt::print(stderr, "{}{}benchgate: {}\n", failure.log(), failure.log().empty() ? "" : "\n",
-                 failure.what());
+      print_message(fmt::format("{}{}benchgate: {}\n", failure.log(), failure.log().empty() ? "" : "\n",
+                                failure.what()));
       return exit_error;
     }
   }

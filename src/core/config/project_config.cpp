@@ -34,7 +34,8 @@ Suite read_suite(const TomlTable& table) {
                     "sampling",
                     "share_definition",
                     "every",
-                    "explain"});
+                    "explain",
+                    "pass_env"});
   Suite suite{
       .name = table.required_text("name", "kernels"),
       .prepare = table.text("prepare").value_or(""),
@@ -44,6 +45,11 @@ Suite read_suite(const TomlTable& table) {
       .paths = table.texts("paths").value_or(std::vector<std::string>{}),
       .definition = table.texts("definition").value_or(std::vector<std::string>{}),
       .binaries = table.texts("binaries").value_or(std::vector<std::string>{})};
+  suite.pass_env = table.texts("pass_env").value_or(suite.pass_env);
+  for (const std::string& name : suite.pass_env) {
+    if (name.empty() || name.find_first_of("=*$ ") != std::string::npos)
+      table.fail("pass_env", R"(list the variables' whole names, as in: pass_env = ["HF_TOKEN"])");
+  }
   suite.share_definition = table.flag("share_definition").value_or(false);
   if (suite.share_definition && suite.definition.empty())
     table.fail("share_definition", R"(say which files to share, as in: definition = ["benchmarks/**"])");

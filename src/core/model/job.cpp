@@ -14,13 +14,17 @@ OrderedJson sandbox_fields(const SandboxSpec& sandbox) {
           {"mounts", sandbox.mounts},
           {"hidden", sandbox.hidden},
           {"prepare_has_network", sandbox.prepare_has_network},
+          {"may_be_turned_off", sandbox.may_be_turned_off},
           {"vendor", sandbox.vendor ? OrderedJson(name_of(*sandbox.vendor)) : OrderedJson()}};
 }
 
 SandboxSpec read_sandbox_fields(const Json& fields) {
   return {enum_named<SandboxMode>(text_member(fields, "mode")).value_or(SandboxMode::required),
-          fields.at("mounts"), fields.at("hidden"), fields.at("prepare_has_network"),
-          enum_named<Vendor>(text_member(fields, "vendor"))};
+          fields.at("mounts"),
+          fields.at("hidden"),
+          fields.at("prepare_has_network"),
+          enum_named<Vendor>(text_member(fields, "vendor")),
+          member(fields, "may_be_turned_off") == true};
 }
 
 }  // namespace
@@ -55,7 +59,8 @@ std::string job_to_json(const JobSpec& job) {
   if (job.threshold) document["threshold"] = *job.threshold;
   if (job.budget) document["budget_seconds"] = job.budget->count();
   if (job.max_rounds) document["max_rounds"] = *job.max_rounds;
-  document["history"] = history_fields(job.history);
+  if (job.may_fall_back) document["may_fall_back"] = true;
+  for (const auto& [suite, history] : job.histories) document["histories"][suite] = history_fields(history);
   return dump_json(document);
 }
 
@@ -93,7 +98,9 @@ JobSpec job_from_json(std::string_view text) {
     if (document.contains("gpu")) job.gpu = document["gpu"].get<int>();
     if (document.contains("max_rounds")) job.max_rounds = document["max_rounds"].get<int>();
     if (const auto budget = number_member(document, "budget_seconds")) job.budget = Seconds(*budget);
-    job.history = read_history_fields(document.at("history"));
+    job.may_fall_back = member(document, "may_fall_back") == true;
+    for (const auto& [suite, history] : member(document, "histories").items())
+      job.histories[suite] = read_history_fields(history);
   } catch (const Json::exception& error) {
     throw InputError(std::string("not a valid job: ") + error.what());
   }

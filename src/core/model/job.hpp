@@ -19,9 +19,9 @@ constexpr auto names_of(Vendor /*tag*/) {
   return std::to_array<std::string_view>({"nvidia", "amd"});
 }
 
-enum class SandboxMode { off, preferred, required };
+enum class SandboxMode { off, required };
 constexpr auto names_of(SandboxMode /*tag*/) {
-  return std::to_array<std::string_view>({"off", "preferred", "required"});
+  return std::to_array<std::string_view>({"off", "required"});
 }
 
 struct SandboxSpec {
@@ -33,6 +33,8 @@ struct SandboxSpec {
   bool prepare_has_network = true;
   /// Whose GPU to show, on a machine with both.
   std::optional<Vendor> vendor;
+  /// It is a server's own code, which its operator may choose to run unconfined.
+  bool may_be_turned_off = false;
 };
 
 /// `in_place` keeps a folder for each side, and updates it. `shared` makes a clean build of each tree.
@@ -42,6 +44,8 @@ struct ConfigFile {
   /// For messages.
   std::string name;
   std::string text;
+  /// The change adds it, so it sets no rules, and the previous side need not work with it.
+  bool is_new = false;
 };
 
 /// One comparison of two revisions: all that `benchgate run` needs, and no secret.
@@ -50,6 +54,8 @@ struct JobSpec {
   std::string repository;
   /// The previous commit is empty when the current one is the repository's first.
   Sides<Revision> revision;
+  /// benchgate chose the previous commit, so an ancestor may stand in for it where it does not work.
+  bool may_fall_back = false;
   /// Measure the files in `repository` as they are, in place of the current commit.
   bool working_tree = false;
   /// The commit whose benchgate.toml chooses the suites and the rules; empty for the current side.
@@ -90,10 +96,19 @@ struct JobSpec {
   /// Measure even a single-pass suite in pairs, as a step of a bisect must.
   bool always_paired = false;
 
-  /// The previous commit's past, for suites that get a single pass.
-  History history;
+  /// The previous commit's past, for each suite that gets a single pass.
+  std::map<std::string, History> histories;
   /// What only the server knows, for the report.
   std::vector<std::string> notes;
+
+  RunArguments arguments() const {
+    return {suites,
+            filters,
+            config ? config->name : "",
+            threshold,
+            budget ? std::optional(budget->count()) : std::nullopt,
+            max_rounds};
+  }
 };
 
 std::string job_to_json(const JobSpec& job);

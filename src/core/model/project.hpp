@@ -50,6 +50,8 @@ struct Suite {
   bool share_definition = false;
   /// Patterns for the files with GPU code that `run` does not show.
   std::vector<std::string> binaries;
+  /// Variables that look secret, and that `benchgate ci` passes on all the same.
+  std::vector<std::string> pass_env;
   When when = When::always;
   /// The least time between two scheduled runs.
   Seconds every = std::chrono::hours(24);

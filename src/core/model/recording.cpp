@@ -74,7 +74,7 @@ std::string recording_to_json(const Recording& recording) {
 Recording recording_from_json(std::string_view text) {
   try {
     Json document;
-    Report report = read_report_within(text, "report", document);
+    Report report = read_report_within(text, "report", document, foreign_report_limits);
     const Json& number = member(document, "pull_request");
     Recording recording{.report = std::move(report),
                         .knows_ancestry = document.at("knows_ancestry"),

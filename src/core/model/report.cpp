@@ -30,6 +30,17 @@ Summary summarise(const Report& report) {
   return summary;
 }
 
+std::vector<std::string> base_commits(const Report& report) {
+  std::vector<std::string> commits;
+  for (const Row& row : report.rows) {
+    const std::string& commit =
+        row.previous_commit.empty() ? report.revision.previous.commit : row.previous_commit;
+    if (std::ranges::count(commits, commit) == 0) commits.push_back(commit);
+  }
+  if (commits.empty()) commits.push_back(report.revision.previous.commit);
+  return commits;
+}
+
 int exit_code(const Report& report) {
   if (report.passed) return 0;
   return report.verdict == ReportVerdict::error || report.verdict == ReportVerdict::unconfirmed ? 3 : 1;

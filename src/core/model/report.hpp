@@ -99,12 +99,17 @@ struct Interval {
   double reach() const { return (high * low > 1 ? high : 1 / low) - 1; }
 };
 
+/// How many ancestors are tried in the place of a previous commit that does not work.
+inline constexpr std::size_t most_fallbacks = 8;
+
 struct Explanation;
 
 struct Row {
   BenchmarkId id;
   /// Set when the previous side has it under another name.
   std::string previous_name;
+  /// Set when it does not work at the report's previous commit, so that this ancestor stood in.
+  std::string previous_commit;
   Verdict verdict = Verdict::inconclusive;
   Basis basis = Basis::threshold;
   Metric metric;
@@ -137,6 +142,10 @@ struct Row {
   std::shared_ptr<const Explanation> explanation;
 
   bool newly_fails() const { return verdict == Verdict::failed && status.previous == Status::ok; }
+  /// It works now, but its baseline is broken, so it could hide any slowdown.
+  bool lacks_working_baseline() const {
+    return status.previous == Status::failed && status.current == Status::ok;
+  }
   bool breaks_gate() const { return gated && (verdict == Verdict::regressed || newly_fails()); }
   /// It makes the report unconfirmed.
   bool blocks_pass() const { return gated && suspected; }
@@ -162,6 +171,9 @@ struct Problem {
   std::string message;
   /// The end of the command's output.
   std::string log;
+
+  /// A whole suite, or more, could not be measured.
+  bool stops_suite() const { return step != Step::benchmark; }
 };
 
 struct Revision {
@@ -183,6 +195,19 @@ struct Rename {
 struct Shard {
   int index = 1;
   int count = 1;
+  /// The suites that this machine was dealt, and those of all the shards as it saw them.
+  std::vector<std::string> suites;
+  std::vector<std::string> planned;
+};
+
+/// A maintainer's decision that what fails a report is meant.
+struct Acceptance {
+  /// A person, or empty for a label.
+  std::string by;
+  /// Their reason, or the label's name.
+  std::string reason;
+  /// No earlier report could be found, so it covers whatever this one holds.
+  bool is_unseen = false;
 };
 
 /// The options that `benchgate run` needs, besides the two commits, to repeat a job.
@@ -199,7 +224,7 @@ struct RunArguments {
 
 struct Report {
   ReportVerdict verdict = ReportVerdict::error;
-  /// Whether `fail_on` lets the verdict through.
+  /// Whether `fail_on`, or an acceptance, lets the verdict through.
   bool passed = false;
   Testbed testbed;
   Sides<Revision> revision;
@@ -220,6 +245,8 @@ struct Report {
   bool interrupted = false;
   /// One for each job whose results are in here.
   std::vector<RunArguments> arguments;
+  /// Set if it passes only for this.
+  std::optional<Acceptance> acceptance;
 };
 
 struct Summary {
@@ -234,6 +261,9 @@ struct Summary {
 };
 
 Summary summarise(const Report& report);
+
+/// The commits that its rows were compared with: the previous one, and any ancestors that stood in for it.
+std::vector<std::string> base_commits(const Report& report);
 
 /// Whether its verdict is a regression, or points at one.
 inline bool reports_slowdown(const Report& report) {

@@ -1,5 +1,9 @@
 #include "core/model/report_checks.hpp"
 
+#include <set>
+
+#include <fmt/format.h>
+
 #include "core/util/error.hpp"
 #include "core/util/limits.hpp"
 #include "core/util/text.hpp"
@@ -15,6 +19,8 @@ const char* fault_of(const Row& row) {
     return "has a ratio of values that are not positive";
   if (row.interval && (!row.ratio || row.interval->low <= 0 || row.interval->high < row.interval->low))
     return "has an impossible interval";
+  if (!row.previous_commit.empty() && !is_commit_id(row.previous_commit))
+    return "has a previous commit that is not a full id";
   return nullptr;
 }
 
@@ -30,10 +36,16 @@ void check_report(const Report& report) {
     if (!commit.empty() && !is_commit_id(commit))
       throw InputError("its " + std::string(name_of(side)) + " commit is not a full id");
   }
-  const auto [index, count] = report.shard;
-  if (index < 1 || index > count || count > most_shards) throw InputError("its shard is impossible");
+  const Shard& shard = report.shard;
+  if (shard.index < 1 || shard.index > shard.count || shard.count > most_shards)
+    throw InputError("its shard is impossible");
   if (report.rows.size() > 2 * limits::benchmarks) throw InputError("it has too many benchmarks");
+  if (report.arguments.size() > most_shards)
+    throw InputError(fmt::format("its list \"arguments\" is longer than the limit of {}", most_shards));
+  std::set<std::string> ancestors;
   for (const Row& row : report.rows) {
+    if (!row.previous_commit.empty()) ancestors.insert(row.previous_commit);
+    if (ancestors.size() > most_fallbacks) throw InputError("its benchmarks have too many previous commits");
     if (const char* fault = fault_of(row))
       throw InputError("the benchmark \"" + abbreviate(printable(row.id.name), 100) + "\" " + fault);
   }

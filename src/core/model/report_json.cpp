@@ -109,8 +109,13 @@ Report read_all_but_rows(const Json& document) {
     if (const auto verdict = enum_named<ReportVerdict>(word.get<std::string>()))
       report.fail_on.push_back(*verdict);
   }
-  if (document.contains("shard"))
-    report.shard = {document["shard"].at("index"), document["shard"].at("count")};
+  if (const Json& shard = member(document, "shard"); !shard.is_null()) {
+    report.shard = {shard.at("index"), shard.at("count"), shard.value("suites", std::vector<std::string>{}),
+                    shard.value("planned", std::vector<std::string>{})};
+  }
+  if (const Json& acceptance = member(document, "acceptance"); acceptance.is_object())
+    report.acceptance = {text_member(acceptance, "by"), text_member(acceptance, "reason"),
+                         member(acceptance, "unseen") == true};
   for (const Json& note : member(document, "notes")) report.notes.push_back(note.get<std::string>());
   for (const Json& problem : member(document, "problems")) {
     report.problems.push_back({text_member(problem, "suite"), enum_named<Side>(text_member(problem, "side")),
@@ -149,6 +154,7 @@ OrderedJson row_fields(const Row& row) {
   fields["threshold"] = row.threshold;
   fields["gated"] = row.gated;
   if (!row.previous_name.empty()) fields["previous_name"] = row.previous_name;
+  if (!row.previous_commit.empty()) fields["previous_commit"] = row.previous_commit;
   if (row.same_identity) fields["same_identity"] = true;
   if (row.looks_changed) fields["unconfirmed"] = true;
   if (row.unresolved) fields["unresolved"] = true;
@@ -169,6 +175,7 @@ OrderedJson row_fields(const Row& row) {
 Row read_row(const Json& object) {
   Row row{.id = read_id(object),
           .previous_name = text_member(object, "previous_name"),
+          .previous_commit = text_member(object, "previous_commit"),
           .verdict = enum_member<Verdict>(object, "verdict"),
           .basis = enum_member<Basis>(object, "basis"),
           .metric = read_metric(object),
@@ -215,7 +222,14 @@ std::string report_to_json(const Report& report) {
   if (report.interrupted) document["interrupted"] = true;
   for (const RunArguments& one : report.arguments) document["arguments"].push_back(argument_fields(one));
   if (report.shard.count > 1)
-    document["shard"] = {{"index", report.shard.index}, {"count", report.shard.count}};
+    document["shard"] = {{"index", report.shard.index},
+                         {"count", report.shard.count},
+                         {"suites", report.shard.suites},
+                         {"planned", report.shard.planned}};
+  if (const auto& acceptance = report.acceptance)
+    document["acceptance"] = {{"by", text_or_null(acceptance->by)},
+                              {"reason", acceptance->reason},
+                              {"unseen", acceptance->is_unseen}};
   for (const Problem& problem : report.problems) {
     document["problems"].push_back({{"suite", problem.suite},
                                     {"side", name_or_null(problem.side)},
@@ -236,16 +250,16 @@ std::string report_to_json(const Report& report) {
                    [&](std::size_t i) { return row_fields(report.rows[i]); });
 }
 
-Report report_from_json(std::string_view text) {
+Report report_from_json(std::string_view text, const JsonLimits& bounds) {
   try {
     Json document;
-    return read_report_within(text, nullptr, document);
+    return read_report_within(text, nullptr, document, bounds);
   } catch (const Json::exception& error) {
     throw InputError("not a valid report: " + printable(error.what()));
   }
 }
 
-Report read_report_within(std::string_view text, const char* key, Json& document) {
+Report read_report_within(std::string_view text, const char* key, Json& document, const JsonLimits& bounds) {
   std::vector<Row> rows;
   std::exception_ptr bad_row;
   const auto take_row = [&](const Json& object) {
@@ -257,7 +271,7 @@ Report read_report_within(std::string_view text, const char* key, Json& document
       bad_row = std::current_exception();
     }
   };
-  document = parse_json(text, {"benchmarks", key == nullptr ? 1 : 2, take_row});
+  document = parse_json(text, {"benchmarks", key == nullptr ? 1 : 2, take_row}, bounds);
   Report report = read_all_but_rows(key == nullptr ? document : document.at(key));
   if (bad_row) std::rethrow_exception(bad_row);
   report.rows = std::move(rows);

@@ -15,6 +15,7 @@
 #include "core/system/bounded_log.hpp"
 #include "core/system/descriptor.hpp"
 #include "core/system/interrupt.hpp"
+#include "core/system/secrets.hpp"
 #include "core/util/limits.hpp"
 #include "core/util/text.hpp"
 
@@ -47,6 +48,7 @@ std::map<std::string, std::string> child_environment(const Command& command) {
         "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH"}) {
     variables.erase(name);
   }
+  for (const auto& [name, value] : withheld_variables()) variables.erase(name);
   if (!command.folder.empty()) variables["PWD"] = fs::absolute(command.folder);
   for (const auto& [name, value] : command.environment) variables[name] = value;
   return variables;
@@ -173,7 +175,7 @@ class OutputCollector {
 
   void move_into(Completion& completion) {
     completion.output = std::move(output_);
-    completion.log = log_.text();
+    completion.log = mask_secrets(log_.text());
   }
 
  private:

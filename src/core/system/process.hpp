@@ -15,7 +15,8 @@ struct Command {
   std::vector<std::string> arguments;
   /// Empty for this process's own.
   fs::path folder;
-  /// Laid over this process's environment. Variables that point git at a repository are never inherited.
+  /// Laid over this process's environment. Withheld secrets, and variables that point git at a repository,
+  /// are never inherited.
   std::map<std::string, std::string> environment;
   std::optional<Seconds> timeout;
   /// How long a process that is asked to stop has before it is killed.
@@ -35,7 +36,7 @@ struct Completion {
   std::optional<Seconds> timed_out_after;
   /// Standard output, up to just past the limit for a result file.
   std::string output;
-  /// Standard output and standard error, in the order of arrival.
+  /// Standard output and standard error, in the order of arrival, with secrets masked.
   std::string log;
 
   bool succeeded() const { return exit_code == 0 && signal == 0 && !timed_out_after; }

@@ -4,9 +4,12 @@
 #include <cstdio>
 
 #include <fmt/core.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "core/system/descriptor.hpp"
 #include "core/system/interrupt.hpp"
+#include "core/system/job_log.hpp"
 #include "core/util/error.hpp"
 
 namespace benchgate {
@@ -15,7 +18,7 @@ int run_main(std::string_view program, const std::function<int()>& body) {
   // A reader that leaves early must not stop the clean-up.
   std::signal(SIGPIPE, SIG_IGN);
   const auto complain = [&](const std::exception& error) {
-    std::fputs(fmt::format("{}: {}\n", program, error.what()).c_str(), stderr);
+    print_message(fmt::format("{}: {}\n", program, error.what()));
   };
   try {
     return body();
@@ -31,7 +34,10 @@ int run_main(std::string_view program, const std::function<int()>& body) {
   }
 }
 
-void print_result(std::string_view text) {
+void print_result(std::string text) {
+  // A file is no job's log, and must get the text as it is.
+  if (struct stat output{}; ::fstat(STDOUT_FILENO, &output) != 0 || !S_ISREG(output.st_mode))
+    text = without_runner_commands(std::move(text));
   const bool written =
       std::fwrite(text.data(), 1, text.size(), stdout) == text.size() && std::fflush(stdout) == 0;
   if (!written && errno != EPIPE) throw_errno("cannot write to standard output");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <string_view>
 
 namespace benchgate {
@@ -12,6 +13,6 @@ inline constexpr int exit_error = 3;
 int run_main(std::string_view program, const std::function<int()>& body);
 
 /// Writes to standard output. Throws if the text does not arrive, as on a full disk.
-void print_result(std::string_view text);
+void print_result(std::string text);
 
 }  // namespace benchgate

@@ -44,6 +44,89 @@ std::size_t string_length(std::string_view text) {
   return text.size();
 }
 
+/// The library's own way to leave values out takes time that grows with the square of a list's length.
+class TreeBuilder {
+ public:
+  TreeBuilder(Json& root, const ListReader& reader, const JsonLimits& bounds)
+      : root_(root), reader_(reader), bounds_(bounds) {}
+
+  bool null() { return add(nullptr); }
+  bool boolean(bool value) { return add(value); }
+  bool number_integer(std::int64_t value) { return add(value); }
+  bool number_unsigned(std::uint64_t value) { return add(value); }
+  bool number_float(double value, const std::string& /*text*/) { return add(value); }
+  bool string(std::string& value) { return add(std::move(value)); }
+  static bool binary(Json::binary_t& /*value*/) { return false; }
+  bool key(std::string& name) {
+    key_ = std::move(name);
+    return true;
+  }
+  bool start_object(std::size_t /*length*/) { return open(Json::object()); }
+  bool start_array(std::size_t /*length*/) { return open(Json::array()); }
+  bool end_array() {
+    open_.pop_back();
+    return true;
+  }
+  bool end_object() {
+    const std::size_t held_before = open_.back().held_before;
+    open_.pop_back();
+    if (!reader_.take || std::ssize(open_) != reader_.depth + 1 || open_.back().key != reader_.key ||
+        !open_.back().value->is_array())
+      return true;
+    auto& list = open_.back().value->get_ref<Json::array_t&>();
+    reader_.take(list.back());
+    list.pop_back();
+    held_ = held_before;
+    return true;
+  }
+  template <typename Error>
+  static bool parse_error(std::size_t /*byte*/, const std::string& /*token*/, const Error& error) {
+    throw Error(error);
+  }
+
+ private:
+  struct Container {
+    Json* value;
+    /// The nearest name that it stands under.
+    std::string key;
+    std::size_t held_before;
+  };
+
+  bool open(Json container) {
+    const std::string name = open_.empty() || open_.back().value->is_object() ? key_ : open_.back().key;
+    const std::size_t held_before = held_;
+    open_.push_back({&place(std::move(container)), name, held_before});
+    return true;
+  }
+
+  bool add(Json value) {
+    place(std::move(value));
+    return true;
+  }
+
+  Json& place(Json value) {
+    if (++held_ > bounds_.values_at_once || ++seen_ > bounds_.values) {
+      throw InputError(fmt::format("it has more values than the limit of {}",
+                                   held_ > bounds_.values_at_once ? bounds_.values_at_once : bounds_.values));
+    }
+    if (open_.empty()) return root_ = std::move(value);
+    Json& parent = *open_.back().value;
+    if (parent.size() == bounds_.list_length) {
+      throw InputError(fmt::format(R"(its list "{}" is longer than the limit of {})",
+                                   abbreviate(printable(open_.back().key), 100), bounds_.list_length));
+    }
+    return parent.is_object() ? (parent[key_] = std::move(value)) : parent.emplace_back(std::move(value));
+  }
+
+  Json& root_;
+  const ListReader& reader_;
+  const JsonLimits& bounds_;
+  std::vector<Container> open_;
+  std::string key_;
+  std::size_t held_ = 0;
+  std::size_t seen_ = 0;
+};
+
 void append_list(std::string& text, std::size_t length, const std::function<OrderedJson(std::size_t)>& item) {
   for (std::size_t i = 0; i < length; ++i)
     text.append(i == 0 ? "[\n    " : ",\n    ").append(dump_compact(item(i)));
@@ -101,18 +184,14 @@ std::string take_strict_json(std::string_view& text, std::size_t spare_bytes, bo
   return strict;
 }
 
-Json take_json(std::string_view& text, const ListReader& reader) {
+Json take_json(std::string_view& text, const ListReader& reader, const JsonLimits& bounds) {
   const std::string strict = take_strict_json(text);
-  bool is_in_list = false;
-  const auto keeps = [&](int depth, Json::parse_event_t event, Json& value) {
-    if (event == Json::parse_event_t::key && depth <= reader.depth)
-      is_in_list = depth == reader.depth && value == reader.key;
-    if (event != Json::parse_event_t::object_end || depth != reader.depth + 1 || !is_in_list) return true;
-    reader.take(value);
-    return false;
-  };
+
   try {
-    return reader.take ? Json::parse(strict, keeps) : Json::parse(strict);
+    Json root;
+    TreeBuilder builder(root, reader, bounds);
+    Json::sax_parse(strict, &builder);
+    return root;
   } catch (const Json::parse_error& error) {
     const auto line = std::ranges::count(std::string_view(strict).substr(0, error.byte - 1), '\n') + 1;
     if (error.byte > strict.size()) {
@@ -127,8 +206,8 @@ Json take_json(std::string_view& text, const ListReader& reader) {
   }
 }
 
-Json parse_json(std::string_view text, const ListReader& reader) {
-  Json value = take_json(text, reader);
+Json parse_json(std::string_view text, const ListReader& reader, const JsonLimits& bounds) {
+  Json value = take_json(text, reader, bounds);
   if (!trim(text).empty()) throw InputError("invalid JSON: more text follows the value");
   return value;
 }

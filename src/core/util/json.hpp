@@ -39,11 +39,20 @@ struct ListReader {
   std::function<void(const Json&)> take;
 };
 
+/// What keeps a hostile document from taking much time or memory.
+struct JsonLimits {
+  /// Of any list or object, except a ListReader's list.
+  std::size_t list_length = SIZE_MAX;
+  std::size_t values_at_once = SIZE_MAX;
+  /// With those that a ListReader has taken.
+  std::size_t values = SIZE_MAX;
+};
+
 /// Moves the first value out of `text`, and parses it. Throws InputError, with the line.
-Json take_json(std::string_view& text, const ListReader& reader = {});
+Json take_json(std::string_view& text, const ListReader& reader = {}, const JsonLimits& bounds = {});
 
 /// The same, for text that holds one value and nothing else.
-Json parse_json(std::string_view text, const ListReader& reader = {});
+Json parse_json(std::string_view text, const ListReader& reader = {}, const JsonLimits& bounds = {});
 
 /// A line for each member, and for each object of a list, so that the output suits grep and diff.
 std::string dump_json(const OrderedJson& document);

@@ -1,10 +1,12 @@
 #include "measure/job/built_programs.hpp"
 
 #include "core/system/interrupt.hpp"
+#include "core/system/secrets.hpp"
 #include "core/util/error.hpp"
 #include "core/util/text.hpp"
 #include "measure/explain/code_comparison.hpp"
 #include "measure/explain/explainer.hpp"
+#include "measure/job/failure_hints.hpp"
 #include "measure/runner/suite_runner.hpp"
 #include "verdict/judge/conclusion.hpp"
 #include "verdict/judge/unused_rules.hpp"
@@ -23,13 +25,14 @@ Report compare_programs(const Sides<std::string>& commands, const JobSpec& job, 
     Suite suite = plan.suite;
     suite.run = trim(commands[side]);
     if (suite.run.empty()) throw InputError("the " + std::string(name_of(side)) + " command is empty");
-    heading.revision[side].label = suite.run;
+    heading.revision[side].label = mask_secrets(suite.run);
     measured.runners[side] = std::make_unique<SideRunner>(session, suite, side, fs::path());
   }
   std::vector<SuiteOutcome> outcomes;
   run_until_interrupted([&] { outcomes.push_back(measure_suite(session, measured.both(), plan).value()); });
   Report report = assemble_report(heading, std::move(outcomes), job.filters);
   if (job.filters.empty()) note_unused_rules(report, plan.policy);
+  std::ranges::move(failure_hints(report.problems, {}, {}), std::back_inserter(report.notes));
   measured.stop(session.elapsed());
   run_until_interrupted([&] {
     if (!plan.retire) return;

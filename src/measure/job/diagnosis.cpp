@@ -30,7 +30,7 @@ Finding examine_sandbox(bool needed) {
   const auto problem = sandbox_problem();
   if (!problem) return {"sandbox", Finding::Level::ok, "bubblewrap works"};
   return {"sandbox", needed ? Finding::Level::failed : Finding::Level::warning,
-          "code from forks cannot run: " + *problem};
+          (needed ? "no job can run: " : "code from forks cannot run: ") + *problem};
 }
 
 Finding examine_gpu(std::string subject, const JobSpec& job) {

@@ -9,6 +9,8 @@
 #include "core/util/text.hpp"
 #include "measure/explain/code_comparison.hpp"
 #include "measure/explain/explainer.hpp"
+#include "measure/job/broken_base.hpp"
+#include "measure/job/failure_hints.hpp"
 #include "measure/plan/plan.hpp"
 #include "measure/plan/shared_definitions.hpp"
 #include "measure/runner/suite_runner.hpp"
@@ -25,6 +27,24 @@ struct RunOptions {
   bool compares_code = true;
   /// A previous side that fails with a borrowed benchgate.toml is only no baseline.
   bool excuses_previous = true;
+  bool shares_definitions = true;
+  /// Set when it repeats a part of a job that has this many suites. Only a comparison is then of any use.
+  std::optional<std::size_t> part_of;
+};
+
+/// What a run leaves, once it has given up its builds.
+struct RunResult {
+  AttemptResult measured;
+  JobPlan plan;
+  EmptyReason empty_reason = EmptyReason::none;
+  Seconds elapsed{0};
+
+  Report concluded() && {
+    Report& report = measured.report;
+    report.interrupted = interrupt_signal() != 0;
+    conclude(report, plan.policy, empty_reason);
+    return std::move(report);
+  }
 };
 
 /// One suite of a job, once it is built.
@@ -41,7 +61,7 @@ class JobRun {
  public:
   JobRun(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress, RunOptions options)
       : job_(job),
-        plan_(plan_job(job)),
+        plan_(plan_job(job, options.shares_definitions)),
         options_(options),
         session_({log_folder, job.environment, job.gpu, job.timeout, job.sandbox}, progress),
         workspace_((job.workspace == WorkspaceKind::shared ? open_build_cache : open_in_place)(
@@ -49,7 +69,7 @@ class JobRun {
             {plan_.projects, !plan_.previous_has_file || !plan_.redefined.empty(), plan_.overlays,
              definition_commit(job)})) {}
 
-  Report run() {
+  RunResult run() {
     const bool asks_code =
         std::ranges::any_of(plan_.suites, [&](const Suite& suite) { return depends_on_code(suite); });
     std::vector<CodeDiff> code;
@@ -64,7 +84,7 @@ class JobRun {
     });
 
     Report report = assemble_report(heading(), std::move(outcomes), job_.filters);
-    if (job_.filters.empty()) note_unused_rules(report, plan_.policy);
+    if (job_.filters.empty() && !options_.part_of) note_unused_rules(report, plan_.policy);
     run_until_interrupted([&] {
       // Otherwise last, so that it takes no time from the measurements.
       if (options_.compares_code) report.machine_code = asks_code ? std::move(code) : compare_code(built);
@@ -72,8 +92,7 @@ class JobRun {
         explain_changes(session_, std::move(suite), code_cache(), report);
     });
     report.interrupted = interrupt_signal() != 0;
-    conclude(report, plan_.policy, empty_reason());
-    return report;
+    return {{std::move(report), plan_.redefined}, plan_, empty_reason(), session_.elapsed()};
   }
 
   std::vector<SuiteListing> list() {
@@ -143,18 +162,17 @@ class JobRun {
 
   Report heading() const {
     Report report{
-        .testbed = {job_.testbed}, .revision = job_.revision, .notes = plan_.notes, .shard = job_.shard};
-    report.arguments = {{job_.suites, job_.filters, job_.config ? job_.config->name : "", job_.threshold,
-                         job_.budget ? std::optional(job_.budget->count()) : std::nullopt, job_.max_rounds}};
+        .testbed = {job_.testbed}, .revision = job_.revision, .notes = plan_.notes, .shard = plan_.shard};
+    report.arguments = {job_.arguments()};
     report.notes.insert(report.notes.end(), job_.notes.begin(), job_.notes.end());
-    if (session_.missing_sandbox())
-      report.notes.push_back("This ran without a sandbox: " + *session_.missing_sandbox() + '.');
+
     return report;
   }
 
   const History& history_for(const std::string& suite) const {
     static const History none;
-    return plan_.redefined.contains(suite) ? none : job_.history;
+    const auto own = job_.histories.find(suite);
+    return own == job_.histories.end() || plan_.redefined.contains(suite) ? none : own->second;
   }
 
   const Suite* definition(Side side, const Suite& suite) const {
@@ -194,6 +212,7 @@ class JobRun {
     if (own == nullptr) return;
     Suite limited = *own;
     limited.build_timeout = suite.ruling.build_timeout;
+    limited.pass_env = suite.ruling.pass_env;
     if (const auto problem = workspace_->build(side, limited)) return suite.problems.push_back(*problem);
     suite.ready[side] = own;
   }
@@ -204,6 +223,7 @@ class JobRun {
     const Side built = options_.against_itself ? Side::current : side;
     own.run = workspace_->command_for(built, own.run);
     own.run_timeout = suite.ruling.run_timeout;
+    own.pass_env = suite.ruling.pass_env;
     own.reading.metrics = suite.ruling.reading.metrics;
     own.reading.keeps_recorded_units = suite.ruling.mode == Mode::single;
     return std::make_unique<SideRunner>(session_, own, side, workspace_->source_folder(built),
@@ -214,8 +234,8 @@ class JobRun {
     MeasuredSuite measured{suite.ruling,
                            {runner_for(suite, Side::previous), runner_for(suite, Side::current)}};
     if (!measured.runners.previous && !measured.runners.current) return SuiteOutcome{};
-    const RoundPlan rounds{suite.ruling, plan_.policy, job_.filters, 1 / double(plan_.all_suites),
-                           !options_.against_itself};
+    const RoundPlan rounds{suite.ruling, plan_.policy, job_.filters,
+                           1 / double(options_.part_of.value_or(plan_.all_suites)), !options_.against_itself};
     const Seconds started = session_.elapsed();
     auto outcome = measure_suite(session_, measured.both(), rounds, history, job_.revision.previous);
     measured.stop(session_.elapsed() - started);
@@ -225,32 +245,41 @@ class JobRun {
 
   SuiteOutcome measure(BuiltSuite& suite) {
     const std::string& name = suite.ruling.name;
+    if (options_.part_of && !suite.problems.empty()) return {.problems = suite.problems};
     std::optional<SuiteOutcome> outcome = measure_with(suite, history_for(name));
     if (!outcome) {
       build_side(Side::previous, suite);
       outcome = measure_with(suite, {}).value();
-      outcome->notes.insert(
-          outcome->notes.begin(),
-          fmt::format("The {} has changed, so the history of {} was not used.",
-                      job_.history.differs_in_sampling(name, outcome->method.value_or(SuiteMethod{}).sampling)
-                          ? "sampling"
-                          : "testbed",
-                      name));
+      outcome->notes.insert(outcome->notes.begin(),
+                            fmt::format("The {} has changed, so the history of {} was not used.",
+                                        history_for(name).differs_in_sampling(
+                                            name, outcome->method.value_or(SuiteMethod{}).sampling)
+                                            ? "sampling"
+                                            : "testbed",
+                                        name));
     }
     outcome->problems.insert(outcome->problems.begin(), suite.problems.begin(), suite.problems.end());
-    if (!plan_.previous_has_file && options_.excuses_previous) excuse_previous_side(*outcome);
+    if (plan_.is_first_file && options_.excuses_previous) {
+      excuse_previous_side(*outcome, fmt::format("the previous commit has no {}, and with this one",
+                                                 job_.config ? job_.config->name : project_file));
+    } else if (definition(Side::current, suite.ruling) == nullptr && options_.excuses_previous) {
+      excuse_previous_side(*outcome, "it has been removed, and on the previous side");
+    }
     return std::move(*outcome);
   }
 
-  /// The previous commit was never meant to work with the file that it borrows.
-  static void excuse_previous_side(SuiteOutcome& outcome) {
+  /// For a previous side that was never meant to work with the file that it borrows, or that nothing
+  /// replaces.
+  static void excuse_previous_side(SuiteOutcome& outcome, const std::string& cause) {
     std::erase_if(outcome.problems, [&](const Problem& problem) {
       if (problem.side != Side::previous) return false;
       outcome.notes.push_back(
-          fmt::format("There is no baseline for {}: the previous commit has no {}, and with this one, {}.",
-                      problem.suite, project_file, problem.message));
+          fmt::format("There is no baseline for {}: {}, {}.", problem.suite, cause, problem.message));
       return true;
     });
+    for (Row& row : outcome.rows) {
+      if (row.lacks_working_baseline()) row.status.previous.reset();
+    }
   }
 
   static std::vector<SuiteBinaries> binaries_of(const std::vector<BuiltSuite>& built) {
@@ -284,17 +313,87 @@ class JobRun {
   std::vector<MeasuredSuite> measured_;
 };
 
+/// Nothing at the start of the history, or of the suite's.
+std::optional<std::string> parent_with_suite(const JobSpec& job, const std::string& commit,
+                                             const std::string& suite, const CommitFetcher& fetch) {
+  const Git repository(job.repository);
+  const auto parent = job.may_fall_back ? repository.first_parent(commit) : std::nullopt;
+  if (!parent) return std::nullopt;
+  try {
+    if (fetch) fetch(*parent);
+    const auto project = job.config ? std::nullopt : project_at(repository, *parent);
+    return job.config || (project && project->find_suite(suite) != nullptr) ? parent : std::nullopt;
+  } catch (const InputError&) {
+    // With an invalid file, it borrows the current side's.
+    return parent;
+  } catch (const std::runtime_error&) {
+    return std::nullopt;
+  }
+}
+
+JobSpec job_for_attempt(JobSpec job, const BaseAttempt& attempt) {
+  job.revision.previous = {attempt.commit};
+  job.suites = {escape_glob(attempt.suite)};
+  if (!attempt.benchmarks.empty()) job.filters.clear();
+  for (const std::string& name : attempt.benchmarks) job.filters.push_back(escape_glob(name));
+  job.shard = {};
+  job.rebuild = false;
+  job.histories.clear();
+  return job;
+}
+
+void repair_base(RunResult& result, const JobSpec& job, const fs::path& log_folder,
+                 const ProgressSink& progress, const CommitFetcher& fetch) {
+  const auto measure = [&](const BaseAttempt& attempt) {
+    JobSpec again = job_for_attempt(job, attempt);
+    again.timeout -= result.elapsed;
+    progress(fmt::format("The previous side of {} failed, so trying {}", attempt.suite,
+                         short_commit(attempt.commit)));
+    try {
+      RunResult part = JobRun(again, log_folder, progress,
+                              {.excuses_previous = false,
+                               .shares_definitions = attempt.shares_definitions,
+                               .part_of = result.plan.all_suites})
+                           .run();
+      result.elapsed += part.elapsed;
+      // The suite was only lent to the previous side, which has none of its own.
+      const auto is_new = [](const Row& row) { return !row.status.previous; };
+      if (const auto& rows = part.measured.report.rows; !rows.empty() && attempt.benchmarks.empty() &&
+                                                        std::ranges::all_of(rows, is_new) &&
+                                                        part.empty_reason == EmptyReason::no_baseline)
+        result.empty_reason = part.empty_reason;
+      return std::move(part.measured);
+    } catch (const std::runtime_error& error) {
+      return AttemptResult{error_report(again.revision, job.testbed, {.message = error.what()})};
+    }
+  };
+  const auto parent_of = [&](const std::string& commit, const std::string& suite) {
+    return parent_with_suite(job, commit, suite, fetch);
+  };
+  replace_broken_base(result.measured, {parent_of, measure});
+}
+
 }  // namespace
 
-Report run_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress) {
-  return JobRun(job, log_folder, progress, {.always_paired = job.always_paired}).run();
+Report run_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress,
+               const CommitFetcher& fetch) {
+  RunResult result = JobRun(job, log_folder, progress, {.always_paired = job.always_paired}).run();
+  // A step of a bisect skips a commit that does not work, and a folder that was built elsewhere stays as it
+  // is.
+  if (!job.always_paired && job.built_folder.previous.empty())
+    run_until_interrupted([&] { repair_base(result, job, log_folder, progress, fetch); });
+  Report& report = result.measured.report;
+  std::ranges::move(failure_hints(report.problems, result.plan.suites, job.sandbox),
+                    std::back_inserter(report.notes));
+  return std::move(result).concluded();
 }
 
 Report run_paired_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress,
                       bool compare_code) {
   Report report = JobRun(job, log_folder, progress,
                          {.always_paired = true, .compares_code = compare_code, .excuses_previous = false})
-                      .run();
+                      .run()
+                      .concluded();
   throw_if_interrupted();
   return report;
 }
@@ -304,7 +403,8 @@ Report run_self_comparison(const JobSpec& job, const fs::path& log_folder, const
   alone.revision.previous = {};
   return JobRun(alone, log_folder, progress,
                 {.against_itself = true, .always_paired = true, .compares_code = false})
-      .run();
+      .run()
+      .concluded();
 }
 
 std::vector<SuiteListing> list_suites(const JobSpec& job, const fs::path& log_folder,

@@ -6,10 +6,14 @@
 
 namespace benchgate {
 
+/// Brings a commit, and all that its checkout needs, into the job's repository.
+using CommitFetcher = std::function<void(const std::string&)>;
+
 /// Builds both sides, measures them, and judges. Failures of the project's commands are in the report.
 /// So is an interrupt, after which the caller should end the program. Throws InputError if the job cannot
 /// start.
-Report run_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress);
+Report run_job(const JobSpec& job, const fs::path& log_folder, const ProgressSink& progress,
+               const CommitFetcher& fetch = {});
 
 /// Measures every suite in pairs, whatever its mode. The machine code is compared only if asked. Throws
 /// Interrupted.

@@ -101,6 +101,14 @@ bool has_usable_paths(const Suite& suite, const std::vector<std::string>& files,
   return is_usable;
 }
 
+/// Counted from one. The target branch may move while the shards run, so only the measured commits' suites,
+/// which are `dealt` in turn, may decide.
+int shard_of(const std::string& suite, const std::vector<std::string>& dealt, int count) {
+  const auto place = std::ranges::find(dealt, suite);
+  const auto turn = place != dealt.end() ? std::size_t(place - dealt.begin()) : suite.size();
+  return int(turn % std::size_t(count)) + 1;
+}
+
 void choose_suites(const JobSpec& job, const Git& repository, const std::vector<Suite>& offered,
                    JobPlan& plan) {
   check_suite_patterns(job, offered);
@@ -117,23 +125,34 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
   const bool any_has_paths =
       std::ranges::any_of(offered, [](const Suite& suite) { return !suite.paths.empty(); });
   const auto files = any_has_paths ? known_files(job, repository, changed) : std::vector<std::string>{};
+  const auto is_asked_for = [&](const Suite& suite) {
+    return job.suites.empty() ? suite.runs_by_default() : name_selected(job.suites, suite.name);
+  };
+  const auto is_untouched = [&](const Suite& suite) {
+    return !suite.paths.empty() && job.suites.empty() && has_difference &&
+           !first_match(suite.paths, changed) && has_same_commands(suite.name, plan);
+  };
+  std::vector<std::string> dealt;
+  for (const Suite& suite : plan.projects.current.suites) {
+    if (is_asked_for(suite) && !is_untouched(suite)) dealt.push_back(suite.name);
+  }
+  plan.shard = job.shard;
   bool skipped_by_paths = false;
   for (Suite suite : offered) {
-    if (job.suites.empty() ? !suite.runs_by_default() : !name_selected(job.suites, suite.name)) continue;
+    if (!is_asked_for(suite)) continue;
     const bool is_lent = suite.share_definition && !job.definition_commit.empty();
     if (!is_lent && plan.projects.previous.find_suite(suite.name) == nullptr &&
         plan.projects.current.find_suite(suite.name) == nullptr) {
       continue;
     }
-    if (has_usable_paths(suite, files, plan) && job.suites.empty() && has_difference &&
-        !first_match(suite.paths, changed) && has_same_commands(suite.name, plan)) {
+    if (has_usable_paths(suite, files, plan) && is_untouched(suite)) {
       skipped_by_paths = true;
       continue;
     }
-    // In turn, so that every machine deals them out alike.
-    if (std::cmp_not_equal(plan.all_suites++ % static_cast<std::size_t>(job.shard.count),
-                           job.shard.index - 1))
-      continue;
+    ++plan.all_suites;
+    plan.shard.planned.push_back(suite.name);
+    if (shard_of(suite.name, dealt, job.shard.count) != job.shard.index) continue;
+    plan.shard.suites.push_back(suite.name);
     suite.budget = job.budget.value_or(suite.budget);
     suite.max_rounds = job.max_rounds.value_or(suite.max_rounds);
     note_definition(suite, changed, plan);
@@ -160,15 +179,16 @@ std::optional<Project> project_at(const Git& repository, const std::string& comm
   return text ? std::optional(parse_project(*text, name)) : std::nullopt;
 }
 
-JobPlan plan_job(const JobSpec& job) {
+JobPlan plan_job(const JobSpec& job, bool shares_definitions) {
   const Git repository(job.repository);
   JobPlan plan;
   const auto given =
       job.config ? std::optional(parse_project(job.config->text, job.config->name)) : std::nullopt;
   const auto current = given ? given : current_project(job, repository);
+  const auto lasting = job.config && job.config->is_new ? std::nullopt : given;
   const auto previous =
-      given ? given : project_if_valid(repository, job.revision.previous.commit, plan.notes);
-  const auto target = given ? given : project_if_valid(repository, job.policy_commit, plan.notes);
+      given ? lasting : project_if_valid(repository, job.revision.previous.commit, plan.notes);
+  const auto target = given ? lasting : project_if_valid(repository, job.policy_commit, plan.notes);
   if (!current && !previous && !target) {
     throw InputError(fmt::format(
         "there is no {} at the top of the repository; write one with: benchgate init", project_file));
@@ -177,6 +197,8 @@ JobPlan plan_job(const JobSpec& job) {
   plan.projects.previous = previous.value_or(plan.projects.current);
   plan.previous_has_file = previous.has_value();
 
+  plan.is_first_file = !previous && (given || job.revision.previous.commit.empty() ||
+                                     !repository.file_at(job.revision.previous.commit, project_file));
   Project ruling = target.value_or(plan.projects.current);
   if (job.policy_commit.empty()) {
     // A suite that the change deletes must show as removed.
@@ -185,7 +207,10 @@ JobPlan plan_job(const JobSpec& job) {
     }
   } else {
     // A pull request sets no rules for itself, even when the target branch has none. It may add renames.
-    if (!target) ruling.policy = {};
+    if (!target) {
+      ruling.policy = {};
+      for (Suite& suite : ruling.suites) suite.pass_env.clear();
+    }
     ruling.policy.renames.append(plan.projects.current.policy.renames);
     for (const Suite& suite : plan.projects.current.suites) {
       if (ruling.find_suite(suite.name) != nullptr || !suite.runs_by_default()) continue;
@@ -195,6 +220,7 @@ JobPlan plan_job(const JobSpec& job) {
   plan.policy = ruling.policy;
   if (job.threshold) plan.policy.override_threshold(*job.threshold);
   for (const std::string& warning : ruling.warnings) plan.notes.push_back("Warning: " + warning);
+  for (Suite& suite : ruling.suites) suite.share_definition &= shares_definitions;
   choose_suites(job, repository, ruling.suites, plan);
   share_definitions(job, repository, plan);
   return plan;

@@ -18,10 +18,14 @@ struct JobPlan {
   Policy policy;
   /// As the policy's file has them, with the job's overrides. Each is on at least one side.
   std::vector<Suite> suites;
+  /// The job's shard, with its suites.
+  Shard shard;
   /// How many suites share the false-alarm rate: these, and those of the other shards.
   std::size_t all_suites = 0;
-  /// False when the previous side borrows its file, so that its failure means only that there is no baseline.
+  /// False when the previous side borrows its file.
   bool previous_has_file = false;
+  /// The previous commit has no file at all, not even an invalid one.
+  bool is_first_file = false;
   /// There are suites, but the change touches none of their `paths`, or they run elsewhere.
   bool nothing_to_run = false;
   std::vector<std::string> notes;
@@ -32,7 +36,8 @@ struct JobPlan {
 };
 
 /// Throws InputError for a missing or invalid benchgate.toml, or a suite that does not exist.
-JobPlan plan_job(const JobSpec& job);
+/// Unless `shares_definitions` is set, the previous side keeps its own definition files.
+JobPlan plan_job(const JobSpec& job, bool shares_definitions = true);
 
 /// The benchgate.toml of a commit, if it has one. Throws InputError.
 std::optional<Project> project_at(const Git& repository, const std::string& commit);

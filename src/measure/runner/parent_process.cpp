@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <sys/stat.h>
 
+#include "core/system/secrets.hpp"
 #include "core/util/json.hpp"
 #include "core/util/limits.hpp"
 #include "core/util/text.hpp"
@@ -31,17 +32,16 @@ ParentProcess::ParentProcess(const Session& session, ProcessRecipe recipe) {
   // For reading too, so that opening does not wait for the process, and writing cannot raise SIGPIPE.
   wakeup_pipe_ = Descriptor(::open(bell.c_str(), O_RDWR | O_CLOEXEC));
   if (!wakeup_pipe_) throw_errno("cannot open a pipe");
-  recipe.mounts.insert(recipe.mounts.end(), {{inbox_.path()}, {outbox_.path(), true}});
+  recipe.options.mounts.insert(recipe.options.mounts.end(), {{inbox_.path()}, {outbox_.path(), true}});
+  recipe.options.on_tick = [this] {
+    if (must_stop_) throw StopRequested();
+  };
   recipe.script =
       fmt::format("export BENCHGATE_INBOX={} BENCHGATE_OUTBOX={}; {}", shell_quote(inbox_.path().string()),
                   shell_quote(outbox_.path().string()), recipe.script);
   completion_ = std::async(std::launch::async, [this, &session, recipe = std::move(recipe)] {
-    const auto check = [this] {
-      if (must_stop_) throw StopRequested();
-    };
     try {
-      return session.run(recipe.script, recipe.folder, Seconds::max(), recipe.log_name,
-                         {.mounts = recipe.mounts, .on_tick = check});
+      return session.run(recipe.script, recipe.folder, Seconds::max(), recipe.log_name, recipe.options);
     } catch (const StopRequested&) {
       return Completion{};
     }
@@ -66,7 +66,7 @@ std::optional<std::string> ParentProcess::take_file(const char* name, Seconds ti
     }
     has_ended = completion_.wait_for(polling_period) == std::future_status::ready;
   }
-  std::string text = read_plain_file(file, limits::result_file_bytes);
+  std::string text = mask_secrets(read_plain_file(file, limits::result_file_bytes));
   fs::remove(file);
   return text;
 }

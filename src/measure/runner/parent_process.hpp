@@ -16,7 +16,7 @@ struct ProcessRecipe {
   std::string script;
   fs::path folder;
   std::string log_name;
-  std::vector<Mount> mounts;
+  CommandOptions options;
 };
 
 /// A process that imports the project and then waits, until it is given a request or this object ends.

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "core/system/secrets.hpp"
 #include "core/util/error.hpp"
 #include "core/util/limits.hpp"
 #include "core/util/text.hpp"
@@ -36,9 +37,9 @@ void read_output_folder(const Program& program, Answer& answer) {
   const auto exists = [](const fs::path& file) { return fs::exists(fs::symlink_status(file)); };
   answer.wrote_probe = exists(program.probe_file());
   if (exists(program.index_file()))
-    answer.index = read_plain_file(program.index_file(), limits::result_file_bytes);
+    answer.index = mask_secrets(read_plain_file(program.index_file(), limits::result_file_bytes));
   if (exists(program.out_file)) {
-    answer.results = read_plain_file(program.out_file, limits::result_file_bytes);
+    answer.results = mask_secrets(read_plain_file(program.out_file, limits::result_file_bytes));
   } else if (answer.completion.output.size() > limits::result_file_bytes) {
     throw InputError(fmt::format("its output: larger than the limit of {} MiB",
                                  limits::result_file_bytes / limits::mebibyte));
@@ -92,6 +93,7 @@ std::string SideRunner::command_for(const std::string& name) const {
   std::string script = replace_all(stands_alone ? launches.front().script : program_.command.with({}),
                                    program_.out_file.string(), "results.json");
   if (!addition_.empty()) script = replace_all(script, addition_, "");
+  script = mask_secrets(script);
   if (!candidate().reads_filter_file) return script;
   return fmt::format("echo {} >{}; {}", shell_quote(name), filter_file,
                      replace_all(script, (scratch_.path() / filter_file).string(), filter_file));
@@ -117,9 +119,9 @@ ProcessRecipe SideRunner::recipe_for(const Launch& launch) const {
                        folder_,
                        fmt::format("{}.{}.{}", suite_.name, name_of(side_),
                                    instrument_.wrap && !kernel_tracer_ ? "trace" : "run"),
-                       instrument_.mounts};
-  recipe.mounts.insert(
-      recipe.mounts.end(),
+                       {.mounts = instrument_.mounts, .pass_env = suite_.pass_env}};
+  recipe.options.mounts.insert(
+      recipe.options.mounts.end(),
       {{scratch_.path()}, {program_.out_file.parent_path(), true}, {temporary_caches, true}});
   return recipe;
 }
@@ -139,8 +141,7 @@ Answer SideRunner::start(const Launch& launch, const Selection& selection, Secon
   if (kernel_tracer_) kernel_tracer_->clear();
   const ProcessRecipe recipe = recipe_for(launch);
   if (launch.request) return parents_.emplace(session_, recipe).ask(*launch.request, timeout);
-  Answer answer{
-      session_.run(recipe.script, recipe.folder, timeout, recipe.log_name, {.mounts = recipe.mounts})};
+  Answer answer{session_.run(recipe.script, recipe.folder, timeout, recipe.log_name, recipe.options)};
   try {
     read_output_folder(program_, answer);
   } catch (const InputError& error) {

@@ -25,8 +25,8 @@ struct Instrument {
 /// seen, so that a driver can select it, and so that it keeps its name when it runs without its neighbours.
 class SideRunner {
  public:
-  /// Of the suite, only `name`, `run`, `reading` and `run_timeout` matter. `addition` is text in `run` that
-  /// is not the user's.
+  /// Of the suite, only `name`, `run`, `reading`, `pass_env` and `run_timeout` matter. `addition` is text in
+  /// `run` that is not the user's.
   SideRunner(const Session& session, Suite suite, Side side, fs::path folder, std::string addition = {});
 
   Candidate candidate() const;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/system/gpu_devices.hpp"
+#include "core/system/secrets.hpp"
 #include "core/util/error.hpp"
 #include "core/util/text.hpp"
 #include "measure/session/log_excerpt.hpp"
@@ -30,9 +31,14 @@ Session::Session(SessionSettings settings, ProgressSink progress)
   // CUDA would otherwise count from the fastest card, and use another than the one that is locked and
   // watched.
   settings_.environment.try_emplace("CUDA_DEVICE_ORDER", "PCI_BUS_ID");
-  if (settings_.sandbox.mode != SandboxMode::off) sandbox_problem_ = sandbox_problem();
-  if (sandbox_problem_ && settings_.sandbox.mode == SandboxMode::required)
-    throw InputError("this code may only run in a sandbox, but " + *sandbox_problem_);
+  remember_secrets(settings_.environment);
+  if (const auto problem = is_sandboxed() ? sandbox_problem() : std::nullopt) {
+    throw InputError(fmt::format(
+        "this code may only run in a sandbox, but {}{}", *problem,
+        settings_.sandbox.may_be_turned_off
+            ? R"(. Or write mode = "off" under [sandbox] in the server's file, which lets anyone who can push a branch read its secrets)"
+            : ""));
+  }
   if (!settings_.log_folder.empty()) fs::create_directories(settings_.log_folder);
 }
 
@@ -49,11 +55,10 @@ std::vector<std::string> Session::gpus() const {
   return {"0"};
 }
 
-Command Session::in_sandbox(Command command, const Allowance& allowance) const {
+Command Session::in_sandbox(Command command, const CommandOptions& options) const {
   const SandboxSpec& sandbox = settings_.sandbox;
-  Confinement confinement{sandbox.mounts, sandbox.hidden, allowance.mounts,
-                          gpu_devices(gpus(), sandbox.vendor),
-                          allowance.network && sandbox.prepare_has_network};
+  Confinement confinement{sandbox.mounts, sandbox.hidden, options.mounts, gpu_devices(gpus(), sandbox.vendor),
+                          options.network && sandbox.prepare_has_network};
   if (const auto own = attached_.find(command.folder); own != attached_.end())
     confinement.mounts.insert(confinement.mounts.end(), own->second.begin(), own->second.end());
   // The other GPUs do not exist in there, so their numbering does not hold.
@@ -66,17 +71,19 @@ Command Session::in_sandbox(Command command, const Allowance& allowance) const {
 }
 
 Completion Session::run(const std::string& script, const fs::path& folder, Seconds timeout,
-                        const std::string& log_name, const Allowance& allowance) const {
+                        const std::string& log_name, const CommandOptions& options) const {
   const Seconds time_left = remaining();
   Command command = shell_command(script);
   command.folder = folder;
   if (const auto own = variables_.find(folder); own != variables_.end()) command.environment = own->second;
   command.environment.insert(settings_.environment.begin(), settings_.environment.end());
+  command.environment.merge(passed_secrets(options.pass_env));
   command.timeout = std::min(timeout, time_left);
-  command.on_tick = allowance.on_tick;
-  if (is_sandboxed()) command = in_sandbox(std::move(command), allowance);
+  command.on_tick = options.on_tick;
+  if (is_sandboxed()) command = in_sandbox(std::move(command), options);
   Completion completion =
       time_left > Seconds(0) ? run_process(command) : Completion{.timed_out_after = time_left};
+  completion.output = mask_secrets(std::move(completion.output));
   if (is_sandboxed() && completion.exit_code != 0) {
     const auto set = environment().find("PATH");
     completion.log +=
@@ -86,7 +93,7 @@ Completion Session::run(const std::string& script, const fs::path& folder, Secon
   }
   if (!settings_.log_folder.empty() && !log_name.empty()) {
     const std::string file = abbreviate(replace_all(printable(log_name), "/", "_"), 200) + ".log";
-    write_file_atomically(settings_.log_folder / file, "$ " + script + '\n' + completion.log);
+    write_file_atomically(settings_.log_folder / file, "$ " + mask_secrets(script) + '\n' + completion.log);
   }
   if (completion.timed_out_after && time_left < timeout) {
     throw CommandFailure("the job passed its time limit of " + format_duration(settings_.timeout),

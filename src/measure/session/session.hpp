@@ -35,10 +35,12 @@ struct SessionSettings {
   SandboxSpec sandbox;
 };
 
-/// What one command may reach in the sandbox, beyond the usual, and what may stop it.
-struct Allowance {
+/// What one command gets beyond the usual, and what may stop it.
+struct CommandOptions {
   std::vector<Mount> mounts;
   bool network = false;
+  /// The secret variables that its suite lets through.
+  std::vector<std::string> pass_env;
   /// Called a few times a second. If it throws, the command is stopped.
   std::function<void()> on_tick;
 };
@@ -58,9 +60,7 @@ class Session {
   /// Those that the commands can see, each as an index or a UUID.
   std::vector<std::string> gpus() const;
 
-  bool is_sandboxed() const { return settings_.sandbox.mode != SandboxMode::off && !sandbox_problem_; }
-  /// Why there is no sandbox, although one was preferred.
-  const std::optional<std::string>& missing_sandbox() const { return sandbox_problem_; }
+  bool is_sandboxed() const { return settings_.sandbox.mode != SandboxMode::off; }
 
   /// Every sandboxed command that runs in `folder` gets these too.
   void attach(const fs::path& folder, std::vector<Mount> mounts) { attached_[folder] = std::move(mounts); }
@@ -71,9 +71,9 @@ class Session {
   }
 
   /// Runs a script through sh. `log_name` names the log, which the next script of that name replaces.
-  /// With an empty one, no log is kept.
+  /// With an empty one, no log is kept. Secrets are masked in all that it printed.
   Completion run(const std::string& script, const fs::path& folder, Seconds timeout,
-                 const std::string& log_name, const Allowance& allowance = {}) const;
+                 const std::string& log_name, const CommandOptions& options = {}) const;
 
   [[nodiscard]] FileLock lock_file(const fs::path& path, const std::string& waiting_text);
   [[nodiscard]] FileLock lock_for_building();
@@ -85,10 +85,10 @@ class Session {
   /// Stops the clock for as long as it keeps being called.
   WhileWaiting waiting(const std::string& text);
 
-  Command in_sandbox(Command command, const Allowance& allowance) const;
+  Command in_sandbox(Command command, const CommandOptions& options) const;
 
   SessionSettings settings_;
-  std::optional<std::string> sandbox_problem_;
+
   std::map<fs::path, std::vector<Mount>> attached_;
   std::map<fs::path, Environment> variables_;
   ProgressSink progress_;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <fstream>
 
+#include <fmt/format.h>
+
+#include "core/system/secrets.hpp"
 #include "core/util/limits.hpp"
 #include "core/util/text.hpp"
 #include "measure/workspace/large_files.hpp"
@@ -19,17 +22,17 @@ std::vector<std::string> nearest_tags(const Git& repository, const std::string& 
               .value_or(*any)};
 }
 
-/// The option that fetches every commit since those tags. The whole history can be gigabytes.
-std::string history_limit(const Git& source, const std::string& commit,
-                          const std::vector<std::string>& tags) {
-  if (tags.empty()) return "--depth=1";
+/// The time of the oldest commit since those tags. The whole history can be gigabytes.
+std::optional<std::int64_t> history_start(const Git& source, const std::string& commit,
+                                          const std::vector<std::string>& tags) {
+  if (tags.empty()) return std::nullopt;
   std::int64_t oldest = std::stoll(source.run({"rev-list", "--timestamp", "--max-count=1", commit}));
   for (const std::string& tag : std::set(tags.begin(), tags.end())) {
     for (const std::string& line :
          split(source.run({"rev-list", "--timestamp", "--boundary", commit, "^refs/tags/" + tag}), '\n'))
       oldest = std::min<std::int64_t>(oldest, std::stoll(line));
   }
-  return "--shallow-since=@" + std::to_string(oldest) + " +0000";
+  return oldest;
 }
 
 /// A repository of its own, so that builds can ask git about the commit and never reach the source.
@@ -42,9 +45,11 @@ Git repository_with(const Git& source, const std::string& commit, const fs::path
   if (copy.resolve(commit) && nearest_tags(copy, commit) == tags) return copy;
   for (const std::string& tag : split(copy.run({"tag", "--list"}), '\n'))
     copy.run({"update-ref", "-d", "refs/tags/" + tag});
+  fetch_missing_files(Git(source.folder(), own_credentials()), commit);
+  const auto start = history_start(source, commit, tags);
   // With a destination, git also brings the tags of the commits that it fetches.
-  copy.run({"fetch", "--quiet", history_limit(source, commit, tags), "--no-recurse-submodules",
-            source.folder(), '+' + commit + ":refs/measured"});
+  copy.run({"fetch", "--quiet", start ? fmt::format("--shallow-since=@{} +0000", *start) : "--depth=1",
+            "--no-recurse-submodules", source.folder(), '+' + commit + ":refs/measured"});
   return copy;
 }
 
@@ -105,6 +110,41 @@ bool same_file(const fs::path& a, const fs::path& b) {
 }
 
 }  // namespace
+
+void fetch_missing_files(const Git& repository, const std::string& commit) {
+  const auto promisor =
+      repository.query({"config", "--name-only", "--get-regexp", R"(^remote\..*\.promisor$)", "true"});
+  if (!promisor) return;
+  const std::string key = split(*promisor, '\n').front();
+  const std::string remote = key.substr(key.find('.') + 1, key.rfind('.') - key.find('.') - 1);
+  const auto start = history_start(repository, commit, nearest_tags(repository, commit));
+  // The first pass may bring only the folders, which name the files.
+  for (int pass = 0; pass < 2; ++pass) {
+    std::vector<std::string> missing;
+    for (const std::string& line :
+         split(repository.run({"rev-list", "--objects", "--no-object-names", "--missing=print",
+                               start ? fmt::format("--max-age={}", *start) : "--no-walk", commit}),
+               '\n')) {
+      if (line.starts_with('?')) missing.push_back(line.substr(1));
+    }
+    // That many ids fit on any command line.
+    constexpr std::size_t batch = 2000;
+    for (std::size_t i = 0; i < missing.size(); i += batch) {
+      std::vector<std::string> arguments{"-c",
+                                         "fetch.negotiationAlgorithm=noop",
+                                         "fetch",
+                                         "--quiet",
+                                         "--no-tags",
+                                         "--no-write-fetch-head",
+                                         "--no-recurse-submodules",
+                                         "--filter=blob:none",
+                                         remote};
+      arguments.insert(arguments.end(), missing.begin() + std::ptrdiff_t(i),
+                       missing.begin() + std::ptrdiff_t(std::min(i + batch, missing.size())));
+      repository.run(arguments);
+    }
+  }
+}
 
 void check_out(const Git& source, const std::string& commit, const fs::path& folder,
                const SubmoduleSources& submodules) {

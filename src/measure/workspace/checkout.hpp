@@ -11,6 +11,10 @@
 
 namespace benchgate {
 
+/// In a partial clone, fetches what a checkout of the commit needs. Git would not do that for another
+/// repository.
+void fetch_missing_files(const Git& repository, const std::string& commit);
+
 /// Makes `folder` a checkout of a commit, with its submodules and its Git LFS files. The folder must hold no
 /// file that the commit has deleted.
 void check_out(const Git& source, const std::string& commit, const fs::path& folder,

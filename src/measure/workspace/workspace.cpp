@@ -155,7 +155,7 @@ std::optional<Problem> Workspace::run_step(Side side, const Suite& suite, Step s
     const Completion completion =
         session_.run(command_for(side, command), source_folder(side), suite.build_timeout,
                      fmt::format("{}.{}.{}", suite.name, name_of(side), name_of(step)),
-                     {.network = step == Step::prepare});
+                     {.network = step == Step::prepare, .pass_env = suite.pass_env});
     if (!completion.timed_out_after) fs::remove(folders_[side] / unfinished_file);
     if (!completion.succeeded()) {
       throw CommandFailure(fmt::format("the {} command {}", name_of(step), completion.describe()),

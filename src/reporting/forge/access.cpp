@@ -3,13 +3,20 @@
 #include <fmt/format.h>
 
 #include "core/system/files.hpp"
+#include "reporting/forge/remote_url.hpp"
 
 namespace benchgate {
 
-std::optional<ForgeAccess> access_from_environment() {
+std::optional<ForgeAccess> access_from_environment(const std::string& remote_url) {
   const auto token = environment_variable("GITHUB_TOKEN");
   if (!token) return std::nullopt;
-  return ForgeAccess{environment_variable("GITHUB_API_URL").value_or("https://api.github.com"), *token};
+  const auto api = environment_variable("GITHUB_API_URL");
+  auto site = environment_variable("GITHUB_SERVER_URL");
+  if (!site && api) site = site_of_api(*api);
+  const auto remote = parse_remote(environment_variable("BUILDKITE_REPO").value_or(remote_url));
+  if (!site && remote) site = remote->site;
+  if (!site) return std::nullopt;
+  return ForgeAccess{.api_url = api ? *api : api_of_site(*site), .token = *token, .web_url = *site};
 }
 
 void check_access(const ForgeAccess& access, const std::string& repository) {

@@ -41,6 +41,9 @@ struct ForgeAccess {
   /// The first wait after a failure; later ones double.
   Seconds retry_delay{1};
 
+  /// Where the forge serves repositories. Only clone URLs there get the token.
+  std::string web_url;
+
   bool is_app() const { return bool(app_token); }
   bool is_gitea() const { return api_url.ends_with("/api/v1"); }
   Seconds back_off(int failures) const;

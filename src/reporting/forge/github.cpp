@@ -62,6 +62,11 @@ std::string subject_of(const Json& commit) {
   return std::string(trim(message.substr(0, message.find('\n'))));
 }
 
+std::string comments_path(const CommentThread& thread) {
+  return thread.pull_request == 0 ? fmt::format("/commits/{}/comments", thread.commit)
+                                  : fmt::format("/issues/{}/comments", thread.pull_request);
+}
+
 }  // namespace
 
 bool GitHub::is_own(const Json& comment) {
@@ -72,22 +77,47 @@ bool GitHub::is_own(const Json& comment) {
   return login.empty() ? !user.contains("type") : member(user, "login") == login;
 }
 
+std::vector<Comment> GitHub::find_own(const CommentThread& thread, const std::string& prefix) {
+  std::vector<Comment> own;
+  connection_.for_each(thread.repository, comments_path(thread) + "?per_page=100", [&](const Json& item) {
+    const Comment comment = read_comment(item);
+    if (comment.text.starts_with(prefix) && is_own(item)) own.push_back(comment);
+  });
+  return own;
+}
+
+std::vector<std::string> GitHub::own_comments(const CommentThread& thread, const std::string& prefix) {
+  std::vector<std::string> texts;
+  for (Comment& comment : find_own(thread, prefix)) texts.push_back(std::move(comment.text));
+  return texts;
+}
+
+std::int64_t GitHub::latest_labelling(const std::string& repository, std::int64_t pull_request,
+                                      const std::string& label) {
+  const bool is_gitea = connection_.access().is_gitea();
+  std::int64_t latest = 0;
+  const auto take = [&](const Json& event) {
+    const bool adds = is_gitea ? member(event, "type") == "label" && member(event, "body") == "1"
+                               : member(event, "event") == "labeled";
+    if (adds && lower_case(text_member(member(event, "label"), "name")) == lower_case(label))
+      latest = std::max(latest, id_member(event, "id"));
+  };
+  connection_.for_each(
+      repository, fmt::format("/issues/{}/{}", pull_request, is_gitea ? "timeline" : "events?per_page=100"),
+      take);
+  return latest;
+}
+
 void GitHub::put_comment(const CommentThread& thread, const std::string& marker, const std::string& text,
                          bool may_add) {
   const bool on_commit = thread.pull_request == 0;
-  const std::string list = on_commit ? fmt::format("/commits/{}/comments", thread.commit)
-                                     : fmt::format("/issues/{}/comments", thread.pull_request);
   const auto path_of = [&](const Comment& comment) {
     return fmt::format("{}/comments/{}", on_commit ? "" : "/issues", comment.id);
   };
-  std::vector<Comment> own;
-  connection_.for_each(thread.repository, list + "?per_page=100", [&](const Json& item) {
-    const Comment comment = read_comment(item);
-    if (comment.text.starts_with(marker) && is_own(item)) own.push_back(comment);
-  });
+  const std::vector<Comment> own = find_own(thread, marker);
   const std::string whole = marker + '\n' + text;
   const std::string body = dump_json({{"body", whole}});
-  if (own.empty() && may_add) connection_.request("POST", thread.repository, list, body);
+  if (own.empty() && may_add) connection_.request("POST", thread.repository, comments_path(thread), body);
   if (!own.empty() && trim(own.front().text) != trim(whole))
     connection_.request("PATCH", thread.repository, path_of(own.front()), body);
   // A post whose reply was lost may show up only after it has been repeated.

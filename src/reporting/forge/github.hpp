@@ -35,6 +35,11 @@ class GitHub {
   void put_comment(const CommentThread& thread, const std::string& marker, const std::string& text,
                    bool may_add = true);
 
+  /// The texts of its own comments that start with `prefix`.
+  std::vector<std::string> own_comments(const CommentThread& thread, const std::string& prefix);
+  /// The id of the event in which the pull request last got the label, or zero.
+  std::int64_t latest_labelling(const std::string& repository, std::int64_t pull_request,
+                                const std::string& label);
   void acknowledge_comment(const std::string& repository, std::int64_t comment);
 
   void set_status(const std::string& repository, const std::string& commit, const Check& check);
@@ -70,6 +75,7 @@ class GitHub {
  private:
   /// A marker can be copied into an older comment, so the author counts too.
   bool is_own(const Json& comment);
+  std::vector<Comment> find_own(const CommentThread& thread, const std::string& prefix);
 
   ForgeConnection connection_;
 };

@@ -42,14 +42,18 @@ std::string options_for(const RunArguments& arguments) {
 }  // namespace
 
 std::string run_commands(const Report& report) {
-  const std::string plain =
-      fmt::format("benchgate run {} {}", report.revision.previous.commit, report.revision.current.commit);
   std::string lines;
-  for (const RunArguments& arguments : report.arguments) {
-    const std::string line = plain + options_for(arguments);
-    if (lines.size() + line.size() <= 2 * longest_options) lines += (lines.empty() ? "" : "\n") + line;
+  for (const std::string& base : base_commits(report)) {
+    const std::string plain = fmt::format("benchgate run {} {}", base, report.revision.current.commit);
+    for (const RunArguments& arguments :
+         report.arguments.empty() ? std::vector<RunArguments>(1) : report.arguments) {
+      const std::string line = plain + options_for(arguments);
+      if (lines.size() + line.size() <= 2 * longest_options) lines += (lines.empty() ? "" : "\n") + line;
+    }
   }
-  return lines.empty() ? plain : lines;
+  return lines.empty() ? fmt::format("benchgate run {} {}", report.revision.previous.commit,
+                                     report.revision.current.commit)
+                       : lines;
 }
 
 std::string bisect_command(const Report& report) {
@@ -73,7 +77,9 @@ std::string bisect_command(const Report& report) {
       if (given.insert(option).second) options += option;
     }
   }
-  return fmt::format("benchgate bisect {} {}{}", previous.commit, current.commit, options);
+  return fmt::format("benchgate bisect {} {}{}",
+                     rows.front()->previous_commit.empty() ? previous.commit : rows.front()->previous_commit,
+                     current.commit, options);
 }
 
 }  // namespace benchgate

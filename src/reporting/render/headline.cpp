@@ -16,7 +16,7 @@ namespace {
 std::string error_headline(const Report& report) {
   for (const Side side : {Side::current, Side::previous}) {
     for (const Problem& problem : report.problems) {
-      if (problem.step == Step::benchmark || problem.side.value_or(side) != side) continue;
+      if (!problem.stops_suite() || problem.side.value_or(side) != side) continue;
       if (problem.step == Step::setup)
         return summarise(report).compared > 0 ? "error, some suites were not measured"
                                               : "error, nothing was measured";
@@ -24,6 +24,9 @@ std::string error_headline(const Report& report) {
       return fmt::format("error, the {} side failed to {}", name_of(side), name_of(problem.step));
     }
   }
+  if (const auto broken = std::size_t(std::ranges::count_if(report.rows, &Row::lacks_working_baseline));
+      broken > 0)
+    return fmt::format("error, the previous side failed to run {}", counted(broken, "benchmark"));
   if (summarise(report)[Verdict::failed] > 0) return "error, no benchmark worked on both sides";
   return report.rows.empty() ? "error, there were no benchmarks to compare"
                              : "error, the two sides have no benchmark in common";
@@ -61,9 +64,8 @@ std::string unresolved_reason(const Row& worst, bool is_alone) {
 
 /// Why a report has gaps, if the previous side is the reason.
 std::string broken_base_phrase(const Report& report) {
-  const auto problem = std::ranges::find_if(report.problems, [](const Problem& one) {
-    return one.side == Side::previous && one.step != Step::benchmark;
-  });
+  const auto problem = std::ranges::find_if(
+      report.problems, [](const Problem& one) { return one.side == Side::previous && one.stops_suite(); });
   return problem == report.problems.end()
              ? ""
              : fmt::format("the previous side failed to {}", name_of(problem->step));

@@ -23,6 +23,7 @@ std::string opening(const Report& report, const RenderOptions& options) {
                                  code_span(revision_name(report.revision.previous)));
   for (const std::string& phrase : context_phrases(report)) text += " · " + inert_text(phrase);
   if (!options.page.empty()) text += fmt::format(" · [full report]({})", options.page);
+  if (report.acceptance) text += "\n\n✅ " + inert_text(acceptance_sentence(report));
   return text + '\n';
 }
 
@@ -85,8 +86,7 @@ std::string closing(const Report& report, const RenderOptions& options) {
   std::string body = code_block(run_commands(report), "sh");
   if (!options.stored_at.empty() && options.page.empty())
     body += fmt::format("\nThe server has the whole report at {}.\n", code_span(options.stored_at));
-  if (options.accepting_label.empty() || report.passed || !reports_slowdown(report))
-    return folded("Reproduce locally", body);
+  if (options.accepting_label.empty()) return folded("Reproduce locally", body);
   return folded(
       "Reproduce locally, or accept this",
       body +

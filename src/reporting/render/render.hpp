@@ -34,7 +34,7 @@ struct RenderOptions {
   bool reproducible = true;
   /// Several commits lie between the two sides, so a regression comes with the command that finds its own.
   bool suggest_bisect = false;
-  /// The label that accepts a regression, where there is one.
+  /// The label that would accept this report, where there is one.
   std::string accepting_label;
 };
 

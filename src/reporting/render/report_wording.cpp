@@ -124,6 +124,17 @@ std::string undecided_phrase(const Report& report) {
   return fmt::format("{} too noisy to decide (none beyond ±{:.0f}%)", count, std::ceil(100 * reach));
 }
 
+std::string acceptance_sentence(const Report& report) {
+  if (!report.acceptance) return {};
+  const auto& [by, reason, is_unseen] = *report.acceptance;
+  const std::string sentence =
+      by.empty() ? fmt::format("This is accepted, because the pull request has the label {}.",
+                               abbreviate(reason, 100))
+                 : fmt::format("This is accepted by {}: {}.", abbreviate(by, 100), abbreviate(reason, 500));
+  return sentence +
+         (is_unseen ? " No earlier report was found, so that covers whatever this job measured." : "");
+}
+
 std::string problem_title(const Problem& problem) {
   constexpr std::size_t longest = 1000;
   std::string message = abbreviate(problem.message, longest);

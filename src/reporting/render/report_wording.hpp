@@ -30,6 +30,9 @@ bool is_calmly_undecided(const Row& row);
 /// "5 too noisy to decide (none beyond ±6%)", for those rows. Empty if there are none.
 std::string undecided_phrase(const Report& report);
 
+/// Why a report with such a verdict passes. Empty unless it was accepted.
+std::string acceptance_sentence(const Report& report);
+
 std::string problem_title(const Problem& problem);
 
 /// What leads up to the command that bisects.

@@ -36,6 +36,7 @@ std::string terminal_report(const Report& report, const RenderOptions& options) 
                                  style.paint(Tone::strong, style.wrap("benchgate: " + headline(report))));
   text += '\n' + style.wrap(fmt::format("{}", fmt::join(context, " · "))) + '\n';
 
+  if (report.acceptance) text += style.wrap(acceptance_sentence(report)) + '\n';
   for (const Problem& problem : report.problems) {
     text += '\n' + style.paint(Tone::bad, style.wrap(problem_title(problem))) + '\n' + indented(problem.log);
   }

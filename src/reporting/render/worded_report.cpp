@@ -21,6 +21,7 @@ std::string with_wording(std::string json, const Report& report) {
       {"previous", revision_name(report.revision.previous)},
       {"current", revision_name(report.revision.current)},
       {"context", context_phrases(report)},
+      {"acceptance", text_or_null(acceptance_sentence(report))},
       {"undecided", text_or_null(undecided_phrase(report))},
       {"machine_code", text_or_null(has_gpu_code(report) ? code_paragraph(report, Prose::plain) : "")},
       {"renames", text_or_null(rename_advice(report))},

@@ -90,7 +90,20 @@ std::optional<Decision> find_decision(const Database& database, Id repository,
     SELECT author, reason, created_at FROM decision
     WHERE repository_id = ? AND pull_request = ? AND head = ? AND kind = ? ORDER BY rowid DESC LIMIT 1)",
                repository, pull_request.number, pull_request.head, kind)
-      .first([&](Query& row) { return Decision{kind, row.text(0), row.text(1), row.integer(2)}; });
+      .first([&](Query& row) {
+        return Decision{kind, row.text(0), row.text(1), row.integer(2), pull_request.head};
+      });
+}
+
+std::optional<Decision> find_acceptance(const Database& database, Id repository,
+                                        const PullRequest& pull_request) {
+  return Query(database, R"(
+    SELECT author, reason, created_at, head FROM decision
+    WHERE repository_id = ? AND pull_request = ? AND kind = ? ORDER BY head = ? DESC, rowid DESC LIMIT 1)",
+               repository, pull_request.number, DecisionKind::acceptance, pull_request.head)
+      .first([&](Query& row) {
+        return Decision{DecisionKind::acceptance, row.text(0), row.text(1), row.integer(2), row.text(3)};
+      });
 }
 
 }  // namespace benchgate::store

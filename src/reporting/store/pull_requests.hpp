@@ -30,7 +30,7 @@ bool add_command(Database& database, Id repository, const Comment& comment);
 StoredCommand find_command(const Database& database, Id repository, std::int64_t comment);
 void end_command(Database& database, Id repository, std::int64_t comment, const std::string& refusal);
 
-/// An approval lets a fork's commit run. An acceptance passes a commit, whatever was measured.
+/// An approval lets a fork's commit run. An acceptance passes what had been reported on a commit.
 enum class DecisionKind { approval, acceptance };
 constexpr auto names_of(DecisionKind /*tag*/) {
   return std::to_array<std::string_view>({"approval", "acceptance"});
@@ -41,6 +41,8 @@ struct Decision {
   std::string author;
   std::string reason;
   std::int64_t created_at = 0;
+  /// The commit that it named.
+  std::string head;
 };
 
 bool has_acceptances(const Database& database, Id repository);
@@ -50,5 +52,9 @@ void add_decision(Database& database, Id repository, const PullRequest& pull_req
                   const Decision& decision);
 std::optional<Decision> find_decision(const Database& database, Id repository,
                                       const PullRequest& pull_request, DecisionKind kind);
+
+/// That of the head, or else the pull request's latest.
+std::optional<Decision> find_acceptance(const Database& database, Id repository,
+                                        const PullRequest& pull_request);
 
 }  // namespace benchgate::store

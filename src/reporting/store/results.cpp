@@ -112,12 +112,16 @@ class StoredNames {
 };
 
 void add_side(Database& database, Id repository, Id run, const Report& report, Side side) {
-  if (std::ranges::none_of(report.rows, [&](const Row& row) { return row.value[side].has_value(); })) return;
   const bool is_current = side == Side::current;
+  // The values of an ancestor that stood in are not the previous commit's.
+  const auto has_value = [&](const Row& row) {
+    return row.value[side] && (is_current || row.previous_commit.empty());
+  };
+  if (std::ranges::none_of(report.rows, has_value)) return;
   ResultWriter writer(database, repository, report.revision[side].commit, report.testbed, run, is_current);
   StoredNames names(database, repository);
   for (const Row& row : report.rows) {
-    if (!row.value[side]) continue;
+    if (!has_value(row)) continue;
     Result result{.id = row.id, .metric = row.metric, .value = *row.value[side]};
     result.id.name = names.of(row, side);
     const auto method = std::ranges::find(report.methods, row.id.suite, &SuiteMethod::suite);

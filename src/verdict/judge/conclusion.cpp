@@ -18,9 +18,9 @@ bool was_compared(const Row& row) {
 }
 
 bool could_not_measure(const Report& report) {
-  return report.interrupted || std::ranges::any_of(report.problems, [](const Problem& problem) {
-           return problem.side != Side::previous && problem.step != Step::benchmark;
-         });
+  return report.interrupted || std::ranges::any_of(report.problems, &Problem::stops_suite) ||
+         std::ranges::any_of(report.rows,
+                             [](const Row& row) { return row.gated && row.lacks_working_baseline(); });
 }
 
 ReportVerdict overall_verdict(const Report& report, EmptyReason empty_reason) {
@@ -33,12 +33,8 @@ ReportVerdict overall_verdict(const Report& report, EmptyReason empty_reason) {
   if (any(&Row::blocks_pass)) return ReportVerdict::unconfirmed;
   if (compared == 0) {
     if (empty_reason == EmptyReason::nothing_to_run) return ReportVerdict::unchanged;
-    // A change that repairs a broken base must be able to pass.
-    const bool base_is_broken = any([](const Row& row) { return row.status.previous == Status::failed; }) ||
-                                std::ranges::count(report.problems, Side::previous, &Problem::side) > 0;
-    return (empty_reason == EmptyReason::no_baseline || base_is_broken) && current_works
-               ? ReportVerdict::incomplete
-               : ReportVerdict::error;
+    return empty_reason == EmptyReason::no_baseline && current_works ? ReportVerdict::incomplete
+                                                                     : ReportVerdict::error;
   }
   const Summary summary = summarise(report);
   if (any(leaves_gap) || !report.problems.empty() || 2 * summary[Verdict::inconclusive] > compared) {

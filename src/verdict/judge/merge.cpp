@@ -13,8 +13,6 @@
 namespace benchgate {
 namespace {
 
-constexpr const char* acceptance = "The regression is accepted: ";
-
 template <typename T>
 void append_all(std::vector<T>& all, std::vector<T>& part) {
   std::ranges::move(part, std::back_inserter(all));
@@ -78,6 +76,26 @@ std::vector<Problem> missing_shards(const std::vector<Report>& parts, bool by_te
   return problems;
 }
 
+/// The target branch may have changed its suites while the shards ran.
+std::vector<Problem> unmeasured_suites(const std::vector<Report>& parts, bool by_testbed) {
+  std::set<std::pair<std::string, std::string>> left;
+  for (const Report& part : parts) {
+    for (const std::string& suite : part.shard.planned)
+      left.emplace(by_testbed ? part.testbed.name : "", suite);
+  }
+  for (const Report& part : parts) {
+    for (const std::string& suite : part.shard.suites)
+      left.erase({by_testbed ? part.testbed.name : "", suite});
+  }
+  std::vector<Problem> problems;
+  problems.reserve(left.size());
+  for (const auto& [testbed, suite] : left)
+    problems.push_back(
+        {.suite = suite,
+         .message = fmt::format("no shard measured the suite {}; run all the shards again", suite)});
+  return problems;
+}
+
 /// Why the parts that compared nothing were no error by themselves.
 EmptyReason shared_reason(const std::vector<Report>& parts) {
   if (std::ranges::all_of(parts, [](const Report& part) { return part.verdict == ReportVerdict::unchanged; }))
@@ -106,6 +124,7 @@ Report merge_reports(std::vector<Report> parts) {
   Report all{.testbed = parts.front().testbed,
              .revision = parts.front().revision,
              .problems = missing_shards(parts, by_testbed)};
+  if (all.problems.empty()) all.problems = unmeasured_suites(parts, by_testbed);
   if (by_testbed) {
     std::ranges::for_each(parts, name_testbed);
     all.testbed = {};
@@ -118,6 +137,7 @@ Report merge_reports(std::vector<Report> parts) {
   const auto wholes = static_cast<std::size_t>(
       std::ranges::count_if(parts, [](const Report& part) { return part.shard.index == 1; }));
   Policy policy{.fail_on = {}};
+  std::set<std::string> notes;
   for (Report& part : parts) {
     // Its rows may be the only sign that it compared nothing, and the other parts' rows would hide that.
     if (part.verdict == ReportVerdict::error && part.problems.empty() && !part.interrupted &&
@@ -134,9 +154,7 @@ Report merge_reports(std::vector<Report> parts) {
       if (std::ranges::count(all.arguments, arguments) == 0) all.arguments.push_back(arguments);
     }
     for (std::string& note : part.notes) {
-      // Whoever publishes it decides that anew.
-      if (!note.starts_with(acceptance) && std::ranges::count(all.notes, note) == 0)
-        all.notes.push_back(std::move(note));
+      if (notes.insert(note).second) all.notes.push_back(std::move(note));
     }
     for (const ReportVerdict verdict : part.fail_on) {
       if (std::ranges::count(policy.fail_on, verdict) == 0) policy.fail_on.push_back(verdict);
@@ -150,25 +168,6 @@ Report merge_reports(std::vector<Report> parts) {
                     wholes));
   conclude(all, policy, reason);
   return all;
-}
-
-bool can_be_accepted(const Report& report) {
-  // What would be left of the report if its slowdowns, and what points at them, were taken as meant.
-  const Report rest{
-      .verdict = report.verdict, .problems = report.problems, .interrupted = report.interrupted};
-  Policy lenient{.fail_on = report.fail_on};
-  std::erase(lenient.fail_on, ReportVerdict::regressed);
-  std::erase(lenient.fail_on, ReportVerdict::unconfirmed);
-  const bool has_failure =
-      std::ranges::any_of(report.rows, [](const Row& row) { return row.gated && row.newly_fails(); });
-  return !report.passed && !has_failure && passes_gate(rest, lenient);
-}
-
-bool accept_regression(Report& report, const std::string& reason) {
-  if (!can_be_accepted(report)) return false;
-  report.passed = true;
-  report.notes.insert(report.notes.begin(), acceptance + reason + '.');
-  return true;
 }
 
 }  // namespace benchgate

@@ -23,11 +23,14 @@ const Row* RowIndex::find(const Row& like) const {
   return nullptr;
 }
 
+bool is_about_as_large(const Row& row, double known_worsening) {
+  return row.worsening().value_or(INFINITY) - 1 <= 1.25 * (known_worsening - 1) + row.threshold;
+}
+
 bool is_about_as_large(const Row& row, const Row& known) {
   if (row.status.current != Status::ok || known.status.current != Status::ok)
     return row.verdict == known.verdict;
-  return row.worsening().value_or(INFINITY) - 1 <=
-         1.25 * (known.worsening().value_or(INFINITY) - 1) + row.threshold;
+  return is_about_as_large(row, known.worsening().value_or(INFINITY));
 }
 
 bool undoes(const Row& later, const Row& regressed, double& spent) {

@@ -20,8 +20,9 @@ class RowIndex {
   std::map<BenchmarkId, const Row*> rows_;
 };
 
-/// Whether a regression is at most a quarter larger than a known one, plus its threshold. A failure is only
-/// like another.
+/// Whether the row is worse by at most a quarter more than a known worsening, plus its threshold.
+bool is_about_as_large(const Row& row, double known_worsening);
+/// The same. A failure is only like another.
 bool is_about_as_large(const Row& row, const Row& known);
 
 /// Whether a later comparison of the same benchmark shows the regression undone, or the benchmark gone. One

@@ -8,12 +8,12 @@ from .tools import BIN, validated
 
 
 class Job:
-    def __init__(self, project, commit, **variables):
+    def __init__(self, project, commit, fetch="--depth=1", **variables):
         self.folder = project.folder.with_name(f"job-{len(list(project.folder.parent.glob('job-*/')))}")
         self.variables = variables
         project.git("init", self.folder)
         project.git("-C", self.folder, "remote", "add", "origin", f"file://{project.folder}")
-        project.git("-C", self.folder, "fetch", "--depth=1", "origin", commit)
+        project.git("-C", self.folder, "fetch", fetch, "origin", commit)
         project.git("-C", self.folder, "checkout", "--detach", commit)
 
     def start(self, *args, code):
@@ -25,7 +25,7 @@ class Job:
             text=True,
             timeout=300,
         )
-        assert done.returncode == code, done.stdout + done.stderr
+        assert code in (None, done.returncode), done.stdout + done.stderr
         self.log = done.stderr
         return done.stdout
 
@@ -33,8 +33,8 @@ class Job:
         return validated(self.start(command, *args, "--format=json", code=code))
 
 
-def actions_job(project, commit, name, payload, ref="refs/heads/main", github=None):
-    job = Job(project, commit)
+def actions_job(project, commit, name, payload, ref="refs/heads/main", github=None, fetch="--depth=1"):
+    job = Job(project, commit, fetch)
     event = job.folder.with_suffix(".event")
     event.write_text(json.dumps({"repository": {"default_branch": "main"}, **payload}))
     job.summary = job.folder.with_suffix(".summary")
@@ -76,3 +76,8 @@ def pull_request_job(project, files, github=None, labels=()):
 
 def commits_of(report):
     return report["previous"]["commit"], report["current"]["commit"]
+
+
+def runner_commands(log):
+    """The lines in which GitHub's runner would find a command."""
+    return [line for line in log.splitlines() if line.strip().startswith("::") or "##[" in line]

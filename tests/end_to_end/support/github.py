@@ -81,6 +81,9 @@ class GitHub:
         self.repositories = {}
         # For the next writes of comments: a status code, a name in LIMITS, or "drop" to lose the reply.
         self.faults = []
+        # By route, such as "GET /pulls/1": how many more requests get a 502.
+        self.outages = {}
+        self.events = {}
         self.clock = time.time()
         self.http = QuietServer(("127.0.0.1", 0), Handler)
         self.http.github = self
@@ -110,6 +113,11 @@ class GitHub:
             return json.loads(
                 json.dumps({"action": action, "repository": {"full_name": REPOSITORY}, "pull_request": pull})
             )
+
+    def add_label(self, number, name):
+        events = self.events.setdefault(number, [])
+        events.append({"id": len(events) + 1, "event": "labeled", "label": {"name": name}})
+        self.set_pull(number, labels=[{"name": name}])
 
     def add_comment(self, number, body, author=BOT):
         with self.lock:
@@ -166,6 +174,11 @@ class GitHub:
         )
 
     def answer(self, route, query, body):
+        if self.outages.get(route):
+            self.outages[route] -= 1
+            return 502, {}
+        if match := re.fullmatch(r"GET /issues/(\d+)/events", route):
+            return 200, self.events.get(int(match[1]), [])
         if route == "GET /installation":
             return 200, {"id": 7, "permissions": self.app_permissions}
         if route == "GET ":

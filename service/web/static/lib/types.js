@@ -35,7 +35,7 @@
  * @typedef {{commit: string | null, modified: boolean}} Revision
  * @typedef {{headline: string, tone: "bad" | "caution" | "good", previous: string, current: string, context: string[],
  *   undecided: string | null, machine_code: string | null, renames: string | null, sweeps: string[],
- *   problems: string[], causes: (BenchmarkId & {others: number})[]}} Wording
+ *   acceptance: string | null, problems: string[], causes: (BenchmarkId & {others: number})[]}} Wording
  * @typedef {{verdict: string, testbed: Testbed, previous: Revision, current: Revision, wording: Wording,
  *   summary: Record<string, number>, notes: string[], problems: Problem[], benchmarks: Row[],
  *   machine_code?: CodeDiff[], shard?: {index: number, count: number}}} Report

@@ -22,6 +22,7 @@ function revision(page, report, side) {
 /** @param {Report} report */
 function notices({ wording, notes, problems, shard }) {
   return [
+    wording.acceptance && html("p", { class: "note" }, wording.acceptance),
     shard &&
       html(
         "p",

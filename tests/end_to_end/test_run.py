@@ -94,7 +94,7 @@ def test_a_changed_definition_is_noted(project):
 
 def test_only_the_chosen_suites_are_built(project):
     config = project.config('paths = ["src/**"]') + project.config('when = "request"', name="long")
-    project.commit({"benchgate.toml": config})
+    project.commit({"benchgate.toml": config, "src/a.cu": ""})
     project.write({"README": "words"})
     assert project.run(code=0)["benchmarks"] == [] and project.builds() == []
     assert {row["suite"] for row in project.run("--suite", "long", code=0)["benchmarks"]} == {"long"}

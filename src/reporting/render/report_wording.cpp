@@ -130,7 +130,7 @@ std::string acceptance_sentence(const Report& report) {
   const std::string sentence =
       by.empty() ? fmt::format("This is accepted, because the pull request has the label {}.",
                                abbreviate(reason, 100))
-                 : fmt::format("This is accepted by {}: {}.", abbreviate(by, 100), abbreviate(reason, 500));
+                 : fmt::format("This is accepted by {}: {}", abbreviate(by, 100), abbreviate(reason, 500));
   return sentence +
          (is_unseen ? " No earlier report was found, so that covers whatever this job measured." : "");
 }

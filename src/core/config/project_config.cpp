@@ -35,7 +35,8 @@ Suite read_suite(const TomlTable& table) {
                     "share_definition",
                     "every",
                     "explain",
-                    "pass_env"});
+                    "pass_env",
+                    "timers"});
   Suite suite{
       .name = table.required_text("name", "kernels"),
       .prepare = table.text("prepare").value_or(""),
@@ -45,6 +46,9 @@ Suite read_suite(const TomlTable& table) {
       .paths = table.texts("paths").value_or(std::vector<std::string>{}),
       .definition = table.texts("definition").value_or(std::vector<std::string>{}),
       .binaries = table.texts("binaries").value_or(std::vector<std::string>{})};
+  suite.timers = table.texts("timers").value_or(suite.timers);
+  if (!suite.timers.empty() && suite.reading.tool != Tool::timers && suite.reading.tool != Tool::triton)
+    table.fail("timers", R"(it needs tool = "timers")");
   suite.pass_env = table.texts("pass_env").value_or(suite.pass_env);
   for (const std::string& name : suite.pass_env) {
     if (name.empty() || name.find_first_of("=*$ ") != std::string::npos)

@@ -44,6 +44,8 @@ struct Suite {
   std::string build;
   std::string run;
   ReadOptions reading;
+  /// The project's own timer functions, for `tool = "timers"`.
+  std::vector<std::string> timers;
   std::vector<std::string> paths;
   std::vector<std::string> definition;
   /// Both sides get the current side's `definition` files.

@@ -12,6 +12,7 @@ std::string harness_title(std::optional<Tool> harness) {
                                                   {Tool::catch2, "Catch2"},
                                                   {Tool::pytest, "pytest-benchmark"},
                                                   {Tool::trace, "benchgate's tracer"},
+                                                  {Tool::timers, "a script's timers"},
                                                   {Tool::triton, "Triton's perf_report"}};
   if (!harness) return "a plain command";
   return titles.contains(*harness) ? titles.at(*harness) : std::string(name_of(*harness));

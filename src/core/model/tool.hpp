@@ -31,7 +31,8 @@ enum class Tool {
   triton,
   llama_bench,
   asv,
-  trace
+  trace,
+  timers
 };
 constexpr auto names_of(Tool /*tag*/) {
   return std::to_array<std::string_view>({"googlecpp",
@@ -56,7 +57,8 @@ constexpr auto names_of(Tool /*tag*/) {
                                           "triton",
                                           "llama-bench",
                                           "asv",
-                                          "trace"});
+                                          "trace",
+                                          "timers"});
 }
 
 /// What people call it: "Google Benchmark", or "a plain command" for none.

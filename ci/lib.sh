@@ -103,6 +103,15 @@ install_python_harnesses() {
   micromamba create "${options[@]}" --prefix "$oldest" python=3.9 "${both[@]}"
 }
 
+install_pytorch() {
+  command -v micromamba >/dev/null || return 0
+  local prefix=$root/.cache/torch
+  [[ ! -f $prefix/bin/torchrun ]] || return 0
+  say "Installing with micromamba, into $prefix: PyTorch for the processor"
+  rm -rf "$prefix"
+  micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$prefix" python=3.12 pytorch-cpu numpy
+}
+
 # Slurm's packages start daemons, and the others are large, so only CI installs them. Elsewhere their tests skip.
 install_ci_packages() {
   [[ ${CI:-} == true ]] || return 0
@@ -111,6 +120,7 @@ install_ci_packages() {
   command -v go >/dev/null || install_packages golang-go
   command -v cargo >/dev/null || install_packages cargo
   install_python_harnesses
+  install_pytorch
   install_from_conda act act=0.2
 }
 

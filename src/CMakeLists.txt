@@ -55,7 +55,11 @@ embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/sitecustomize.inc" "${CMAKE_CU
 target_include_directories(module_workspace PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 
 set(python_modules "")
-foreach(name rounds pytest triton asv)
-  list(APPEND python_modules "benchgate_${name}.py=${CMAKE_CURRENT_SOURCE_DIR}/adapters/drivers/python/benchgate_${name}.py")
+file(GLOB python_files CONFIGURE_DEPENDS adapters/drivers/python/*.py)
+foreach(file IN LISTS python_files)
+  get_filename_component(name "${file}" NAME)
+  list(APPEND python_modules "${name}=${file}")
 endforeach()
 embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/python_modules.inc" NAMED ${python_modules})
+# So that an edit of the Python compiles nothing else again.
+set_source_files_properties(adapters/drivers/python_modules.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

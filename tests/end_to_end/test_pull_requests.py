@@ -185,7 +185,7 @@ def test_a_head_on_no_branch_is_measured(server, project, github):
 
 
 def test_a_change_that_no_suite_covers_passes_without_a_comment(server, project, github):
-    project.commit({"benchgate.toml": project.config('paths = ["src/**"]')})
+    project.commit({"benchgate.toml": project.config('paths = ["src/**"]'), "src/a.cu": ""})
     status = github.final_status(open_pull_request(server, project, {"README": "words"}))
     assert (status["state"], status["description"]) == ("success", "no suite covers this change")
     assert not github.said() and not project.builds()

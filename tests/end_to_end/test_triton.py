@@ -8,12 +8,22 @@ from support.tools import benchgate, output_of, rows, validated, verdicts
 
 SCRIPT = """from __future__ import annotations
 
-import inspect
 import sys
 
 import kernels
 import triton
 from triton.testing import do_bench
+
+
+class Device:
+    # As much of Triton's driver as do_bench uses. Each call takes a millisecond.
+    calls = 0
+    get_device_interface = Event = lambda self, **_: self
+    synchronize = record = get_empty_cache_for_benchmark = clear_cache = lambda *_: None
+    elapsed_time = lambda *_: 5.0
+
+    def work(self):
+        self.calls += 1
 
 
 def plot(name, label, sizes):
@@ -35,7 +45,10 @@ def measure(M: Undefined, N, kernel, kind):
     triton.testing.Benchmark(["n"], [1], "p", ["rep"], ["rep"], "do_bench", {}, ylabel="ms")
 )
 def defaults(n, p):
-    return inspect.signature(do_bench).parameters[p].default
+    triton.runtime.driver.set_active(device := Device())
+    do_bench(device.work, warmup=0, rep=100)
+    # It also makes one first call, five for an estimate, and one to warm up.
+    return device.calls - 7
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ std::vector<const Driver*> drivers_for(std::optional<Tool> tool) {
                       &asv_driver()};
   // Nothing in a command shows that its script uses perf_report.
   if (tool == Tool::triton) return {&triton_driver()};
+  if (tool == Tool::timers) return {&timers_driver()};
   if (tool == Tool::cargo) tool = Tool::criterion;
   std::erase_if(drivers, [&](const Driver* driver) { return tool && driver->tool() != tool; });
   return drivers;
@@ -70,6 +71,9 @@ class Harness {
     if (candidate.tool == Tool::trace) driver_ = &traced_program_driver();
     if (drivers.empty() || (is_own && candidate.reads_filter_file) || saves_table) return;
     if (take([&](const Driver* driver) { return driver->is_named_in(program_.command); })) return;
+    if (candidate.tool == Tool::timers)
+      throw InputError(
+          R"(tool = "timers" needs a run command whose last part is "python3 SCRIPT", "python3 -m MODULE" or "pytest", and that starts Python only there)");
     if (is_own || candidate.tool == Tool::julia || candidate.tool == Tool::triton ||
         candidate.tool == Tool::asv)
       return;

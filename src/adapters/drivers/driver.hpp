@@ -38,6 +38,8 @@ struct Request {
   bool shortens = false;
   /// Empty for every benchmark.
   std::optional<std::vector<std::string>> names;
+  /// The user's patterns, for a program that is not listed first.
+  std::vector<std::string> filters;
 };
 
 /// One process to start.
@@ -118,6 +120,10 @@ class Driver {
     return {program.command.with({})};
   }
 
+  /// Whether its rows exist only as its program comes to them. Listing them then takes a whole run, and one
+  /// run can trace several of them.
+  virtual bool finds_rows_by_running() const { return false; }
+
   virtual bool can_narrow(const Program& /*program*/) const { return false; }
   /// Launches that together run these benchmarks, and perhaps others. Empty if only a whole run can.
   virtual std::vector<Launch> narrowed(const Program& /*program*/, const Flags& /*flags*/,
@@ -146,6 +152,7 @@ const Driver& julia_driver();
 const Driver& nvbench_driver();
 const Driver& primbench_driver();
 const Driver& pytest_driver();
+const Driver& timers_driver();
 const Driver& triton_driver();
 
 }  // namespace benchgate

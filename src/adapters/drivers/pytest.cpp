@@ -12,11 +12,7 @@ class PytestDriver : public PythonDriver {
  public:
   std::optional<Tool> tool() const override { return Tool::pytest; }
 
-  bool is_named_in(const ShellCommand& command) const override {
-    return !last_invocation(command, [](std::string_view name) {
-              return name == "pytest" || name == "py.test";
-            }).empty();
-  }
+  bool is_named_in(const ShellCommand& command) const override { return runs_pytest(command); }
 
   bool wrote_help(std::string_view text) const override {
     return text.find("--benchmark-max-time") != std::string_view::npos;
@@ -29,25 +25,8 @@ class PytestDriver : public PythonDriver {
   }
 
  private:
-  /// Variables reach pytest through any wrapper.
   std::string parent_script(const Program& program) const override {
-    const std::string folder = shell_quote(program.input_folder.string());
-    return fmt::format(
-        "export PYTHONPATH={}${{PYTHONPATH:+:$PYTHONPATH}} "
-        "PYTEST_PLUGINS=benchgate_pytest${{PYTEST_PLUGINS:+,$PYTEST_PLUGINS}}; {}",
-        folder, program.command.with({}, path_edits(program.command, folder)));
-  }
-
-  /// A PYTHONPATH of the user's own would hide the plugin.
-  static std::vector<ShellCommand::Edit> path_edits(const ShellCommand& command, const std::string& folder) {
-    constexpr std::string_view assignment = "PYTHONPATH=";
-    std::vector<ShellCommand::Edit> edits;
-    for (const ShellCommand::Words& words : command.programs()) {
-      for (const ShellCommand::Word& word : words) {
-        if (word.text.starts_with(assignment)) edits.push_back({word.end, word.end, ':' + folder});
-      }
-    }
-    return edits;
+    return with_plugin(program, "benchgate_pytest");
   }
 
   void finish_row(Result& result, const std::string& /*label*/, const ReadOptions& options) const override {

@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <array>
 
+#include <fmt/format.h>
+
+#include "adapters/drivers/python_modules.hpp"
 #include "adapters/formats/normalise.hpp"
 #include "core/util/text.hpp"
 
 namespace benchgate {
 namespace {
-
-constexpr auto python_modules = std::to_array<std::pair<const char*, const char*>>({
-#include "python_modules.inc"
-});
 
 Result read_python_row(JsonView row) {
   const Status status = enum_named<Status>(row["status"].text()).value_or(Status::failed);
@@ -24,14 +23,41 @@ Result read_python_row(JsonView row) {
   for (const JsonView alias : row["aliases"].items()) result.aliases.push_back(alias.text());
   result.mean = row["mean"].number();
   result.cost = row["cost"].number();
+  result.is_launch_bound = row["launch_bound"].is_true();
+  if (row["trace"].exists()) result.selector = {row["trace"].text()};
   return result;
+}
+
+/// A benchmark that fails, fails on the GPU too.
+std::optional<Result> gpu_time_of(JsonView row, const Result& own) {
+  const auto seconds = row["gpu_time"].number();
+  if (!seconds && (own.status == Status::ok || !row["has_gpu_time"].is_true())) return std::nullopt;
+  return Result{.id = {own.id.suite, own.id.name, gpu_time_metric},
+                .status = own.status,
+                .value = 1e9 * seconds.value_or(0),
+                .message = own.message,
+                .axes = own.axes,
+                .selector = own.selector,
+                .aliases = own.aliases};
+}
+
+/// A PYTHONPATH of the user's own would hide the plugin.
+std::vector<ShellCommand::Edit> path_edits(const ShellCommand& command, const std::string& folder) {
+  constexpr std::string_view assignment = "PYTHONPATH=";
+  std::vector<ShellCommand::Edit> edits;
+  for (const ShellCommand::Words& words : command.programs()) {
+    for (const ShellCommand::Word& word : words) {
+      if (word.text.starts_with(assignment)) edits.push_back({word.end, word.end, ':' + folder});
+    }
+  }
+  return edits;
 }
 
 }  // namespace
 
 Launch PythonDriver::launch(const Program& program, Request request) const {
   return {.script = parent_script(program),
-          .files = {python_modules.begin(), python_modules.end()},
+          .files = python_modules(),
           // Otherwise torch.cuda.is_available() starts CUDA, and a plot waits for a window.
           .defaults = {{"PYTORCH_NVML_BASED_CUDA_CHECK", "1"}, {"MPLBACKEND", "Agg"}},
           .request = std::move(request)};
@@ -56,13 +82,21 @@ ResultSet PythonDriver::read(const Answer& answer, const ReadOptions& options) c
   if (answer.results.empty()) throw InputError("it ended before it came to its benchmarks");
   std::string_view rest = answer.results;
   const JsonDocument document(answer.results, rest);
+  if (const JsonView error = document.root()["error"]; error.exists())
+    throw InputError(abbreviate(printable(error.text()), 500));
   Results results;
-  for (const JsonView row : benchmark_entries(document.root()["rows"])) {
+  Results gpu_times;
+  for (const JsonView row : document.root()["rows"].items()) {
     Result& result = results.emplace_back(read_python_row(row));
     if (result.status == Status::ok) finish_row(result, row["label"].text(), options);
+    if (auto gpu_time = gpu_time_of(row, result)) gpu_times.push_back(std::move(*gpu_time));
   }
+  if (results.empty() && document.root()["is_filtered"].is_true()) return {};
   if (results.empty()) throw InputError("it ran no benchmark of " + harness_title(tool()));
-  return {normalise_results(std::move(results), options)};
+  ResultSet all{normalise_results(std::move(results), options)};
+  if (!gpu_times.empty())
+    std::ranges::move(normalise_results(std::move(gpu_times), {}), std::back_inserter(all.benchmarks));
+  return all;
 }
 
 std::span<const ShellCommand::Word> PythonDriver::last_invocation(const ShellCommand& command,
@@ -77,6 +111,35 @@ std::span<const ShellCommand::Word> PythonDriver::last_invocation(const ShellCom
   // An earlier part's benchmarks would be lost.
   if (std::ranges::any_of(parts.first(parts.size() - 1), has_it)) return {};
   return {std::ranges::find_if(parts.back(), fits), parts.back().end()};
+}
+
+const ShellCommand::Word* PythonDriver::script_word(const ShellCommand& command) {
+  const auto words = last_invocation(command, is_python);
+  for (std::size_t i = 1; i < words.size() && words[i].text != "-c"; ++i) {
+    if (words[i].text == "-m" || !words[i].text.starts_with('-')) return &words[i];
+    if (words[i].text == "-W" || words[i].text == "-X") ++i;
+  }
+  return nullptr;
+}
+
+std::string PythonDriver::with_runner(const Program& program, const char* module) {
+  const std::size_t place = script_word(program.command)->begin;
+  return program.command.with({}, {{place, place, shell_words({program.input_folder / module}) + ' '}});
+}
+
+bool PythonDriver::runs_pytest(const ShellCommand& command) {
+  return !last_invocation(command, [](std::string_view name) {
+            return name == "pytest" || name == "py.test";
+          }).empty();
+}
+
+std::string PythonDriver::with_plugin(const Program& program, const char* module) {
+  const std::string folder = shell_quote(program.input_folder.string());
+  // Variables reach pytest through any wrapper.
+  return fmt::format(
+      "export PYTHONPATH={}${{PYTHONPATH:+:$PYTHONPATH}} "
+      "PYTEST_PLUGINS={}${{PYTEST_PLUGINS:+,$PYTEST_PLUGINS}}; {}",
+      folder, module, program.command.with({}, path_edits(program.command, folder)));
 }
 
 bool PythonDriver::is_python(std::string_view name) {

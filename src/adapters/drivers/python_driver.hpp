@@ -28,6 +28,15 @@ class PythonDriver : public Driver {
   static std::span<const ShellCommand::Word> last_invocation(const ShellCommand& command,
                                                              bool (*is_program)(std::string_view));
 
+  /// The script, or the `-m` before a module. Null if Python is not given either.
+  static const ShellCommand::Word* script_word(const ShellCommand& command);
+  /// The command, in which one of benchgate's modules runs that script.
+  static std::string with_runner(const Program& program, const char* module);
+
+  static bool runs_pytest(const ShellCommand& command);
+  /// The command, with one of benchgate's modules as a plugin of pytest.
+  static std::string with_plugin(const Program& program, const char* module);
+
   /// "python", "python3.12" and the like.
   static bool is_python(std::string_view name);
 

@@ -14,26 +14,14 @@ class TritonDriver : public PythonDriver {
 
   bool is_named_in(const ShellCommand& command) const override { return script_word(command) != nullptr; }
 
-  /// These say what the defaults of `do_bench` become.
+  /// These say how many milliseconds a call of `do_bench` gets at most.
   std::vector<Flags> short_flags(const UserSettings& /*user*/) const override {
     return {{"warmup=2", "rep=10"}};
   }
 
  private:
-  /// The script, or the `-m` before a module. Null if Python is not given either.
-  static const ShellCommand::Word* script_word(const ShellCommand& command) {
-    const auto words = last_invocation(command, is_python);
-    for (std::size_t i = 1; i < words.size() && words[i].text != "-c"; ++i) {
-      if (words[i].text == "-m" || !words[i].text.starts_with('-')) return &words[i];
-      if (words[i].text == "-W" || words[i].text == "-X") ++i;
-    }
-    return nullptr;
-  }
-
   std::string parent_script(const Program& program) const override {
-    const std::size_t place = script_word(program.command)->begin;
-    return program.command.with(
-        {}, {{place, place, shell_words({program.input_folder / "benchgate_triton.py"}) + ' '}});
+    return with_runner(program, "benchgate_triton.py");
   }
 
   /// The function may return a time or a rate, and only the plot's label says which.

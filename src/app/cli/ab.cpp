@@ -21,6 +21,11 @@ class AbCommand {
         ->required();
     command.add_option("CURRENT", commands_.current, "The command to compare with it")->required();
     add_reading_options(command, suite_.reading);
+    command
+        .add_option("--timer", suite_.timers,
+                    "With --tool timers, a timer function of your own; may be repeated")
+        ->allow_extra_args(false)
+        ->type_name("NAME");
     add_measuring_options(command, job_);
     add_parsed(command, "--run-timeout", suite_.run_timeout, parse_duration,
                "When one process counts as hung; 30m by default")

@@ -59,7 +59,8 @@ enum class Reason {
   change_in_history,
   history_agrees,
   history_sees_noise,
-  below_alert_line
+  below_alert_line,
+  launch_bound
 };
 constexpr auto names_of(Reason /*tag*/) {
   return std::to_array<std::string_view>({"none",
@@ -82,7 +83,8 @@ constexpr auto names_of(Reason /*tag*/) {
                                           "change_in_history",
                                           "history_agrees",
                                           "history_sees_noise",
-                                          "below_alert_line"});
+                                          "below_alert_line",
+                                          "launch_bound"});
 }
 
 /// How many times worse the current value is. It is infinite if only one of the two is zero.
@@ -147,6 +149,8 @@ struct Row {
     return status.previous == Status::failed && status.current == Status::ok;
   }
   bool breaks_gate() const { return gated && (verdict == Verdict::regressed || newly_fails()); }
+  /// Undecided for a reason that more rounds or a quieter machine could mend.
+  bool is_too_noisy() const { return verdict == Verdict::inconclusive && reason != Reason::launch_bound; }
   /// It makes the report unconfirmed.
   bool blocks_pass() const { return gated && suspected; }
   bool fails_report() const { return breaks_gate() || blocks_pass(); }

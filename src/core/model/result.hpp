@@ -16,6 +16,9 @@ constexpr auto names_of(Status /*tag*/) {
   return std::to_array<std::string_view>({"ok", "skipped", "failed"});
 }
 
+/// A second metric of a Python callable: its time on the GPU, with no wait for the launches.
+inline constexpr const char* gpu_time_metric = "gpu_time";
+
 struct BenchmarkId {
   std::string suite;
   std::string name;
@@ -60,6 +63,9 @@ struct Result {
   std::vector<std::string> aliases;
   /// Its place among the benchmarks to which the harness gave one name.
   int ordinal = 1;
+  /// Launching its work takes about as long as the work, so this value tells more of the host than of the
+  /// GPU.
+  bool is_launch_bound = false;
 
   const std::string& own_name() const { return stable_name.empty() ? id.name : stable_name; }
 };

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <mutex>
 #include <unordered_map>
+#include <utility>
 
 #include <unistd.h>
 
@@ -133,6 +134,30 @@ class Tracer {
     // It calls back, so the lock must be free.
     if (problem.empty()) cupti.flush(cupti::forced_flush);
     const std::lock_guard lock(mutex_);
+    write(std::move(problem));
+  }
+
+  /// Ends a part of the trace, and writes it as if a process had left it in the folder `part`. Without a
+  /// name, the part is dropped.
+  void cut(const char* part) {
+    if (getpid() != process_ || is_finished_) return;
+    cupti.flush(cupti::forced_flush);
+    const std::lock_guard lock(mutex_);
+    if (!folder_.empty()) std::filesystem::remove(std::exchange(folder_, {}));
+    if (part != nullptr) {
+      const std::filesystem::path whole = std::exchange(parent_, parent_ / part);
+      std::filesystem::create_directory(parent_);
+      write({});
+      parent_ = whole;
+    }
+    folder_.clear();
+    recording_.clear();
+    launches_ = 0;
+    has_captured_ = has_lost_records_ = false;
+  }
+
+ private:
+  void write(std::string problem) {
     // The launches that a graph captures never run as such.
     const bool lacks_kernels =
         launches_ > recording_.kernel_count() && (!has_captured_ || !recording_.has_gpu_work());
@@ -143,7 +168,6 @@ class Tracer {
     if (!folder_.empty()) recording_.write(folder_, problem);
   }
 
- private:
   /// A folder with no trace shows that a process ended too abruptly. Process ids repeat across sandboxes.
   void make_folder() {
     if (!folder_.empty()) return;
@@ -264,6 +288,12 @@ std::string start_tracing() {
 extern "C" void benchgate_finish_trace() {
   using namespace benchgate::tracer;
   if (the_tracer != nullptr) guarded([] { the_tracer->finish({}); });
+}
+
+/// For a program that traces several benchmarks, each by itself.
+extern "C" void benchgate_cut_trace(const char* part) {
+  using namespace benchgate::tracer;
+  if (the_tracer != nullptr) guarded([&] { the_tracer->cut(part); });
 }
 
 // NOLINTNEXTLINE(readability-identifier-naming): the driver's name for it

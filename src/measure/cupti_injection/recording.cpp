@@ -67,6 +67,13 @@ void Recording::add_cubin(std::string_view cubin) {
   for (; cubin_bytes_ > most_cubin_bytes; cubins_.pop_front()) cubin_bytes_ -= cubins_.front().size();
 }
 
+void Recording::clear() {
+  Recording fresh;
+  fresh.cubins_ = std::move(cubins_);
+  fresh.cubin_bytes_ = cubin_bytes_;
+  *this = std::move(fresh);
+}
+
 void Recording::write_cubins(const std::filesystem::path& folder) const {
   std::set<std::string_view> launched;
   for (const auto& [operation, totals] : operations_) {

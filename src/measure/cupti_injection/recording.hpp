@@ -39,6 +39,9 @@ class Recording {
   bool has_gpu_work() const { return has_gpu_work_; }
   std::uint64_t kernel_count() const { return kernel_count_; }
 
+  /// Forgets all but the cubins, which are loaded only once.
+  void clear();
+
   /// Writes trace.json, and the cubins whose kernels ran.
   void write(const std::filesystem::path& folder, std::string problem);
 

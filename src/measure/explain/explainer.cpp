@@ -49,7 +49,8 @@ std::vector<Row*> changed_rows(Report& report, const MeasuredSuite& measured) {
       rows.push_back(&row);
   }
   std::ranges::stable_sort(rows, {}, [](const Row* row) {
-    return std::pair(row->verdict, -std::abs(std::log(row->worsening().value_or(1))));
+    return std::tuple(row->verdict, row->id.metric != gpu_time_metric,
+                      -std::abs(std::log(row->worsening().value_or(1))));
   });
   return rows;
 }
@@ -83,8 +84,13 @@ class Explainer {
       runner(side).set_instrument(
           {[this](const std::string& script) { return tracer_.exports() + script; }, tracer_.mounts(), true});
     // Importing is paid once, and would leave no time for a second row.
+    const Seconds starting = session_.elapsed();
     for (const Side side : both_sides) runner(side).wait_for_parents();
     started_ = session_.elapsed();
+    start_up_ = started_ - starting;
+    for (const Row* row : std::span(rows).first(std::min(rows.size(), most_traced_rows))) {
+      for (const Side side : both_sides) names_[side].insert(name_on(side, *row));
+    }
     std::vector<RowCause> causes;
     for (Row* row : rows) {
       RowCause& found = causes.emplace_back(RowCause{row});
@@ -110,7 +116,8 @@ class Explainer {
       const Activity* kernel = found.explanation.blamed_kernel();
       if (found.explanation.cause != Cause::kernel) continue;
       const bool can_count = !found.symbols.previous.empty() && !found.symbols.current.empty() && can_count_;
-      if (can_count && has_time(counting_share) && profiled.insert(kernel->name).second) count(found);
+      if (can_count && has_time(counting_share, 2 * start_up_) && profiled.insert(kernel->name).second)
+        count(found);
       if (found.explanation.counters.empty())
         found.explanation.profile_command =
             trace::profile_command(kernel->name, runner(Side::current).command_for(found.row->id.name));
@@ -121,20 +128,46 @@ class Explainer {
   SideRunner& runner(Side side) { return *measured_.runners[side]; }
   bool is_whole_program() { return runner(Side::current).measures_kernels(); }
 
-  bool has_time(double share) const {
-    return session_.elapsed() - started_ < share * std::max(least_duration, measured_.duration);
+  bool has_time(double share, Seconds needed = {}) const {
+    return session_.elapsed() - started_ + needed < share * std::max(least_duration, measured_.duration);
   }
 
   SideOutcome run_for(Side side, const Row& row) {
     const bool runs_whole = is_whole_program() || runner(side).has_one_benchmark();
     if (!runs_whole && !runner(side).can_narrow())
       throw InputError("its program cannot run one benchmark alone");
-    // It has run many times in less, so a longer run has hung.
-    return runner(side).run(runs_whole ? Selection() : std::set{name_on(side, row)},
-                            std::max<Seconds>(std::chrono::minutes(1), measured_.duration));
+    return runner(side).run(runs_whole ? Selection() : std::set{name_on(side, row)}, timeout());
+  }
+
+  /// It has run many times in less, so a longer run has hung.
+  Seconds timeout() const { return std::max<Seconds>(std::chrono::minutes(1), measured_.duration); }
+
+  bool traces_rows_together() { return runner(Side::current).finds_rows_by_running(); }
+
+  static const Result& result_for(Side side, const Row& row, const SideOutcome& outcome) {
+    const std::vector<Result>& results = outcome.results.benchmarks;
+    const auto own = std::ranges::find_if(results, [&](const Result& one) {
+      return one.status == Status::ok && one.id.name == name_on(side, row) &&
+             one.id.metric == row.id.metric && one.value > 0;
+    });
+    if (own == results.end()) throw InputError("it gave no result under the tracer");
+    return *own;
+  }
+
+  static double value_of(const Result& result, const Row& row) {
+    return result.value * conversion_factor(result.metric.unit(), row.metric.unit()).value_or(1);
+  }
+
+  /// One run leaves a part of the trace for each row.
+  TracedSide take_part(Side side, const Row& row) {
+    if (!together_[side]) together_[side] = runner(side).run(names_[side], timeout());
+    if (together_[side]->failure) throw InputError("under the tracer, " + together_[side]->failure->message);
+    const Result& own = result_for(side, row, *together_[side]);
+    return {tracer_.take(true, own.selector.empty() ? "" : own.selector.front()), value_of(own, row)};
   }
 
   TracedSide trace_side(Side side, const Row& row) {
+    if (traces_rows_together()) return take_part(side, row);
     tracer_.clear();
     const SideOutcome outcome = run_for(side, row);
     if (outcome.failure) throw InputError("under the tracer, " + outcome.failure->message);
@@ -145,18 +178,14 @@ class Explainer {
           return one.status == Status::ok && one.id.name != name_on(side, row);
         }))
       throw InputError("its program cannot run it without other benchmarks");
-    const auto own = std::ranges::find_if(results, [&](const Result& one) {
-      return one.status == Status::ok && one.id.metric == row.id.metric && one.value > 0;
-    });
-    if (own == results.end()) throw InputError("it gave no result under the tracer");
-    traced.value = own->value * conversion_factor(own->metric.unit(), row.metric.unit()).value_or(1);
+    traced.value = value_of(result_for(side, row, outcome), row);
     return traced;
   }
 
   /// Throws the reason why it cannot. One trace of a whole program serves all of its rows.
   void trace_sides(const Row& row, std::size_t number) {
     if (is_whole_program() && !sides_.previous.traces.empty()) return;
-    if (number > 1 && (number > most_traced_rows || !has_time(tracing_share)))
+    if (number > 1 && (number > most_traced_rows || !(traces_rows_together() || has_time(tracing_share))))
       throw InputError("the time for tracing went to larger changes");
     session_.report_progress("Tracing " + printable(row.id.name));
     sides_ = {};
@@ -226,6 +255,10 @@ class Explainer {
   MeasuredSuite& measured_;
   Tracer tracer_;
   Seconds started_{0};
+  /// What a new process takes before it can run a benchmark.
+  Seconds start_up_{0};
+  Sides<std::set<std::string>> names_;
+  Sides<std::optional<SideOutcome>> together_;
   Sides<TracedSide> sides_;
   Sides<trace::Profile> whole_profiles_;
   bool can_count_ = true;

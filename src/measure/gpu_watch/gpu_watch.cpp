@@ -72,6 +72,10 @@ RoundSamples GpuWatch::watch_round(const std::array<Side, 2>& order, const std::
   return samples;
 }
 
+void GpuWatch::note_new_processes() {
+  if (at_rest_) at_rest_ = settled_sample();
+}
+
 bool GpuWatch::wait_until_quiet(Seconds deadline) {
   if (!is_used_ || !at_rest_->is_busy()) return true;
   session_.report_progress("Waiting for other work on the GPU to end");

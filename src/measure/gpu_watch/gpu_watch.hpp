@@ -22,6 +22,9 @@ class GpuWatch {
   /// Fills in what the benchmarks did not say about the GPU that they ran on.
   void complete(Testbed& testbed) const;
 
+  /// benchgate has started processes that wait on the GPU, and they are no other work.
+  void note_new_processes();
+
  private:
   std::vector<GpuSample> samples_during(const std::function<void()>& work) const;
   GpuSample settled_sample() const;

@@ -1,63 +1,114 @@
 #include "measure/runner/parent_pool.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <thread>
+#include <csignal>
 
-#include <unistd.h>
+#include <fmt/format.h>
 
 #include "core/util/error.hpp"
-#include "verdict/stats/sequential_test.hpp"
+#include "core/util/text.hpp"
 
 namespace benchgate {
 namespace {
 
-/// As many as the first look takes, or up to twice that if each gets a processor. A process with PyTorch has
-/// about 0.5 GiB of its own, and both sides' parents together get an eighth of the memory.
-std::size_t batch_size() {
-  constexpr double memory_for_each = 8.0 * (1U << 30U);
-  const double memory = double(::sysconf(_SC_PHYS_PAGES)) * double(::sysconf(_SC_PAGESIZE));
-  const int most =
-      std::clamp(int(std::thread::hardware_concurrency() / 2), stats::first_look, 2 * stats::first_look);
-  return static_cast<std::size_t>(std::clamp(std::round(memory / memory_for_each), 2.0, double(most)));
+/// A script may catch such an error, and go on without some of its rows.
+std::size_t memory_errors_in(const Answer& answer) {
+  const Completion& completion = answer.completion;
+  // That is how the kernel ends a process when the host's memory runs out.
+  const bool was_killed =
+      !completion.timed_out_after && (completion.signal == SIGKILL || completion.exit_code == 128 + SIGKILL);
+  std::size_t count = was_killed ? 1 : 0;
+  const std::string text = lower_case(answer.results + completion.log);
+  for (const char* words :
+       {"out of memory", "memoryerror", "resource_exhausted", "alloc_failed", "out_of_memory"}) {
+    for (auto at = text.find(words); at != std::string::npos; at = text.find(words, at + 1)) ++count;
+  }
+  return count;
 }
 
 }  // namespace
 
-void ParentPool::refill() {
-  if (!can_wait_ || !parents_.empty()) return;
-  while (parents_.size() < batch_size()) parents_.emplace_back(session_, recipe_);
+ParentPool::ParentPool(const Session& session, ParentGroup& group, ProcessRecipe recipe, std::string title)
+    : session_(session), group_(group), recipe_(std::move(recipe)), title_(std::move(title)) {
+  group_.add(this);
 }
 
-void ParentPool::start_lasting_parent() {
-  keeps_parent_ = true;
-  parents_.emplace_back(session_, recipe_);
+void ParentPool::start(std::size_t count) {
+  session_.report_progress(fmt::format(
+      "Starting {} of {}", count == 1 ? "a process" : fmt::format("{} processes", count), title_));
+  for (std::size_t i = 0; i < count; ++i) parents_.emplace_back(session_, recipe_, title_);
 }
 
-void ParentPool::wait_until_ready(Seconds timeout) {
-  for (ParentProcess& parent : parents_) parent.wait_until_ready(timeout);
+void ParentPool::start_first() {
+  if (parents_.empty() && group_.batch_size() > 0) start(1);
+}
+
+bool ParentPool::refill() {
+  const bool has_spare = !parents_.empty() && !parents_.back().is_spent();
+  const std::size_t count = has_worked_ && !has_spare ? group_.batch_size() : 0;
+  if (count > 0) start(count);
+  return count > 0;
+}
+
+void ParentPool::send(const Request& request) {
+  if (!parents_.empty() && group_.batch_size() > 0) parents_.front().send(request);
+}
+
+void ParentPool::wait_until_ready() {
+  for (ParentProcess& parent : parents_) {
+    const auto& readiness = parent.wait_until_ready();
+    if (readiness) group_.note(*readiness);
+    has_worked_ = has_worked_ || (readiness && !readiness->is_over);
+  }
+}
+
+std::size_t ParentPool::end_all() {
+  const std::size_t count = parents_.size();
+  for (ParentProcess& parent : parents_) parent.dismiss();
+  parents_.clear();
+  return count;
 }
 
 Answer ParentPool::ask(const Request& request, Seconds timeout) {
-  if (parents_.empty()) parents_.emplace_back(session_, recipe_);
+  const auto trouble_in = [&](const Answer& answer) {
+    return memory_errors_in(answer) + (last_failed_to_start_ ? 1 : 0);
+  };
+  const bool had_company = !parents_.empty();
+  Answer answer = ask_first(request, timeout);
+  const std::size_t trouble = trouble_in(answer);
+  if (trouble <= usual_trouble_ || !had_company) return answer;
+  session_.report_progress(fmt::format("Trying {} again, with no other process waiting", title_));
+  const std::size_t crowd = group_.end_all();
+  answer = ask_first(request, timeout);
+  usual_trouble_ = trouble_in(answer);
+  if (usual_trouble_ < trouble) group_.limit_batch(crowd / 2);
+  return answer;
+}
+
+Answer ParentPool::ask_first(const Request& request, Seconds timeout) {
+  if (parents_.empty()) start(1);
   ParentProcess& parent = parents_.front();
   Answer answer;
   std::optional<std::string> results;
+  std::optional<Readiness> readiness;
   try {
+    readiness = parent.wait_until_ready();
     results = parent.ask(request, timeout);
   } catch (const InputError& error) {
     answer.refusal = error.what();
   }
   answer.results = results.value_or("");
-  if (obstacle_.empty()) obstacle_ = parent.obstacle();
-  can_wait_ = (can_wait_ || results) && obstacle_.empty();
-  if (results && can_wait_ && (keeps_parent_ || request.purpose != Request::Purpose::measure)) return answer;
+  if (readiness) group_.note(*readiness);
+  has_worked_ = has_worked_ || (readiness && !readiness->is_over);
+  last_failed_to_start_ = false;
+  if (results && readiness->forks && (keeps_parent_ || request.purpose != Request::Purpose::measure))
+    return answer;
   try {
     answer.completion = parent.finish();
   } catch (const CommandFailure&) {
     parents_.pop_front();
     throw;
   }
+  last_failed_to_start_ = !readiness && !answer.completion.timed_out_after;
   if (parent.was_started_twice()) {
     answer.refusal =
         "it starts its harness more than once, and only the first would be measured; make one call of it, or "

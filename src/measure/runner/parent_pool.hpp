@@ -2,37 +2,54 @@
 
 #include <deque>
 
-#include "measure/runner/parent_process.hpp"
+#include "measure/runner/parent_group.hpp"
 
 namespace benchgate {
 
-/// One side's parents. Children share their parent's luck, so a parent gives only one round's evidence.
-/// Rounds are cheap all the same, because several parents import at once, while nothing is being measured.
+/// One side's parents. A process has its own luck, which its children share, so it gives only one round's
+/// evidence. Rounds are cheap all the same, because several start at once, while nothing is being measured.
 class ParentPool {
  public:
-  ParentPool(const Session& session, ProcessRecipe recipe) : session_(session), recipe_(std::move(recipe)) {}
+  /// `title` says whose they are, in progress.
+  ParentPool(const Session& session, ParentGroup& group, ProcessRecipe recipe, std::string title);
+  ParentPool(const ParentPool&) = delete;
+  ParentPool& operator=(const ParentPool&) = delete;
+  ~ParentPool() { group_.remove(this); }
 
-  /// Starts a batch if none is left, and returns at once.
-  void refill();
-  /// For runs that are no evidence. The parent answers every request, and this returns at once.
-  void start_lasting_parent();
-  void wait_until_ready(Seconds timeout);
+  // These return at once.
+  void start_first();
+  /// Starts a batch if none is left for the next round. Returns whether it did.
+  bool refill();
+  /// Has the first parent begin on the request, whose answer `ask` then takes.
+  void send(const Request& request);
 
-  /// Throws CommandFailure if the job is out of time.
+  /// For runs that are no evidence: a parent that can fork answers every request.
+  void keep_parent() { keeps_parent_ = true; }
+
+  void wait_until_ready();
+
+  /// If memory runs out while other processes wait, it ends them and asks again. Throws CommandFailure if the
+  /// job is out of time.
   Answer ask(const Request& request, Seconds timeout);
 
-  bool can_wait() const { return can_wait_; }
-  /// What importing starts that rules out forking and waiting, if anything.
-  const std::string& obstacle() const { return obstacle_; }
+  /// Returns how many there were.
+  std::size_t end_all();
 
  private:
+  void start(std::size_t count);
+  Answer ask_first(const Request& request, Seconds timeout);
+
   const Session& session_;
+  ParentGroup& group_;
   ProcessRecipe recipe_;
+  std::string title_;
   std::deque<ParentProcess> parents_;
-  /// A parent has shown that it can wait without holding the GPU.
-  bool can_wait_ = false;
+  /// A parent has come to its benchmarks, so more are worth starting.
+  bool has_worked_ = false;
   bool keeps_parent_ = false;
-  std::string obstacle_;
+  bool last_failed_to_start_ = false;
+  /// How many signs of a lack of memory the program shows even when it runs alone.
+  std::size_t usual_trouble_ = 0;
 };
 
 }  // namespace benchgate

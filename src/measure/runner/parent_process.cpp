@@ -1,5 +1,7 @@
 #include "measure/runner/parent_process.hpp"
 
+#include <utility>
+
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -21,12 +23,14 @@ std::string request_json(const Request& request) {
   constexpr std::array purposes{"list", "warm up", "measure"};
   return dump_compact({{"purpose", purposes.at(static_cast<std::size_t>(request.purpose))},
                        {"short", request.shortens},
+                       {"filters", request.filters},
                        {"names", request.names ? OrderedJson(*request.names) : OrderedJson()}});
 }
 
 }  // namespace
 
-ParentProcess::ParentProcess(const Session& session, ProcessRecipe recipe) {
+ParentProcess::ParentProcess(const Session& session, ProcessRecipe recipe, std::string title)
+    : session_(session), title_(std::move(title)), start_timeout_(recipe.start_timeout) {
   const fs::path bell = inbox_.path() / "bell";
   if (::mkfifo(bell.c_str(), 0600) != 0) throw_errno("cannot create a pipe");
   // For reading too, so that opening does not wait for the process, and writing cannot raise SIGPIPE.
@@ -48,9 +52,24 @@ ParentProcess::ParentProcess(const Session& session, ProcessRecipe recipe) {
   });
 }
 
-ParentProcess::~ParentProcess() {
+void ParentProcess::dismiss() {
   wakeup_pipe_.close();
   must_stop_ = true;
+}
+
+void ParentProcess::show_status() {
+  const fs::path file = outbox_.path() / "status";
+  if (fs::is_regular_file(fs::symlink_status(file))) {
+    status_ = abbreviate(printable(read_plain_file(file, limits::mebibyte)), 200);
+    status_since_ = Clock::now();
+    fs::remove(file);
+  }
+  if (!status_.empty() && Clock::now() - status_since_ > std::chrono::seconds(1))
+    session_.report_progress(fmt::format("In {}: {}", title_, std::exchange(status_, {})));
+}
+
+ParentProcess::~ParentProcess() {
+  dismiss();
   if (completion_.valid()) completion_.wait();
 }
 
@@ -64,6 +83,7 @@ std::optional<std::string> ParentProcess::take_file(const char* name, Seconds ti
       must_stop_ = true;
       return std::nullopt;
     }
+    show_status();
     has_ended = completion_.wait_for(polling_period) == std::future_status::ready;
   }
   std::string text = mask_secrets(read_plain_file(file, limits::result_file_bytes));
@@ -71,19 +91,30 @@ std::optional<std::string> ParentProcess::take_file(const char* name, Seconds ti
   return text;
 }
 
-void ParentProcess::wait_until_ready(Seconds timeout) {
-  if (is_ready_) return;
-  const auto obstacle = take_file("ready", timeout);
-  is_ready_ = obstacle.has_value();
-  obstacle_ = abbreviate(printable(obstacle.value_or("")), 100);
+const std::optional<Readiness>& ParentProcess::wait_until_ready() {
+  if (std::exchange(has_waited_, true)) return readiness_;
+  const auto text =
+      take_file("ready", std::max<Seconds>(Seconds(0), start_timeout_ - (Clock::now() - started_)));
+  if (timed_out_after_) timed_out_after_ = start_timeout_;
+  if (!text) return readiness_;
+  const Json facts = Json::parse(*text, nullptr, false);
+  const auto figure = [&](const char* key) { return std::max(0.0, number_member(facts, key).value_or(0)); };
+  return readiness_ = {member(facts, "forks") == true, member(facts, "is_over") == true, figure("bytes"),
+                       figure("gpu_bytes"), figure("free_gpu_bytes")};
+}
+
+void ParentProcess::send(const Request& request) {
+  if (!readiness_ || std::exchange(has_request_, true)) return;
+  write_file_atomically(inbox_.path() / "request", request_json(request));
+  if (::write(wakeup_pipe_.get(), "\n", 1) != 1) throw_errno("cannot write to a pipe");
 }
 
 std::optional<std::string> ParentProcess::ask(const Request& request, Seconds timeout) {
-  wait_until_ready(timeout);
-  if (!is_ready_.value_or(false)) return std::nullopt;
-  write_file_atomically(inbox_.path() / "request", request_json(request));
-  if (::write(wakeup_pipe_.get(), "\n", 1) != 1) throw_errno("cannot write to a pipe");
-  return take_file("answer", timeout);
+  if (!wait_until_ready()) return std::nullopt;
+  send(request);
+  auto answer = take_file("answer", timeout);
+  has_request_ = false;
+  return answer;
 }
 
 Completion ParentProcess::finish() {

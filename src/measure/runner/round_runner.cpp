@@ -5,7 +5,7 @@
 namespace benchgate {
 
 RoundOutcome run_round(const Session& session, GpuWatch& watch, Sides<SideRunner*> runners,
-                       const RoundRequest& request) {
+                       const RoundRequest& request, const std::string& progress) {
   const Seconds started = session.elapsed();
   RoundOutcome outcome;
   HangLimit limit = request.hang_limit;
@@ -23,11 +23,16 @@ RoundOutcome run_round(const Session& session, GpuWatch& watch, Sides<SideRunner
       limit.longest = std::max(limit.longest, outcome.sides[side].duration);
   };
   // Both sides' parents import together, and before either side is timed.
-  for (const auto step : {&SideRunner::start_parents, &SideRunner::wait_for_parents}) {
-    for (const Side side : both_sides) {
-      if (runners[side] != nullptr && request.only.value_or(side) == side) (runners[side]->*step)();
-    }
+  bool has_started_more = false;
+  for (const Side side : both_sides) {
+    if (runners[side] != nullptr && request.only.value_or(side) == side)
+      has_started_more |= runners[side]->start_parents();
   }
+  for (const Side side : both_sides) {
+    if (runners[side] != nullptr) runners[side]->wait_for_parents();
+  }
+  if (has_started_more) watch.note_new_processes();
+  session.report_progress(progress);
   outcome.gpu_stayed_busy = request.longest_wait && !watch.wait_until_quiet(started + *request.longest_wait);
   if (!outcome.gpu_stayed_busy) outcome.gpu = watch.watch_round(request.order, run_side);
   for (const Side side : both_sides) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/system/secrets.hpp"
 #include "core/util/error.hpp"
@@ -100,12 +101,13 @@ std::string SideRunner::command_for(const std::string& name) const {
 }
 
 void SideRunner::set_instrument(Instrument instrument) {
-  had_waiting_parents_ = had_waiting_parents_ || (parents_ && parents_->can_wait());
+  if (parents_) parents_->end_all();
   parents_.reset();
   kernel_tracer_.reset();
   instrument_ = std::move(instrument);
-  if (instrument_.follows_forks && had_waiting_parents_)
-    parents_.emplace(session_, recipe_for(driver_->whole(program_, flags_))).start_lasting_parent();
+  if (!instrument_.follows_forks) return;
+  start_first_parent();
+  if (parents_) parents_->keep_parent();
 }
 
 ProcessRecipe SideRunner::recipe_for(const Launch& launch) const {
@@ -115,20 +117,30 @@ ProcessRecipe SideRunner::recipe_for(const Launch& launch) const {
       folder_.empty() ? temporary_caches : folder_ / ".benchgate-kernels", temporary_caches);
   for (const auto& [name, value] : launch.defaults)
     exports += fmt::format("export {0}=${{{0}-{1}}}; ", name, shell_quote(value));
+  if (launch.request) {
+    exports +=
+        fmt::format("export BENCHGATE_COMMONS={} BENCHGATE_SIDE={} BENCHGATE_ROOT={} BENCHGATE_TIMERS={}; ",
+                    shell_quote(group_->folder().string()), name_of(side_), shell_quote(folder_.string()),
+                    shell_quote(fmt::to_string(fmt::join(suite_.timers, " "))));
+  }
   ProcessRecipe recipe{exports + (instrument_.wrap ? instrument_.wrap(launch.script) : launch.script),
                        folder_,
                        fmt::format("{}.{}.{}", suite_.name, name_of(side_),
                                    instrument_.wrap && !kernel_tracer_ ? "trace" : "run"),
-                       {.mounts = instrument_.mounts, .pass_env = suite_.pass_env}};
-  recipe.options.mounts.insert(
-      recipe.options.mounts.end(),
-      {{scratch_.path()}, {program_.out_file.parent_path(), true}, {temporary_caches, true}});
+                       {.mounts = instrument_.mounts, .pass_env = suite_.pass_env},
+                       suite_.run_timeout};
+  recipe.options.mounts.insert(recipe.options.mounts.end(), {{scratch_.path()},
+                                                             {program_.out_file.parent_path(), true},
+                                                             {temporary_caches, true},
+                                                             {group_->folder(), true}});
   return recipe;
 }
 
-Answer SideRunner::start(const Launch& launch, const Selection& selection, Seconds timeout) {
-  // The parents that are waiting still use these files.
-  if (launch.request && parents_) return parents_->ask(*launch.request, timeout);
+std::string SideRunner::title() const {
+  return fmt::format("{}the {} side", suite_.name.empty() ? "" : suite_.name + " on ", name_of(side_));
+}
+
+void SideRunner::write_files(const Launch& launch, const Selection& selection) {
   const fs::path out_folder = program_.out_file.parent_path();
   remove_tree(out_folder);
   fs::create_directory(out_folder);
@@ -138,9 +150,23 @@ Answer SideRunner::start(const Launch& launch, const Selection& selection, Secon
     for (const std::string& name : selection.value_or(std::set<std::string>{})) lines += name + '\n';
     write_file_atomically(scratch_.path() / filter_file, lines);
   }
+}
+
+ParentPool& SideRunner::parents_for(const Launch& launch) {
+  // The parents that are waiting still use the files.
+  if (parents_) return *parents_;
+  write_files(launch, std::nullopt);
+  return parents_.emplace(session_, *group_, recipe_for(launch), title());
+}
+
+Answer SideRunner::start(const Launch& launch, const Selection& selection, Seconds timeout) {
+  if (auto request = launch.request) {
+    request->filters = filters_;
+    return parents_for(launch).ask(*request, timeout);
+  }
+  write_files(launch, selection);
   if (kernel_tracer_) kernel_tracer_->clear();
   const ProcessRecipe recipe = recipe_for(launch);
-  if (launch.request) return parents_.emplace(session_, recipe).ask(*launch.request, timeout);
   Answer answer{session_.run(recipe.script, recipe.folder, timeout, recipe.log_name, recipe.options)};
   try {
     read_output_folder(program_, answer);
@@ -150,24 +176,34 @@ Answer SideRunner::start(const Launch& launch, const Selection& selection, Secon
   return answer;
 }
 
-void SideRunner::warm_up(const Selection& selection) {
+Launch SideRunner::warm_up_launch(const Selection& selection) const {
   Launch launch = driver_->whole(program_, flags_);
-  // A traced program may compile or tune its kernels in its first run.
-  if (!launch.request && !measures_kernels()) return;
-  session_.report_progress(
-      fmt::format("Warming up {}{}{} side", suite_.name, suite_.name.empty() ? "" : ", ", name_of(side_)));
-  if (launch.request) launch.request->purpose = Request::Purpose::warm_up;
-  if (launch.request && selection) launch.request->names.emplace(selection->begin(), selection->end());
-  // Whatever goes wrong here will go wrong in the first round too, and be reported then.
-  start(launch, selection, suite_.run_timeout);
+  if (!launch.request) return launch;
+  launch.request->purpose = Request::Purpose::warm_up;
+  launch.request->filters = filters_;
+  if (selection) launch.request->names.emplace(selection->begin(), selection->end());
+  return launch;
 }
 
-void SideRunner::start_parents() {
-  if (parents_) parents_->refill();
+void SideRunner::start_first_parent() {
+  if (const Launch launch = driver_->whole(program_, flags_); launch.request)
+    parents_for(launch).start_first();
+}
+
+void SideRunner::begin_warm_up(const Selection& selection) {
+  if (parents_) parents_->send(warm_up_launch(selection).request.value());
+}
+
+void SideRunner::finish_warm_up(const Selection& selection) {
+  // A traced program may compile or tune its kernels in its first run.
+  if (!parents_ && !measures_kernels()) return;
+  session_.report_progress("Warming up " + title());
+  // Whatever goes wrong here will go wrong in the first round too, and be reported then.
+  start(warm_up_launch(selection), selection, suite_.run_timeout);
 }
 
 void SideRunner::wait_for_parents() {
-  if (parents_) parents_->wait_until_ready(suite_.run_timeout);
+  if (parents_) parents_->wait_until_ready();
 }
 
 Answer SideRunner::ask(const Launch& launch) {

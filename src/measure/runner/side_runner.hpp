@@ -25,8 +25,8 @@ struct Instrument {
 /// seen, so that a driver can select it, and so that it keeps its name when it runs without its neighbours.
 class SideRunner {
  public:
-  /// Of the suite, only `name`, `run`, `reading`, `pass_env` and `run_timeout` matter. `addition` is text in
-  /// `run` that is not the user's.
+  /// Of the suite, only `name`, `run`, `reading`, `timers`, `pass_env` and `run_timeout` matter. `addition`
+  /// is text in `run` that is not the user's.
   SideRunner(const Session& session, Suite suite, Side side, fs::path folder, std::string addition = {});
 
   Candidate candidate() const;
@@ -34,6 +34,14 @@ class SideRunner {
   Answer ask(const Launch& launch);
 
   void use(const Driver& driver, Flags flags);
+  /// The two sides' processes take turns, and share what they learn.
+  void share_group_of(const SideRunner& other) { group_ = other.group_; }
+  void limit_processes_ahead(std::size_t most) { group_->limit_batch(most); }
+
+  bool finds_rows_by_running() const { return driver_->finds_rows_by_running(); }
+  /// Such a program is given the user's filters, since it is not listed.
+  void pass_on_filters(std::vector<std::string> filters) { filters_ = std::move(filters); }
+
   bool can_narrow() const;
   /// The command of a whole run, for people to read.
   std::string command() const;
@@ -56,20 +64,26 @@ class SideRunner {
   std::set<std::string> selectable(const SideRunner* other);
   bool borrows_names() const { return !borrowed_.empty(); }
 
-  /// Has a program that compiles its kernels as it runs do that now. Throws as `ask` does.
-  void warm_up(const Selection& selection);
+  /// A program that compiles its kernels as it runs does that in a warm-up. The first two steps return at
+  /// once, so that the sides can overlap. The last throws as `ask` does.
+  void start_first_parent();
+  void begin_warm_up(const Selection& selection);
+  void finish_warm_up(const Selection& selection);
 
-  /// Starts the processes that the next rounds need, if they can be started early. It returns at once.
-  void start_parents();
+  /// Starts the processes that the next rounds need, if they can be started early. It returns at once, and
+  /// says whether it started any.
+  bool start_parents() { return parents_ && parents_->refill(); }
   void wait_for_parents();
-  /// Why they cannot, if that was tried.
-  std::string fork_obstacle() const { return parents_ ? parents_->obstacle() : ""; }
 
   /// The results may hold more than the selection. Throws CommandFailure if the job is out of time.
   SideOutcome run(const Selection& selection, Seconds timeout);
 
  private:
   ProcessRecipe recipe_for(const Launch& launch) const;
+  void write_files(const Launch& launch, const Selection& selection);
+  ParentPool& parents_for(const Launch& launch);
+  Launch warm_up_launch(const Selection& selection) const;
+  std::string title() const;
   Answer start(const Launch& launch, const Selection& selection, Seconds timeout);
   SideOutcome measure(const Launch& launch, const Selection& selection);
   ResultSet read(const Answer& answer);
@@ -85,9 +99,10 @@ class SideRunner {
   Program program_;
   std::optional<Tracer> kernel_tracer_;
   Instrument instrument_;
+  std::shared_ptr<ParentGroup> group_ = std::make_shared<ParentGroup>();
   std::optional<ParentPool> parents_;
-  /// The parents of the rounds could wait without holding the GPU.
-  bool had_waiting_parents_ = false;
+  std::vector<std::string> filters_;
+
   const Driver* driver_ = &plain_driver();
   Flags flags_;
   /// For the round that is under way.

@@ -29,6 +29,7 @@ Selection filtered_selection(Sides<SideRunner*> runners, const RoundPlan& plan) 
   std::set<std::string> wanted;
   for (const Side side : both_sides) {
     if (runners[side] == nullptr) continue;
+    if (runners[side]->finds_rows_by_running()) return std::nullopt;
     const auto listed = runners[side]->list();
     if (!listed) return std::nullopt;
     std::ranges::copy_if(*listed, std::inserter(wanted, wanted.end()),
@@ -46,14 +47,22 @@ Setup setup_of(Sides<SideRunner*> runners, const RoundPlan& plan) {
           .seed = std::random_device{}()};
 }
 
-void note_fresh_processes(Sides<SideRunner*> runners, const std::string& suite,
-                          std::vector<std::string>& notes) {
-  for (const SideRunner* runner : {runners.current, runners.previous}) {
-    if (runner == nullptr || runner->fork_obstacle().empty()) continue;
-    return notes.push_back(fmt::format(
-        "Importing the benchmarks{} starts {}, so each round waited for a fresh process to import them.",
-        suite.empty() ? "" : " of " + suite, runner->fork_obstacle()));
+/// The sides start and compile at the same time, and the processes of the first rounds start meanwhile.
+void warm_up(Sides<SideRunner*> runners, const RoundPlan& plan, const Selection& selection) {
+  std::vector<SideRunner*> present{runners.previous, runners.current};
+  std::erase(present, nullptr);
+  const bool is_paired = present.size() == 2 && plan.suite.mode == Mode::paired;
+  for (SideRunner* runner : present) {
+    runner->limit_processes_ahead(is_paired ? std::size_t(plan.suite.max_rounds) : 1);
+    // With a rename, a filter may select a benchmark by a name that its program does not know.
+    if (runner->finds_rows_by_running() && plan.policy.renames.empty()) runner->pass_on_filters(plan.filters);
+    runner->start_first_parent();
   }
+  for (SideRunner* runner : present) runner->wait_for_parents();
+  for (SideRunner* runner : present) runner->begin_warm_up(selection);
+  for (SideRunner* runner : present) runner->start_parents();
+  for (SideRunner* runner : present) runner->finish_warm_up(selection);
+  for (SideRunner* runner : present) runner->wait_for_parents();
 }
 
 template <typename T>
@@ -64,6 +73,8 @@ void move_to_end(std::vector<T>& from, std::vector<T>& to) {
 }  // namespace
 
 SuiteMethod set_up_drivers(const Session& session, Sides<SideRunner*> runners, const Suite& suite) {
+  if (runners.previous != nullptr && runners.current != nullptr)
+    runners.previous->share_group_of(*runners.current);
   Sides<Candidate> candidates;
   for (const Side side : both_sides) {
     if (runners[side] != nullptr) candidates[side] = runners[side]->candidate();
@@ -88,9 +99,7 @@ std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> r
   try {
     method = set_up_drivers(session, runners, plan.suite);
     setup = setup_of(runners, plan);
-    for (const Side side : both_sides) {
-      if (runners[side] != nullptr) runners[side]->warm_up(setup.filtered);
-    }
+    warm_up(runners, plan, setup.filtered);
     setup.job_time = session.remaining();
   } catch (const CommandFailure& failure) {
     return SuiteOutcome{.problems = {{suite, std::nullopt, Step::run, failure.what(), failure.log()}}};
@@ -105,8 +114,7 @@ std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> r
   Testbed testbed;
   try {
     while (const auto& request = scheduler.next_round()) {
-      session.report_progress(stage + ": " + scheduler.progress());
-      scheduler.record(run_round(session, watch, runners, *request));
+      scheduler.record(run_round(session, watch, runners, *request, stage + ": " + scheduler.progress()));
     }
     testbed = scheduler.testbed();
     watch.complete(testbed);
@@ -124,7 +132,6 @@ std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> r
                                                   : ResultSet{});
   outcome.testbed = testbed;
   outcome.method = method;
-  note_fresh_processes(runners, suite, outcome.notes);
   return outcome;
 }
 

@@ -94,6 +94,7 @@ std::string format_interval(const Interval& interval) {
 
 std::string display_name(const BenchmarkId& id, bool with_suite) {
   const std::string name = with_suite && !id.suite.empty() ? id.suite + ": " + id.name : id.name;
+  if (id.metric == gpu_time_metric) return name + ", on the GPU";
   return id.metric == "time" || id.metric == "value" ? name : fmt::format("{} ({})", name, id.metric);
 }
 

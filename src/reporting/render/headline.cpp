@@ -9,6 +9,7 @@
 #include "core/util/text.hpp"
 #include "reporting/render/figures.hpp"
 #include "reporting/render/report_wording.hpp"
+#include "reporting/render/two_times.hpp"
 
 namespace benchgate {
 namespace {
@@ -180,6 +181,7 @@ std::string suspicion_sentence(const Row& row) {
 }
 
 std::string headline(const Report& report) {
+  if (const auto shown = with_one_row_each(report)) return headline(*shown);
   if (report.interrupted) return interrupted_headline(report);
   if (report.verdict == ReportVerdict::unconfirmed) return unconfirmed_headline(report);
   if (report.verdict == ReportVerdict::error) {
@@ -235,6 +237,7 @@ std::string headline(const Report& report) {
 }
 
 Tone report_tone(const Report& report) {
+  if (const auto shown = with_one_row_each(report)) return report_tone(*shown);
   if (report.passed && summarise(report)[Verdict::regressed] > 0) return Tone::caution;
   if (report.verdict == ReportVerdict::error || report.verdict == ReportVerdict::regressed) return Tone::bad;
   if (report.verdict == ReportVerdict::unconfirmed) return report.passed ? Tone::caution : Tone::bad;

@@ -12,6 +12,7 @@
 #include "reporting/render/report_wording.hpp"
 #include "reporting/render/row_table.hpp"
 #include "reporting/render/sweeps.hpp"
+#include "reporting/render/two_times.hpp"
 #include "reporting/render/why_wording.hpp"
 
 namespace benchgate {
@@ -104,6 +105,7 @@ std::string closing_remarks(const Report& report) {
 }
 
 std::string markdown_report(const Report& report, const RenderOptions& options) {
+  if (const auto shown = with_one_row_each(report)) return markdown_report(*shown, options);
   std::string text = opening(report, options) + problem_section(report, options.most_bytes / 3);
   const std::string remarks = explanation(report, options) + remark_section(report, options.most_bytes / 8);
   const std::string ending = closing(report, options);

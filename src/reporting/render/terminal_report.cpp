@@ -10,6 +10,7 @@
 #include "reporting/render/report_wording.hpp"
 #include "reporting/render/row_table.hpp"
 #include "reporting/render/sweeps.hpp"
+#include "reporting/render/two_times.hpp"
 #include "reporting/render/why_wording.hpp"
 
 namespace benchgate {
@@ -27,6 +28,7 @@ std::string indented(const std::string& lines) {
 }  // namespace
 
 std::string terminal_report(const Report& report, const RenderOptions& options) {
+  if (const auto shown = with_one_row_each(report)) return terminal_report(*shown, options);
   const TerminalStyle& style = options.style;
   std::vector<std::string> context = context_phrases(report);
   context.insert(context.begin(),

@@ -37,7 +37,8 @@ ReportVerdict overall_verdict(const Report& report, EmptyReason empty_reason) {
                                                                      : ReportVerdict::error;
   }
   const Summary summary = summarise(report);
-  if (any(leaves_gap) || !report.problems.empty() || 2 * summary[Verdict::inconclusive] > compared) {
+  if (any(leaves_gap) || !report.problems.empty() ||
+      2 * std::size_t(std::ranges::count_if(report.rows, &Row::is_too_noisy)) > compared) {
     return ReportVerdict::incomplete;
   }
   return summary[Verdict::improved] > 0 ? ReportVerdict::improved : ReportVerdict::unchanged;

@@ -22,7 +22,8 @@ class Decision {
       : evidence_(evidence),
         gate_(gate),
         is_bare_(evidence.basis == Basis::threshold && evidence.has_ratio),
-        threshold_(is_bare_ ? gate.unpaired_threshold : gate.threshold),
+        threshold_(std::max(is_bare_ ? gate.unpaired_threshold : gate.threshold,
+                            evidence.is_launch_bound ? large_slowdown : 0)),
         bound_(std::max(gate.bound(), threshold_)) {}
 
   Judgement make() const {
@@ -106,6 +107,7 @@ class Decision {
     judgement.unresolved =
         looks_large() || (evidence_.plausible ? allows_large(evidence_.plausible) : !evidence_.can_clear);
     judgement.suspected = looks_large() && evidence_.is_beyond_noise;
+    if (evidence_.is_launch_bound) judgement.unresolved = judgement.suspected;
   }
 
   std::optional<Interval> interval_of(const std::optional<Bounds>& bounds) const {

@@ -121,6 +121,9 @@ void compare_sides(Draft& draft, const Sides<const Observed*>& observed) {
     evidence.metric.better = observed.previous->metric.better;
     evidence.remark = Reason::direction_differs;
   }
+  // A change cannot excuse itself by making the launching slow.
+  evidence.is_launch_bound = observed.previous->launch_bound_votes >= 0;
+  if (evidence.is_launch_bound) evidence.remark = Reason::launch_bound;
   const auto is_constant = [](const Observed* side) { return side->present().size() > 1 && !side->varies(); };
   draft.is_constant = is_constant(observed.previous) && is_constant(observed.current);
   if (evidence.metric.better == Better::higher && count_zeros(draft.samples.previous) == 0)

@@ -42,6 +42,9 @@ struct Evidence {
   bool can_clear = true;
   /// The noise that was measured does not explain how much worse the current value is.
   bool is_beyond_noise = false;
+  /// Its timer mostly reads the launching, and another row has its time on the GPU.
+  bool is_launch_bound = false;
+
   /// Why the row must not be called changed, whatever its figures are.
   Reason objection = Reason::none;
   /// Why it must not be called unchanged or improved.

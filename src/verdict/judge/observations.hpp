@@ -19,6 +19,8 @@ struct Observed {
   int failures = 0;
   /// It brings its process down, so it was not run again.
   bool has_crashed = false;
+  /// The processes that found it launch-bound, less those that did not.
+  int launch_bound_votes = 0;
   Metric metric;
   /// One summary per process, up to the last that had it; NaN where it was missing.
   std::vector<double> values;

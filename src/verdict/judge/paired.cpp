@@ -137,6 +137,8 @@ std::optional<Outlook> weigh_rounds(Draft& draft, const Pairing& pairing, const 
 
   Outlook outlook{stats::with_enough_degrees(estimate, changes.size()),
                   stats::with_enough_degrees(rest.estimate, rest.rounds), alpha};
+  // The host is slow now and then on both sides.
+  if (evidence.is_launch_bound) return outlook;
   const double typical = (rest.dropped_an_outlier ? rest.estimate : estimate).centre;
   outlook.uneven_cost = weigh_uneven_cost(
       draft, untrimmed_rounds(draft, around_level(stats::median(levels), typical)),

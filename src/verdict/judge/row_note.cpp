@@ -60,6 +60,8 @@ std::string reason_note(const Draft& draft, const Judgement& judgement) {
       return "these are the levels before and after a change in its history";
     case Reason::change_in_history:
       return "its history has a change between these commits";
+    case Reason::launch_bound:
+      return "its timer mostly reads the launching, so only large changes count";
     case Reason::history_sees_noise:
       return "history says: within its usual noise";
     case Reason::history_agrees:

@@ -65,6 +65,8 @@ bool RoundSamples::shows_use() const {
   return any_sample(*this, [&](const GpuSample& sample) {
     // Where the driver lists nobody, all that tells is whether the GPU was at work.
     if (residents.empty() && sample.utilization > 0) return true;
+    // A process that had been waiting has worked, and has gone.
+    if (sample.utilization > 0 && after.processes.size() < before.processes.size()) return true;
     return sample.processes.size() > std::max(before.processes.size(), after.processes.size()) ||
            std::ranges::any_of(sample.processes,
                                [&](const GpuProcess& one) { return !residents.contains(one.id); });

@@ -120,6 +120,7 @@ void PairedTrial::keep_comparable_rounds(Draft& draft, Standing& benchmark) cons
   };
   const auto whole = only(true);
   if (!benchmark.needs_whole_rounds) {
+    if (draft.evidence.is_launch_bound) return;
     const auto narrowed = only(false);
     const std::vector<double> ratios = stats::log_ratios(whole.previous, whole.current);
     if (!stats::rounds_disagree(ratios, stats::log_ratios(narrowed.previous, narrowed.current),

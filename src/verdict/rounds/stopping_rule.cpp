@@ -68,6 +68,13 @@ Need StoppingRule::need_of(const Row& row, const Draft& draft, const std::option
   const bool fails_on_one_side =
       (draft.failures.current > 0 && draft.failures.previous == 0) || draft.stalls > 0;
   if (fails_on_one_side && rounds < rounds_for_failures) return Need::decide;
+  if (row.verdict == Verdict::inconclusive && row.reason == Reason::launch_bound) {
+    // Only a sign of a large change earns it more rounds, and never its noise.
+    const double change = std::abs(outlook->estimate.centre);
+    return row.suspected || change > std::max(std::log1p(row.threshold), 2 * outlook->estimate.standard_error)
+               ? Need::decide
+               : Need::none;
+  }
   if (is_early && row.verdict != Verdict::unchanged) return Need::decide;
   if (row.verdict == Verdict::regressed && straddles_fail_at(draft) && can_narrow_interval(draft, *outlook))
     return Need::rule_out_large_slowdown;
@@ -137,7 +144,8 @@ bool StoppingRule::wants_round(const Standings& standings, int suite_rounds, Sec
       }) > 0;
   if (any_needs(Need::rule_out_large_slowdown) && !has_regressed) return true;
   // Otherwise the report would be incomplete, with time still left to complete it.
-  if (2 * with_verdict(Verdict::inconclusive) > standings.size() && with_verdict(Verdict::regressed) == 0)
+  if (2 * count([](const Standing& one) { return one.row && one.row->is_too_noisy(); }) > standings.size() &&
+      with_verdict(Verdict::regressed) == 0)
     return true;
   // Starting a process costs as much for two benchmarks as for twenty, so a few slow ones must not double a
   // run.

@@ -22,7 +22,8 @@ import traceback
 import types
 from typing import Any, Iterator
 
-from benchgate_rounds import OUTBOX, Fields, Rows, Skip, describe, serve, time_fields
+from benchgate_link import OUTBOX, Fields
+from benchgate_rounds import Rows, Skip, describe, serve, time_fields
 
 # Version 0.6 moved the part that runs benchmarks into a package of its own.
 IS_SPLIT = importlib.util.find_spec("asv_runner") is not None

@@ -8,7 +8,9 @@ import time
 from typing import Any, Callable, Iterator
 
 import pytest
-from benchgate_rounds import Failure, Fields, Rows, Skip, serve, time_fields
+from benchgate_link import Fields
+from benchgate_pytest_reports import message_of, take_over_options
+from benchgate_rounds import Failure, Rows, Skip, serve, time_fields
 
 DEFAULT_MAX_TIME = 1.0
 SHORT_MAX_TIME = 0.03
@@ -20,13 +22,7 @@ shared_set_up_seconds: list[float] = []
 
 
 def pytest_cmdline_main(config: Any) -> None:
-    """A project's `addopts` often suit its tests, and turn benchmarks off."""
-    plugins = os.environ.get("PYTEST_PLUGINS", "").split(",")
-    os.environ["PYTEST_PLUGINS"] = ",".join(name for name in plugins if name != __name__)
-    wanted = {"benchmark_disable": False, "benchmark_skip": False, "numprocesses": 0, "dist": "no", "tx": []}
-    for name, value in wanted.items():
-        if hasattr(config.option, name):
-            setattr(config.option, name, value)
+    take_over_options(config, __name__, {"benchmark_disable": False, "benchmark_skip": False})
 
 
 def pytest_collectreport(report: Any) -> None:
@@ -56,19 +52,6 @@ def pytest_runtestloop(session: Any) -> None:
 for hook in (pytest_cmdline_main, pytest_runtestloop):
     pytest.hookimpl(tryfirst=True)(hook)
 pytest.hookimpl(hookwrapper=True)(pytest_fixture_setup)
-
-
-def message_of(report: Any) -> str:
-    if isinstance(report.longrepr, tuple):
-        return str(report.longrepr[-1]).removeprefix("Skipped: ")
-    crash = getattr(report.longrepr, "reprcrash", None)
-    marked = [line[1:].strip() for line in report.longreprtext.splitlines() if line.startswith("E ")]
-    lines = (
-        str(crash.message).splitlines()
-        if crash
-        else marked[-1:] or [getattr(report.longrepr, "errorstring", "")]
-    )
-    return str(lines[0]) if lines and lines[0] else "it failed"
 
 
 def mentions_benchmarks(path: str) -> bool:

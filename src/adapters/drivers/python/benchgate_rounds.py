@@ -5,9 +5,7 @@ The process waits on a pipe. For each request it forks a child, which measures a
 
 from __future__ import annotations
 
-import contextlib
 import glob
-import importlib
 import json
 import os
 import re
@@ -15,19 +13,22 @@ import signal
 import sys
 import time
 import traceback
-from typing import Any, Callable, Dict, NoReturn, Sequence
+from typing import Any, Callable, NoReturn, Sequence
 
-Fields = Dict[str, Any]
+from benchgate_commons import turns
+from benchgate_gpu import give_back_memory, has_started_gpu
+from benchgate_known_timers import TRITON_TIMERS, Call
+from benchgate_link import OUTBOX, Fields, Link, leave, post_answer, post_status
+from benchgate_timing import WARMING_SECONDS, make_as_it_is, make_briefly, make_shortened
+from benchgate_tuning import steer_autotuners
+from benchgate_wrapping import handling, wrap_when_imported
 
-# Taken out of the environment, so that a Python which a benchmark starts does not answer too.
-INBOX = os.environ.pop("BENCHGATE_INBOX", "")
-OUTBOX = os.environ.pop("BENCHGATE_OUTBOX", "")
 EVENTS = os.path.join(OUTBOX, "events")
 
-SERVED = os.path.join(OUTBOX, "served")
-if OUTBOX and os.path.exists(SERVED):
-    # A wrapper has started the harness once more, and benchgate has stopped listening.
-    os.rename(SERVED, os.path.join(OUTBOX, "second"))
+turns.work()
+steer_autotuners()
+for timer_name, triton_timer in TRITON_TIMERS.items():
+    wrap_when_imported(timer_name, triton_timer)
 
 # A process's first benchmark is about 10% noisier than the rest, unless it has run for a while.
 FIRST_WARM_UP_SECONDS = 0.05
@@ -42,28 +43,10 @@ class Failure(Exception):
     """The harness has worded this failure, and has printed its details."""
 
 
-def leave(code: int) -> NoReturn:
-    """Without Python's shutdown, which takes PyTorch a second."""
-    sys.stdout.flush()
-    sys.stderr.flush()
-    if "BENCHGATE_TRACE_FOLDER" in os.environ:
-        # Leaving in this way skips the tracer's exit handler.
-        with contextlib.suppress(ImportError, OSError, KeyError, AttributeError):
-            importlib.import_module("ctypes").CDLL(
-                os.environ["CUDA_INJECTION64_PATH"]
-            ).benchgate_finish_trace()
-    os._exit(code)
-
-
-def has_started_gpu() -> bool:
-    devices = ("/dev/nvidia-uvm", "/dev/kfd", "/dev/dxg")
-    return any(os.path.realpath(link).startswith(devices) for link in glob.glob("/proc/self/fd/*"))
-
-
-def fork_obstacle() -> str:
-    """What importing has started that a forked child could not use."""
+def can_fork() -> bool:
+    """A forked child could use neither the GPU nor the threads that importing has started."""
     if has_started_gpu():
-        return "the GPU"
+        return False
     # OpenBLAS, which NumPy loads, ends its threads at a fork and starts them again when they are needed.
     child = os.fork()
     if child == 0:
@@ -71,9 +54,9 @@ def fork_obstacle() -> str:
     os.waitpid(child, 0)
     for _ in range(20):
         if count_threads() == 1:
-            return ""
+            return True
         time.sleep(0.01)
-    return "threads"
+    return False
 
 
 def count_threads() -> int:
@@ -86,23 +69,6 @@ def count_threads() -> int:
         except OSError:
             continue
     return count
-
-
-def forget_tuning() -> None:
-    """A stored choice of an autotuner would be the same lucky or unlucky one in every round."""
-    for variable in ("TRITON_CACHE_DIR", "TORCHINDUCTOR_CACHE_DIR"):
-        for folder, _, names in os.walk(os.environ.get(variable, "")):
-            for name in names:
-                if name.endswith((".autotune.json", ".best_config")):
-                    os.remove(os.path.join(folder, name))
-
-
-def set_defaults(function: Any, **values: float) -> None:
-    """Changes the function itself, so that every name for it sees this. A caller's own values win."""
-    function = getattr(function, "__wrapped__", function)
-    code, defaults = function.__code__, function.__defaults__ or ()
-    names = code.co_varnames[code.co_argcount - len(defaults) : code.co_argcount]
-    function.__defaults__ = tuple(values.get(name, default) for name, default in zip(names, defaults))
 
 
 def robust_mean(samples: Sequence[float]) -> float:
@@ -120,6 +86,14 @@ def time_fields(seconds: Sequence[float]) -> Fields:
     return {"value": robust_mean(ordered), "mean": times["mean_time"], "unit": "s", "counters": counters}
 
 
+def filter_expression(pattern: str) -> str:
+    """The regular expression for a --filter."""
+    wildcards = {"*": ".*", "?": "."}
+    return "".join(
+        wildcards.get(part, re.escape(part[-1])) for part in re.findall(r"\\?.", pattern, re.DOTALL)
+    )
+
+
 class Rows:
     """One child's part of a request."""
 
@@ -129,9 +103,15 @@ class Rows:
         self.is_short: bool = request["short"]
         self.is_forked = is_forked
         self.is_first = True
+        self.shortens_timers = True
         self._shared_seconds = 0.0
         self._names = None if request["names"] is None else set(request["names"])
+        self._filters = [
+            re.compile(pattern, re.DOTALL) for pattern in map(filter_expression, request["filters"])
+        ]
         self._answered = answered
+        # The timer calls that the row under way has made.
+        self.calls: list[Call] = []
         self._uses: dict[str, int] = {}
 
     def distinct(self, name: str) -> str:
@@ -139,26 +119,34 @@ class Rows:
         return name if self._uses[name] == 1 else f"{name} #{self._uses[name]}"
 
     def wants(self, name: str) -> bool:
-        return name not in self._answered and (self._names is None or name in self._names)
+        is_selected = (
+            name in self._names
+            if self._names is not None
+            else not self._filters or any(pattern.fullmatch(name) for pattern in self._filters)
+        )
+        return is_selected and name not in self._answered
 
     def warm_up_seconds(self, usual: float) -> float:
         return 0 if self.is_warm_up else max(usual, FIRST_WARM_UP_SECONDS if self.is_first else 0)
 
-    def report_module(self, name: str, status: str, message: str) -> None:
+    def report_module(self, name: str, status: str, message: str, **more: Any) -> None:
         """For a file that could not be imported. It stands for the rows that have its name as an alias."""
         if name not in self._answered:
-            self._write({"name": name, "status": status, "message": message})
+            self._write({"name": name, "status": status, "message": message, **more})
 
     def measure(self, row: Fields, work: Callable[[], Fields | None]) -> None:
         """`work` gives the row's figures, or nothing if it turns out to be no benchmark."""
         if self.is_listing:
             return self._write({**row, "status": "skipped"})
-        self._shorten_do_bench()
+        if self.is_warm_up:
+            post_status("compiling and warming up " + row["name"])
+        self.calls = []
         self._write({"running": row})
         started = time.perf_counter()
         self._shared_seconds = 0.0
         try:
-            figures = work()
+            with handling(self._on_timer_call if self.shortens_timers else None):
+                figures = work()
             outcome = {"status": "absent"} if figures is None else {"status": "ok", **figures}
         except Skip as reason:
             outcome = {"status": "skipped", "message": str(reason)}
@@ -186,15 +174,15 @@ class Rows:
             self._write({"again": True})
             leave(0)
 
-    def _shorten_do_bench(self) -> None:
-        testing = sys.modules.get("triton.testing")
-        if testing is None or not (self.is_short or self.is_warm_up):
-            return
-        milliseconds = 0.1 if self.is_warm_up else 10
-        set_defaults(testing.do_bench, warmup=1000 * self.warm_up_seconds(0.002), rep=milliseconds)
-        if hasattr(testing, "do_bench_cudagraph"):
-            # It replays its graph ten times.
-            set_defaults(testing.do_bench_cudagraph, rep=max(1, milliseconds / 10))
+    def _on_timer_call(self, call: Call) -> Any:
+        self.calls.append(call)
+        if self.is_warm_up:
+            return make_briefly(call).result
+        return (
+            make_shortened(call, self.warm_up_seconds(WARMING_SECONDS), None).result
+            if self.is_short
+            else make_as_it_is(call).result
+        )
 
     def _write(self, event: Fields) -> None:
         with open(EVENTS, "a", encoding="utf-8") as events:
@@ -209,6 +197,7 @@ def describe(error: BaseException) -> str:
 
 
 def run_guarded(run: Callable[[Rows], None], rows: Rows) -> int:
+    turns.work()
     try:
         run(rows)
     except SystemExit as request:
@@ -241,17 +230,16 @@ def take_events() -> list[Fields]:
     return events
 
 
-def answer(run: Callable[[Rows], None], request: Fields, can_fork: bool) -> list[Fields]:
+def answer(run: Callable[[Rows], None], request: Fields, forks: bool) -> list[Fields]:
     """Ends this process if the program fails outside every benchmark."""
-    forget_tuning()
     found: list[Fields] = []
     while True:
-        rows = Rows(request, {row["name"] for row in found}, can_fork)
-        code = run_in_child(run, rows) if can_fork else run_guarded(run, rows)
+        rows = Rows(request, {row["name"] for row in found}, forks)
+        code = run_in_child(run, rows) if forks else run_guarded(run, rows)
         events = take_events()
         found += [event for event in events if "name" in event]
         last = events[-1] if events else {}
-        if "running" in last and can_fork:
+        if "running" in last and forks:
             how = (
                 f"crashed ({signal.strsignal(code - 128)})"
                 if 128 < code < 160
@@ -264,22 +252,10 @@ def answer(run: Callable[[Rows], None], request: Fields, can_fork: bool) -> list
             return [row for row in found if row["status"] != "absent"]
 
 
-def post(name: str, text: str) -> None:
-    with open(os.path.join(OUTBOX, "draft"), "w", encoding="utf-8") as draft:
-        draft.write(text)
-    os.rename(draft.name, os.path.join(OUTBOX, name))
-
-
 def serve(run: Callable[[Rows], None]) -> NoReturn:
-    obstacle = fork_obstacle()
-    # Opened so that it cannot wait for a benchgate that has already gone.
-    bell = os.open(os.path.join(INBOX, "bell"), os.O_RDONLY | os.O_NONBLOCK)
-    os.set_blocking(bell, True)
-    post("served", "")
-    post("ready", obstacle)
-    while os.read(bell, 1):
-        with open(os.path.join(INBOX, "request"), encoding="utf-8") as request:
-            post("answer", json.dumps({"rows": answer(run, json.load(request), not obstacle)}))
-        if obstacle:
-            break
-    leave(0)
+    forks = can_fork()
+    link = Link({"forks": forks, **give_back_memory()})
+    while True:
+        post_answer({"rows": answer(run, link.next_request(), forks)})
+        if not forks:
+            leave(0)

@@ -8,15 +8,17 @@ from __future__ import annotations
 import __future__
 import ast
 import copy
-import importlib.util
+import importlib
 import math
-import os
 import re
-import sys
-import types
 from typing import Any, Iterator
 
-from benchgate_rounds import Fields, Rows, Skip, serve
+from benchgate_commons import SIDE, digest, load, save
+from benchgate_link import Fields
+from benchgate_rounds import Rows, Skip, serve
+from benchgate_script import become_script
+from benchgate_timer_rows import wrap_timers
+from benchgate_timing import common_method, find_gpu_method, gpu_fields
 
 
 def text_of(value: Any) -> str:
@@ -51,12 +53,28 @@ def title_of(function: Any, bench: Any, extra: Fields) -> str:
     return title + suffix
 
 
+def gpu_method_of(name: str) -> str | None:
+    notes = [load(f"point-{side}-{digest(name)}") for side in ("previous", "current")]
+    return common_method([note["gpu"] for note in notes if note])
+
+
+def gpu_fields_of(name: str, rows: Rows) -> Fields:
+    """A point that calls several timers has no one callable."""
+    if len(rows.calls) != 1:
+        return {}
+    if rows.is_warm_up:
+        save(f"point-{SIDE}-{digest(name)}", {"gpu": find_gpu_method(rows.calls[0])})
+        return {}
+    method = gpu_method_of(name)
+    return gpu_fields(rows.calls[0], method) if method else {}
+
+
 def measure_bench(function: Any, bench: Any, extra: Fields, rows: Rows) -> list[float]:
     """The value of each call, which is NaN for one that was not made."""
     values: list[float] = []
     plot = title_of(function, bench, extra)
 
-    def call(arguments: Fields) -> Fields:
+    def call(name: str, arguments: Fields) -> Fields:
         returned = function(**arguments, **extra)
         try:
             # With its two bounds.
@@ -66,7 +84,7 @@ def measure_bench(function: Any, bench: Any, extra: Fields, rows: Rows) -> list[
         if value is None or not math.isfinite(value):
             raise Skip(f"it returned {value}")
         values[-1] = float(value)
-        return {"value": values[-1]}
+        return {"value": values[-1], **gpu_fields_of(name, rows)}
 
     for title, point, arguments in calls_of(bench):
         axes = {axis: text_of(value) for axis, value in point.items()}
@@ -75,7 +93,7 @@ def measure_bench(function: Any, bench: Any, extra: Fields, rows: Rows) -> list[
         values.append(math.nan)
         if rows.wants(name):
             row = {"name": name, "axes": axes, "aliases": [in_csv], "label": str(bench.ylabel)}
-            rows.measure(row, lambda: call(arguments))
+            rows.measure({**row, "has_gpu_time": bool(gpu_method_of(name))}, lambda: call(name, arguments))
     return values
 
 
@@ -122,31 +140,10 @@ def count_leading_statements(statements: list[ast.stmt]) -> int:
     return count
 
 
-def become_script() -> types.ModuleType:
-    """Sets up the arguments, the search path and `__main__` as Python itself would."""
-    script = types.ModuleType("__main__")
-    del sys.argv[0]
-    if sys.argv[0] == "-m":
-        sys.path[0] = os.getcwd()
-        spec = importlib.util.find_spec(sys.argv[1])
-        if spec is not None and spec.submodule_search_locations is not None:
-            spec = importlib.util.find_spec(sys.argv[1] + ".__main__")
-        if spec is None or spec.origin is None:
-            sys.exit(f"No module named {sys.argv[1]}")
-        script.__spec__, script.__package__ = spec, spec.parent
-        sys.argv[:2] = [spec.origin]
-    else:
-        sys.path[0] = os.path.dirname(os.path.realpath(sys.argv[0]))
-    script.__file__ = os.path.abspath(sys.argv[0])
-    sys.modules["__main__"] = script
-    return script
-
-
 def main() -> None:
-    script = become_script()
+    wrap_timers()
+    script, statements = become_script()
     path = str(script.__file__)
-    with open(path, "rb") as source:
-        statements = ast.parse(source.read(), path).body
     count = count_leading_statements(statements)
     imports = compile(ast.Module(statements[:count], []), path, "exec", dont_inherit=True)
     flags = imports.co_flags & __future__.annotations.compiler_flag

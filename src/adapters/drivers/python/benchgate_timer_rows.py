@@ -1,0 +1,222 @@
+"""Turns each outermost timer call of a program into a row.
+
+The process runs up to its first timer call, and waits there for its one request. The warm-up notes every
+call. Later processes take the rows' names, and what to expect of them, from both sides' notes.
+"""
+
+from __future__ import annotations
+
+import importlib
+import os
+import re
+import statistics
+from collections import Counter
+from typing import Any, NoReturn
+
+import benchgate_gpu as gpu
+from benchgate_commons import OTHER_SIDE, SIDE, load, save, turns
+from benchgate_known_timers import KNOWN_HELPERS, KNOWN_TIMERS, Call, remember_timeit_code
+from benchgate_link import TRACE_FOLDER, Fields, Link, call_tracer, leave, post_answer
+from benchgate_names import Namer
+from benchgate_own_timers import OwnTimer
+from benchgate_places import describe_place
+from benchgate_rounds import Rows, take_events, time_fields
+from benchgate_timing import (
+    WARMING_SECONDS,
+    Timed,
+    common_method,
+    find_gpu_method,
+    gpu_fields,
+    make_as_it_is,
+    make_briefly,
+    make_shortened,
+)
+from benchgate_wrapping import wrap_when_imported, wrapped
+
+OWN_TIMERS = os.environ.get("BENCHGATE_TIMERS", "").split()
+# What a call that is left out seems to take, if it has never been made.
+PLAUSIBLE_SECONDS = 1e-3
+
+UNKNOWN_TIMER = (
+    'timers names "{}", which is no function that the script defines or can import; '
+    "write it as package.module.function"
+)
+NO_TIMER = (
+    'it called no timer that benchgate knows; name its own in timers = ["module.function"], '
+    "or read what it prints with a pattern"
+)
+
+
+def wrap_timers() -> None:
+    remember_timeit_code()
+    for name, timer in KNOWN_TIMERS.items():
+        wrap_when_imported(name, timer)
+    for name in KNOWN_HELPERS + OWN_TIMERS:
+        wrap_when_imported(name, OwnTimer())
+
+
+def missing_timer() -> str | None:
+    """A timer that the script has not needed is no mistake, as long as it exists."""
+    for name in OWN_TIMERS:
+        parts = name.split(".")
+        for length in range(1, len(parts)):
+            try:
+                if name not in wrapped:
+                    importlib.import_module(".".join(parts[:length]))
+            except ImportError:
+                break
+        if name not in wrapped:
+            return name
+    return None
+
+
+def distinct_names(namer: Namer, notes: list[Fields]) -> list[str]:
+    uses: Counter[str] = Counter()
+    names = []
+    for name in (namer.name(note["place"]) for note in notes):
+        uses[name] += 1
+        names.append(name if uses[name] == 1 else f"{name} #{uses[name]}")
+    return names
+
+
+class Survey:
+    """What the two sides' warm-ups noted."""
+
+    def __init__(self) -> None:
+        notes = {side: load("calls-" + side) or [] for side in ("previous", "current")}
+        self.namer = Namer([[note["place"] for note in side] for side in notes.values() if side])
+        self.sides = {side: dict(zip(distinct_names(self.namer, own), own)) for side, own in notes.items()}
+
+    def seconds(self, name: str) -> float | None:
+        seconds: float | None = self.sides[SIDE].get(name, {}).get("seconds")
+        return seconds
+
+    def gpu_method(self, name: str) -> str | None:
+        notes = [side.get(name, {}) for side in self.sides.values()]
+        return common_method([note["gpu"] for note in notes if "gpu" in note])
+
+
+class TimerRows:
+    def __init__(self) -> None:
+        self._rows: Rows | None = None
+        self._request: Fields = {}
+        self._survey = Survey()
+        self._notes: list[Fields] = []
+        self._left: set[str] | None = None
+        self._traces = 0
+
+    def _wait_for_request(self, is_over: bool = False) -> Rows:
+        if self._rows is None:
+            link = Link({"is_over": is_over, **gpu.give_back_memory()})
+            self._request = link.next_request()
+            turns.work()
+            self._rows = Rows(self._request, set(), is_forked=False)
+            self._rows.shortens_timers = False
+            self._survey = Survey()
+            if self._request["purpose"] == "measure" and self._request["names"] is not None:
+                self._left = set(self._request["names"])
+        return self._rows
+
+    def on_call(self, call: Call) -> Any:
+        rows = self._wait_for_request()
+        place = describe_place(call)
+        if rows.is_listing or rows.is_warm_up:
+            return self._note(call, place, rows)
+        name = rows.distinct(self._survey.namer.name(place))
+        outcome: list[Timed] = []
+        if rows.wants(name):
+            rows.measure(self._row(name, place), lambda: self._measure(call, name, rows, outcome))
+        if self._left is not None:
+            self._left.discard(name)
+            if not self._left:
+                self.finish()
+        return outcome[0].result if outcome else self._stand_in(call, self._survey.seconds(name))
+
+    @staticmethod
+    def _stand_in(call: Call, seconds: float | None) -> Any:
+        try:
+            return call.timer.stand_in(call, seconds or PLAUSIBLE_SECONDS)
+        except Exception:
+            # A project's own timer has had to run, and has met the error that its row reports.
+            return PLAUSIBLE_SECONDS
+
+    def _row(self, name: str, place: Fields) -> Fields:
+        # A failure outside every timer call goes by one of these names, and stands for the rows that it lost.
+        aliases = [place["script"]] + [f"{place['script']}/{function}" for function in place["functions"][:1]]
+        return {
+            "name": name,
+            "axes": dict(self._survey.namer.axes(place)),
+            "aliases": aliases,
+            "has_gpu_time": bool(self._survey.gpu_method(name)),
+        }
+
+    def _note(self, call: Call, place: Fields, rows: Rows) -> Any:
+        note: Fields = {"place": place}
+        self._notes.append(note)
+        outcome: list[Timed] = []
+
+        def warm_up() -> Fields:
+            outcome.append(make_briefly(call))
+            # The first call may have compiled something.
+            if call.timer.counts_calls:
+                outcome[0] = make_briefly(call)
+            note.update(seconds=statistics.median(outcome[0].seconds), gpu=find_gpu_method(call))
+            return time_fields(outcome[0].seconds)
+
+        # Its final name is not known yet, but a filter's words must all be among what that is made of.
+        patterns = [re.findall(r"[^\W\d]\w*", pattern) for pattern in self._request["filters"]]
+        if rows.is_warm_up and (
+            not patterns or any(all(word in str(place) for word in words) for words in patterns)
+        ):
+            rows.measure({"name": Namer([]).name(place)}, warm_up)
+        return outcome[0].result if outcome else self._stand_in(call, None)
+
+    def _measure(self, call: Call, name: str, rows: Rows, outcome: list[Timed]) -> Fields:
+        if rows.is_short:
+            timed = make_shortened(call, rows.warm_up_seconds(WARMING_SECONDS), self._survey.seconds(name))
+        else:
+            timed = make_as_it_is(call)
+        outcome.append(timed)
+        method, work = self._survey.gpu_method(name), call.timer.work(call)
+        if TRACE_FOLDER and work:
+            # A row's trace holds only its own calls.
+            call_tracer("benchgate_cut_trace", None)
+        fields = {**time_fields(timed.seconds), **(gpu_fields(call, method) if method else {})}
+        if TRACE_FOLDER:
+            if work and method != "one stream":
+                for _ in range(5):
+                    work()
+            gpu.wait_for_gpu()
+            self._traces += 1
+            fields["trace"] = f"{SIDE}-{self._traces}"
+            call_tracer("benchgate_cut_trace", fields["trace"].encode())
+        return fields
+
+    def report_failure(self, name: str, message: str) -> None:
+        """For an error outside every timer call, which may have kept later calls from being made."""
+        rows = self._wait_for_request(is_over=True)
+        known = [note for side in (SIDE, OTHER_SIDE) for note in self._survey.sides[side].values()]
+        if "/" not in name or any(name in self._row("", note["place"])["aliases"] for note in known):
+            rows.report_module(name, "failed", message, has_gpu_time=any(note.get("gpu") for note in known))
+
+    def has_waited(self) -> bool:
+        return self._rows is not None
+
+    def finish(self) -> NoReturn:
+        has_called = self.has_waited()
+        rows = self._wait_for_request(is_over=True)
+        found = [event for event in take_events() if "name" in event]
+        if rows.is_listing or rows.is_warm_up:
+            if rows.is_warm_up or load("calls-" + SIDE) is None:
+                save("calls-" + SIDE, self._notes)
+            if rows.is_listing:
+                found = [{"name": name, "status": "skipped"} for name in Survey().sides[SIDE]]
+        missing = missing_timer() if self._left is None else None
+        if missing:
+            post_answer({"error": UNKNOWN_TIMER.format(missing)})
+        elif not has_called:
+            post_answer({"error": NO_TIMER})
+        else:
+            post_answer({"rows": found, "is_filtered": bool(self._request["filters"])})
+        call_tracer("benchgate_cut_trace", None)
+        leave(0)

@@ -1,0 +1,84 @@
+"""Makes one timer call as a round wants it, and adds the time on the GPU alone."""
+
+from __future__ import annotations
+
+import statistics
+from typing import Any, NamedTuple
+
+import benchgate_gpu as gpu
+from benchgate_known_timers import Call, Window
+from benchgate_link import Fields
+from benchgate_own_timers import OwnTimer
+
+MEASURING_SECONDS = 0.01
+WARMING_SECONDS = 0.002
+# The host's clock also counts each pause of the process, which a longer window evens out.
+HOST_FACTOR = 3
+# A timer reads the launching, and not the kernels, once that takes about as long as they do.
+LAUNCH_BOUND_SHARE = 0.8
+
+
+class Timed(NamedTuple):
+    result: Any
+    # Of one call of the timed code.
+    seconds: list[float]
+
+
+def make_as_it_is(call: Call) -> Timed:
+    result = call.timer.shorten(call, None) if isinstance(call.timer, OwnTimer) else call.make()
+    return Timed(result, call.timer.read(call, result))
+
+
+def make_within(call: Call, window: Window) -> Timed:
+    result = call.timer.shorten(call, window)
+    return Timed(result, call.timer.read(call, result))
+
+
+def make_briefly(call: Call) -> Timed:
+    """Enough to compile, load and tune its kernels."""
+    return make_within(call, Window(0, 0, 1))
+
+
+def make_shortened(call: Call, warming: float, expected_seconds: float | None) -> Timed:
+    timer = call.timer
+    if timer.counts_calls and not isinstance(timer, OwnTimer):
+        counts = [call.arguments.get(name, 1) for name in ("number", "repeat", "n_repeat")]
+        is_brief = (
+            expected_seconds is not None
+            and "number" in call.arguments
+            and counts[0] * counts[1] * expected_seconds <= HOST_FACTOR * MEASURING_SECONDS
+        )
+        if is_brief or (counts == [1, 1, 1] and "number" in call.arguments):
+            return make_as_it_is(call)
+        # Among few calls, the first one's loading would weigh more than it does in the script.
+        first = statistics.median(make_briefly(call).seconds)
+        expected_seconds = min(first, expected_seconds or first)
+    measuring = MEASURING_SECONDS * (HOST_FACTOR if timer.counts_calls else 1)
+    return make_within(call, Window(measuring, warming, max(1e-8, expected_seconds or 1e-4)))
+
+
+def find_gpu_method(call: Call) -> str | None:
+    work = call.timer.work(call)
+    try:
+        return gpu.find_method(work) if work else None
+    except Exception:
+        # A callable may not bear more calls than its script makes.
+        return None
+
+
+def gpu_fields(call: Call, method: str) -> Fields:
+    work = call.timer.work(call)
+    sample = gpu.measure(work, method, call.timer.flushes_cache) if work else None
+    if sample is None:
+        return {}
+    return {
+        "gpu_time": sample.gpu_seconds,
+        "launch_bound": sample.launch_seconds > LAUNCH_BOUND_SHARE * sample.gpu_seconds,
+    }
+
+
+def common_method(methods: list[str | None]) -> str | None:
+    """For the sides that have the row. A time that only one of them can give would compare nothing."""
+    return (
+        None if not methods or None in methods else "all streams" if "all streams" in methods else methods[0]
+    )

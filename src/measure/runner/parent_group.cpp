@@ -1,0 +1,56 @@
+#include "measure/runner/parent_group.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <fstream>
+
+#include <sched.h>
+
+#include "measure/runner/parent_pool.hpp"
+#include "verdict/stats/sequential_test.hpp"
+
+namespace benchgate {
+namespace {
+
+int usable_cores() {
+  cpu_set_t cores;
+  return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+double available_memory() {
+  double bytes = HUGE_VAL;
+  std::ifstream facts("/proc/meminfo");
+  for (std::string word; facts >> word;) {
+    if (double kibibytes = 0; word == "MemAvailable:" && facts >> kibibytes) bytes = 1024 * kibibytes;
+  }
+  // A container's own limit does not show there.
+  double limit = 0;
+  return std::ifstream("/sys/fs/cgroup/memory.max") >> limit ? std::min(bytes, limit) : bytes;
+}
+
+}  // namespace
+
+std::size_t ParentGroup::batch_size() const {
+  // As many as the first look takes, or up to twice that if each gets a core.
+  const double wanted = std::clamp(usable_cores() / 2, stats::first_look, 2 * stats::first_look);
+  // The rest is for the process that is measuring, and for what a start takes and gives back.
+  constexpr double waiting_share = 0.6;
+  const auto fitting = [](double free, double each) {
+    return each > 0 ? waiting_share * free / (2 * each) : HUGE_VAL;
+  };
+  return std::min(most_, std::size_t(std::min({wanted, fitting(available_memory(), largest_.bytes),
+                                               fitting(largest_.free_gpu_bytes, largest_.gpu_bytes)})));
+}
+
+void ParentGroup::note(const Readiness& readiness) {
+  for (const auto figure : {&Readiness::bytes, &Readiness::gpu_bytes, &Readiness::free_gpu_bytes})
+    largest_.*figure = std::max(largest_.*figure, readiness.*figure);
+}
+
+std::size_t ParentGroup::end_all() {
+  std::size_t most = 0;
+  for (ParentPool* pool : pools_) most = std::max(most, pool->end_all());
+  return most;
+}
+
+}  // namespace benchgate

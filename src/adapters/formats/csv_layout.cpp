@@ -138,6 +138,8 @@ std::optional<CsvLayout> find_titled_layout(const Lines& lines) {
 }
 
 std::optional<CsvLayout> find_untitled_layout(const Lines& lines) {
+  // "copy reached 1,200.5 GB/s" is no row named "copy reached 1".
+  static const RE2 thousands_in_sentence(R"([^,]*[\s:=]\d{1,3},\d{3}(?:\.\d+)? +\pL[^,]*)");
   for (std::size_t i = 0; i < lines.size(); ++i) {
     for (const char separator : csv_separators) {
       if (lines[i].find(separator) == std::string_view::npos) continue;
@@ -149,6 +151,7 @@ std::optional<CsvLayout> find_untitled_layout(const Lines& lines) {
       };
       if (std::none_of(cells.begin() + 1, cells.end(), is_figure)) continue;
       auto layout = layout_above(lines, i, cells.size(), separator);
+      if (!layout && separator == ',' && RE2::FullMatch(lines[i], thousands_in_sentence)) return std::nullopt;
       if (!layout && cells.size() <= 3 && is_figure(cells[1])) layout = CsvLayout{.separator = separator};
       if (!layout) continue;
       layout->first_row = i;

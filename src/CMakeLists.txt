@@ -4,7 +4,7 @@ compile_quickly()
 set(layers core verdict adapters reporting measure app)
 
 add_module(core/util LINKS date::date fmt::fmt nlohmann_json::nlohmann_json)
-add_module(core/model USES util)
+add_module(core/model USES util LINKS PkgConfig::re2)
 add_module(core/system USES model util LINKS OpenSSL::Crypto Threads::Threads)
 add_module(core/config USES model util LINKS tomlplusplus::tomlplusplus)
 

@@ -81,6 +81,9 @@ void read_input(const std::string& target, const std::string& bytes) {
   try {
     if (target == "data.js") {
       data = read_data_js(bytes, "input");
+    } else if (target == "pattern") {
+      const char* pattern = R"((?P<name>\w+)?\W+(?P<size>\d+)?\W+(?P<value>\S+) *(?P<unit>[a-zA-Z/]+)?)";
+      results = read_results(bytes, "input", {.tool = Tool::pattern, .pattern = pattern, .unit = "ms"});
     } else {
       results = read_results(bytes, "input", {.tool = enum_named<Tool>(target)});
     }

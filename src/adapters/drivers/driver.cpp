@@ -2,7 +2,12 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
+#include "adapters/formats/pattern_suggestion.hpp"
 #include "adapters/formats/results.hpp"
+#include "adapters/formats/text_input.hpp"
+#include "core/util/error.hpp"
 
 namespace benchgate {
 
@@ -24,7 +29,18 @@ Flags UserSettings::unless_set(const std::vector<Flags>& options) const {
 }
 
 ResultSet Driver::read(const Answer& answer, const ReadOptions& options) const {
-  return read_results(answer.results, "its results", options);
+  const std::string& errors = answer.completion.error_output;
+  if (options.tool == Tool::pattern)
+    return read_results(answer.results + '\n' + errors, "its output", options);
+  try {
+    return read_results(answer.results, "its results", options);
+  } catch (const InputError& error) {
+    // Only a pattern reads standard error.
+    const auto there = options.tool || tool() ? std::nullopt : suggest_pattern(clean_text(errors));
+    if (!there || !there->has_unit || suggest_pattern(answer.results)) throw;
+    throw InputError(fmt::format("{}; it printed measurements on standard error, and {}", error.what(),
+                                 pattern_advice(clean_text(errors))));
+  }
 }
 
 const Driver& traced_program_driver() {

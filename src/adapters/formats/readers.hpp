@@ -46,6 +46,11 @@ Results read_titled_csv(const Lines& lines, const ReadOptions& options);
 /// Any lines that start with a name and a number.
 Results read_untitled_csv(const Lines& lines, const ReadOptions& options);
 
+/// Each line that holds a match of the options' pattern.
+Results read_printed_lines(const Lines& lines, const ReadOptions& options);
+/// A pattern with this group says that lines of one name are repetitions.
+inline constexpr std::string_view repetition_group = "repetition";
+
 /// llama-bench writes its tests as one list, or each as a document of its own. Pass them all.
 ResultSet read_llama_bench(std::span<const JsonView> tests);
 

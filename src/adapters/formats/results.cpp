@@ -7,6 +7,7 @@
 
 #include "adapters/formats/go_output.hpp"
 #include "adapters/formats/normalise.hpp"
+#include "adapters/formats/pattern_suggestion.hpp"
 #include "adapters/formats/readers.hpp"
 #include "adapters/formats/unreadable.hpp"
 #include "core/util/limits.hpp"
@@ -174,9 +175,18 @@ Results read_tables(std::string_view text, const Lines& lines, const ReadOptions
   const bool has_json = skip_to_json(rest);
   if (!has_json && allows(options, Tool::csv)) results = read_titled_csv(lines, options);
   if (results.empty()) refuse_if_unreadable(text);
-  if (results.empty() && !has_json && allows(options, Tool::triton))
-    results = read_triton_csv(lines, options);
-  if (results.empty() && !has_json && allows(options, Tool::csv)) results = read_untitled_csv(lines, options);
+  if (!results.empty() || has_json) return results;
+  try {
+    if (allows(options, Tool::triton)) results = read_triton_csv(lines, options);
+    if (results.empty() && allows(options, Tool::csv)) results = read_untitled_csv(lines, options);
+  } catch (const TooManyBenchmarks&) {
+    throw;
+  } catch (const InputError& error) {
+    // Sentences with commas can pass for such a table.
+    const auto suggestion = options.tool ? std::nullopt : suggest_pattern(text);
+    if (!suggestion || !suggestion->has_unit) throw;
+    throw InputError(fmt::format("{}; if it is no table, then {}", error.what(), pattern_advice(text)));
+  }
   return results;
 }
 
@@ -207,8 +217,18 @@ void refuse_if_too_long(std::string_view text, const ReadOptions& options) {
   }
 }
 
+Results read_by_pattern(const std::string& text, const ReadOptions& options) {
+  const std::string spaced = replace_all(text, "\u00A0", " ");
+  Results results = read_printed_lines(lines_of(spaced), options);
+  if (!results.empty()) return results;
+  const std::string advice = pattern_advice(spaced);
+  throw InputError("no line matches the pattern; " +
+                   (advice.empty() ? "none holds a measurement either, so check the command" : advice));
+}
+
 ResultSet read_any(const std::string& text, const ReadOptions& options) {
   if (trim(text).empty()) throw InputError("it is empty");
+  if (options.tool == Tool::pattern) return {read_by_pattern(text, options)};
   ResultSet results;
   try {
     results = read_json_documents(text, options);
@@ -229,6 +249,8 @@ ResultSet read_any(const std::string& text, const ReadOptions& options) {
         name_of(*options.tool)));
   }
   if (results.benchmarks.empty()) {
+    if (const std::string advice = options.tool ? "" : pattern_advice(text); !advice.empty())
+      throw InputError("it holds no benchmarks in any format that benchgate knows; " + advice);
     throw InputError(options.tool
                          ? fmt::format("it holds no benchmarks in the format of {}", name_of(*options.tool))
                          : "it holds no benchmarks in any format that benchgate knows; have the program "

@@ -7,6 +7,7 @@
 
 #include "adapters/formats/results.hpp"
 #include "core/config/project_config.hpp"
+#include "core/model/result_pattern.hpp"
 #include "core/system/files.hpp"
 #include "core/system/job_log.hpp"
 #include "core/system/program_main.hpp"
@@ -61,6 +62,14 @@ void add_reading_options(CLI::App& command, ReadOptions& reading) {
   add_parsed(command, "--tool", reading.tool, parse_tool,
              "What wrote the results; by default, their content decides")
       ->type_name("TOOL");
+  command.add_option("--pattern", reading.pattern, "Make a row of each printed line that holds a match")
+      ->type_name("REGEX");
+  command.add_option("--unit", reading.unit, "The unit of the pattern's values, if it captures none")
+      ->type_name("UNIT");
+  command.parse_complete_callback([&reading] {
+    if (const auto fault = settle_pattern(reading))
+      throw InputError(fmt::format("--{}: {}", fault->key, fault->message));
+  });
   command.add_option("--metric", reading.metrics, "A counter to use in place of the time; may be repeated")
       ->allow_extra_args(false)
       ->type_name("NAME");

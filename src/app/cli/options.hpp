@@ -34,7 +34,7 @@ CLI::Option* add_parsed(CLI::App& command, const std::string& name, Target& targ
 void add_repeatable(CLI::App& command, const std::string& name, std::vector<std::string>& target,
                     const std::string& help);
 
-/// --tool and --metric.
+/// --tool, --pattern, --unit and --metric.
 void add_reading_options(CLI::App& command, ReadOptions& reading);
 void add_threshold_option(CLI::App& command, std::optional<double>& threshold);
 

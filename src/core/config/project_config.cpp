@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "core/config/toml_table.hpp"
+#include "core/model/result_pattern.hpp"
 #include "core/util/glob.hpp"
 #include "core/util/text.hpp"
 
@@ -19,6 +20,8 @@ Suite read_suite(const TomlTable& table) {
                     "build",
                     "run",
                     "tool",
+                    "pattern",
+                    "unit",
                     "metrics",
                     "each",
                     "paths",
@@ -49,6 +52,9 @@ Suite read_suite(const TomlTable& table) {
   suite.timers = table.texts("timers").value_or(suite.timers);
   if (!suite.timers.empty() && suite.reading.tool != Tool::timers && suite.reading.tool != Tool::triton)
     table.fail("timers", R"(it needs tool = "timers")");
+  suite.reading.pattern = table.text("pattern").value_or("");
+  suite.reading.unit = trim(table.text("unit").value_or(""));
+  if (const auto fault = settle_pattern(suite.reading)) table.fail(fault->key, fault->message);
   suite.pass_env = table.texts("pass_env").value_or(suite.pass_env);
   for (const std::string& name : suite.pass_env) {
     if (name.empty() || name.find_first_of("=*$ ") != std::string::npos)
@@ -78,6 +84,8 @@ Suite for_target(Suite suite, const std::string& target) {
   for (std::string* command : {&suite.prepare, &suite.build, &suite.run}) {
     *command = replace_all(*command, target_placeholder, shell_quote(target));
   }
+  // Between \Q and \E, a regular expression takes every character as it is.
+  suite.reading.pattern = replace_all(suite.reading.pattern, target_placeholder, "\\Q" + target + "\\E");
   for (auto* patterns : {&suite.paths, &suite.definition, &suite.binaries}) {
     for (std::string& pattern : *patterns) pattern = replace_all(pattern, target_placeholder, target);
   }

@@ -23,6 +23,10 @@ struct ReadOptions {
   bool with_selectors = false;
   /// Give the unit that a recorded history has, even where a driver has a steadier one.
   bool keeps_recorded_units = false;
+  /// For `Tool::pattern`: a regular expression that makes a row of each printed line that holds a match.
+  std::string pattern;
+  /// The unit of a value for which the pattern captures none.
+  std::string unit;
 };
 
 enum class When { always, request, schedule, gpu_code_changed };

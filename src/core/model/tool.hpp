@@ -31,6 +31,7 @@ enum class Tool {
   triton,
   llama_bench,
   asv,
+  pattern,
   trace,
   timers
 };
@@ -57,6 +58,7 @@ constexpr auto names_of(Tool /*tag*/) {
                                           "triton",
                                           "llama-bench",
                                           "asv",
+                                          "pattern",
                                           "trace",
                                           "timers"});
 }

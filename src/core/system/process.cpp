@@ -166,7 +166,7 @@ class OutputCollector {
       if (count <= 0) continue;
       const std::string_view text(buffer_.data(), static_cast<std::size_t>(count));
       log_.append(text);
-      if (i == 0 && output_.size() <= limits::result_file_bytes) output_ += text;
+      if (texts_[i].size() <= limits::result_file_bytes) texts_[i] += text;
     }
     return true;
   }
@@ -174,14 +174,15 @@ class OutputCollector {
   bool open() const { return streams_[0] || streams_[1]; }
 
   void move_into(Completion& completion) {
-    completion.output = std::move(output_);
+    completion.output = std::move(texts_[0]);
+    completion.error_output = mask_secrets(std::move(texts_[1]));
     completion.log = mask_secrets(log_.text());
   }
 
  private:
   std::array<Descriptor, 2> streams_;
   std::array<char, 65'536> buffer_{};
-  std::string output_;
+  std::array<std::string, 2> texts_;
   BoundedLog log_;
 };
 

@@ -36,6 +36,8 @@ struct Completion {
   std::optional<Seconds> timed_out_after;
   /// Standard output, up to just past the limit for a result file.
   std::string output;
+  /// Standard error, up to the same limit.
+  std::string error_output;
   /// Standard output and standard error, in the order of arrival, with secrets masked.
   std::string log;
 

@@ -57,14 +57,18 @@ void check_suite_patterns(const JobSpec& job, const std::vector<Suite>& suites) 
   }
 }
 
+bool has_same_pattern(const Suite& before, const Suite& after) {
+  return before.reading.pattern == after.reading.pattern && before.reading.unit == after.reading.unit;
+}
+
 void note_definition(const Suite& suite, const std::vector<std::string>& changed, JobPlan& plan) {
   const Suite* before = plan.projects.previous.find_suite(suite.name);
   const Suite* after = plan.projects.current.find_suite(suite.name);
   if (before == nullptr || after == nullptr) return;
-  const std::optional<std::string> cause = before->run != after->run
-                                               ? std::optional<std::string>("its run command")
-                                           : suite.share_definition ? std::nullopt
-                                                                    : first_match(suite.definition, changed);
+  std::optional<std::string> cause =
+      suite.share_definition ? std::nullopt : first_match(suite.definition, changed);
+  if (!has_same_pattern(*before, *after)) cause = "its pattern or unit";
+  if (before->run != after->run) cause = "its run command";
   if (!cause) return;
   plan.notes.push_back(fmt::format(
       "The benchmarks of {} may not measure the same thing on both sides: {} changed.", suite.name, *cause));
@@ -74,7 +78,7 @@ bool has_same_commands(const std::string& suite, const JobPlan& plan) {
   const Suite* before = plan.projects.previous.find_suite(suite);
   const Suite* after = plan.projects.current.find_suite(suite);
   return before != nullptr && after != nullptr && before->prepare == after->prepare &&
-         before->build == after->build && before->run == after->run;
+         before->build == after->build && before->run == after->run && has_same_pattern(*before, *after);
 }
 
 /// The files of both sides: those that only one side has are among the `changed`.

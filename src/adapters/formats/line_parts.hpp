@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "adapters/formats/text_input.hpp"
+
+namespace benchgate {
+
+/// A piece of a printed line, such as "block_size 32 | time 0.04 ms | bandwidth 1091.2 GB/s".
+struct LinePart {
+  enum class Kind {
+    /// One or more in a row: "block_size".
+    words,
+    /// Punctuation: "|".
+    mark,
+    /// A whole number, which is likely a parameter: "32".
+    integer,
+    /// A measurement other than the main one: "1091.2".
+    figure,
+    /// The main measurement: "0.04".
+    value,
+    /// Its unit: "ms".
+    unit
+  };
+
+  Kind kind = Kind::words;
+  std::string text;
+};
+
+using LineParts = std::vector<LinePart>;
+
+/// The lines that hold a time, or else those that hold a rate, or else those that hold a fraction with no
+/// unit. Each has one `value`.
+std::vector<LineParts> lines_with_measurements(const Lines& lines);
+
+}  // namespace benchgate

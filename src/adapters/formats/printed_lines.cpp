@@ -1,0 +1,113 @@
+// Rows from any program's printed lines, by the user's `pattern`.
+
+#include <fmt/core.h>
+#include <re2/re2.h>
+
+#include "adapters/formats/csv.hpp"
+#include "adapters/formats/identity.hpp"
+#include "adapters/formats/readers.hpp"
+#include "core/util/text.hpp"
+
+namespace benchgate {
+namespace {
+
+struct MatchedLine {
+  std::size_t index = 0;
+  std::string name;
+  std::string value;
+  std::string unit;
+  Axes axes;
+};
+
+/// `[\d.]+ ms` finds 234.5 in "1,234.5 ms", and 05 in "1.2e-05 ms".
+bool is_part_of_longer_number(std::string_view line, std::string_view value, bool commas_separate) {
+  static const RE2 head(R"(\d(?:[.'’]|\.?[eE][-+]?)?$)");
+  static const RE2 tail(R"(^(?:[.'’]|[eE][-+]?)?\d)");
+  static const RE2 head_with_comma(R"(\d,$)");
+  static const RE2 tail_with_comma(R"(^,\d)");
+  const auto start = static_cast<std::size_t>(value.data() - line.data());
+  const std::string_view before = line.substr(0, start);
+  const std::string_view after = line.substr(start + value.size());
+  return RE2::PartialMatch(before, head) || RE2::PartialMatch(after, tail) ||
+         (!commas_separate &&
+          (RE2::PartialMatch(before, head_with_comma) || RE2::PartialMatch(after, tail_with_comma)));
+}
+
+std::vector<MatchedLine> matched_lines(const Lines& lines, const RE2& pattern) {
+  // A pattern that has a comma knows about them, so they may stand between two numbers.
+  const bool commas_separate = pattern.pattern().find(',') != std::string::npos;
+  std::vector<MatchedLine> matches;
+  std::vector<re2::StringPiece> groups(static_cast<std::size_t>(pattern.NumberOfCapturingGroups()) + 1);
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (!pattern.Match(lines[i], 0, lines[i].size(), RE2::UNANCHORED, groups.data(), int(groups.size())))
+      continue;
+    MatchedLine& match = matches.emplace_back(MatchedLine{.index = i});
+    for (const auto& [number, group] : pattern.CapturingGroupNames()) {
+      const re2::StringPiece& piece = groups[static_cast<std::size_t>(number)];
+      const std::string_view text = trim({piece.data(), piece.size()});
+      if (text.empty() || group == repetition_group) continue;
+      if (group == "name") {
+        match.name = text;
+      } else if (group == "unit") {
+        match.unit = text;
+      } else if (group != "value") {
+        match.axes.emplace_back(group, text);
+      } else if (is_part_of_longer_number(lines[i], text, commas_separate)) {
+        refuse_line(lines, i,
+                    fmt::format(R"(the pattern takes only "{}" of a longer number; let its value group take )"
+                                R"(all of it, as (?P<value>\d[\d.,e+-]*) does)",
+                                printable(abbreviate(text, 40))));
+      } else {
+        match.value = text;
+      }
+    }
+    check_benchmark_count(matches.size());
+  }
+  return matches;
+}
+
+Result row_of_line(const Lines& lines, const MatchedLine& match, const CsvNumbers& numbers,
+                   const ReadOptions& options) {
+  const auto refuse = [&](std::string_view cause) { refuse_line(lines, match.index, cause); };
+  const auto value = numbers.read(match.value);
+  if (!value && numbers.is_ambiguous(match.value))
+    refuse("is the mark in this value for decimals or thousands? Print it without thousands marks");
+  if (!value && !means_no_value(match.value) && lower_case(match.value) != "-inf")
+    refuse("what the pattern's value group takes is not a number; narrow the pattern");
+  const std::string& unit = match.unit.empty() ? options.unit : match.unit;
+  if (unit.empty()) refuse("the pattern finds no unit here; set the unit beside the pattern");
+  const bool is_time = nanoseconds_per(unit).has_value();
+  const auto stated = is_time ? std::nullopt : stated_direction(options);
+  const auto better = stated ? stated : direction_of(unit);
+  if (!better) {
+    refuse(fmt::format(R"(the unit "{}" does not show which way is better; add metrics = ["value:higher"] )"
+                       R"(or ["value:lower"] to the suite, or pass one to --metric)",
+                       printable(abbreviate(unit, 40))));
+  }
+  const std::string unnamed = is_time ? "time" : "value";
+  Result result = measured(with_axes(match.name.empty() ? unnamed : match.name, match.axes), value, unit);
+  result.metric.better = *better;
+  result.axes = match.axes;
+  return result;
+}
+
+}  // namespace
+
+Results read_printed_lines(const Lines& lines, const ReadOptions& options) {
+  const RE2 pattern(options.pattern, RE2::Quiet);
+  if (!pattern.ok()) throw InputError("the pattern is no valid regular expression");
+  const std::vector<MatchedLine> matches = matched_lines(lines, pattern);
+  CsvNumbers numbers(',');
+  for (const MatchedLine& match : matches) numbers.observe(match.value);
+  Results results;
+  results.reserve(matches.size());
+  for (const MatchedLine& match : matches) results.push_back(row_of_line(lines, match, numbers, options));
+  if (!pattern.NamedCapturingGroups().contains(std::string(repetition_group))) {
+    refuse_namesakes(results,
+                     "give the pattern a named group for what differs between their lines, or add "
+                     "(?P<repetition>) to it if they are repetitions");
+  }
+  return results;
+}
+
+}  // namespace benchgate

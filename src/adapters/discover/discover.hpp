@@ -21,6 +21,8 @@ struct Proposal {
   std::string prepare;
   std::string build;
   std::string run;
+  std::string pattern;
+  std::vector<std::string> paths;
 };
 
 struct Survey {
@@ -51,6 +53,7 @@ std::string command_in(const fs::path& folder, const std::string& command);
 
 // Each throws InputError if it sees benchmarks, but the project's own tool cannot list them.
 std::vector<Proposal> discover_cmake(const Survey& survey);
+std::vector<Proposal> discover_make_programs(const Survey& survey);
 std::vector<Proposal> discover_julia(const Survey& survey);
 std::vector<Proposal> discover_cargo(const Survey& survey);
 std::vector<Proposal> discover_go(const Survey& survey);

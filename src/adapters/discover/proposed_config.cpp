@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
@@ -57,7 +58,11 @@ std::string proposed_config(const std::vector<Proposal>& proposals) {
     add("prepare", proposal.prepare);
     add("build", proposal.build);
     add("run", proposal.run);
-    add("tool", std::string(name_of(proposal.tool)));
+    if (proposal.pattern.empty()) add("tool", std::string(name_of(proposal.tool)));
+    if (!proposal.pattern.empty()) text += fmt::format("pattern = '{}'\n", proposal.pattern);
+    std::vector<std::string> paths(proposal.paths.size());
+    std::ranges::transform(proposal.paths, paths.begin(), toml_string);
+    if (!paths.empty()) text += fmt::format("paths = [{}]\n", fmt::join(paths, ", "));
   }
   return text += example_rule;
 }

@@ -56,7 +56,8 @@ class InitCommand {
     command.add_flag("--print", print_only_, "Print the file, and write nothing");
     command.footer(
         "It recognises CMake with Google Benchmark, nvbench, primbench or Catch2; Julia, Cargo and Go;\n"
-        "and Python with pytest-benchmark, Triton's perf_report or asv.\n\n"
+        "and Python with pytest-benchmark, Triton's perf_report or asv.\n"
+        "It also recognises CUDA programs that Make builds and that print their own times.\n\n"
         "Examples:\n  benchgate init\n  benchgate init -D CMAKE_CUDA_ARCHITECTURES=native");
   }
 
@@ -91,8 +92,8 @@ class InitCommand {
     if (!trim(traced_).empty()) return {traced_program(survey, std::string(trim(traced_)))};
     std::vector<Proposal> proposals;
     std::vector<std::string> failures;
-    for (const auto discover_kind :
-         {discover_cmake, discover_julia, discover_cargo, discover_go, discover_python}) {
+    for (const auto discover_kind : {discover_cmake, discover_make_programs, discover_julia, discover_cargo,
+                                     discover_go, discover_python}) {
       try {
         for (Proposal& proposal : discover_kind(survey)) proposals.push_back(std::move(proposal));
       } catch (const InputError& error) {

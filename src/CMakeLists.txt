@@ -14,7 +14,8 @@ add_module(verdict/rounds USES judge model stats util)
 
 add_module(adapters/formats USES model stats util LINKS PkgConfig::re2 pugixml::pugixml simdjson::simdjson)
 add_module(adapters/drivers USES formats model system util)
-add_module(adapters/discover USES formats model system util LINKS PkgConfig::re2)
+add_module(adapters/python_source USES model system util)
+add_module(adapters/discover USES formats model python_source system util LINKS PkgConfig::re2)
 
 add_module(reporting/render USES model util LINKS PkgConfig::utf8proc pugixml::pugixml)
 add_module(reporting/store USES model system util LINKS SQLiteCpp)
@@ -26,7 +27,7 @@ add_module(measure/session USES model system util LINKS PkgConfig::re2)
 add_module(measure/workspace USES model session system util LINKS PkgConfig::re2)
 add_module(measure/machine_code USES model system util)
 add_module(measure/trace USES formats machine_code model system util)
-add_module(measure/plan USES config model util workspace)
+add_module(measure/plan USES config model python_source util workspace)
 add_module(measure/gpu_watch USES model rounds session system util LINKS ${CMAKE_DL_LIBS})
 add_module(measure/runner USES drivers gpu_watch machine_code model rounds session stats system trace util)
 add_module(measure/explain USES machine_code render runner session system trace util)
@@ -53,6 +54,11 @@ target_include_directories(module_drivers PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/e
 
 embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/sitecustomize.inc" "${CMAKE_CURRENT_SOURCE_DIR}/measure/workspace/sitecustomize.py")
 target_include_directories(module_workspace PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+
+file(GLOB source_readers CONFIGURE_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/adapters/python_source/python/*.py")
+list(TRANSFORM source_readers REPLACE "^.*/([^/]+)$" "\\1=\\0")
+embed_texts("${CMAKE_CURRENT_BINARY_DIR}/embedded/python_source_modules.inc" NAMED ${source_readers})
+target_include_directories(module_python_source PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
 
 set(python_modules "")
 foreach(name rounds pytest triton asv)

@@ -25,9 +25,10 @@ struct ReadOptions {
   bool keeps_recorded_units = false;
 };
 
-enum class When { always, request, schedule, gpu_code_changed };
+enum class When { always, request, schedule, gpu_code_changed, imports_changed };
 constexpr auto names_of(When /*tag*/) {
-  return std::to_array<std::string_view>({"always", "request", "schedule", "gpu-code-changed"});
+  return std::to_array<std::string_view>(
+      {"always", "request", "schedule", "gpu-code-changed", "imports-changed"});
 }
 
 enum class Mode { paired, single };
@@ -69,7 +70,7 @@ struct Suite {
   Seconds build_timeout = std::chrono::minutes(60);
   Seconds run_timeout = std::chrono::minutes(30);
 
-  bool runs_by_default() const { return when == When::always || when == When::gpu_code_changed; }
+  bool runs_by_default() const { return when != When::request && when != When::schedule; }
 
   /// A single pass is judged by a history, which may have been imported, so it is not shortened by default.
   Sampling wanted_sampling() const {

@@ -10,6 +10,7 @@
 #include "core/util/glob.hpp"
 #include "core/util/limits.hpp"
 #include "core/util/text.hpp"
+#include "measure/plan/changed_imports.hpp"
 #include "measure/plan/shared_definitions.hpp"
 
 namespace benchgate {
@@ -101,6 +102,25 @@ bool has_usable_paths(const Suite& suite, const std::vector<std::string>& files,
   return is_usable;
 }
 
+/// The suites with when = "imports-changed" whose imports, commands, `paths` and `definition` are as they
+/// were.
+std::set<std::string> unaffected_suites(const JobSpec& job, const Git& repository,
+                                        const std::vector<Suite>& offered,
+                                        const std::vector<std::string>& changed, JobPlan& plan) {
+  std::vector<std::string> candidates;
+  for (const Suite& suite : offered) {
+    if (suite.when == When::imports_changed) candidates.push_back(suite.name);
+  }
+  std::set<std::string> names = suites_with_same_imports(job, repository, candidates, changed, plan);
+  for (const Suite& suite : offered) {
+    if (!names.contains(suite.name)) continue;
+    if (first_match(suite.paths, changed) || first_match(suite.definition, changed) ||
+        !has_same_commands(suite.name, plan))
+      names.erase(suite.name);
+  }
+  return names;
+}
+
 /// Counted from one. The target branch may move while the shards run, so only the measured commits' suites,
 /// which are `dealt` in turn, may decide.
 int shard_of(const std::string& suite, const std::vector<std::string>& dealt, int count) {
@@ -129,9 +149,14 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
     return job.suites.empty() ? suite.runs_by_default() : name_selected(job.suites, suite.name);
   };
   const auto is_untouched = [&](const Suite& suite) {
-    return !suite.paths.empty() && job.suites.empty() && has_difference &&
-           !first_match(suite.paths, changed) && has_same_commands(suite.name, plan);
+    return !suite.paths.empty() && suite.when != When::imports_changed && job.suites.empty() &&
+           has_difference && !first_match(suite.paths, changed) && has_same_commands(suite.name, plan);
   };
+  const std::set<std::string> unaffected = has_difference && job.suites.empty()
+                                               ? unaffected_suites(job, repository, offered, changed, plan)
+                                               : std::set<std::string>{};
+  std::vector<std::string> skipped_by_imports;
+  // Imports play no part in dealing, since runners whose Pythons differ might not agree on them.
   std::vector<std::string> dealt;
   for (const Suite& suite : plan.projects.current.suites) {
     if (is_asked_for(suite) && !is_untouched(suite)) dealt.push_back(suite.name);
@@ -145,7 +170,12 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
         plan.projects.current.find_suite(suite.name) == nullptr) {
       continue;
     }
-    if (has_usable_paths(suite, files, plan) && is_untouched(suite)) {
+    const bool is_filtered = has_usable_paths(suite, files, plan);
+    if (unaffected.contains(suite.name) && (is_filtered || suite.paths.empty())) {
+      skipped_by_imports.push_back(suite.name);
+      continue;
+    }
+    if (is_filtered && is_untouched(suite)) {
       skipped_by_paths = true;
       continue;
     }
@@ -158,9 +188,11 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
     note_definition(suite, changed, plan);
     plan.suites.push_back(std::move(suite));
   }
+  if (!skipped_by_imports.empty()) plan.notes.push_back(skipped_suites_note(skipped_by_imports));
   const bool has_schedule =
       job.suites.empty() && std::ranges::count(offered, When::schedule, &Suite::when) > 0;
-  plan.nothing_to_run = plan.suites.empty() && (skipped_by_paths || has_schedule || plan.all_suites > 0);
+  plan.nothing_to_run = plan.suites.empty() && (skipped_by_paths || !skipped_by_imports.empty() ||
+                                                has_schedule || plan.all_suites > 0);
   if (plan.nothing_to_run && has_schedule)
     plan.notes.emplace_back("A scheduled suite was not measured here. To run one, name it with --suite.");
   if (plan.suites.empty() && !plan.nothing_to_run) {

@@ -26,7 +26,7 @@ struct JobPlan {
   bool previous_has_file = false;
   /// The previous commit has no file at all, not even an invalid one.
   bool is_first_file = false;
-  /// There are suites, but the change touches none of their `paths`, or they run elsewhere.
+  /// There are suites, but the change touches none of their `paths` or imports, or they run elsewhere.
   bool nothing_to_run = false;
   std::vector<std::string> notes;
   /// The shared definitions, where they differ from a side's own.

@@ -21,6 +21,8 @@ struct Proposal {
   std::string prepare;
   std::string build;
   std::string run;
+  std::vector<std::string> timers;
+  When when = When::always;
 };
 
 struct Survey {
@@ -29,6 +31,8 @@ struct Survey {
   std::vector<std::string> files;
   std::vector<std::string> cmake_options;
   std::function<void(const std::string&)> progress;
+  /// Takes a sentence about something that was left out, or that needs care.
+  std::function<void(const std::string&)> remark;
 
   /// The project's own whose last component matches the pattern, the shallowest first.
   std::vector<fs::path> files_named(std::string_view pattern) const;
@@ -65,7 +69,7 @@ std::optional<std::string> example_gpu_command(const Survey& survey);
 /// A suite with tool = "trace".
 Proposal traced_program(const Survey& survey, const std::string& command);
 
-/// The text of a benchgate.toml.
-std::string proposed_config(const std::vector<Proposal>& proposals);
+/// The text of a benchgate.toml. The remarks become comments.
+std::string proposed_config(const std::vector<Proposal>& proposals, const std::vector<std::string>& remarks);
 
 }  // namespace benchgate

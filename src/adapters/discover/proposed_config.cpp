@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
@@ -40,7 +41,7 @@ std::string distinct_name(const Proposal& proposal, std::set<std::string>& taken
 
 }  // namespace
 
-std::string proposed_config(const std::vector<Proposal>& proposals) {
+std::string proposed_config(const std::vector<Proposal>& proposals, const std::vector<std::string>& remarks) {
   std::string text = "# Commands run through sh, at the top of a copy of this repository.\n";
   const auto add = [&](std::string_view key, const std::string& value) {
     if (!value.empty()) text += fmt::format("{} = {}\n", key, toml_string(value));
@@ -58,7 +59,13 @@ std::string proposed_config(const std::vector<Proposal>& proposals) {
     add("build", proposal.build);
     add("run", proposal.run);
     add("tool", std::string(name_of(proposal.tool)));
+    std::vector<std::string> timers(proposal.timers.size());
+    std::ranges::transform(proposal.timers, timers.begin(), toml_string);
+    if (!timers.empty()) text += fmt::format("timers = [{}]\n", fmt::join(timers, ", "));
+    if (proposal.when != When::always) add("when", std::string(name_of(proposal.when)));
   }
+  if (!remarks.empty()) text += '\n';
+  for (const std::string& remark : remarks) text += fmt::format("# {}\n", printable(remark));
   return text += example_rule;
 }
 

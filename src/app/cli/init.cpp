@@ -16,7 +16,7 @@ namespace {
 
 constexpr const char* nothing_found =
     R"(found no CMake project with Google Benchmark, nvbench, primbench or Catch2 benchmarks, and no Julia,
-Cargo, Go, pytest-benchmark, Triton or asv benchmarks.
+Cargo, Go, pytest-benchmark, Triton or asv benchmarks, and no runnable Python script that calls a timer.
 If a CMake option turns them on, add -D NAME=ON. Or write a benchgate.toml like this one:
 
 [[suite]]
@@ -56,7 +56,7 @@ class InitCommand {
     command.add_flag("--print", print_only_, "Print the file, and write nothing");
     command.footer(
         "It recognises CMake with Google Benchmark, nvbench, primbench or Catch2; Julia, Cargo and Go;\n"
-        "and Python with pytest-benchmark, Triton's perf_report or asv.\n\n"
+        "and Python with pytest-benchmark, Triton's perf_report, asv, or scripts that call a timer.\n\n"
         "Examples:\n  benchgate init\n  benchgate init -D CMAKE_CUDA_ARCHITECTURES=native");
   }
 
@@ -66,12 +66,13 @@ class InitCommand {
     const fs::path file = repository.folder() / project_file;
     if (!print_only_ && fs::exists(fs::symlink_status(file)))
       throw InputError(fmt::format("{} exists already; --print shows what would be written", project_file));
-    const std::vector<Proposal> proposals = discover(repository);
+    std::vector<std::string> remarks;
+    const std::vector<Proposal> proposals = discover(repository, remarks);
     if (print_only_) {
-      print_result(proposed_config(proposals));
+      print_result(proposed_config(proposals, remarks));
       return 0;
     }
-    write_file_atomically(file, proposed_config(proposals));
+    write_file_atomically(file, proposed_config(proposals, remarks));
     for (const Proposal& proposal : proposals) print_result(printable(proposal.found) + '\n');
     print_result(fmt::format("Wrote {}. Look it over, and then try: benchgate run\n",
                              printable(fs::proximate(file).string())));
@@ -79,11 +80,12 @@ class InitCommand {
   }
 
  private:
-  std::vector<Proposal> discover(const Git& repository) const {
+  std::vector<Proposal> discover(const Git& repository, std::vector<std::string>& remarks) const {
     ProgressLine progress;
     // A copy, as in a run, since configuring may write to the source tree.
     const TemporaryFolder scratch;
     Survey survey{fs::canonical(scratch.path()) / "source", repository.working_files(), {}, progress.sink()};
+    survey.remark = [&](const std::string& remark) { remarks.push_back(remark); };
     const WorkingTreeMirror mirror(repository, survey.root, scratch.path() / "manifest", scratch.path());
     mirror.update(mirror.changes());
     for (const std::string& definition : definitions_)
@@ -99,6 +101,8 @@ class InitCommand {
         failures.emplace_back(error.what());
       }
     }
+    for (const std::string& remark : remarks)
+      print_message(fmt::format("\nbenchgate: {}\n", printable(remark)));
     if (proposals.empty()) throw InputError(failures.empty() ? lack_of_benchmarks(survey) : failures.front());
     for (const std::string& failure : failures)
       print_message(fmt::format("\nbenchgate: warning: {}\n", failure));

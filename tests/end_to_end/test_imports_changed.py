@@ -96,6 +96,23 @@ def test_dynamic_imports(scripts, code, may_import_it):
     assert measured(scripts)[0] == ({"rope", "norm"} if may_import_it else {"rope"})
 
 
+@pytest.mark.parametrize(
+    "script, is_affected",
+    [
+        ("from wrappers import plain", False),
+        ("from wrappers import indirect", True),
+        ("import wrappers\ngetattr(wrappers, 'wrapped')", True),
+        ("import timeit\ntimeit.timeit('loss()', 'from pkg.loss import loss', number=1)", True),
+    ],
+)
+def test_a_module_of_wrappers_and_code_in_strings(scripts, script, is_affected):
+    wrappers = "from pkg.loss import loss\ndef wrapped(): loss()\n"
+    wrappers += "def indirect(): wrapped()\ndef plain(): pass"
+    scripts.commit({"bench/wrappers.py": wrappers, "bench/norm.py": script + RESULT})
+    scripts.write(edited("src/pkg/loss.py"))
+    assert measured(scripts)[0] == ({"loss", "norm"} if is_affected else {"loss"})
+
+
 def test_a_suite_whose_imports_cannot_be_followed_is_measured(scripts):
     unused = "def never():\n    import newer\n"
     scripts.commit({"bench/newer.py": "def (", "bench/rope.py": unused + RESULT})

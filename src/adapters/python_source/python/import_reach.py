@@ -1,7 +1,8 @@
 """Follows imports from a script to every file of the project whose code it can use.
 
-An ordinary module counts as a whole. A package's __init__.py often imports everything in the package, so
-only the names that are asked for, and those that its own top level uses, are followed there.
+A package's __init__.py often imports everything in the package, so only the names that are asked for, and
+those that its own top level uses, are followed there. In any other module, everything counts but the plain
+functions that nobody names: a module of thin wrappers must not tie every script to every kernel.
 """
 
 from __future__ import annotations
@@ -10,11 +11,22 @@ import ast
 import posixpath
 import re
 from functools import cache
+from textwrap import dedent
 from typing import NamedTuple
 
 from module_finder import STANDARD_MODULES, ModuleFinder
 from source_tree import folders_above, is_package_file
-from syntax_facts import FUNCTIONS, Chain, Facts, Import, called_name, facts_of, parameters_of, text_of
+from syntax_facts import (
+    FUNCTIONS,
+    Chain,
+    Facts,
+    Import,
+    called_name,
+    facts_of,
+    outline_of,
+    parameters_of,
+    text_of,
+)
 
 IMPORTS_BY_NAME = {"import_module", "__import__", "run_module", "importorskip"}
 IMPORTS_BY_PATH = {"spec_from_file_location", "SourceFileLoader", "run_path"}
@@ -64,6 +76,39 @@ def loading_of(facts: Facts, scope: ast.AST) -> Loading:
     calls = [(called_name(call), text_of(call.args[0]) if call.args else "") for call in facts.calls]
     computed_calls = {function for function, text in calls if not text}
     return Loading(names, loaders, is_computed, computed_calls, [call for call in calls if call[1]])
+
+
+@cache
+def code_in_string(text: str) -> Facts | None:
+    """timeit and PyTorch's Timer take their statement and their setup as strings."""
+    try:
+        return facts_of(ast.parse(dedent(text))) if "(" in text or "import " in text else None
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def looks_up_names(syntax: ast.Module) -> bool:
+    """Whether its names can be made or used without being written out."""
+    ways = {("globals",), ("vars",), ("eval",), ("exec",), ("sys", "modules")}
+    return "__getattr__" in outline_of(syntax).definitions or bool(facts_of(syntax).chains & ways)
+
+
+@cache
+def without_plain_functions(syntax: ast.Module) -> Facts:
+    """A decorator or a base class may register its subject, which can then run without being named."""
+    kept = [node for node in syntax.body if not isinstance(node, FUNCTIONS) or node.decorator_list]
+    return Facts(node for statement in kept for node in ast.walk(statement))
+
+
+def wanted_from(statement: Import, chains: set[Chain], scope: ast.AST, is_package: bool) -> list[Chain]:
+    """The attributes that code takes from an import. What it imports and never uses, it needs as a whole."""
+    anywhere = [chain[1:] for chain in chains | facts_of(scope).chains if chain[0] == statement.alias]
+    if len(statement.chain) < len(statement.module):
+        inner = statement.module[1:]
+        return anywhere if any(chain[: len(inner)] == inner for chain in anywhere) else [*anywhere, inner]
+    if is_package and isinstance(scope, ast.Module):
+        return []
+    return [chain[1:] for chain in chains if chain[0] == statement.alias] if anywhere else [()]
 
 
 class ImportReach:
@@ -120,25 +165,21 @@ class ImportReach:
         elif is_package_file(module):
             self.follow(module, outline.body, syntax, is_incidental=True)
         else:
-            self.follow(module, facts_of(syntax), syntax, is_incidental=False)
+            facts = facts_of(syntax) if looks_up_names(syntax) else without_plain_functions(syntax)
+            self.follow(module, facts, syntax, is_incidental=False)
 
     def follow(self, module: str, facts: Facts, scope: ast.AST, is_incidental: bool) -> None:
+        is_package = is_package_file(module)
+        is_incidental = is_incidental and is_package
         if (facts, module, is_incidental) in self.followed:
             return
         self.followed.add((facts, module, is_incidental))
-        is_package = is_package_file(module)
-        for statement in facts.imports:
-            # What a package passes on is followed when it is asked for. `import a.b` passes nothing on.
-            if is_package and isinstance(scope, ast.Module) and len(statement.chain) >= len(statement.module):
-                continue
-            chains = [chain[1:] for chain in facts.chains if chain[0] == statement.alias]
-            if len(statement.chain) < len(statement.module):
-                inner = statement.module[1:]
-                if not any(chain[: len(inner)] == inner for chain in chains):
-                    chains.append(inner)
-            for chain in chains or [()]:
+        snippets = [snippet for snippet in map(code_in_string, facts.strings) if snippet]
+        chains = facts.chains.union(*(snippet.chains for snippet in snippets))
+        for statement in facts.imports + [statement for snippet in snippets for statement in snippet.imports]:
+            for chain in wanted_from(statement, chains, scope, is_package):
                 self.follow_import(module, statement, chain, is_incidental)
-        for chain in facts.chains if is_package else ():
+        for chain in chains:
             self.follow_name(Use(module, chain, is_incidental))
         loading = loading_of(facts, scope)
         for name in loading.names:
@@ -203,7 +244,7 @@ class ImportReach:
             self.follow_import(module, statement, chain[1:], is_incidental)
         for statement in stars:
             self.follow_import(module, statement, chain, is_incidental)
-        for definition in definitions if is_package_file(module) else []:
+        for definition in definitions:
             self.follow(module, facts_of(definition), definition, is_incidental)
         return bool(imports or stars or definitions)
 
@@ -211,7 +252,10 @@ class ImportReach:
         module, chain, is_incidental = use
         self.load(module)
         folder, outline = self.finder.package_folder(module), self.finder.outline(module)
-        if not chain:
+        syntax = self.finder.tree.syntax(module) if outline else None
+        if folder is None and syntax and (not chain or not self.follow_name(use)):
+            self.follow(module, facts_of(syntax), syntax, is_incidental=False)
+        if not chain or folder is None:
             if folder is not None and outline is None:
                 self.use_folder(folder)
             elif folder is not None and outline is not None:
@@ -223,13 +267,8 @@ class ImportReach:
         inner = self.finder.submodule(module, chain[0])
         if inner:
             self.use(inner, chain[1:], is_incidental)
-        if self.follow_name(use) or inner or folder is None or outline is None or chain[0].startswith("__"):
+        if self.follow_name(use) or inner or chain[0].startswith("__"):
             return
-        # The name comes from __getattr__ or globals(), unless it is a compiled extension.
-        syntax = self.finder.tree.syntax(module)
-        assert syntax
-        if "__getattr__" in outline.definitions or facts_of(syntax).chains & {
-            ("globals",),
-            ("sys", "modules"),
-        }:
+        # Otherwise the name is that of a compiled extension.
+        if syntax and looks_up_names(syntax):
             self.use_folder(folder)

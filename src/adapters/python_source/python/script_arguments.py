@@ -110,6 +110,7 @@ def argv_count(code: Code) -> int:
 def required_arguments(script: str, trail: Trail) -> list[str]:
     options = declared_options(trail)
     found: list[str] = []
+    own: list[str] = []
     for code, facts in sorted(
         trail.facts.items(), key=lambda item: (item[0].file, getattr(item[0].node, "lineno", 0))
     ):
@@ -122,6 +123,8 @@ def required_arguments(script: str, trail: Trail) -> list[str]:
                 return ["COMMAND"]
             continue
         found += [usage(call) for call in calls if is_required(call)]
+        if code.file == script and any(called_name(call) == "parse_known_args" for call in calls):
+            own += [usage(call) for call in calls if is_required(call)]
         for index, call in enumerate(calls):
             if called_name(call) == "add_mutually_exclusive_group" and is_true(keyword(call, "required")):
                 found += [usage(later) for later in calls[index:] if called_name(later) == "add_argument"][:1]
@@ -129,4 +132,5 @@ def required_arguments(script: str, trail: Trail) -> list[str]:
             found += checked_by_hand(code, options)
         if code.file == script and "argv" in facts.attributes | {chain[0] for chain in facts.chains}:
             found += [f"ARGUMENT{number + 1}" for number in range(argv_count(code))]
-    return list(dict.fromkeys(found))
+    # A script that parses in stages lets its first arguments decide which others it takes.
+    return list(dict.fromkeys(own or found))

@@ -216,7 +216,7 @@ from triton.runtime.autotuner import Autotuner
 
 class Kernel:
     cache_key = {source!r}
-    fn = work
+    fn = staticmethod(work)
     def run(self, n, size, **_):
         Kernel.size = size
 

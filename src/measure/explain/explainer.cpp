@@ -59,6 +59,10 @@ const std::string& name_on(Side side, const Row& row) {
   return side == Side::previous && !row.previous_name.empty() ? row.previous_name : row.id.name;
 }
 
+Instrument instrument_of(const std::shared_ptr<Tracer>& tracer) {
+  return {[tracer](const std::string& script) { return tracer->exports() + script; }, tracer->mounts(), true};
+}
+
 /// What one side left when it ran for a row.
 struct TracedSide {
   std::vector<trace::Trace> traces;
@@ -77,17 +81,17 @@ struct RowCause {
 class Explainer {
  public:
   Explainer(Session& session, MeasuredSuite& measured)
-      : session_(session), measured_(measured), tracer_(session) {}
+      : session_(session),
+        measured_(measured),
+        tracer_(measured.tracer ? measured.tracer : std::make_shared<Tracer>(session)) {}
 
   std::vector<RowCause> trace_rows(const std::vector<Row*>& rows, RunTimeCode& code) {
-    for (const Side side : both_sides)
-      runner(side).set_instrument(
-          {[this](const std::string& script) { return tracer_.exports() + script; }, tracer_.mounts(), true});
+    for (const Side side : both_sides) runner(side).set_instrument(instrument_of(tracer_));
     // Importing is paid once, and would leave no time for a second row.
     const Seconds starting = session_.elapsed();
     for (const Side side : both_sides) runner(side).wait_for_parents();
     started_ = session_.elapsed();
-    start_up_ = started_ - starting;
+    start_up_ = std::max(started_ - starting, measured_.start_up);
     for (const Row* row : std::span(rows).first(std::min(rows.size(), most_traced_rows))) {
       for (const Side side : both_sides) names_[side].insert(name_on(side, *row));
     }
@@ -163,15 +167,15 @@ class Explainer {
     if (!together_[side]) together_[side] = runner(side).run(names_[side], timeout());
     if (together_[side]->failure) throw InputError("under the tracer, " + together_[side]->failure->message);
     const Result& own = result_for(side, row, *together_[side]);
-    return {tracer_.take(true, own.selector.empty() ? "" : own.selector.front()), value_of(own, row)};
+    return {tracer_->take(true, own.selector.empty() ? "" : own.selector.front()), value_of(own, row)};
   }
 
   TracedSide trace_side(Side side, const Row& row) {
     if (traces_rows_together()) return take_part(side, row);
-    tracer_.clear();
+    tracer_->clear();
     const SideOutcome outcome = run_for(side, row);
     if (outcome.failure) throw InputError("under the tracer, " + outcome.failure->message);
-    TracedSide traced{tracer_.take(true)};
+    TracedSide traced{tracer_->take(true)};
     if (is_whole_program() || traced.traces.empty()) return traced;
     const std::vector<Result>& results = outcome.results.benchmarks;
     if (std::ranges::any_of(results, [&](const Result& one) {
@@ -253,7 +257,7 @@ class Explainer {
 
   Session& session_;
   MeasuredSuite& measured_;
-  Tracer tracer_;
+  std::shared_ptr<Tracer> tracer_;
   Seconds started_{0};
   /// What a new process takes before it can run a benchmark.
   Seconds start_up_{0};
@@ -296,9 +300,22 @@ std::vector<RowCause> find_causes(Session& session, MeasuredSuite& measured, con
 
 }  // namespace
 
+void MeasuredSuite::expect_tracing(const Session& session) {
+  if (!suite.explain || !runners.previous || !runners.current || !may_use_gpu(session, {}, suite)) return;
+  tracer = std::make_shared<Tracer>(session);
+  for (const Side side : both_sides) runners[side]->expect_instrument(instrument_of(tracer));
+}
+
+void MeasuredSuite::end_spare_processes() const {
+  for (const Side side : both_sides) {
+    if (runners[side]) runners[side]->end_spare_process();
+  }
+}
+
 void MeasuredSuite::stop(Seconds measuring_time) {
   duration = measuring_time;
   for (const Side side : both_sides) {
+    if (runners[side]) start_up = std::max(start_up, runners[side]->start_time());
     if (runners[side]) runners[side]->set_instrument({});
   }
 }

@@ -12,8 +12,15 @@ struct MeasuredSuite {
   Suite suite;
   Sides<std::unique_ptr<SideRunner>> runners;
   Seconds duration{0};
+  /// What its processes took to start.
+  Seconds start_up{0};
+  std::shared_ptr<Tracer> tracer;
 
   Sides<SideRunner*> both() const { return {runners.previous.get(), runners.current.get()}; }
+  /// Before measuring, so that the processes for tracing can start with the others.
+  void expect_tracing(const Session& session);
+  void end_spare_processes() const;
+
   /// Ends the processes that were waiting for more rounds.
   void stop(Seconds measuring_time);
 };

@@ -28,6 +28,7 @@ Report compare_programs(const Sides<std::string>& commands, const JobSpec& job, 
     heading.revision[side].label = mask_secrets(suite.run);
     measured.runners[side] = std::make_unique<SideRunner>(session, suite, side, fs::path());
   }
+  if (plan.retire) measured.expect_tracing(session);
   std::vector<SuiteOutcome> outcomes;
   run_until_interrupted([&] { outcomes.push_back(measure_suite(session, measured.both(), plan).value()); });
   Report report = assemble_report(heading, std::move(outcomes), job.filters);

@@ -236,6 +236,9 @@ class JobRun {
     if (!measured.runners.previous && !measured.runners.current) return SuiteOutcome{};
     const RoundPlan rounds{suite.ruling, plan_.policy, job_.filters,
                            1 / double(options_.part_of.value_or(plan_.all_suites)), !options_.against_itself};
+    // Those of an earlier suite would hold memory that this one needs.
+    if (!measured_.empty()) measured_.back().end_spare_processes();
+    if (options_.compares_code) measured.expect_tracing(session_);
     const Seconds started = session_.elapsed();
     auto outcome = measure_suite(session_, measured.both(), rounds, history, job_.revision.previous);
     measured.stop(session_.elapsed() - started);

@@ -28,18 +28,30 @@ double available_memory() {
   return std::ifstream("/sys/fs/cgroup/memory.max") >> limit ? std::min(bytes, limit) : bytes;
 }
 
+/// How many of each side's processes fit.
+double fitting(double free, double each) {
+  // The rest is for the process that is measuring, and for what a start takes and gives back.
+  constexpr double waiting_share = 0.6;
+  return each > 0 ? waiting_share * free / (2 * each) : HUGE_VAL;
+}
+
 }  // namespace
+
+ParentGroup::ParentGroup() : free_bytes_(available_memory()) {}
 
 std::size_t ParentGroup::batch_size() const {
   // As many as the first look takes, or up to twice that if each gets a core.
   const double wanted = std::clamp(usable_cores() / 2, stats::first_look, 2 * stats::first_look);
-  // The rest is for the process that is measuring, and for what a start takes and gives back.
-  constexpr double waiting_share = 0.6;
-  const auto fitting = [](double free, double each) {
-    return each > 0 ? waiting_share * free / (2 * each) : HUGE_VAL;
-  };
-  return std::min(most_, std::size_t(std::min({wanted, fitting(available_memory(), largest_.bytes),
-                                               fitting(largest_.free_gpu_bytes, largest_.gpu_bytes)})));
+  // Until one has told, a process is taken to need as much as one with PyTorch and CUDA.
+  constexpr double usual_bytes = 1 << 30;
+  if (admitted_size() == 0) return 0;
+  return std::min(
+      most_,
+      std::size_t(std::min(wanted, fitting(free_bytes_, largest_.bytes > 0 ? largest_.bytes : usual_bytes))));
+}
+
+std::size_t ParentGroup::admitted_size() const {
+  return std::size_t(std::min<double>(most_rounds, fitting(largest_.free_gpu_bytes, largest_.gpu_bytes)));
 }
 
 void ParentGroup::note(const Readiness& readiness) {

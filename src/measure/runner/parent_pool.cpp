@@ -1,6 +1,8 @@
 #include "measure/runner/parent_pool.hpp"
 
+#include <algorithm>
 #include <csignal>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -36,17 +38,34 @@ void ParentPool::start(std::size_t count) {
   session_.report_progress(fmt::format(
       "Starting {} of {}", count == 1 ? "a process" : fmt::format("{} processes", count), title_));
   for (std::size_t i = 0; i < count; ++i) parents_.emplace_back(session_, recipe_, title_);
+  started_at_ = session_.elapsed();
 }
 
-void ParentPool::start_first() {
-  if (parents_.empty() && group_.batch_size() > 0) start(1);
+void ParentPool::start_first(bool has_followers) {
+  if (const std::size_t batch = group_.batch_size(); parents_.empty() && batch > 0)
+    start(has_followers ? 1 + batch : 1);
+  if (!parents_.empty()) parents_.front().admit();
+}
+
+void ParentPool::start_spare() {
+  if (group_.batch_size() > 1) parents_.emplace_back(session_, recipe_, title_);
 }
 
 bool ParentPool::refill() {
-  const bool has_spare = !parents_.empty() && !parents_.back().is_spent();
-  const std::size_t count = has_worked_ && !has_spare ? group_.batch_size() : 0;
-  if (count > 0) start(count);
-  return count > 0;
+  const auto is_ready = [](const ParentProcess& parent) {
+    return parent.is_admitted() && !parent.is_spent();
+  };
+  if (!has_worked_ || std::ranges::any_of(parents_, is_ready)) return false;
+  if (const std::size_t batch = group_.batch_size();
+      batch > 0 && std::ranges::all_of(parents_, &ParentProcess::is_admitted))
+    start(batch);
+  std::size_t admitted = 0;
+  for (ParentProcess& parent : parents_) {
+    if (parent.is_admitted() || admitted == std::max<std::size_t>(1, group_.admitted_size())) continue;
+    parent.admit();
+    ++admitted;
+  }
+  return admitted > 0;
 }
 
 void ParentPool::send(const Request& request) {
@@ -55,10 +74,13 @@ void ParentPool::send(const Request& request) {
 
 void ParentPool::wait_until_ready() {
   for (ParentProcess& parent : parents_) {
+    parent.wait_until_imported();
+    if (!parent.is_admitted()) continue;
     const auto& readiness = parent.wait_until_ready();
     if (readiness) group_.note(*readiness);
     has_worked_ = has_worked_ || (readiness && !readiness->is_over);
   }
+  if (started_at_) start_time_ = session_.elapsed() - *std::exchange(started_at_, std::nullopt);
 }
 
 std::size_t ParentPool::end_all() {

@@ -17,8 +17,11 @@ class ParentPool {
   ~ParentPool() { group_.remove(this); }
 
   // These return at once.
-  void start_first();
-  /// Starts a batch if none is left for the next round. Returns whether it did.
+  /// With `has_followers`, the first rounds' processes import at the same time.
+  void start_first(bool has_followers = false);
+  /// Starts one that only imports, for later.
+  void start_spare();
+  /// Starts or admits a batch if none is ready for the next round. Returns whether it did.
   bool refill();
   /// Has the first parent begin on the request, whose answer `ask` then takes.
   void send(const Request& request);
@@ -26,7 +29,12 @@ class ParentPool {
   /// For runs that are no evidence: a parent that can fork answers every request.
   void keep_parent() { keeps_parent_ = true; }
 
+  /// Until no process is busy.
   void wait_until_ready();
+
+  Seconds start_time() const { return start_time_; }
+  /// How long the next request would wait for a process to start.
+  Seconds next_wait() const { return parents_.empty() ? start_time_ : Seconds(0); }
 
   /// If memory runs out while other processes wait, it ends them and asks again. Throws CommandFailure if the
   /// job is out of time.
@@ -47,6 +55,9 @@ class ParentPool {
   /// A parent has come to its benchmarks, so more are worth starting.
   bool has_worked_ = false;
   bool keeps_parent_ = false;
+  /// When the latest batch began, until it is ready, and then how long it took.
+  std::optional<Seconds> started_at_;
+  Seconds start_time_{0};
   bool last_failed_to_start_ = false;
   /// How many signs of a lack of memory the program shows even when it runs alone.
   std::size_t usual_trouble_ = 0;

@@ -91,11 +91,31 @@ std::optional<std::string> ParentProcess::take_file(const char* name, Seconds ti
   return text;
 }
 
+void ParentProcess::ring() {
+  if (::write(wakeup_pipe_.get(), "\n", 1) != 1) throw_errno("cannot write to a pipe");
+}
+
+std::optional<std::string> ParentProcess::take_while_starting(const char* name) {
+  auto text = take_file(name, std::max<Seconds>(Seconds(0), start_timeout_ - (Clock::now() - started_)));
+  if (timed_out_after_) timed_out_after_ = start_timeout_;
+  return text;
+}
+
+void ParentProcess::wait_until_imported() {
+  if (!has_imported_) has_imported_ = take_while_starting("imported").has_value();
+}
+
+void ParentProcess::admit() {
+  if (std::exchange(is_admitted_, true)) return;
+  started_ = Clock::now();
+  ring();
+}
+
 const std::optional<Readiness>& ParentProcess::wait_until_ready() {
   if (std::exchange(has_waited_, true)) return readiness_;
-  const auto text =
-      take_file("ready", std::max<Seconds>(Seconds(0), start_timeout_ - (Clock::now() - started_)));
-  if (timed_out_after_) timed_out_after_ = start_timeout_;
+  admit();
+  wait_until_imported();
+  const auto text = has_imported_ == true ? take_while_starting("ready") : std::nullopt;
   if (!text) return readiness_;
   const Json facts = Json::parse(*text, nullptr, false);
   const auto figure = [&](const char* key) { return std::max(0.0, number_member(facts, key).value_or(0)); };
@@ -106,7 +126,7 @@ const std::optional<Readiness>& ParentProcess::wait_until_ready() {
 void ParentProcess::send(const Request& request) {
   if (!readiness_ || std::exchange(has_request_, true)) return;
   write_file_atomically(inbox_.path() / "request", request_json(request));
-  if (::write(wakeup_pipe_.get(), "\n", 1) != 1) throw_errno("cannot write to a pipe");
+  ring();
 }
 
 std::optional<std::string> ParentProcess::ask(const Request& request, Seconds timeout) {

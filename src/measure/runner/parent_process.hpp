@@ -43,7 +43,13 @@ class ParentProcess {
   ParentProcess& operator=(const ParentProcess&) = delete;
   ~ParentProcess();
 
-  /// Waits until it has imported the project. Nothing if it has ended, or has taken too long.
+  /// A process imports, and then goes no further until it is admitted, since what follows takes GPU memory.
+  void wait_until_imported();
+  void admit();
+  bool is_admitted() const { return is_admitted_; }
+
+  /// Admits it, and waits until it has come to its benchmarks. Nothing if it has ended, or has taken too
+  /// long.
   const std::optional<Readiness>& wait_until_ready();
 
   /// Returns at once. A process that is not ready gets no request.
@@ -67,6 +73,8 @@ class ParentProcess {
   /// Nothing if the process ends without writing it, or is stopped for taking too long.
   std::optional<std::string> take_file(const char* name, Seconds timeout);
 
+  void ring();
+  std::optional<std::string> take_while_starting(const char* name);
   /// What it says that it is doing, once that has lasted a while.
   void show_status();
 
@@ -81,6 +89,8 @@ class ParentProcess {
   Descriptor wakeup_pipe_;
   std::atomic<bool> must_stop_ = false;
   std::future<Completion> completion_;
+  bool is_admitted_ = false;
+  std::optional<bool> has_imported_;
   bool has_waited_ = false;
   std::optional<Readiness> readiness_;
   bool has_request_ = false;

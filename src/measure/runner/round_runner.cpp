@@ -45,6 +45,9 @@ RoundOutcome run_round(const Session& session, GpuWatch& watch, Sides<SideRunner
       outcome.out_of_time = {failure.what(), failure.log()};
     }
   }
+  for (const Side side : both_sides) {
+    if (runners[side] != nullptr) outcome.next_wait = std::max(outcome.next_wait, runners[side]->next_wait());
+  }
   outcome.elapsed = session.elapsed() - started;
   return outcome;
 }

@@ -106,11 +106,12 @@ void SideRunner::set_instrument(Instrument instrument) {
   kernel_tracer_.reset();
   instrument_ = std::move(instrument);
   if (!instrument_.follows_forks) return;
+  parents_ = std::move(spare_);
   start_first_parent();
   if (parents_) parents_->keep_parent();
 }
 
-ProcessRecipe SideRunner::recipe_for(const Launch& launch) const {
+ProcessRecipe SideRunner::recipe_for(const Launch& launch, const Instrument& instrument) const {
   const fs::path temporary_caches = scratch_.path() / "kernels";
   fs::create_directories(temporary_caches);
   std::string exports = kernel_cache_exports(
@@ -123,11 +124,11 @@ ProcessRecipe SideRunner::recipe_for(const Launch& launch) const {
                     shell_quote(group_->folder().string()), name_of(side_), shell_quote(folder_.string()),
                     shell_quote(fmt::to_string(fmt::join(suite_.timers, " "))));
   }
-  ProcessRecipe recipe{exports + (instrument_.wrap ? instrument_.wrap(launch.script) : launch.script),
+  ProcessRecipe recipe{exports + (instrument.wrap ? instrument.wrap(launch.script) : launch.script),
                        folder_,
                        fmt::format("{}.{}.{}", suite_.name, name_of(side_),
-                                   instrument_.wrap && !kernel_tracer_ ? "trace" : "run"),
-                       {.mounts = instrument_.mounts, .pass_env = suite_.pass_env},
+                                   instrument.wrap && !kernel_tracer_ ? "trace" : "run"),
+                       {.mounts = instrument.mounts, .pass_env = suite_.pass_env},
                        suite_.run_timeout};
   recipe.options.mounts.insert(recipe.options.mounts.end(), {{scratch_.path()},
                                                              {program_.out_file.parent_path(), true},
@@ -156,7 +157,8 @@ ParentPool& SideRunner::parents_for(const Launch& launch) {
   // The parents that are waiting still use the files.
   if (parents_) return *parents_;
   write_files(launch, std::nullopt);
-  return parents_.emplace(session_, *group_, recipe_for(launch), title());
+  parents_ = std::make_unique<ParentPool>(session_, *group_, recipe_for(launch, instrument_), title());
+  return *parents_;
 }
 
 Answer SideRunner::start(const Launch& launch, const Selection& selection, Seconds timeout) {
@@ -166,7 +168,7 @@ Answer SideRunner::start(const Launch& launch, const Selection& selection, Secon
   }
   write_files(launch, selection);
   if (kernel_tracer_) kernel_tracer_->clear();
-  const ProcessRecipe recipe = recipe_for(launch);
+  const ProcessRecipe recipe = recipe_for(launch, instrument_);
   Answer answer{session_.run(recipe.script, recipe.folder, timeout, recipe.log_name, recipe.options)};
   try {
     read_output_folder(program_, answer);
@@ -185,9 +187,15 @@ Launch SideRunner::warm_up_launch(const Selection& selection) const {
   return launch;
 }
 
-void SideRunner::start_first_parent() {
-  if (const Launch launch = driver_->whole(program_, flags_); launch.request)
-    parents_for(launch).start_first();
+void SideRunner::start_first_parent(bool has_followers) {
+  const Launch launch = driver_->whole(program_, flags_);
+  if (!launch.request) return;
+  // A process that can fork serves the first round too, and no other starts until that has worked.
+  has_followers = has_followers && finds_rows_by_running();
+  parents_for(launch).start_first(has_followers);
+  if (!has_followers || !expected_.wrap) return;
+  spare_ = std::make_unique<ParentPool>(session_, *group_, recipe_for(launch, expected_), title());
+  spare_->start_spare();
 }
 
 void SideRunner::begin_warm_up(const Selection& selection) {
@@ -204,6 +212,7 @@ void SideRunner::finish_warm_up(const Selection& selection) {
 
 void SideRunner::wait_for_parents() {
   if (parents_) parents_->wait_until_ready();
+  if (spare_) spare_->wait_until_ready();
 }
 
 Answer SideRunner::ask(const Launch& launch) {

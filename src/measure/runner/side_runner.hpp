@@ -50,6 +50,10 @@ class SideRunner {
 
   /// Later runs are made under the instrument, and no longer count as measurements.
   void set_instrument(Instrument instrument);
+
+  /// An instrument that may be set later. If starting is slow, a process for it then imports with the others.
+  void expect_instrument(Instrument instrument) { expected_ = std::move(instrument); }
+  void end_spare_process() { spare_.reset(); }
   /// Whether a whole run has only one benchmark.
   bool has_one_benchmark() const { return known_.size() == 1; }
   /// Its rows are the kernels of any program, and not a harness's benchmarks.
@@ -66,7 +70,7 @@ class SideRunner {
 
   /// A program that compiles its kernels as it runs does that in a warm-up. The first two steps return at
   /// once, so that the sides can overlap. The last throws as `ask` does.
-  void start_first_parent();
+  void start_first_parent(bool has_followers = false);
   void begin_warm_up(const Selection& selection);
   void finish_warm_up(const Selection& selection);
 
@@ -74,12 +78,14 @@ class SideRunner {
   /// says whether it started any.
   bool start_parents() { return parents_ && parents_->refill(); }
   void wait_for_parents();
+  Seconds start_time() const { return parents_ ? parents_->start_time() : Seconds(0); }
+  Seconds next_wait() const { return parents_ ? parents_->next_wait() : Seconds(0); }
 
   /// The results may hold more than the selection. Throws CommandFailure if the job is out of time.
   SideOutcome run(const Selection& selection, Seconds timeout);
 
  private:
-  ProcessRecipe recipe_for(const Launch& launch) const;
+  ProcessRecipe recipe_for(const Launch& launch, const Instrument& instrument) const;
   void write_files(const Launch& launch, const Selection& selection);
   ParentPool& parents_for(const Launch& launch);
   Launch warm_up_launch(const Selection& selection) const;
@@ -100,7 +106,9 @@ class SideRunner {
   std::optional<Tracer> kernel_tracer_;
   Instrument instrument_;
   std::shared_ptr<ParentGroup> group_ = std::make_shared<ParentGroup>();
-  std::optional<ParentPool> parents_;
+  std::unique_ptr<ParentPool> parents_;
+  Instrument expected_;
+  std::unique_ptr<ParentPool> spare_;
   std::vector<std::string> filters_;
 
   const Driver* driver_ = &plain_driver();

@@ -56,7 +56,7 @@ void warm_up(Sides<SideRunner*> runners, const RoundPlan& plan, const Selection&
     runner->limit_processes_ahead(is_paired ? std::size_t(plan.suite.max_rounds) : 1);
     // With a rename, a filter may select a benchmark by a name that its program does not know.
     if (runner->finds_rows_by_running() && plan.policy.renames.empty()) runner->pass_on_filters(plan.filters);
-    runner->start_first_parent();
+    runner->start_first_parent(true);
   }
   for (SideRunner* runner : present) runner->wait_for_parents();
   for (SideRunner* runner : present) runner->begin_warm_up(selection);

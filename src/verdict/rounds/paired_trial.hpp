@@ -35,8 +35,8 @@ class PairedTrial {
   int rounds() const { return rounds_; }
   const Standings& benchmarks() const { return benchmarks_; }
   std::size_t undecided() const;
-  bool wants_round(Seconds since_first_look) const {
-    return rule_.wants_round(benchmarks_, rounds_, since_first_look);
+  bool wants_round(Seconds since_first_look, Seconds next_wait = {}) const {
+    return rule_.wants_round(benchmarks_, rounds_, since_first_look, next_wait);
   }
 
   /// Takes the last look.

@@ -79,6 +79,8 @@ struct RoundOutcome {
   Seconds duration{0};
   /// That, and any waiting for the GPU.
   Seconds elapsed{0};
+  /// How long another round would first wait for its processes to start.
+  Seconds next_wait{0};
   RoundSamples gpu;
   /// Other work kept the GPU, so nothing ran.
   bool gpu_stayed_busy = false;

@@ -35,7 +35,7 @@ bool Scheduler::is_paired() const {
 }
 
 bool Scheduler::is_finished() const {
-  return !trial_.wants_round(elapsed_ - first_look_at_);
+  return !trial_.wants_round(elapsed_ - first_look_at_, next_wait_);
 }
 
 bool Scheduler::had_competition(std::size_t round) const {
@@ -51,6 +51,7 @@ bool Scheduler::counts(std::size_t round) const {
 void Scheduler::record(RoundOutcome outcome) {
   const Selection selection = request_.value().selection;
   elapsed_ += outcome.elapsed;
+  next_wait_ = outcome.next_wait;
   if (outcome.gpu_stayed_busy) return end(Ending::gpu_stayed_busy);
   if (!search_) filter_.add(outcome.gpu);
   if (outcome.out_of_time) {

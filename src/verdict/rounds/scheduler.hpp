@@ -107,6 +107,7 @@ class Scheduler {
 
   Seconds elapsed_{0};
   Seconds first_look_at_{0};
+  Seconds next_wait_{0};
   /// What is not charged to the budget: failed rounds, and the slow benchmarks' first.
   Seconds excluded_time_{0};
   Seconds longest_process_{0};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "verdict/judge/decide.hpp"
 #include "verdict/stats/distributions.hpp"
 
 namespace benchgate {
@@ -122,7 +123,8 @@ Need StoppingRule::need_for_uneven_cost(const Draft& draft, const Outlook& outlo
   return is_pressing ? Need::decide : Need::clear_soon;
 }
 
-bool StoppingRule::wants_round(const Standings& standings, int suite_rounds, Seconds since_first_look) const {
+bool StoppingRule::wants_round(const Standings& standings, int suite_rounds, Seconds since_first_look,
+                               Seconds next_wait) const {
   if (suite_rounds == 0) return true;
   const auto count = [&](auto test) {
     return static_cast<std::size_t>(
@@ -136,12 +138,22 @@ bool StoppingRule::wants_round(const Standings& standings, int suite_rounds, Sec
   };
   const std::size_t open = count([](const Standing& one) { return one.is_open(); });
   if (open == 0 || suite_rounds >= max_rounds_) return false;
-  if (any_needs(Need::decide)) return true;
   // Once a gated row has regressed for good there will be no pass, so nothing can hide behind one.
   const bool has_regressed =
       count([](const Standing& one) {
         return !one.is_open() && one.row && one.row->gated && one.row->verdict == Verdict::regressed;
       }) > 0;
+  // Starting more processes can take as long as all the rounds so far, which only the verdict or a noticeable
+  // change is worth.
+  const bool is_dear = next_wait > clearing_share * budget_ / 4 && suite_rounds >= stats::fewest_for_a_change;
+  const auto may_be_noticeable = [](const Standing& one) {
+    return !one.row || !one.row->ratio || one.row->looks_changed ||
+           beyond(*one.row->ratio, noticeable_change);
+  };
+  if (count([&](const Standing& one) {
+        return one.need == Need::decide && (!is_dear || !has_regressed || may_be_noticeable(one));
+      }) > 0)
+    return true;
   if (any_needs(Need::rule_out_large_slowdown) && !has_regressed) return true;
   // Otherwise the report would be incomplete, with time still left to complete it.
   if (2 * count([](const Standing& one) { return one.row && one.row->is_too_noisy(); }) > standings.size() &&
@@ -150,7 +162,7 @@ bool StoppingRule::wants_round(const Standings& standings, int suite_rounds, Sec
   // Starting a process costs as much for two benchmarks as for twenty, so a few slow ones must not double a
   // run.
   const bool are_many = open >= 3 && 10 * open > standings.size();
-  return since_first_look < clearing_share * budget_ && (are_many || any_needs(Need::clear_soon));
+  return !is_dear && since_first_look < clearing_share * budget_ && (are_many || any_needs(Need::clear_soon));
 }
 
 }  // namespace benchgate

@@ -55,8 +55,9 @@ class StoppingRule {
   /// `row` is what the draft became.
   Need need_of(const Row& row, const Draft& draft, const std::optional<Outlook>& outlook, int rounds) const;
 
-  /// Whether another round is worth its time.
-  bool wants_round(const Standings& standings, int suite_rounds, Seconds since_first_look) const;
+  /// Whether another round is worth its time, and the `next_wait` for its processes to start.
+  bool wants_round(const Standings& standings, int suite_rounds, Seconds since_first_look,
+                   Seconds next_wait) const;
 
  private:
   Need need_of_undecided(const Row& row, const Draft& draft, const Outlook& outlook, int rounds) const;

@@ -42,7 +42,9 @@ def output_of(*args, cwd=None, code=None):
 
 
 def rows(report):
-    return {row["name"].removesuffix(SUFFIX): row for row in report["benchmarks"]}
+    """Of a benchmark with two times, the one on the GPU."""
+    ordered = sorted(report["benchmarks"], key=lambda row: row["metric"] == "gpu_time")
+    return {row["name"].removesuffix(SUFFIX): row for row in ordered}
 
 
 def verdicts(report):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import importlib
 import json
 import os
@@ -58,16 +59,28 @@ def post_answer(answer: Fields) -> None:
     post("answer", json.dumps(answer))
 
 
+@functools.lru_cache(maxsize=None)
+def wait_for_admission() -> int:
+    """Once it has imported, a process may go on only if there is memory for it. Returns benchgate's bell."""
+    # Opened so that it cannot wait for a benchgate that has already gone.
+    bell = os.open(os.path.join(INBOX, "bell"), os.O_RDONLY | os.O_NONBLOCK)
+    os.set_blocking(bell, True)
+    turns.rest()
+    post("served", "")
+    post("imported", "")
+    if not os.read(bell, 1):
+        leave(0)
+    turns.work()
+    return bell
+
+
 class Link:
     def __init__(self, readiness: Fields) -> None:
         """Tells benchgate that this process has started, and now waits."""
-        # Opened so that it cannot wait for a benchgate that has already gone.
-        self._bell = os.open(os.path.join(INBOX, "bell"), os.O_RDONLY | os.O_NONBLOCK)
-        os.set_blocking(self._bell, True)
+        self._bell = wait_for_admission()
         with open("/proc/self/statm", encoding="ascii") as pages:
             _, resident, shared = map(int, pages.read().split()[:3])
         turns.rest()
-        post("served", "")
         post("ready", json.dumps({"bytes": (resident - shared) * os.sysconf("SC_PAGESIZE"), **readiness}))
 
     def next_request(self) -> Fields:

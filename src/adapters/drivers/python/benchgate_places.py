@@ -159,7 +159,10 @@ def subject_label(subject: Any) -> str:
 
 
 def captured_by(subject: Any) -> Iterator[tuple[str, Any]]:
-    if inspect.isfunction(subject):
+    # A function of another file may read any state of its own module.
+    if inspect.isfunction(subject) and any(
+        frame.f_code.co_filename == subject.__code__.co_filename for frame in callers()
+    ):
         for name, cell in zip(subject.__code__.co_freevars, subject.__closure__ or ()):
             try:
                 yield name, cell.cell_contents

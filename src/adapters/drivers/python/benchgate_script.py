@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import __future__
 import ast
 import importlib.util
 import os
@@ -28,3 +29,23 @@ def become_script() -> tuple[types.ModuleType, list[ast.stmt]]:
     sys.modules["__main__"] = script
     with open(script.__file__, "rb") as source:
         return script, ast.parse(source.read(), script.__file__).body
+
+
+def count_leading_statements(statements: list[ast.stmt]) -> int:
+    """Those up to the last of the imports at the top. What follows them usually starts the GPU."""
+    count = 0
+    for number, statement in enumerate(statements, 1):
+        runs = any(isinstance(node, ast.Attribute) and node.attr == "run" for node in ast.walk(statement))
+        if runs or isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
+            break
+        if isinstance(statement, (ast.Import, ast.ImportFrom)):
+            count = number
+    return count
+
+
+def compile_in_two(statements: list[ast.stmt], path: str) -> tuple[types.CodeType, types.CodeType]:
+    """The imports at the top, and the rest."""
+    count = count_leading_statements(statements)
+    imports = compile(ast.Module(statements[:count], []), path, "exec", dont_inherit=True)
+    flags = imports.co_flags & __future__.annotations.compiler_flag
+    return imports, compile(ast.Module(statements[count:], []), path, "exec", flags, dont_inherit=True)

@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 import benchgate_gpu as gpu
 from benchgate_commons import OTHER_SIDE, SIDE, load, save, turns
 from benchgate_known_timers import KNOWN_HELPERS, KNOWN_TIMERS, Call, remember_timeit_code
-from benchgate_link import TRACE_FOLDER, Fields, Link, call_tracer, leave, post_answer
+from benchgate_link import TRACE_FOLDER, Fields, Link, call_tracer, leave, post_answer, wait_for_admission
 from benchgate_names import Namer
 from benchgate_own_timers import OwnTimer
 from benchgate_places import describe_place
@@ -107,6 +107,7 @@ class TimerRows:
 
     def _wait_for_request(self, is_over: bool = False) -> Rows:
         if self._rows is None:
+            wait_for_admission()
             link = Link({"is_over": is_over, **gpu.give_back_memory()})
             self._request = link.next_request()
             turns.work()

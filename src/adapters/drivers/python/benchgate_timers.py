@@ -8,11 +8,11 @@ from __future__ import annotations
 import ast
 import traceback
 
-from benchgate_link import leave
+from benchgate_link import leave, wait_for_admission
 from benchgate_own_timers import OwnTimer
 from benchgate_places import stem_of
 from benchgate_rounds import describe
-from benchgate_script import become_script
+from benchgate_script import become_script, compile_in_two
 from benchgate_timer_rows import OWN_TIMERS, TimerRows, wrap_timers
 from benchgate_wrapping import handling, wrap, wrapped
 
@@ -43,7 +43,10 @@ def main() -> None:
     rows = TimerRows()
     try:
         with handling(rows.on_call):
-            exec(compile(ast.Module(statements, []), path, "exec", dont_inherit=True), vars(script))
+            imports, rest = compile_in_two(statements, path)
+            exec(imports, vars(script))
+            wait_for_admission()
+            exec(rest, vars(script))
     except BaseException as error:
         if not isinstance(error, SystemExit) or error.code not in (0, None):
             # Without this file's own frame.

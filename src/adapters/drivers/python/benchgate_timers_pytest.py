@@ -6,7 +6,7 @@ import sys
 from typing import Any, Iterator
 
 import pytest
-from benchgate_link import leave
+from benchgate_link import leave, wait_for_admission
 from benchgate_places import stem_of
 from benchgate_pytest_reports import message_of, take_over_options
 from benchgate_timer_rows import TimerRows, wrap_timers
@@ -19,6 +19,10 @@ failures: list[Any] = []
 
 def pytest_cmdline_main(config: Any) -> None:
     take_over_options(config, __name__, {"maxfail": 0, "continue_on_collection_errors": True})
+
+
+def pytest_collection_finish() -> None:
+    wait_for_admission()
 
 
 def pytest_runtest_call() -> Iterator[None]:

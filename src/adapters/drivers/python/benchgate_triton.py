@@ -5,8 +5,6 @@ usage: benchgate_triton.py (SCRIPT | -m MODULE) [ARGUMENT...]
 
 from __future__ import annotations
 
-import __future__
-import ast
 import copy
 import importlib
 import math
@@ -16,7 +14,7 @@ from typing import Any, Iterator
 from benchgate_commons import SIDE, digest, load, save
 from benchgate_link import Fields
 from benchgate_rounds import Rows, Skip, serve
-from benchgate_script import become_script
+from benchgate_script import become_script, compile_in_two
 from benchgate_timer_rows import wrap_timers
 from benchgate_timing import common_method, find_gpu_method, gpu_fields
 
@@ -128,26 +126,11 @@ def take_over_perf_report(rows: Rows) -> None:
     testing.Mark.run = run
 
 
-def count_leading_statements(statements: list[ast.stmt]) -> int:
-    """Those up to the last of the imports at the top. What follows them usually starts the GPU."""
-    count = 0
-    for number, statement in enumerate(statements, 1):
-        runs = any(isinstance(node, ast.Attribute) and node.attr == "run" for node in ast.walk(statement))
-        if runs or isinstance(statement, (ast.FunctionDef, ast.ClassDef)):
-            break
-        if isinstance(statement, (ast.Import, ast.ImportFrom)):
-            count = number
-    return count
-
-
 def main() -> None:
     wrap_timers()
     script, statements = become_script()
     path = str(script.__file__)
-    count = count_leading_statements(statements)
-    imports = compile(ast.Module(statements[:count], []), path, "exec", dont_inherit=True)
-    flags = imports.co_flags & __future__.annotations.compiler_flag
-    rest = compile(ast.Module(statements[count:], []), path, "exec", flags, dont_inherit=True)
+    imports, rest = compile_in_two(statements, path)
     exec(imports, vars(script))
 
     def run(rows: Rows) -> None:

@@ -256,7 +256,8 @@ from torch.utils.benchmark import Compare, Timer
 results = []
 for dtype in (torch.float32, torch.bfloat16):
     x = torch.ones(8, dtype=dtype)
-    timer = Timer("x + 1; work('reverse' if x.dtype == torch.float32 else 'copy')", globals=globals(), timer=clock)
+    statement = "x + 1; work('reverse' if x.dtype == torch.float32 else 'copy')"
+    timer = Timer(statement, globals=globals(), timer=clock, description="add")
     results += [timer.timeit(10**7)]
     results += [timer.blocked_autorange(min_run_time=1000)]
 Compare(results).print()

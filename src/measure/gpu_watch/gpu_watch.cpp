@@ -96,9 +96,12 @@ void GpuWatch::complete(Testbed& testbed) const {
   testbed.device = watched.device;
   if (testbed.driver.empty()) testbed.driver = watched.driver;
   try {
-    if (testbed.toolkit.empty()) testbed.toolkit = cuda_toolkit(session_);
+    if (testbed.toolkit.empty() && interrupt_signal() == 0) testbed.toolkit = cuda_toolkit(session_);
   } catch (const CommandFailure&) {
     // The job is out of time, which its report says already.
+    return;
+  } catch (const Interrupted&) {
+    // The rounds that are finished still get their report.
     return;
   }
 }

@@ -111,19 +111,19 @@ std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> r
 
   GpuWatch watch(session);
   Scheduler scheduler(plan, std::move(setup));
-  Testbed testbed;
   try {
     while (const auto& request = scheduler.next_round()) {
       scheduler.record(run_round(session, watch, runners, *request, stage + ": " + scheduler.progress()));
     }
-    testbed = scheduler.testbed();
-    watch.complete(testbed);
   } catch (const Interrupted&) {
     if (scheduler.next_round()) scheduler.interrupt();
-    testbed = scheduler.testbed();
   }
+  Testbed testbed = scheduler.testbed();
+  watch.complete(testbed);
 
-  const bool new_epoch = resampled || testbed.starts_epoch_after(history.testbed);
+  // An interrupt leaves the toolkit unknown, which is no change of it.
+  const bool new_epoch =
+      resampled || (interrupt_signal() == 0 && testbed.starts_epoch_after(history.testbed));
   if (history_stands_in && new_epoch) return std::nullopt;
   SuiteOutcome outcome =
       new_epoch ? scheduler.conclude()

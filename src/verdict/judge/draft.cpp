@@ -97,6 +97,10 @@ void weigh_without_ratio(Draft& draft) {
   evidence.is_beyond_noise = gap > 0 || draft.stalls >= fewest_telling_stalls;
 }
 
+/// In nanoseconds. On an H200, each process reads all of its short kernels up to about this much apart from
+/// another's, however many samples it takes.
+constexpr double gpu_clock_error = 250;
+
 int count_zeros(const std::vector<double>& values) {
   return int(std::ranges::count_if(values, [](double value) { return value <= 0; }));
 }
@@ -131,6 +135,8 @@ void compare_sides(Draft& draft, const Sides<const Observed*>& observed) {
   evidence.has_ratio = has_logarithm(*evidence.value.previous) && has_logarithm(*evidence.value.current);
   if (!evidence.has_ratio) return weigh_without_ratio(draft);
 
+  if (draft.id.metric == gpu_time_metric)
+    draft.gate.threshold = std::max(draft.gate.threshold, gpu_clock_error / *evidence.value.previous);
   if (evidence.metric.is_time()) draft.tick_margin = tick_margin(observed, evidence);
   for (const Side side : both_sides) {
     for (double& sample : draft.samples[side]) {

@@ -70,11 +70,12 @@ Need StoppingRule::need_of(const Row& row, const Draft& draft, const std::option
       (draft.failures.current > 0 && draft.failures.previous == 0) || draft.stalls > 0;
   if (fails_on_one_side && rounds < rounds_for_failures) return Need::decide;
   if (row.verdict == Verdict::inconclusive && row.reason == Reason::launch_bound) {
-    // Only a sign of a large change earns it more rounds, and never its noise.
+    // Only a sign of a large change earns it more rounds. Among dozens of such rows, noise alone gives a few
+    // a weak sign, so that counts only until a change could have been confirmed.
     const double change = std::abs(outlook->estimate.centre);
-    return row.suspected || change > std::max(std::log1p(row.threshold), 2 * outlook->estimate.standard_error)
-               ? Need::decide
-               : Need::none;
+    const double least = is_early ? std::log1p(row.threshold) : std::log(2);
+    return row.suspected || change > std::max(least, 2 * outlook->estimate.standard_error) ? Need::decide
+                                                                                           : Need::none;
   }
   if (is_early && row.verdict != Verdict::unchanged) return Need::decide;
   if (row.verdict == Verdict::regressed && straddles_fail_at(draft) && can_narrow_interval(draft, *outlook))
@@ -148,7 +149,7 @@ bool StoppingRule::wants_round(const Standings& standings, int suite_rounds, Sec
   const bool is_dear = next_wait > clearing_share * budget_ / 4 && suite_rounds >= stats::fewest_for_a_change;
   const auto may_be_noticeable = [](const Standing& one) {
     return !one.row || !one.row->ratio || one.row->looks_changed ||
-           beyond(*one.row->ratio, noticeable_change);
+           (one.row->reason != Reason::launch_bound && beyond(*one.row->ratio, noticeable_change));
   };
   if (count([&](const Standing& one) {
         return one.need == Need::decide && (!is_dear || !has_regressed || may_be_noticeable(one));

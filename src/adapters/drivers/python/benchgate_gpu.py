@@ -17,6 +17,8 @@ import time
 from ctypes import byref, c_float, c_int, c_size_t, c_uint64, c_void_p
 from typing import Any, Callable, NamedTuple
 
+from benchgate_samples import relative_error, robust_mean
+
 # It waits until the host sets the flag, or else for a time, since a callable may itself wait for the GPU.
 HOLDING_KERNEL = b"""
 .version 6.0
@@ -43,9 +45,11 @@ AGAIN:
 NOT_READY = 600
 L2_CACHE_SIZE = 38
 PORTABLE_AND_MAPPED = 3
-SAMPLES = 7
-# Of a callable that takes long, three samples are as steady as seven.
-ENOUGH_SECONDS = 0.05
+FEWEST_SAMPLES, USUAL_SAMPLES, MOST_SAMPLES = 3, 7, 100
+# Of a callable that takes long, the fewest samples are steady enough.
+ENOUGH_SECONDS = 0.03
+# An event's time jitters by about 0.2 µs, so a small kernel needs many samples to get within this.
+WANTED_ERROR = 0.003
 # A context holds about this much besides what its process allocates.
 CONTEXT_BYTES = 700 << 20
 
@@ -180,13 +184,14 @@ class Clock:
         return Sample(milliseconds.value / 1000, launch_seconds) if was_held else None
 
     def samples(
-        self, work: Callable[[], object], flushes: bool, all_streams: bool, most: int = SAMPLES
+        self, work: Callable[[], object], flushes: bool, all_streams: bool, most: int = MOST_SAMPLES
     ) -> list[Sample]:
         patience = 0.02 + 3 * wall_seconds(work)
+        deadline = time.perf_counter() + ENOUGH_SECONDS
         found: list[Sample] = []
         misses = 0
-        while len(found) < most and (
-            len(found) < 3 or sum(one.gpu_seconds + one.launch_seconds for one in found) < ENOUGH_SECONDS
+        while len(found) < FEWEST_SAMPLES or (
+            len(found) < most and time.perf_counter() < deadline and not is_steady(found)
         ):
             sample = self.sample(work, patience * 4**misses, flushes, all_streams)
             misses += sample is None
@@ -195,6 +200,11 @@ class Clock:
                 return []
             found += [sample] if sample else []
         return found
+
+
+def is_steady(samples: list[Sample]) -> bool:
+    times = [one.gpu_seconds for one in samples]
+    return len(times) >= USUAL_SAMPLES and relative_error(times) <= WANTED_ERROR
 
 
 @functools.lru_cache(maxsize=None)
@@ -219,7 +229,10 @@ def find_method(work: Callable[[], object]) -> str | None:
     clock = clock_for(context)
 
     def least(function: Callable[[], object], all_streams: bool) -> float:
-        return min((one.gpu_seconds for one in clock.samples(function, False, all_streams, 3)), default=0)
+        return min(
+            (one.gpu_seconds for one in clock.samples(function, False, all_streams, FEWEST_SAMPLES)),
+            default=0,
+        )
 
     # No kernel is quicker than this, and work on another stream that is shorter than the slack does no harm.
     least_work, slack = 0.7e-6, 10e-6
@@ -242,6 +255,6 @@ def measure(work: Callable[[], object], method: str, flushes: bool) -> Sample | 
     if not samples:
         return None
     return Sample(
-        statistics.median(one.gpu_seconds for one in samples),
+        robust_mean([one.gpu_seconds for one in samples]),
         statistics.median(one.launch_seconds for one in samples),
     )

@@ -19,6 +19,7 @@ from benchgate_commons import turns
 from benchgate_gpu import give_back_memory, has_started_gpu
 from benchgate_known_timers import TRITON_TIMERS, Call
 from benchgate_link import OUTBOX, Fields, Link, leave, post_answer, post_status
+from benchgate_samples import robust_mean
 from benchgate_timing import WARMING_SECONDS, make_as_it_is, make_briefly, make_shortened
 from benchgate_tuning import steer_autotuners
 from benchgate_wrapping import handling, wrap_when_imported
@@ -69,13 +70,6 @@ def count_threads() -> int:
         except OSError:
             continue
     return count
-
-
-def robust_mean(samples: Sequence[float]) -> float:
-    """Without the highest and the lowest fifth. A median would jump when samples have two speeds."""
-    cut = len(samples) // 5
-    middle = sorted(samples)[cut : len(samples) - cut]
-    return sum(middle) / len(middle)
 
 
 def time_fields(seconds: Sequence[float]) -> Fields:

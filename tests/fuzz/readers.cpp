@@ -1,8 +1,11 @@
 // $FUZZ_TARGET names the reader: a tool, "any" to let the content decide, "data.js", "report" or "tracer".
+// With $FUZZ_LIST set, the program only prints those names.
 // Input may be refused with an InputError. Whatever is accepted must survive the rest of the way.
 
 #include <cstdint>
 #include <cstdlib>
+
+#include <fmt/format.h>
 
 #include "adapters/formats/data_js.hpp"
 #include "adapters/formats/results.hpp"
@@ -96,6 +99,13 @@ void read_input(const std::string& target, const std::string& bytes) {
 
 }  // namespace
 }  // namespace benchgate
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's own name
+extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
+  if (std::getenv("FUZZ_LIST") == nullptr) return 0;
+  fmt::print("any data.js report tracer {}\n", fmt::join(names_of(benchgate::Tool{}), " "));
+  std::exit(0);
+}
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's own name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,5 +1,6 @@
 #include "adapters/discover/cpp_sources.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include <fmt/format.h>
@@ -19,18 +20,41 @@ const RE2& catch2_test_case() {
   return pattern;
 }
 
-}  // namespace
+struct CppHarness {
+  Tool tool;
+  /// A program's source has all of these.
+  std::vector<const RE2*> signs;
+};
 
-std::optional<Tool> harness_in_source(const std::string& code) {
+/// Those that come first may use a later one's headers too.
+const std::vector<CppHarness>& cpp_harnesses() {
   static const RE2 primbench(R"(\bprimbench::executor\b)");
   static const RE2 nvbench(R"((?m)^\s*NVBENCH_BENCH(?:_TYPES)?\s*\()");
   static const RE2 google(R"(\bbenchmark::State\b)");
-  if (RE2::PartialMatch(code, primbench)) return Tool::primbench;
-  if (RE2::PartialMatch(code, nvbench)) return Tool::nvbench;
-  if (RE2::PartialMatch(code, google)) return Tool::googlecpp;
-  if (RE2::PartialMatch(code, catch2_benchmark()) && RE2::PartialMatch(code, catch2_test_case()))
-    return Tool::catch2;
+  static const std::vector<CppHarness> harnesses{{Tool::primbench, {&primbench}},
+                                                 {Tool::nvbench, {&nvbench}},
+                                                 {Tool::googlecpp, {&google}},
+                                                 {Tool::catch2, {&catch2_benchmark(), &catch2_test_case()}}};
+  return harnesses;
+}
+
+}  // namespace
+
+std::optional<Tool> harness_in_source(const std::string& code) {
+  for (const auto& [tool, signs] : cpp_harnesses()) {
+    if (std::ranges::all_of(signs, [&](const RE2* sign) { return RE2::PartialMatch(code, *sign); }))
+      return tool;
+  }
   return std::nullopt;
+}
+
+std::string cpp_harness_titles() {
+  std::string titles;
+  for (const CppHarness& harness : cpp_harnesses()) {
+    if (!titles.empty()) titles += &harness == &cpp_harnesses().back() ? " or " : ", ";
+    titles += harness_title(harness.tool);
+  }
+  return titles;
 }
 
 std::string catch2_test_spec(const std::string& code) {

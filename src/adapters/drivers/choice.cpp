@@ -8,22 +8,20 @@
 namespace benchgate {
 namespace {
 
-std::vector<const Driver*> drivers_for(std::optional<Tool> tool) {
-  std::vector drivers{&google_benchmark_driver(),
-                      &nvbench_driver(),
-                      &primbench_driver(),
-                      &catch2_driver(),
-                      &criterion_driver(),
-                      &go_test_driver(),
-                      &julia_driver(),
-                      &pytest_driver(),
-                      &asv_driver()};
-  // Nothing in a command shows that its script uses perf_report.
-  if (tool == Tool::triton) return {&triton_driver()};
-  if (tool == Tool::timers) return {&timers_driver()};
+struct KnownHarness {
+  const Driver* driver;
+  Recognised recognised;
+};
+
+std::vector<KnownHarness> harnesses_for(std::optional<Tool> tool) {
+#define BENCHGATE_DRIVER_ENTRY(name, recognised) {&name##_driver(), Recognised::recognised},
+  std::vector<KnownHarness> known{BENCHGATE_DRIVERS(BENCHGATE_DRIVER_ENTRY)};
+#undef BENCHGATE_DRIVER_ENTRY
   if (tool == Tool::cargo) tool = Tool::criterion;
-  std::erase_if(drivers, [&](const Driver* driver) { return tool && driver->tool() != tool; });
-  return drivers;
+  std::erase_if(known, [&](const KnownHarness& one) {
+    return tool ? one.driver->tool() != tool : one.recognised == Recognised::by_tool_and_command;
+  });
+  return known;
 }
 
 /// A program that ignores its arguments measures, whatever it is asked.
@@ -58,32 +56,30 @@ class Harness {
  public:
   Harness(const Candidate& candidate, Side side, const Ask& ask)
       : program_(*candidate.program), side_(side), ask_(ask) {
-    const std::vector<const Driver*> drivers = drivers_for(candidate.tool);
+    const std::vector<KnownHarness> known = harnesses_for(candidate.tool);
     const auto take = [&](const auto& fits) {
-      const auto found = std::ranges::find_if(drivers, fits);
-      is_certain_ = found != drivers.end();
-      if (is_certain_) driver_ = *found;
+      const auto found = std::ranges::find_if(known, fits, &KnownHarness::driver);
+      is_certain_ = found != known.end();
+      if (is_certain_) driver_ = found->driver;
       return is_certain_;
     };
     const bool is_own = !candidate.tool && is_users_own(candidate);
     // Such a script saves its own CSV.
     const bool saves_table = candidate.tool == Tool::triton && program_.names_out_file;
     if (candidate.tool == Tool::trace) driver_ = &traced_program_driver();
-    if (drivers.empty() || (is_own && candidate.reads_filter_file) || saves_table) return;
+    if (known.empty() || (is_own && candidate.reads_filter_file) || saves_table) return;
     if (take([&](const Driver* driver) { return driver->is_named_in(program_.command); })) return;
     if (candidate.tool == Tool::timers)
       throw InputError(
           R"(tool = "timers" needs a run command whose last part is "python3 SCRIPT", "python3 -m MODULE" or "pytest", and that starts Python only there)");
-    if (is_own || candidate.tool == Tool::julia || candidate.tool == Tool::triton ||
-        candidate.tool == Tool::asv)
-      return;
+    if (is_own || known.front().recognised != Recognised::by_command_or_help) return;
 
     const Answer help = ask(side, {program_.command.with({"--help"})});
     is_broken_ = cannot_start(help.completion);
     if (take([&](const Driver* driver) { return driver->wrote_help(help.completion.log + help.results); }))
       return;
     // A wrapper may hide the help, and still pass flags on. A dry run will tell.
-    if (!help.completion.timed_out_after && !has_measured(help)) driver_ = drivers.front();
+    if (!help.completion.timed_out_after && !has_measured(help)) driver_ = known.front().driver;
   }
 
   const Driver& driver() const { return *driver_; }

@@ -140,19 +140,30 @@ class Driver {
 /// Linux takes 128 KiB for the whole quoted command.
 inline constexpr std::size_t longest_selection = 80'000;
 
+/// How a side is known to use a harness.
+enum class Recognised { by_command_or_help, by_command, by_tool_and_command };
+
+/// The one list of the harnesses, each of whose files defines `NAME_driver()`. The first is tried when a
+/// wrapper hides the help.
+#define BENCHGATE_DRIVERS(DRIVER)              \
+  DRIVER(google_benchmark, by_command_or_help) \
+  DRIVER(nvbench, by_command_or_help)          \
+  DRIVER(primbench, by_command_or_help)        \
+  DRIVER(catch2, by_command_or_help)           \
+  DRIVER(criterion, by_command_or_help)        \
+  DRIVER(go_test, by_command_or_help)          \
+  DRIVER(julia, by_command)                    \
+  DRIVER(pytest, by_command_or_help)           \
+  DRIVER(asv, by_command)                      \
+  DRIVER(timers, by_tool_and_command)          \
+  DRIVER(triton, by_tool_and_command)
+
+#define BENCHGATE_DECLARE_DRIVER(name, recognised) const Driver& name##_driver();
+BENCHGATE_DRIVERS(BENCHGATE_DECLARE_DRIVER)
+#undef BENCHGATE_DECLARE_DRIVER
+
 const Driver& plain_driver();
 /// A plain command whose rows come from its trace.
 const Driver& traced_program_driver();
-const Driver& asv_driver();
-const Driver& catch2_driver();
-const Driver& criterion_driver();
-const Driver& go_test_driver();
-const Driver& google_benchmark_driver();
-const Driver& julia_driver();
-const Driver& nvbench_driver();
-const Driver& primbench_driver();
-const Driver& pytest_driver();
-const Driver& timers_driver();
-const Driver& triton_driver();
 
 }  // namespace benchgate

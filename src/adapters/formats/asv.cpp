@@ -46,8 +46,6 @@ void add_asv_cases(std::string_view name, JsonView values, JsonView parameter_li
   }
 }
 
-}  // namespace
-
 ResultSet read_asv(JsonView document, const ReadOptions& /*options*/) {
   const std::vector<JsonView> columns = document["result_columns"].items();
   ResultSet results;
@@ -61,6 +59,13 @@ ResultSet read_asv(JsonView document, const ReadOptions& /*options*/) {
                   field("samples"), results.benchmarks);
   }
   return results;
+}
+
+}  // namespace
+
+ResultFormat asv_format() {
+  const auto fits = [](JsonView root) { return root["commit_hash"].exists() && root["results"].is_object(); };
+  return {.json = {{fits, read_asv}}};
 }
 
 }  // namespace benchgate

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "adapters/formats/identity.hpp"
 #include "adapters/formats/metrics.hpp"
 #include "adapters/formats/readers.hpp"
@@ -23,8 +25,6 @@ Result read_measure(std::string_view benchmark, const std::string& measure, Json
   return result;
 }
 
-}  // namespace
-
 ResultSet read_bencher(JsonView document, const ReadOptions& /*options*/) {
   ResultSet results;
   for (const auto& [benchmark, measures] : document.members()) {
@@ -44,6 +44,20 @@ ResultSet read_bencher(JsonView document, const ReadOptions& /*options*/) {
   }
   refuse_namesakes(results.benchmarks, "give each benchmark its own name");
   return results;
+}
+
+bool looks_like_bencher(JsonView root) {
+  const auto benchmarks = root.members();
+  return !benchmarks.empty() && std::ranges::all_of(benchmarks, [](const auto& benchmark) {
+    const auto measures = benchmark.second.members();
+    return !measures.empty() && measures.front().second["value"].exists();
+  });
+}
+
+}  // namespace
+
+ResultFormat bencher_format() {
+  return {.json = {{.fits = looks_like_bencher, .read = read_bencher, .is_loose = true}}};
 }
 
 }  // namespace benchgate

@@ -35,8 +35,6 @@ Result read_own_result(JsonView row) {
   return result;
 }
 
-}  // namespace
-
 ResultSet read_benchgate_results(JsonView document, const ReadOptions& /*options*/) {
   require_schema({{"schema", document["schema"].text()}}, results_schema);
   ResultSet results{.testbed = read_testbed(document["testbed"])};
@@ -48,6 +46,13 @@ ResultSet read_benchgate_results(JsonView document, const ReadOptions& /*options
     }
   }
   return results;
+}
+
+}  // namespace
+
+ResultFormat benchgate_format() {
+  const auto fits = [](JsonView root) { return root["schema"].text().starts_with("benchgate."); };
+  return {.json = {{fits, read_benchgate_results}}};
 }
 
 std::string results_to_json(const ResultSet& results) {

@@ -26,8 +26,6 @@ std::string dotnet_job(JsonView entry) {
   return job;
 }
 
-}  // namespace
-
 ResultSet read_benchmarkdotnet(JsonView document, const ReadOptions& /*options*/) {
   ResultSet results;
   for (const JsonView entry : benchmark_entries(document["Benchmarks"])) {
@@ -40,6 +38,13 @@ ResultSet read_benchmarkdotnet(JsonView document, const ReadOptions& /*options*/
   }
   number_namesakes(results.benchmarks);
   return results;
+}
+
+}  // namespace
+
+ResultFormat benchmarkdotnet_format() {
+  const auto fits = [](JsonView root) { return root["Benchmarks"].is_list(); };
+  return {.json = {{fits, read_benchmarkdotnet}}};
 }
 
 }  // namespace benchgate

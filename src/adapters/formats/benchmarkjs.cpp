@@ -5,6 +5,7 @@
 #include "core/util/text.hpp"
 
 namespace benchgate {
+namespace {
 
 Results read_benchmarkjs(const Lines& lines, const ReadOptions& /*options*/) {
   static const RE2 result_line(R"((.+) x ([\d,.]+) (\S+) (?:±|\+/-)([\d.]+)% \(\d+ runs? sampled\))");
@@ -22,6 +23,12 @@ Results read_benchmarkjs(const Lines& lines, const ReadOptions& /*options*/) {
   }
   refuse_namesakes(results, "give each benchmark its own name, and each run its own file");
   return results;
+}
+
+}  // namespace
+
+ResultFormat benchmarkjs_format() {
+  return {.text = {read_benchmarkjs}};
 }
 
 }  // namespace benchgate

@@ -5,6 +5,7 @@
 #include "core/util/text.hpp"
 
 namespace benchgate {
+namespace {
 
 Results read_benchmarkluau(const Lines& lines, const ReadOptions& /*options*/) {
   static const RE2 success(R"(SUCCESS: (.+?) *: *([\d.]+)([a-z]+) \+/- *([\d.]+)% on (.+))");
@@ -26,6 +27,12 @@ Results read_benchmarkluau(const Lines& lines, const ReadOptions& /*options*/) {
   }
   refuse_namesakes(results, "give each benchmark its own name, and each run its own file");
   return results;
+}
+
+}  // namespace
+
+ResultFormat benchmarkluau_format() {
+  return {.text = {read_benchmarkluau}};
 }
 
 }  // namespace benchgate

@@ -55,8 +55,6 @@ std::optional<Result> read_criterion_line(const Lines& lines, std::size_t i) {
   return result;
 }
 
-}  // namespace
-
 Results read_cargo(const Lines& lines, const ReadOptions& /*options*/) {
   static const RE2 running(R"( *Running .*[/\\]([^/\\]+?)(?:-[0-9a-f]{16})?(?:\.exe)?\)? *)");
   static const RE2 counting(R"(running \d+ tests?)");
@@ -75,6 +73,16 @@ Results read_cargo(const Lines& lines, const ReadOptions& /*options*/) {
     results.push_back(std::move(*result));
   }
   return results;
+}
+
+}  // namespace
+
+ResultFormat cargo_format() {
+  return {.text = {read_cargo}};
+}
+
+ResultFormat criterion_format() {
+  return {.borrows = {Tool::cargo}};
 }
 
 }  // namespace benchgate

@@ -1,3 +1,5 @@
+#include "adapters/formats/catch2_console.hpp"
+
 #include <re2/re2.h>
 
 #include "adapters/formats/identity.hpp"

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
+#include "adapters/formats/catch2_console.hpp"
 #include "adapters/formats/identity.hpp"
 #include "adapters/formats/readers.hpp"
 #include "core/util/error.hpp"
@@ -40,8 +41,6 @@ void add_xml_results(pugi::xml_node parent, const std::string& scope, const std:
   }
 }
 
-}  // namespace
-
 Results read_catch2_xml(const Lines& lines, const ReadOptions& /*options*/) {
   const auto starts = [](std::string_view line) {
     return trim(line).starts_with("<Catch") ||
@@ -67,6 +66,12 @@ Results read_catch2_xml(const Lines& lines, const ReadOptions& /*options*/) {
   add_xml_results(document, "", "", 0, results);
   number_namesakes(results);
   return results;
+}
+
+}  // namespace
+
+ResultFormat catch2_format() {
+  return {.text = {read_catch2_xml, read_catch2_console}};
 }
 
 std::string catch2_failures(const std::string& xml) {

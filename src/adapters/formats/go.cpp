@@ -156,4 +156,8 @@ Results read_go(const Lines& lines, const ReadOptions& options) {
   return results;
 }
 
+ResultFormat go_format() {
+  return {.text = {read_go}};
+}
+
 }  // namespace benchgate

@@ -44,8 +44,6 @@ void check_distinct_names(const std::vector<JsonView>& rows) {
   }
 }
 
-}  // namespace
-
 ResultSet read_google_json(JsonView document, const ReadOptions& /*options*/) {
   const std::vector<JsonView> entries = document["benchmarks"].items();
   check_distinct_names(entries);
@@ -68,6 +66,14 @@ ResultSet read_google_json(JsonView document, const ReadOptions& /*options*/) {
   for (Result& result : results.benchmarks)
     result.scope = executable.substr(executable.find_last_of("/\\") + 1);
   return results;
+}
+
+}  // namespace
+
+ResultFormat googlecpp_format() {
+  const auto fits = [](JsonView root) { return root["benchmarks"].is_list(); };
+  return {.json = {{.fits = fits, .read = read_google_json, .is_loose = true}},
+          .text = {read_google_csv, read_google_console}};
 }
 
 }  // namespace benchgate

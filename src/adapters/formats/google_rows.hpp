@@ -26,4 +26,7 @@ Results gather_google_rows(std::vector<GoogleRow> rows);
 Result google_time(const std::string& name, std::optional<double> real_time, std::optional<double> cpu_time,
                    const std::string& unit);
 
+Results read_google_console(const Lines& lines, const ReadOptions& options);
+Results read_google_csv(const Lines& lines, const ReadOptions& options);
+
 }  // namespace benchgate

@@ -4,6 +4,7 @@
 #include "adapters/formats/readers.hpp"
 
 namespace benchgate {
+namespace {
 
 ResultSet read_hyperfine(JsonView document, const ReadOptions& /*options*/) {
   ResultSet results;
@@ -24,6 +25,13 @@ ResultSet read_hyperfine(JsonView document, const ReadOptions& /*options*/) {
   }
   number_namesakes(results.benchmarks);
   return results;
+}
+
+}  // namespace
+
+ResultFormat hyperfine_format() {
+  const auto fits = [](JsonView root) { return root["results"].at(0)["command"].exists(); };
+  return {.json = {{fits, read_hyperfine}}};
 }
 
 }  // namespace benchgate

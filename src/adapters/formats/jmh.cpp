@@ -3,6 +3,7 @@
 #include "verdict/stats/robust.hpp"
 
 namespace benchgate {
+namespace {
 
 ResultSet read_jmh(JsonView document, const ReadOptions& /*options*/) {
   ResultSet results;
@@ -24,6 +25,13 @@ ResultSet read_jmh(JsonView document, const ReadOptions& /*options*/) {
   }
   number_namesakes(results.benchmarks);
   return results;
+}
+
+}  // namespace
+
+ResultFormat jmh_format() {
+  const auto fits = [](JsonView root) { return root.at(0)["primaryMetric"].exists(); };
+  return {.json = {{fits, read_jmh}}};
 }
 
 }  // namespace benchgate

@@ -56,8 +56,6 @@ ResultSet read_julia_values(std::span<const JsonView> values) {
   return results;
 }
 
-}  // namespace
-
 ResultSet read_julia(JsonView document, const ReadOptions& /*options*/) {
   return read_julia_values(document.at(1).items());
 }
@@ -74,6 +72,19 @@ ResultSet read_pkgbenchmark(JsonView document, const ReadOptions& options) {
   } catch (const InputError& error) {
     throw InputError(std::string("its benchmarkgroup: ") + error.what());
   }
+}
+
+bool looks_like_julia_group(JsonView root) {
+  const auto is_pair = [](JsonView value) { return value.at(0).text().ends_with("BenchmarkGroup"); };
+  return is_pair(root) || is_pair(root.at(0)) || (root["data"].is_object() && root["tags"].is_list());
+}
+
+}  // namespace
+
+ResultFormat julia_format() {
+  return {.json = {{[](JsonView root) { return root.at(0)["Julia"].exists(); }, read_julia},
+                   {[](JsonView root) { return root["benchmarkgroup"].exists(); }, read_pkgbenchmark},
+                   {looks_like_julia_group, read_julia_group}}};
 }
 
 }  // namespace benchgate

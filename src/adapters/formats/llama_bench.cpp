@@ -60,4 +60,8 @@ ResultSet read_llama_bench(std::span<const JsonView> tests) {
   return results;
 }
 
+ResultFormat llama_bench_format() {
+  return {};
+}
+
 }  // namespace benchgate

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "adapters/formats/identity.hpp"
+#include "adapters/formats/nvbench_csv.hpp"
 #include "adapters/formats/nvbench_names.hpp"
 #include "adapters/formats/readers.hpp"
 #include "core/util/text.hpp"
@@ -118,8 +119,6 @@ std::size_t count_states(JsonView document) {
   return count;
 }
 
-}  // namespace
-
 ResultSet read_nvbench(JsonView document, const ReadOptions& options) {
   std::map<std::string, std::string> devices;
   for (const JsonView device : document["devices"].items())
@@ -148,6 +147,13 @@ ResultSet read_nvbench(JsonView document, const ReadOptions& options) {
   number_namesakes(results.benchmarks);
   results.testbed.device = used.only_model();
   return results;
+}
+
+}  // namespace
+
+ResultFormat nvbench_format() {
+  const auto fits = [](JsonView root) { return root["benchmarks"].at(0)["states"].exists(); };
+  return {.json = {{fits, read_nvbench}}, .text = {read_nvbench_csv}};
 }
 
 }  // namespace benchgate

@@ -1,3 +1,5 @@
+#include "adapters/formats/nvbench_csv.hpp"
+
 #include <algorithm>
 #include <array>
 #include <set>

@@ -123,4 +123,8 @@ Results read_untitled_csv(const Lines& lines, const ReadOptions& options) {
   return layout ? PlainTable(lines, *layout, options).read() : Results{};
 }
 
+ResultFormat csv_format() {
+  return {.borrows = {Tool::triton}};
+}
+
 }  // namespace benchgate

@@ -66,8 +66,6 @@ Results read_primbench_rows(const Lines& lines, std::size_t header, char separat
   return results;
 }
 
-}  // namespace
-
 ResultSet read_primbench_json(JsonView document, const ReadOptions& /*options*/) {
   const JsonView general = document["context"]["general"];
   ResultSet results;
@@ -95,6 +93,13 @@ Results read_primbench_csv(const Lines& lines, const ReadOptions& /*options*/) {
     }
   }
   return {};
+}
+
+}  // namespace
+
+ResultFormat primbench_format() {
+  const auto fits = [](JsonView root) { return root["specializations"].is_list(); };
+  return {.json = {{fits, read_primbench_json}}, .text = {read_primbench_csv}};
 }
 
 }  // namespace benchgate

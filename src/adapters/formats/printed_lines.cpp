@@ -110,4 +110,8 @@ Results read_printed_lines(const Lines& lines, const ReadOptions& options) {
   return results;
 }
 
+ResultFormat pattern_format() {
+  return {};
+}
+
 }  // namespace benchgate

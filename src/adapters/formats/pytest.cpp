@@ -2,6 +2,7 @@
 #include "adapters/formats/readers.hpp"
 
 namespace benchgate {
+namespace {
 
 ResultSet read_pytest(JsonView document, const ReadOptions& /*options*/) {
   ResultSet results;
@@ -20,6 +21,13 @@ ResultSet read_pytest(JsonView document, const ReadOptions& /*options*/) {
   }
   number_namesakes(results.benchmarks);
   return results;
+}
+
+}  // namespace
+
+ResultFormat pytest_format() {
+  const auto fits = [](JsonView root) { return root["benchmarks"].at(0)["stats"].is_object(); };
+  return {.json = {{fits, read_pytest}}};
 }
 
 }  // namespace benchgate

@@ -63,4 +63,13 @@ std::optional<double> parse_grouped(std::string text) {
   return parse_number(text);
 }
 
+// These two write no file. Their rows come from benchgate's own code in the measured process.
+ResultFormat trace_format() {
+  return {};
+}
+
+ResultFormat timers_format() {
+  return {};
+}
+
 }  // namespace benchgate

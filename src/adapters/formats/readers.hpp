@@ -3,43 +3,14 @@
 #include <optional>
 #include <span>
 
-#include "adapters/formats/json_view.hpp"
-#include "adapters/formats/text_input.hpp"
-#include "core/model/project.hpp"
+#include "adapters/formats/result_format.hpp"
 #include "core/util/error.hpp"
 
-// One reader for each format. They throw InputError; read_results() adds the file's name, converts times,
-// and tells apart names that repeat. A reader of text returns nothing if no line is in its format.
+// What the readers share, and the few readers that read_results() calls in a way of their own.
 
 namespace benchgate {
 
-using Results = std::vector<Result>;
-
-ResultSet read_google_json(JsonView document, const ReadOptions& options);
-ResultSet read_nvbench(JsonView document, const ReadOptions& options);
-ResultSet read_primbench_json(JsonView document, const ReadOptions& options);
-ResultSet read_julia(JsonView document, const ReadOptions& options);
-ResultSet read_julia_group(JsonView document, const ReadOptions& options);
-ResultSet read_pkgbenchmark(JsonView document, const ReadOptions& options);
-ResultSet read_hyperfine(JsonView document, const ReadOptions& options);
-ResultSet read_bencher(JsonView document, const ReadOptions& options);
-ResultSet read_pytest(JsonView document, const ReadOptions& options);
-ResultSet read_asv(JsonView document, const ReadOptions& options);
-ResultSet read_jmh(JsonView document, const ReadOptions& options);
-ResultSet read_benchmarkdotnet(JsonView document, const ReadOptions& options);
-ResultSet read_value_list(JsonView document, const ReadOptions& options);
-ResultSet read_benchgate_results(JsonView document, const ReadOptions& options);
-
-Results read_google_console(const Lines& lines, const ReadOptions& options);
-Results read_google_csv(const Lines& lines, const ReadOptions& options);
-Results read_primbench_csv(const Lines& lines, const ReadOptions& options);
-Results read_nvbench_csv(const Lines& lines, const ReadOptions& options);
-Results read_cargo(const Lines& lines, const ReadOptions& options);
-Results read_catch2_console(const Lines& lines, const ReadOptions& options);
-Results read_catch2_xml(const Lines& lines, const ReadOptions& options);
 Results read_go(const Lines& lines, const ReadOptions& options);
-Results read_benchmarkjs(const Lines& lines, const ReadOptions& options);
-Results read_benchmarkluau(const Lines& lines, const ReadOptions& options);
 Results read_triton_csv(const Lines& lines, const ReadOptions& options);
 /// A table whose header has a column of names and one of values.
 Results read_titled_csv(const Lines& lines, const ReadOptions& options);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -16,76 +17,32 @@
 namespace benchgate {
 namespace {
 
-struct JsonFormat {
-  Tool tool;
-  bool (*fits)(JsonView);
-  ResultSet (*read)(JsonView, const ReadOptions&);
-};
-
-struct TextFormat {
-  Tool tool;
-  Results (*read)(const Lines&, const ReadOptions&);
-};
-
-bool looks_like_bencher(JsonView root) {
-  const auto benchmarks = root.members();
-  return !benchmarks.empty() && std::ranges::all_of(benchmarks, [](const auto& benchmark) {
-    const auto measures = benchmark.second.members();
-    return !measures.empty() && measures.front().second["value"].exists();
-  });
+/// In the order of the tools.
+const std::map<Tool, ResultFormat>& result_formats() {
+#define BENCHGATE_FORMAT_ENTRY(id, name, title) {Tool::id, id##_format()},
+  static const std::map<Tool, ResultFormat> formats{BENCHGATE_TOOLS(BENCHGATE_FORMAT_ENTRY)};
+#undef BENCHGATE_FORMAT_ENTRY
+  return formats;
 }
 
-bool looks_like_julia_group(JsonView root) {
-  const auto is_pair = [](JsonView value) { return value.at(0).text().ends_with("BenchmarkGroup"); };
-  return is_pair(root) || is_pair(root.at(0)) || (root["data"].is_object() && root["tags"].is_list());
+std::optional<std::pair<Tool, JsonReader>> reader_for(JsonView document) {
+  for (const bool loose : {false, true}) {
+    for (const auto& [tool, format] : result_formats()) {
+      for (const JsonReader& reader : format.json) {
+        if (reader.is_loose == loose && reader.fits(document)) return std::pair(tool, reader);
+      }
+    }
+  }
+  return std::nullopt;
 }
 
 bool is_llama_test(JsonView value) {
   return value["avg_ts"].exists() && value["n_prompt"].exists();
 }
 
-/// The more particular shapes come first.
-constexpr auto json_formats = std::to_array<JsonFormat>({
-    {Tool::benchgate, [](JsonView root) { return root["schema"].text().starts_with("benchgate."); },
-     read_benchgate_results},
-    {Tool::nvbench, [](JsonView root) { return root["benchmarks"].at(0)["states"].exists(); }, read_nvbench},
-    {Tool::primbench, [](JsonView root) { return root["specializations"].is_list(); }, read_primbench_json},
-    {Tool::pytest, [](JsonView root) { return root["benchmarks"].at(0)["stats"].is_object(); }, read_pytest},
-    {Tool::googlecpp, [](JsonView root) { return root["benchmarks"].is_list(); }, read_google_json},
-    {Tool::benchmarkdotnet, [](JsonView root) { return root["Benchmarks"].is_list(); }, read_benchmarkdotnet},
-    {Tool::hyperfine, [](JsonView root) { return root["results"].at(0)["command"].exists(); },
-     read_hyperfine},
-    {Tool::julia, [](JsonView root) { return root.at(0)["Julia"].exists(); }, read_julia},
-    {Tool::julia, [](JsonView root) { return root["benchmarkgroup"].exists(); }, read_pkgbenchmark},
-    {Tool::julia, looks_like_julia_group, read_julia_group},
-    {Tool::asv, [](JsonView root) { return root["commit_hash"].exists() && root["results"].is_object(); },
-     read_asv},
-    {Tool::jmh, [](JsonView root) { return root.at(0)["primaryMetric"].exists(); }, read_jmh},
-    {Tool::custom_smaller,
-     [](JsonView root) { return root.at(0)["value"].exists() || root.at(0)["unit"].exists(); },
-     read_value_list},
-    {Tool::bencher, looks_like_bencher, read_bencher},
-});
-
-constexpr auto text_formats = std::to_array<TextFormat>({
-    {Tool::googlecpp, read_google_csv},
-    {Tool::googlecpp, read_google_console},
-    {Tool::catch2, read_catch2_xml},
-    {Tool::catch2, read_catch2_console},
-    {Tool::primbench, read_primbench_csv},
-    {Tool::nvbench, read_nvbench_csv},
-    {Tool::cargo, read_cargo},
-    {Tool::go, read_go},
-    {Tool::benchmarkjs, read_benchmarkjs},
-    {Tool::benchmarkluau, read_benchmarkluau},
-});
-
 bool allows(const ReadOptions& options, Tool tool) {
-  if (!options.tool || options.tool == tool) return true;
-  const bool is_custom = options.tool == Tool::custom_smaller || options.tool == Tool::custom_bigger;
-  return (tool == Tool::cargo && options.tool == Tool::criterion) ||
-         (tool == Tool::triton && options.tool == Tool::csv) ||
-         (is_custom && (tool == Tool::custom_smaller || tool == Tool::csv || tool == Tool::triton));
+  return !options.tool || options.tool == tool ||
+         std::ranges::count(result_formats().at(*options.tool).borrows, tool) > 0;
 }
 
 void require_tool(const ReadOptions& options, Tool tool) {
@@ -134,11 +91,9 @@ ResultSet read_json_documents(std::string_view text, const ReadOptions& options)
       check_benchmark_count(llama_tests.size());
       continue;
     }
-    const auto* format =
-        std::ranges::find_if(json_formats, [&](const JsonFormat& one) { return one.fits(root); });
-    if (format != json_formats.end()) {
-      require_tool(options, format->tool);
-      append(all, format->read(root, options));
+    if (const auto found = reader_for(root)) {
+      require_tool(options, found->first);
+      append(all, found->second.read(root, options));
     } else if (GoEvents::is_event(root) || GoEvents::is_event(root.at(0))) {
       require_tool(options, Tool::go);
       if (!go_events) go_events.emplace();
@@ -154,16 +109,19 @@ ResultSet read_json_documents(std::string_view text, const ReadOptions& options)
 Results read_text_formats(const Lines& lines, const ReadOptions& options) {
   Results found;
   Tool finder{};
-  for (const TextFormat& format : text_formats) {
-    if (!allows(options, format.tool) || (!found.empty() && finder == format.tool)) continue;
-    Results results = format.read(lines, options);
+  for (const auto& [tool, format] : result_formats()) {
+    if (!allows(options, tool)) continue;
+    Results results;
+    for (const TextReader read : format.text) {
+      if (results.empty()) results = read(lines, options);
+    }
     if (results.empty()) continue;
     if (!found.empty()) {
       throw InputError(fmt::format("it has results of both {} and {}; choose one with --tool",
-                                   name_of(finder), name_of(format.tool)));
+                                   name_of(finder), name_of(tool)));
     }
     found = std::move(results);
-    finder = format.tool;
+    finder = tool;
   }
   return found;
 }

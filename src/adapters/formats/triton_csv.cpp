@@ -232,4 +232,8 @@ Results read_triton_csv(const Lines& lines, const ReadOptions& options) {
   return {};
 }
 
+ResultFormat triton_format() {
+  return {};
+}
+
 }  // namespace benchgate

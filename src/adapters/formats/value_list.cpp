@@ -39,8 +39,6 @@ Result read_entry(JsonView entry, std::size_t position, std::optional<Better> be
   return result;
 }
 
-}  // namespace
-
 ResultSet read_value_list(JsonView document, const ReadOptions& options) {
   ResultSet results;
   for (const JsonView entry : benchmark_entries(document)) {
@@ -48,6 +46,18 @@ ResultSet read_value_list(JsonView document, const ReadOptions& options) {
   }
   refuse_namesakes(results.benchmarks, "give each benchmark its own name, and one value");
   return results;
+}
+
+}  // namespace
+
+ResultFormat custom_smaller_format() {
+  const auto fits = [](JsonView root) { return root.at(0)["value"].exists() || root.at(0)["unit"].exists(); };
+  return {.json = {{.fits = fits, .read = read_value_list, .is_loose = true}},
+          .borrows = {Tool::csv, Tool::triton}};
+}
+
+ResultFormat custom_bigger_format() {
+  return {.borrows = {Tool::custom_smaller, Tool::csv, Tool::triton}};
 }
 
 }  // namespace benchgate

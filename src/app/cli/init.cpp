@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "adapters/discover/cpp_sources.hpp"
 #include "adapters/discover/discover.hpp"
 #include "app/cli/progress_line.hpp"
 #include "app/cli/subcommands.hpp"
@@ -15,7 +16,7 @@ namespace benchgate::cli {
 namespace {
 
 constexpr const char* nothing_found =
-    R"(found no CMake project with Google Benchmark, nvbench, primbench or Catch2 benchmarks, and no Julia,
+    R"(found no CMake project with {} benchmarks, and no Julia,
 Cargo, Go, pytest-benchmark, Triton or asv benchmarks, and no runnable Python script that calls a timer.
 If a CMake option turns them on, add -D NAME=ON. Or write a benchgate.toml like this one:
 
@@ -26,7 +27,7 @@ run = "./benchmarks")";
 
 std::string lack_of_benchmarks(const Survey& survey) {
   const auto command = example_gpu_command(survey);
-  if (!command) return nothing_found;
+  if (!command) return fmt::format(nothing_found, cpp_harness_titles());
   return fmt::format(
       "found GPU code, but no benchmarks. benchgate can time each kernel of any program that runs that code, "
       "such as\n"
@@ -55,7 +56,8 @@ class InitCommand {
         ->type_name("COMMAND");
     command.add_flag("--print", print_only_, "Print the file, and write nothing");
     command.footer(
-        "It recognises CMake with Google Benchmark, nvbench, primbench or Catch2; Julia, Cargo and Go;\n"
+        "It recognises CMake with " + cpp_harness_titles() +
+        "; Julia, Cargo and Go;\n"
         "and Python with pytest-benchmark, Triton's perf_report, asv, or scripts that call a timer.\n"
         "It also recognises CUDA programs that Make builds and that print their own times.\n\n"
         "Examples:\n  benchgate init\n  benchgate init -D CMAKE_CUDA_ARCHITECTURES=native");

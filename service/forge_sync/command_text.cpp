@@ -4,6 +4,7 @@
 
 #include "core/util/error.hpp"
 #include "core/util/limits.hpp"
+#include "core/util/shell_words.hpp"
 #include "core/util/text.hpp"
 
 namespace benchgate {
@@ -11,22 +12,14 @@ namespace {
 
 constexpr std::string_view command_word = "/benchgate";
 
-/// Takes the next word off `rest`. Quotes group, as in a shell, and nothing else is special.
+/// Takes the next word off `rest`.
 std::optional<std::string> take_word(std::string_view& rest) {
   rest = trim(rest);
   if (rest.empty()) return std::nullopt;
-  std::string word;
-  char quote = 0;
-  for (; !rest.empty() && (quote != 0 || rest.front() != ' '); rest.remove_prefix(1)) {
-    const char c = rest.front();
-    if (quote != 0 ? c == quote : c == '"' || c == '\'' || c == '`') {
-      quote = quote != 0 ? '\0' : c;
-    } else {
-      word += c;
-    }
-  }
-  if (quote != 0) throw InputError("A quote is not closed.");
-  return word;
+  const ShellWord word = read_word(rest, 0, WordSyntax::only_quotes);
+  if (word.has_open_quote) throw InputError("A quote is not closed.");
+  rest.remove_prefix(word.end);
+  return word.text;
 }
 
 std::string commit_named(const std::string& word) {

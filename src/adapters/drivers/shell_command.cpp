@@ -8,64 +8,8 @@
 namespace benchgate {
 namespace {
 
-bool is_one_of(char c, std::string_view characters) {
-  return characters.find(c) != std::string_view::npos;
-}
-
-/// The place after the bracket that closes the one at `at`.
-std::size_t after_brackets(std::string_view text, std::size_t at) {
-  const char open = text[at];
-  const char close = open == '(' ? ')' : '}';
-  for (int depth = 0; at < text.size(); ++at) {
-    depth += text[at] == open ? 1 : text[at] == close ? -1 : 0;
-    if (depth == 0) return at + 1;
-  }
-  return at;
-}
-
-ShellCommand::Word read_word(std::string_view text, std::size_t at) {
-  ShellCommand::Word word{.begin = at};
-  for (char quote = 0; at < text.size() && (quote != 0 || !is_one_of(text[at], " \t\r\n;&|()<>"));) {
-    const char c = text[at++];
-    const bool expands = quote != '\'' && at < text.size();
-    if (c == quote || (quote == 0 && is_one_of(c, "'\"`"))) {
-      quote = c == quote ? '\0' : c;
-    } else if (expands && c == '\\') {
-      if (text[at++] != '\n') word.text += text[at - 1];
-    } else if (expands && c == '$' && is_one_of(text[at], "({")) {
-      const std::size_t end = after_brackets(text, at);
-      word.text += text.substr(at - 1, end - at + 1);
-      at = end;
-    } else {
-      word.text += c;
-    }
-  }
-  word.end = at;
-  return word;
-}
-
-std::vector<ShellCommand::Words> split_programs(std::string_view text) {
-  std::vector<ShellCommand::Words> programs(1);
-  bool is_redirection = false;
-  for (std::size_t at = 0; at < text.size();) {
-    if (text.substr(at).starts_with("\\\n")) {
-      at += 2;
-    } else if (text[at] == '#') {
-      at = std::min(text.find('\n', at), text.size());
-    } else if (is_one_of(text[at], "<>")) {
-      is_redirection = true;
-      at = std::min(text.find_first_not_of("<>&|", at), text.size());
-    } else if (is_one_of(text[at], " \t\r\n;&|()")) {
-      if (!is_one_of(text[at++], " \t\r") && !programs.back().empty()) programs.emplace_back();
-    } else {
-      ShellCommand::Word word = read_word(text, at);
-      at = word.end;
-      const bool is_descriptor = word.end == word.begin + 1 && at < text.size() &&
-                                 is_one_of(text[at], "<>") && is_one_of(text[word.begin], "0123456789");
-      if (!std::exchange(is_redirection, false) && !is_descriptor) programs.back().push_back(std::move(word));
-    }
-  }
-  return programs;
+bool is_boundary(char c, std::string_view boundaries) {
+  return boundaries.find(c) != std::string_view::npos;
 }
 
 std::vector<std::size_t> places_of(std::string_view text, std::string_view part) {
@@ -82,8 +26,8 @@ ShellCommand::ShellCommand(std::string text) : text_(std::move(text)), programs_
 bool ShellCommand::sets(std::string_view flag) const {
   return std::ranges::any_of(places_of(text_, flag), [&](std::size_t at) {
     const std::size_t end = at + flag.size();
-    return (at == 0 || is_one_of(text_[at - 1], " \t\n'\"=;(")) &&
-           (end == text_.size() || is_one_of(text_[end], " \t\r\n'\"=;)"));
+    return (at == 0 || is_boundary(text_[at - 1], " \t\n'\"=;(")) &&
+           (end == text_.size() || is_boundary(text_[end], " \t\r\n'\"=;)"));
   });
 }
 

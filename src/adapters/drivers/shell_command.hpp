@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/util/shell_words.hpp"
+
 namespace benchgate {
 
 using Flags = std::vector<std::string>;
@@ -15,15 +17,8 @@ inline constexpr std::string_view args_placeholder = "{args}";
 /// A user's command for sh, split just far enough to see its flags and to add ours. Nothing is expanded.
 class ShellCommand {
  public:
-  struct Word {
-    /// Without its quotes.
-    std::string text;
-    /// Its place in the command, quotes included.
-    std::size_t begin = 0;
-    std::size_t end = 0;
-  };
-  /// One program and its arguments, without redirections.
-  using Words = std::vector<Word>;
+  using Word = ShellWord;
+  using Words = ShellWords;
 
   /// Puts `text`, which is already quoted, in place of the bytes in [begin, end).
   struct Edit {

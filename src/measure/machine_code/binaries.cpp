@@ -12,27 +12,15 @@ namespace benchgate::machine_code {
 namespace {
 
 constexpr std::array locate_script{
+#include "core/util/shell_words.hpp"
 #include "locate.inc"
 };
 
-/// The words of a command, unquoted. Nothing is expanded, and a quoted star becomes a blank, since it is
-/// no pattern for files.
-std::vector<std::string> shell_words(std::string_view command) {
-  std::vector<std::string> words(1);
-  char quote = 0;
-  for (std::size_t i = 0; i < command.size(); ++i) {
-    const char c = command[i];
-    if (c == '\\' && quote != '\'' && i + 1 < command.size()) {
-      words.back() += command[++i];
-    } else if (quote == 0 ? c == '\'' || c == '"' : c == quote) {
-      quote = quote == 0 ? c : '\0';
-    } else if (quote == 0 && std::string_view(" \t\n;&|()<>").find(c) != std::string_view::npos) {
-      words.emplace_back();
-    } else {
-      words.back() += c == '*' && quote != 0 ? ' ' : c;
-    }
-  }
-  std::erase(words, "");
+/// With those inside `$(...)`, which can name programs too.
+ShellWords all_words(std::string_view command) {
+  ShellWords words;
+  for (const ShellWords& program : split_programs(replace_all(std::string(command), "$(", " (")))
+    words.insert(words.end(), program.begin(), program.end());
   return words;
 }
 
@@ -46,13 +34,14 @@ struct CommandClues {
     fs::path folder = ".";
     const auto placed = [&](const std::string& path) { return folder / replace_all(path, "$PWD", "."); };
     bool follows_cd = false;
-    for (const std::string& word : shell_words(command)) {
+    for (const ShellWord& one : all_words(command)) {
+      const std::string& word = one.text;
       if (std::exchange(follows_cd, word == "cd")) {
         folder = placed(word);
       } else if (word.starts_with("LD_LIBRARY_PATH=")) {
         for (const std::string& part : split(after(word, "="), ':'))
           library_path += ':' + placed(part).string();
-      } else if (word.find('*') != std::string::npos && word.find('/') != std::string::npos) {
+      } else if (one.has_wildcard && word.find('/') != std::string::npos) {
         if (!word.starts_with('-')) patterns.push_back(placed(word).lexically_normal());
       } else {
         paths.push_back(placed(word));

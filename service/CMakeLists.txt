@@ -2,7 +2,7 @@ compile_quickly()
 
 add_module(http USES system util LINKS Boost::headers spdlog::spdlog ZLIB::ZLIB)
 add_module(settings USES config forge http model system util LINKS cpp-jwt::cpp-jwt)
-add_module(jobs USES forge http judge model plan publish render session settings store system util workspace)
+add_module(jobs USES forge judge model plan publish render session settings store system util workspace)
 add_module(forge_sync USES forge jobs judge model publish render settings store system util)
 add_module(webhook USES forge forge_sync http jobs settings store system util)
 add_module(api USES history http jobs judge model render settings store system util)

@@ -9,17 +9,10 @@
 #include "core/util/text.hpp"
 #include "measure/workspace/cache_layout.hpp"
 #include "measure/workspace/large_files.hpp"
+#include "reporting/forge/remote_url.hpp"
 
 namespace benchgate {
 namespace {
-
-/// A clone_url may hold a password, and git may repeat it.
-std::string without_credentials(std::string text, const std::string& url) {
-  const auto start = url.find("://");
-  const auto end = url.find('@');
-  if (start == std::string::npos || end == std::string::npos || end < start) return text;
-  return replace_all(std::move(text), url.substr(start + 3, end - start - 2), "");
-}
 
 /// A git that was killed leaves these, and every later one would refuse to work.
 void remove_stale_locks(const fs::path& repository) {
@@ -69,6 +62,7 @@ std::string Mirror::contact(std::vector<std::string> arguments) const {
     fs::create_directories(git_.folder());
     return Git(git_.folder(), environment).run(std::move(arguments));
   } catch (const std::runtime_error& error) {
+    // A clone_url may hold a password, and git may repeat it.
     const std::string message = without_credentials(error.what(), url_);
     const auto says = [&](const char* words) { return message.find(words) != std::string::npos; };
     throw FetchFailure(message,

@@ -7,7 +7,7 @@
 #include "core/util/error.hpp"
 #include "core/util/glob.hpp"
 #include "core/util/text.hpp"
-#include "http/address.hpp"
+#include "reporting/forge/remote_url.hpp"
 
 namespace benchgate {
 namespace {
@@ -40,10 +40,7 @@ std::string folder_of(std::string url) {
 }  // namespace
 
 std::string plain_submodule_url(std::string url, std::string parent_url, const std::string& web_url) {
-  const auto host_start = web_url.find("://") + 3;
-  const std::string host =
-      web_url.empty() ? ""
-                      : http::host_of(web_url.substr(host_start, web_url.find('/', host_start) - host_start));
+  const std::string host = parse_remote(web_url).value_or(RemoteUrl{}).host;
   for (const std::string& ssh : {"git@" + host + ':', "ssh://git@" + host + '/'}) {
     if (!host.empty() && url.starts_with(ssh)) url = web_url + '/' + url.substr(ssh.size());
   }

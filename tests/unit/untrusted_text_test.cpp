@@ -3,6 +3,7 @@
 #include "core/util/error.hpp"
 #include "forge_sync/command_text.hpp"
 #include "jobs/submodules.hpp"
+#include "reporting/forge/remote_url.hpp"
 
 namespace benchgate::test {
 namespace {
@@ -41,6 +42,23 @@ TEST(SubmoduleUrls, UsualFormsMeanTheSamePlace) {
   for (const char* url : {"../lib.git", "../../acme/lib.git", "git@forge.example:acme/lib.git",
                           "ssh://git@forge.example/acme/lib.git", "https://forge.example/acme/lib.git/"})
     EXPECT_EQ(resolved(url), "https://forge.example/acme/lib.git") << url;
+}
+
+TEST(SubmoduleUrls, SshFindsAForgeWithAPortAndAPath) {
+  EXPECT_EQ(plain_submodule_url("git@forge.example:acme/lib.git", "", "https://Forge.example:8443/git"),
+            "https://Forge.example:8443/git/acme/lib.git");
+}
+
+TEST(CloneUrls, NoMessageRepeatsThePassword) {
+  for (const std::string password : {"made-up", "made%2Fup", "made@up", "made/up", "12/made-up", "made up"}) {
+    const std::string url = "https://robot:" + password + "@forge.example/acme/lib.git";
+    EXPECT_THAT(without_credentials("cannot reach " + url, url),
+                testing::MatchesRegex("cannot reach (https://)?forge.example/acme/lib.git"))
+        << password;
+  }
+  for (const std::string url :
+       {"/srv/lib@2.git", "git@forge.example:acme/lib.git", "https://forge.example/lib"})
+    EXPECT_EQ(without_credentials(url, url), url);
 }
 
 TEST(SubmoduleUrls, DisguisedOnesAreRefused) {

@@ -28,7 +28,10 @@ std::optional<RemoteUrl> parse_remote(const std::string& url) {
   const std::string scheme = part(CURLUPART_SCHEME);
   RemoteUrl remote{.host = lower_case(part(CURLUPART_HOST)),
                    .path = part(CURLUPART_PATH),
-                   .is_web = scheme == "http" || scheme == "https"};
+                   .is_web = scheme == "http" || scheme == "https",
+                   .credentials = part(CURLUPART_USER)};
+  if (const std::string password = part(CURLUPART_PASSWORD); !password.empty())
+    remote.credentials += ':' + password;
   if (remote.host.empty() || scheme == "file") return std::nullopt;
   if (remote.host == "ssh.github.com") remote.host = "github.com";
   const std::string port = remote.is_web ? part(CURLUPART_PORT) : "";
@@ -36,6 +39,16 @@ std::optional<RemoteUrl> parse_remote(const std::string& url) {
   remote.path.erase(0, remote.path.find_first_not_of('/'));
   while (remote.path.ends_with('/')) remote.path.pop_back();
   return remote;
+}
+
+std::string without_credentials(std::string text, const std::string& url) {
+  const std::size_t end = url.rfind('@');
+  if (end == std::string::npos || url.find(':') > end) return text;
+  const auto remote = parse_remote(url);
+  if (remote && !remote->credentials.empty())
+    return replace_all(std::move(text), remote->credentials + '@', "");
+  // An unescaped password can make the URL invalid, and is a secret all the same.
+  return replace_all(std::move(text), url.substr(0, end + 1), "");
 }
 
 std::string site_of_api(const std::string& api_url) {

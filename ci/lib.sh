@@ -34,7 +34,7 @@ install_packages() {
 install_build_packages() {
   install_packages g++ cmake make ninja-build ccache git ca-certificates libbenchmark-dev libboost-dev \
     libcli11-dev libcurl4-openssl-dev libfmt-dev libspdlog-dev libsqlite3-dev libsqlitecpp-dev libssl-dev \
-    libtomlplusplus-dev nlohmann-json3-dev pkg-config libre2-dev libpugixml-dev libsimdjson-dev zlib1g-dev \
+    libtomlplusplus-dev nlohmann-json3-dev pkg-config libre2-dev libpugixml-dev rapidjson-dev zlib1g-dev \
     libhowardhinnant-date-dev libutf8proc-dev libutfcpp-dev libcpp-jwt-dev "$@"
 }
 

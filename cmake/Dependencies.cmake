@@ -10,14 +10,14 @@ find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(re2 REQUIRED IMPORTED_TARGET re2)
 find_package(pugixml REQUIRED)
-find_package(simdjson REQUIRED)
 find_package(SQLite3 3.35 REQUIRED)
 find_package(SQLiteCpp REQUIRED)
 find_package(Threads REQUIRED)
 find_package(tomlplusplus REQUIRED)
-# Not every distribution has its CMake files.
+# Not every distribution has CMake files for these two.
+find_path(RAPIDJSON_FOLDER rapidjson/reader.h REQUIRED)
 find_path(UTF8CPP_FOLDER utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
-include_directories(SYSTEM "${UTF8CPP_FOLDER}")
+include_directories(SYSTEM "${RAPIDJSON_FOLDER}" "${UTF8CPP_FOLDER}")
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 if(NOT BENCHGATE_ONLY_COMMAND)

@@ -13,6 +13,7 @@ HEADER_ONLY = {
     "howardhinnant_date",
     "libboost-headers",
     "nlohmann_json",
+    "rapidjson",
     "sqlitecpp",
     "tomlplusplus",
     "utfcpp",

@@ -12,7 +12,7 @@ add_module(verdict/stats LINKS Boost::headers)
 add_module(verdict/judge USES model stats util)
 add_module(verdict/rounds USES judge model stats util)
 
-add_module(adapters/formats USES model stats util LINKS PkgConfig::re2 pugixml::pugixml simdjson::simdjson)
+add_module(adapters/formats USES model stats util LINKS PkgConfig::re2 pugixml::pugixml)
 add_module(adapters/drivers USES formats model system util)
 add_module(adapters/python_source USES model system util)
 add_module(adapters/discover USES formats model python_source system util LINKS PkgConfig::re2)

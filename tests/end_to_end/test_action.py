@@ -289,7 +289,7 @@ def test_benchgate_comes_from_path_or_a_release_or_else_a_cached_build(installer
     releases.publish(GITHUB, archive)
     assert installer.find()[0] == "downloaded"
     libraries = subprocess.run(["ldd", installer.outputs["program"]], capture_output=True, text=True).stdout
-    assert re.search(f"libsimdjson.* => {installer.temp}", libraries)
+    assert re.search(f"libpugixml.* => {installer.temp}", libraries)
     assert list(report.parent.iterdir()) == [report]
 
     for ref, repository, words in [("main", "tools/benchgate", "main, is neither"), ("", "", "local folder")]:

@@ -1,3 +1,6 @@
+#include <bit>
+#include <cmath>
+
 #include <nlohmann/json.hpp>
 #include <rapidcheck.h>
 
@@ -86,11 +89,40 @@ TEST(JsonText, NonFiniteNumbersBecomeNullOutsideStrings) {
             R"([null,null,null,"NaN \" inf",null,-1])");
 }
 
+TEST(JsonText, NumbersKeepEveryBit) {
+  EXPECT_TRUE(rc::check([](std::uint64_t bits) {
+    const auto number = std::bit_cast<double>(bits);
+    RC_PRE(std::isfinite(number));
+    RC_ASSERT(parse_json(Json(number).dump()).get<double>() == number);
+  }));
+  EXPECT_EQ(
+      parse_json("[18446744073709551615, -9223372036854775808, 18446744073709551616, 1e-999, 5e-324]").dump(),
+      "[18446744073709551615,-9223372036854775808,1.8446744073709552e+19,0.0,5e-324]");
+}
+
+TEST(JsonText, EveryBeginningIsCutShort) {
+  const std::string whole = R"({"a\u00e9\"": [true, null, -1.5e+3, {}], "b": "é"})";
+  for (std::size_t length = 0; length < whole.size(); ++length)
+    EXPECT_THAT(complaint([&] { parse_json(std::string_view(whole).substr(0, length)); }),
+                HasSubstr("cut short"))
+        << length;
+}
+
+TEST(JsonText, OnlyValidUnicodeIsRead) {
+  for (const char* text :
+       {"[\"\xFF\"]", R"(["\udc00"])", R"(["\ud800 "])", "{\"\xC3\": 1}", "{nan: 1}", "[nano]"})
+    EXPECT_THAT(complaint([&] { parse_json(text); }), HasSubstr("line 1: invalid JSON")) << text;
+  EXPECT_EQ(parse_json(R"("\ud83d\ude00\u0000")"), std::string("😀\0", 5));
+}
+
 TEST(JsonText, ErrorsNameTheLineOrTheLimit) {
   EXPECT_THAT(complaint([] { parse_json("{\n\"a\": [1,\n"); }), HasSubstr("line 3: the JSON is cut short"));
   EXPECT_THAT(complaint([] { parse_json("{\n\"a\" 1}"); }), HasSubstr("line 2: invalid JSON"));
   EXPECT_THAT(complaint([] { parse_json(std::string(100'000, '[')); }), HasSubstr("64 deep"));
   EXPECT_THAT(complaint([] { parse_json("[1e999]"); }), HasSubstr("too large"));
+  EXPECT_THAT(complaint([] { parse_json("[\n9e308]"); }),
+              HasSubstr("line 2: a number in the JSON is too large"));
+  EXPECT_THAT(complaint([] { parse_json("[]\n\n[]"); }), HasSubstr("line 3: invalid JSON: more text"));
 }
 
 TEST(ReportJson, SurvivesARoundTrip) {

@@ -50,7 +50,7 @@ std::string indented_entries(const ActionSet& set) {
   std::string text;
   for (const ActionEntry& entry : set.entries) {
     text += (text.empty() ? "[\n      " : ",\n      ") +
-            replace_all(OrderedJson::parse(entry.json).dump(2), "\n", "\n      ");
+            replace_all(parse_ordered_json(entry.json).dump(2), "\n", "\n      ");
   }
   return text.empty() ? "[]" : text + "\n    ]";
 }

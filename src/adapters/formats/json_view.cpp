@@ -1,82 +1,118 @@
 #include "adapters/formats/json_view.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include <nlohmann/json.hpp>
-#include <simdjson.h>
 
 #include "adapters/formats/text_input.hpp"
 #include "core/util/error.hpp"
 #include "core/util/json.hpp"
+#include "core/util/json_parser.hpp"
 #include "core/util/text.hpp"
 
 namespace benchgate {
 
-using Element = simdjson::dom::element;
-
 struct JsonViewAccess {
-  static JsonView view(Element element) {
+  static JsonView view(const rapidjson::Value& value) {
     JsonView view;
-    view.handle_ = std::bit_cast<decltype(view.handle_)>(element);
-    view.exists_ = true;
+    view.value_ = &value;
     return view;
   }
 
-  static Element element(const JsonView& view) { return std::bit_cast<Element>(view.handle_); }
-
-  template <typename T>
-  static std::optional<T> as(const JsonView& view) {
-    T value{};
-    return view.exists_ && element(view).get(value) == simdjson::SUCCESS ? std::optional(value)
-                                                                         : std::nullopt;
+  static const rapidjson::Value& value(const JsonView& view) {
+    static const rapidjson::Value absent;
+    return view.exists() ? *static_cast<const rapidjson::Value*>(view.value_) : absent;
   }
 };
 
+namespace {
+
+const rapidjson::Value& value_of(const JsonView& view) {
+  return JsonViewAccess::value(view);
+}
+
+std::string_view string_in(const rapidjson::Value& value) {
+  return value.IsString() ? std::string_view(value.GetString(), value.GetStringLength()) : std::string_view();
+}
+
+// NOLINTBEGIN(readability-identifier-naming): RapidJSON's own names
+
+struct DocumentBuilder : rapidjson::Document {
+  bool NotANumber() { return String("NaN", 3, false); }
+};
+
+/// Numbers become parts of names, so they are spelled as in the rest of benchgate's JSON.
+struct CompactWriter : rapidjson::Writer<rapidjson::StringBuffer> {
+  explicit CompactWriter(rapidjson::StringBuffer& buffer) : Writer(buffer) {}
+
+  bool Double(double value) {
+    const std::string text = dump_compact(value);
+    return RawValue(text.data(), text.size(), rapidjson::kNumberType);
+  }
+};
+
+// NOLINTEND(readability-identifier-naming)
+
+[[noreturn]] void refuse_json(std::string_view whole, const JsonFault& fault) {
+  if (fault.kind == JsonFault::Kind::invalid) {
+    const Lines lines = lines_of(whole);
+    const std::size_t line = std::min(fault.line_in(whole), lines.size()) - 1;
+    // A line that starts as JSON does is more likely damaged than printed.
+    if (trim(lines[line]).find_first_of("\"{}]") != 0)
+      refuse_line(
+          lines, line,
+          "other output is mixed with the JSON; have the program write its JSON to a file of its own");
+  }
+  throw InputError(fault.message_in(whole));
+}
+
+}  // namespace
+
 JsonView JsonView::operator[](std::string_view key) const {
-  const auto object = JsonViewAccess::as<simdjson::dom::object>(*this);
-  Element found;
-  return object && object->at_key(key).get(found) == simdjson::SUCCESS ? JsonViewAccess::view(found)
-                                                                       : JsonView();
+  if (!is_object()) return {};
+  for (const auto& member : value_of(*this).GetObject()) {
+    if (string_in(member.name) == key) return JsonViewAccess::view(member.value);
+  }
+  return {};
 }
 
 JsonView JsonView::at(std::size_t index) const {
-  const auto list = JsonViewAccess::as<simdjson::dom::array>(*this);
-  Element found;
-  return list && list->at(index).get(found) == simdjson::SUCCESS ? JsonViewAccess::view(found) : JsonView();
+  const rapidjson::Value& list = value_of(*this);
+  return list.IsArray() && index < list.Size() ? JsonViewAccess::view(list.Begin()[index]) : JsonView();
 }
 
 bool JsonView::is_null() const {
-  return exists_ && JsonViewAccess::element(*this).is_null();
+  return exists() && value_of(*this).IsNull();
 }
 
 bool JsonView::is_true() const {
-  return JsonViewAccess::as<bool>(*this).value_or(false);
+  return value_of(*this).IsTrue();
 }
 
 bool JsonView::is_number() const {
-  return JsonViewAccess::as<double>(*this).has_value();
+  return value_of(*this).IsNumber();
 }
 
 bool JsonView::is_list() const {
-  return exists_ && JsonViewAccess::element(*this).is_array();
+  return value_of(*this).IsArray();
 }
 
 bool JsonView::is_object() const {
-  return exists_ && JsonViewAccess::element(*this).is_object();
+  return value_of(*this).IsObject();
 }
 
 std::string JsonView::text() const {
-  return std::string(JsonViewAccess::as<std::string_view>(*this).value_or(""));
+  return std::string(string_in(value_of(*this)));
 }
 
 bool JsonView::is(std::string_view expected) const {
-  return JsonViewAccess::as<std::string_view>(*this) == expected;
+  return value_of(*this).IsString() && string_in(value_of(*this)) == expected;
 }
 
 std::optional<double> JsonView::number() const {
-  const auto spelled = JsonViewAccess::as<std::string_view>(*this);
-  return spelled ? parse_number(trim(*spelled)) : JsonViewAccess::as<double>(*this);
+  const rapidjson::Value& value = value_of(*this);
+  if (value.IsString()) return parse_number(trim(string_in(value)));
+  return value.IsNumber() ? std::optional(value.GetDouble()) : std::nullopt;
 }
 
 std::vector<double> JsonView::numbers() const {
@@ -89,55 +125,51 @@ std::vector<double> JsonView::numbers() const {
 
 std::vector<JsonView> JsonView::items() const {
   std::vector<JsonView> views;
-  if (const auto list = JsonViewAccess::as<simdjson::dom::array>(*this)) {
-    views.reserve(list->size());
-    for (const Element item : *list) views.push_back(JsonViewAccess::view(item));
-  }
+  if (!is_list()) return views;
+  views.reserve(value_of(*this).Size());
+  for (const auto& item : value_of(*this).GetArray()) views.push_back(JsonViewAccess::view(item));
   return views;
 }
 
 std::vector<std::pair<std::string_view, JsonView>> JsonView::members() const {
   std::vector<std::pair<std::string_view, JsonView>> views;
-  if (const auto object = JsonViewAccess::as<simdjson::dom::object>(*this)) {
-    for (const auto [key, value] : *object) views.emplace_back(key, JsonViewAccess::view(value));
-  }
+  if (!is_object()) return views;
+  for (const auto& member : value_of(*this).GetObject())
+    views.emplace_back(string_in(member.name), JsonViewAccess::view(member.value));
   return views;
 }
 
 std::string JsonView::dump() const {
-  return exists_ ? simdjson::minify(JsonViewAccess::element(*this)) : "";
+  if (!exists()) return "";
+  rapidjson::StringBuffer buffer;
+  CompactWriter writer(buffer);
+  value_of(*this).Accept(writer);
+  return {buffer.GetString(), buffer.GetSize()};
 }
 
 struct JsonDocument::Storage {
-  simdjson::dom::document document;
+  std::optional<JsonFault> take(std::string_view& text) {
+    std::optional<JsonFault> fault;
+    auto fill = [&](rapidjson::Document& /*the same*/) {
+      fault = take_json(text, document);
+      return !fault;
+    };
+    document.Populate(fill);
+    return fault;
+  }
+
+  DocumentBuilder document;
 };
 
 JsonDocument::JsonDocument(std::string_view whole, std::string_view& rest)
     : storage_(std::make_unique<Storage>()) {
-  const std::size_t start = whole.size() - rest.size();
-  const std::string strict = take_strict_json(rest, simdjson::SIMDJSON_PADDING, true);
-  simdjson::dom::parser parser;
-  const auto error = parser.parse_into_document(storage_->document, strict).error();
-  if (error == simdjson::SUCCESS) return;
-  // Only the slower parser says where the fault is.
-  const auto lines_before = std::ranges::count(whole.substr(0, start), '\n');
-  try {
-    parse_json(std::string(static_cast<std::size_t>(lines_before), '\n') + strict);
-  } catch (const InvalidJson& invalid) {
-    const Lines lines = lines_of(whole);
-    const std::size_t line = std::min(invalid.line, lines.size()) - 1;
-    // A line that starts as JSON does is more likely damaged than printed.
-    if (trim(lines[line]).find_first_of("\"{}]") == 0) throw;
-    refuse_line(lines, line,
-                "other output is mixed with the JSON; have the program write its JSON to a file of its own");
-  }
-  throw InputError(simdjson::error_message(error));
+  if (const auto fault = storage_->take(rest)) refuse_json(whole, *fault);
 }
 
 JsonDocument::~JsonDocument() = default;
 
 JsonView JsonDocument::root() const {
-  return JsonViewAccess::view(storage_->document.root());
+  return JsonViewAccess::view(storage_->document);
 }
 
 }  // namespace benchgate

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,7 +16,7 @@ class JsonView {
   /// The item at this place in a list.
   JsonView at(std::size_t index) const;
 
-  bool exists() const { return exists_; }
+  bool exists() const { return value_ != nullptr; }
   bool is_null() const;
   bool is_true() const;
   bool is_number() const;
@@ -41,12 +39,12 @@ class JsonView {
  private:
   friend struct JsonViewAccess;
 
-  /// The parser's own handle, kept opaque because its header is huge.
-  std::array<std::uintptr_t, 2> handle_{};
-  bool exists_ = false;
+  /// The parser's own value, kept opaque because its header is heavy.
+  const void* value_ = nullptr;
 };
 
-/// Parsed JSON in a compact form, for result files, which can be huge.
+/// Parsed JSON in a compact form, for result files, which can be huge. NaN becomes the string "NaN", since
+/// some tools mean another thing by null.
 class JsonDocument {
  public:
   /// Moves one value out of `rest`, which is the end of `whole`. Throws InputError, with the line in `whole`.

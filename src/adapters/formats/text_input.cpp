@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 #include <re2/re2.h>
-#include <simdjson.h>
 #include <utf8.h>
 
 #include "core/util/error.hpp"
@@ -52,7 +51,7 @@ std::string decode_text(std::string bytes) {
     return from_utf16(std::string_view(bytes).substr(2), bytes.starts_with('\xFF') ? 1 : 0);
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   // Tools copy names and messages as they come, in any encoding.
-  return simdjson::validate_utf8(bytes) ? std::move(bytes) : utf8::replace_invalid(bytes);
+  return is_utf8(bytes) ? std::move(bytes) : utf8::replace_invalid(bytes);
 }
 
 std::string clean_text(std::string bytes) {

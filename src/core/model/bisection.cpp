@@ -39,7 +39,7 @@ std::string bisection_to_json(const Bisection& bisection) {
                                  {"note", text_or_null(probe.note)}});
   }
   document["report"] =
-      bisection.report ? OrderedJson::parse(report_to_json(*bisection.report)) : OrderedJson();
+      bisection.report ? parse_ordered_json(report_to_json(*bisection.report)) : OrderedJson();
   return dump_json(document);
 }
 

@@ -1,116 +1,86 @@
 #include "core/util/json.hpp"
 
-#include <algorithm>
-#include <array>
+#include <type_traits>
+#include <vector>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include "core/util/error.hpp"
-#include "core/util/limits.hpp"
+#include "core/util/json_parser.hpp"
 #include "core/util/text.hpp"
 
 namespace benchgate {
 namespace {
 
-std::size_t non_finite_length(std::string_view text) {
-  const std::size_t sign = text.starts_with('-') ? 1 : 0;
-  for (const std::string_view word : {"Infinity", "NaN", "Inf", "inf", "nan"}) {
-    if (text.substr(sign).starts_with(word)) return sign + word.size();
-  }
-  return 0;
-}
-
-std::size_t number_length(std::string_view text) {
-  const auto is_part = [](char c) {
-    return (c >= '0' && c <= '9') || c == '.' || c == 'e' || c == 'E' || c == '-' || c == '+';
-  };
-  return static_cast<std::size_t>(std::ranges::find_if_not(text, is_part) - text.begin());
-}
-
-bool is_huge_integer(std::string_view number) {
-  // 2^64 has 20 digits, and -2^63 has 20 characters.
-  constexpr std::size_t limit_length = 20;
-  if (number.size() < limit_length || number.find_first_of(".eE") != std::string_view::npos) return false;
-  return number.size() > limit_length ||
-         number > (number.starts_with('-') ? "-9223372036854775808" : "18446744073709551615");
-}
-
-std::size_t string_length(std::string_view text) {
-  for (std::size_t end = text.find('"', 1); end != std::string_view::npos; end = text.find('"', end + 1)) {
-    // An odd count of backslashes escapes the quote.
-    if ((end - text.find_last_not_of('\\', end - 1)) % 2 == 1) return end + 1;
-  }
-  return text.size();
-}
-
-/// The library's own way to leave values out takes time that grows with the square of a list's length.
+/// Builds a tree, within the bounds, and without the objects that a ListReader takes.
+template <typename Tree>
 class TreeBuilder {
  public:
-  TreeBuilder(Json& root, const ListReader& reader, const JsonLimits& bounds)
+  TreeBuilder(Tree& root, const ListReader& reader, const JsonLimits& bounds)
       : root_(root), reader_(reader), bounds_(bounds) {}
 
-  bool null() { return add(nullptr); }
-  bool boolean(bool value) { return add(value); }
-  bool number_integer(std::int64_t value) { return add(value); }
-  bool number_unsigned(std::uint64_t value) { return add(value); }
-  bool number_float(double value, const std::string& /*text*/) { return add(value); }
-  bool string(std::string& value) { return add(std::move(value)); }
-  static bool binary(Json::binary_t& /*value*/) { return false; }
-  bool key(std::string& name) {
-    key_ = std::move(name);
+  // NOLINTBEGIN(readability-identifier-naming): RapidJSON's own names
+  bool Null() { return add(nullptr); }
+  bool NotANumber() { return add(nullptr); }
+  bool Bool(bool value) { return add(value); }
+  bool Int64(std::int64_t value) { return add(value); }
+  bool Uint64(std::uint64_t value) { return add(value); }
+  bool Double(double value) { return add(value); }
+  bool String(const char* text, unsigned length, bool /*copy*/) {
+    return add(std::string_view(text, length));
+  }
+  bool Key(const char* text, unsigned length, bool /*copy*/) {
+    key_.assign(text, length);
     return true;
   }
-  bool start_object(std::size_t /*length*/) { return open(Json::object()); }
-  bool start_array(std::size_t /*length*/) { return open(Json::array()); }
-  bool end_array() {
+  bool StartObject() { return open(Tree::object()); }
+  bool StartArray() { return open(Tree::array()); }
+  bool EndArray(unsigned /*size*/) {
     open_.pop_back();
     return true;
   }
-  bool end_object() {
+  bool EndObject(unsigned /*size*/) {
     const std::size_t held_before = open_.back().held_before;
     open_.pop_back();
     if (!reader_.take || std::ssize(open_) != reader_.depth + 1 || open_.back().key != reader_.key ||
         !open_.back().value->is_array())
       return true;
-    auto& list = open_.back().value->get_ref<Json::array_t&>();
-    reader_.take(list.back());
+    auto& list = open_.back().value->template get_ref<typename Tree::array_t&>();
+    if constexpr (std::is_same_v<Tree, Json>) reader_.take(list.back());
     list.pop_back();
     held_ = held_before;
     return true;
   }
-  template <typename Error>
-  static bool parse_error(std::size_t /*byte*/, const std::string& /*token*/, const Error& error) {
-    throw Error(error);
-  }
+  // NOLINTEND(readability-identifier-naming)
 
  private:
   struct Container {
-    Json* value;
+    Tree* value;
     /// The nearest name that it stands under.
     std::string key;
     std::size_t held_before;
   };
 
-  bool open(Json container) {
+  bool open(Tree container) {
     const std::string name = open_.empty() || open_.back().value->is_object() ? key_ : open_.back().key;
     const std::size_t held_before = held_;
     open_.push_back({&place(std::move(container)), name, held_before});
     return true;
   }
 
-  bool add(Json value) {
+  bool add(Tree value) {
     place(std::move(value));
     return true;
   }
 
-  Json& place(Json value) {
+  Tree& place(Tree value) {
     if (++held_ > bounds_.values_at_once || ++seen_ > bounds_.values) {
       throw InputError(fmt::format("it has more values than the limit of {}",
                                    held_ > bounds_.values_at_once ? bounds_.values_at_once : bounds_.values));
     }
     if (open_.empty()) return root_ = std::move(value);
-    Json& parent = *open_.back().value;
+    Tree& parent = *open_.back().value;
     if (parent.size() == bounds_.list_length) {
       throw InputError(fmt::format(R"(its list "{}" is longer than the limit of {})",
                                    abbreviate(printable(open_.back().key), 100), bounds_.list_length));
@@ -118,7 +88,7 @@ class TreeBuilder {
     return parent.is_object() ? (parent[key_] = std::move(value)) : parent.emplace_back(std::move(value));
   }
 
-  Json& root_;
+  Tree& root_;
   const ListReader& reader_;
   const JsonLimits& bounds_;
   std::vector<Container> open_;
@@ -126,6 +96,17 @@ class TreeBuilder {
   std::size_t held_ = 0;
   std::size_t seen_ = 0;
 };
+
+template <typename Tree>
+Tree parse_tree(std::string_view text, const ListReader& reader, const JsonLimits& bounds) {
+  Tree root;
+  TreeBuilder builder(root, reader, bounds);
+  std::string_view rest = text;
+  if (const auto fault = take_json(rest, builder)) throw InputError(fault->message_in(text));
+  if (trim(rest).empty()) return root;
+  throw InputError(
+      JsonFault{.place = trim(rest).data(), .cause = "more text follows the value"}.message_in(text));
+}
 
 void append_list(std::string& text, std::size_t length, const std::function<OrderedJson(std::size_t)>& item) {
   for (std::size_t i = 0; i < length; ++i)
@@ -149,67 +130,20 @@ std::string open_document(const OrderedJson& document) {
 
 }  // namespace
 
-std::string take_strict_json(std::string_view& text, std::size_t spare_bytes, bool keeps_nan) {
-  std::string strict;
-  std::size_t copied = 0;
-  std::size_t at = 0;
-  std::size_t depth = 0;
-  while (at < text.size()) {
-    const char c = text[at];
-    const bool may_be_non_finite = c == '-' || c == 'I' || c == 'N' || c == 'i' || c == 'n';
-    if (const std::size_t length = may_be_non_finite ? non_finite_length(text.substr(at)) : 0; length > 0) {
-      strict.append(text.substr(copied, at - copied))
-          .append(keeps_nan && text.substr(at, length) == "NaN" ? R"("NaN")" : "null");
-      copied = at += length;
-      continue;
-    }
-    if (c == '-' || (c >= '0' && c <= '9')) {
-      const std::string_view number = text.substr(at, number_length(text.substr(at)));
-      at += number.size();
-      if (!is_huge_integer(number)) continue;
-      strict.append(text.substr(copied, at - copied)).append(".0");
-      copied = at;
-      continue;
-    }
-    at += c == '"' ? string_length(text.substr(at)) : 1;
-    if ((c == '{' || c == '[') && ++depth > limits::nesting) {
-      throw InputError(fmt::format("line {}: nested more than {} deep, which is the limit",
-                                   std::ranges::count(text.substr(0, at), '\n') + 1, limits::nesting));
-    }
-    if ((c == '}' || c == ']') && depth-- <= 1) break;
-  }
-  strict.reserve(strict.size() + (at - copied) + spare_bytes);
-  strict.append(text.substr(copied, at - copied));
-  text.remove_prefix(at);
-  return strict;
-}
-
-Json take_json(std::string_view& text, const ListReader& reader, const JsonLimits& bounds) {
-  const std::string strict = take_strict_json(text);
-
-  try {
-    Json root;
-    TreeBuilder builder(root, reader, bounds);
-    Json::sax_parse(strict, &builder);
-    return root;
-  } catch (const Json::parse_error& error) {
-    const auto line = std::ranges::count(std::string_view(strict).substr(0, error.byte - 1), '\n') + 1;
-    if (error.byte > strict.size()) {
-      throw InputError(fmt::format("line {}: the JSON is cut short; did its writer finish?", line));
-    }
-    const std::string_view what = error.what();
-    throw InvalidJson(fmt::format("line {}: invalid JSON: {}", line,
-                                  abbreviate(printable(what.substr(what.find(": ") + 2)), 200)),
-                      static_cast<std::size_t>(line));
-  } catch (const Json::out_of_range&) {
-    throw InputError("a number in the JSON is too large");
-  }
-}
-
 Json parse_json(std::string_view text, const ListReader& reader, const JsonLimits& bounds) {
-  Json value = take_json(text, reader, bounds);
-  if (!trim(text).empty()) throw InputError("invalid JSON: more text follows the value");
-  return value;
+  return parse_tree<Json>(text, reader, bounds);
+}
+
+Json parse_json_or_null(std::string_view text) {
+  try {
+    return parse_json(text);
+  } catch (const InputError&) {
+    return {};
+  }
+}
+
+OrderedJson parse_ordered_json(std::string_view text) {
+  return parse_tree<OrderedJson>(text, {}, {});
 }
 
 std::string dump_compact(const OrderedJson& value) {

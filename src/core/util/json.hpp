@@ -16,21 +16,6 @@ using Json = nlohmann::json;
 /// For writing: keys keep the order that helps a reader.
 using OrderedJson = nlohmann::ordered_json;
 
-/// Text that is not JSON, as opposed to JSON that is cut short.
-struct InvalidJson : InputError {
-  InvalidJson(const std::string& message, std::size_t place) : InputError(message), line(place) {}
-
-  /// From one.
-  std::size_t line;
-};
-
-/// Moves the first value out of `text`, unparsed. NaN and Infinity, which benchmark tools write, become null,
-/// and a whole number beyond 64 bits becomes a float.
-/// Throws InputError for deep nesting, before any parser meets it.
-/// The result has `spare_bytes` of capacity past its end, for a parser that would otherwise copy it.
-/// With `keeps_nan`, NaN becomes the string "NaN", since some tools mean another thing by null.
-std::string take_strict_json(std::string_view& text, std::size_t spare_bytes = 0, bool keeps_nan = false);
-
 /// Takes the objects of one long list as they are parsed, so that they never all take memory.
 struct ListReader {
   std::string key;
@@ -48,11 +33,14 @@ struct JsonLimits {
   std::size_t values = SIZE_MAX;
 };
 
-/// Moves the first value out of `text`, and parses it. Throws InputError, with the line.
-Json take_json(std::string_view& text, const ListReader& reader = {}, const JsonLimits& bounds = {});
-
-/// The same, for text that holds one value and nothing else.
+/// The text's one value. NaN and Infinity, which benchmark tools write, become null. Throws InputError, with
+/// the line.
 Json parse_json(std::string_view text, const ListReader& reader = {}, const JsonLimits& bounds = {});
+
+Json parse_json_or_null(std::string_view text);
+
+/// For JSON that is written out again.
+OrderedJson parse_ordered_json(std::string_view text);
 
 /// A line for each member, and for each object of a list, so that the output suits grep and diff.
 std::string dump_json(const OrderedJson& document);

@@ -89,6 +89,13 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
   return result;
 }
 
+bool is_utf8(std::string_view text) {
+  // Nearly all text is ASCII, and this loop is far quicker than decoding.
+  unsigned char bits = 0;
+  for (const char c : text) bits |= static_cast<unsigned char>(c);
+  return bits < 0x80 || utf8::is_valid(text);
+}
+
 std::string printable(std::string_view text) {
   const std::string valid = utf8::replace_invalid(text);
   std::string result;

@@ -17,6 +17,8 @@ std::vector<std::string> split(std::string_view text, char separator);
 
 std::string replace_all(std::string text, std::string_view from, std::string_view to);
 
+bool is_utf8(std::string_view text);
+
 /// One line of valid UTF-8 that cannot steer a terminal.
 std::string printable(std::string_view text);
 

@@ -6,6 +6,7 @@
 
 #include "core/system/crypto.hpp"
 #include "core/util/error.hpp"
+#include "core/util/json.hpp"
 #include "core/util/limits.hpp"
 #include "measure/machine_code/dump_text.hpp"
 
@@ -66,7 +67,7 @@ std::optional<Disassembly> PieceCache::load(const std::string& key) const {
     const std::string text = read_plain_file(file_for(key), cache_bytes);
     std::string_view code = text;
     Disassembly piece;
-    for (const nlohmann::json& heading : nlohmann::json::parse(take_line(code)))
+    for (const nlohmann::json& heading : parse_json(take_line(code)))
       piece.kernels.push_back(kernel_from(heading, code));
     if (settings_.is_writable) fs::last_write_time(file_for(key), fs::file_time_type::clock::now());
     return piece;

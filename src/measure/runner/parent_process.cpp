@@ -117,7 +117,7 @@ const std::optional<Readiness>& ParentProcess::wait_until_ready() {
   wait_until_imported();
   const auto text = has_imported_ == true ? take_while_starting("ready") : std::nullopt;
   if (!text) return readiness_;
-  const Json facts = Json::parse(*text, nullptr, false);
+  const Json facts = parse_json_or_null(*text);
   const auto figure = [&](const char* key) { return std::max(0.0, number_member(facts, key).value_or(0)); };
   return readiness_ = {member(facts, "forks") == true, member(facts, "is_over") == true, figure("bytes"),
                        figure("gpu_bytes"), figure("free_gpu_bytes")};

@@ -49,7 +49,7 @@ class ServerArchive : public Archive {
                         {"Authorization: Bearer " + token_, "Content-Type: application/json"},
                         std::move(body),
                         timeout_seconds});
-    const Json answer = Json::parse(reply.body, nullptr, false);
+    const Json answer = parse_json_or_null(reply.body);
     if (reply.status / 100 == 2 && answer.is_object()) return answer;
     const std::string cause = text_member(answer, "error");
     const std::string message = fmt::format("{}{} answered {}: {}", api_, path, reply.status,

@@ -5,6 +5,7 @@
 
 #include "adapters/formats/catch2_console.hpp"
 #include "adapters/formats/identity.hpp"
+#include "adapters/formats/local_numbers.hpp"
 #include "adapters/formats/readers.hpp"
 #include "core/util/error.hpp"
 #include "core/util/limits.hpp"
@@ -13,8 +14,16 @@
 namespace benchgate {
 namespace {
 
+/// Catch2 writes its figures as the program's locale does. Their confidence, 0.95, shows which that is.
+LocalNumbers numbers_in(const pugi::xml_document& document) {
+  LocalNumbers numbers;
+  for (const pugi::xpath_node& found : document.select_nodes("//mean/@* | //standardDeviation/@*"))
+    numbers.observe(found.attribute().value());
+  return numbers;
+}
+
 void add_xml_results(pugi::xml_node parent, const std::string& scope, const std::string& test_case,
-                     std::size_t depth, Results& results) {
+                     std::size_t depth, const LocalNumbers& numbers, Results& results) {
   if (depth > limits::nesting)
     throw InputError(fmt::format("nested more than {} deep, which is the limit", limits::nesting));
   for (const pugi::xml_node node : parent.children()) {
@@ -25,11 +34,14 @@ void add_xml_results(pugi::xml_node parent, const std::string& scope, const std:
       add_xml_results(
           node,
           !names_scope ? scope : abbreviate(scope + (scope.empty() ? "" : " ") + name, limits::name_bytes),
-          kind == "TestCase" ? name : test_case, depth + 1, results);
+          kind == "TestCase" ? name : test_case, depth + 1, numbers, results);
       continue;
     }
     const auto figure = [&](const char* child) {
-      return parse_number(node.child(child).attribute("value").value());
+      const std::string text = node.child(child).attribute("value").value();
+      if (!numbers.is_ambiguous(text)) return numbers.read(text);
+      throw InputError(fmt::format("{}: the mark in {} may be for decimals or for thousands; {}",
+                                   printable(name), printable(text), locale_remedy));
     };
     Result& result = results.emplace_back(
         node.child("failed")
@@ -63,7 +75,7 @@ Results read_catch2_xml(const Lines& lines, const ReadOptions& /*options*/) {
     throw InputError(fmt::format("line {}: the XML is invalid or cut short: {}", line, parsed.description()));
   }
   Results results;
-  add_xml_results(document, "", "", 0, results);
+  add_xml_results(document, "", "", 0, numbers_in(document), results);
   number_namesakes(results);
   return results;
 }

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <array>
-#include <optional>
 #include <string>
 #include <vector>
 
+#include "adapters/formats/local_numbers.hpp"
 #include "adapters/formats/text_input.hpp"
 
 namespace benchgate {
@@ -31,23 +31,5 @@ bool means_no_value(const std::string& cell);
 
 /// A parameter's value as a name shows it: 1024.000000 as "1024".
 std::string point_text(double value);
-
-/// Reads numbers by the one convention that a file's cells show: 1,234.5 or 1.234,5.
-class CsvNumbers {
- public:
-  explicit CsvNumbers(char separator) : separator_(separator) {}
-
-  void observe(const std::string& cell);
-
-  /// Nothing for a cell that is no number, or could be two different ones.
-  std::optional<double> read(const std::string& cell) const;
-
-  bool is_ambiguous(const std::string& cell) const;
-
- private:
-  char separator_;
-  bool saw_decimal_point_ = false;
-  bool saw_decimal_comma_ = false;
-};
 
 }  // namespace benchgate

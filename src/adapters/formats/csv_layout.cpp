@@ -87,7 +87,7 @@ std::optional<CsvLayout> layout_with(std::vector<std::string> titles, char separ
 
 bool is_quantity(const std::string& cell, char separator) {
   const std::string number = split_quantity(cell).first;
-  const CsvNumbers numbers(separator);
+  const LocalNumbers numbers(separator);
   return numbers.read(number) || numbers.is_ambiguous(number);
 }
 

@@ -2,9 +2,11 @@
 #include <cmath>
 #include <utility>
 
+#include <fmt/core.h>
 #include <re2/re2.h>
 
 #include "adapters/formats/google_rows.hpp"
+#include "adapters/formats/local_numbers.hpp"
 #include "core/util/text.hpp"
 
 namespace benchgate {
@@ -27,9 +29,18 @@ std::vector<std::string> counter_titles(const std::string& rest) {
   return titles;
 }
 
+struct PrintedCounter {
+  std::size_t row;
+  std::size_t line;
+  std::string name;
+  std::string digits;
+  double scale;
+};
+
 /// "bytes_per_second=1.5Gi/s items=2k"
-void add_console_counters(const std::string& rest, Result& result) {
-  static const RE2 counter(R"((\S+)=(-?[\d.]+(?:e[-+]?\d+)?)([kKMGTPmunp]?)(i?))");
+void find_counters(const std::string& rest, std::size_t row, std::size_t line,
+                   std::vector<PrintedCounter>& counters) {
+  static const RE2 counter(fmt::format(R"((\S+)=(-?{})([kKMGTPmunp]?)(i?))", local_number_pattern));
   constexpr std::string_view prefixes = "pnum_kMGTP";
   re2::StringPiece input(rest);
   for (std::string name, digits, prefix, binary;
@@ -37,20 +48,27 @@ void add_console_counters(const std::string& rest, Result& result) {
     // Before version 1.8, bytes were counted in powers of 1024 without saying so.
     const double base = !binary.empty() || name == "bytes_per_second" ? 1024 : 1000;
     const double power = prefix.empty() ? 0 : double(prefixes.find(prefix == "K" ? "k" : prefix)) - 4;
-    if (const auto number = parse_number(digits)) result.counters[name] = *number * std::pow(base, power);
+    counters.push_back({row, line, name, digits, std::pow(base, power)});
   }
+}
+
+/// printf writes the times, and it groups no digits. So a comma is a decimal one.
+std::optional<double> printed_time(const std::string& text) {
+  return parse_number(replace_all(text, ",", "."));
 }
 
 }  // namespace
 
 Results read_google_console(const Lines& lines, const ReadOptions& /*options*/) {
   static const RE2 timed(
-      R"((\S.*?) +([\d.]+(?:e[-+]?\d+)?) (ns|us|ms|s) +([\d.]+(?:e[-+]?\d+)?) (?:ns|us|ms|s)(?: +(\d+)(.*))? *)");
+      R"((\S.*?) +([\d.,]+(?:e[-+]?\d+)?) (ns|us|ms|s) +([\d.,]+(?:e[-+]?\d+)?) (?:ns|us|ms|s)(?: +(\d+)(.*))? *)");
   static const RE2 header(R"(Benchmark +Time +CPU +Iterations(.*))");
   static const RE2 running(R"(Running (?:.*[/\\])?([^/\\]+))");
   static const RE2 untimed(R"((\S.*?) +(ERROR OCCURRED|SKIPPED): '(.*?)'? *)");
-  static const RE2 started(R"(\S.*  +[\d.]+(?: [nums]*(?: +[\d.]*(?: [num]?)?)?)?)");
+  static const RE2 started(R"(\S.*  +[\d.,]+(?: [nums]*(?: +[\d.,]*(?: [num]?)?)?)?)");
   std::vector<GoogleRow> rows;
+  std::vector<PrintedCounter> counters;
+  LocalNumbers numbers;
   std::vector<std::string> titles;
   std::string program;
   int run = 0;
@@ -69,9 +87,10 @@ Results read_google_console(const Lines& lines, const ReadOptions& /*options*/) 
     std::array<std::string, 6> parts;
     auto& [name, first, unit, second, iterations, rest] = parts;
     if (RE2::FullMatch(lines[i], timed, &name, &first, &unit, &second, &iterations, &rest)) {
-      add(google_time(name, parse_number(first), parse_number(second), unit),
+      add(google_time(name, printed_time(first), printed_time(second), unit),
           parse_number(iterations).value_or(0));
-      add_console_counters(with_titles(rest, titles), rows.back().result);
+      numbers.observe(first);
+      find_counters(with_titles(rest, titles), rows.size() - 1, i, counters);
     } else if (RE2::FullMatch(lines[i], untimed, &name, &first, &rest)) {
       add(not_measured(name, first == "SKIPPED" ? Status::skipped : Status::failed, rest), 0);
     } else if (lines[i].starts_with("Benchmark ") && RE2::FullMatch(lines[i], header, &rest)) {
@@ -83,6 +102,11 @@ Results read_google_console(const Lines& lines, const ReadOptions& /*options*/) 
     } else if (!rows.empty() && i + 1 == lines.size() && RE2::FullMatch(lines[i], started)) {
       refuse_line(lines, i, "the last row is cut short");
     }
+  }
+  for (const PrintedCounter& counter : counters) numbers.observe(counter.digits);
+  for (const auto& [row, line, name, digits, scale] : counters) {
+    if (const auto number = numbers.read_clear(digits, lines, line))
+      rows[row].result.counters[name] = *number * scale;
   }
   return gather_google_rows(std::move(rows));
 }

@@ -1,5 +1,8 @@
 #include <algorithm>
 
+#include <fmt/core.h>
+#include <re2/re2.h>
+
 #include "adapters/formats/csv.hpp"
 #include "adapters/formats/google_rows.hpp"
 #include "core/util/text.hpp"
@@ -11,13 +14,21 @@ namespace {
 constexpr auto own_columns =
     std::to_array<std::string_view>({"name", "iterations", "real_time", "cpu_time", "time_unit", "label"});
 
+/// The reporter quotes no number, so a locale's commas shift the columns. Thousands points pass for decimal
+/// ones, except in a count.
+bool has_local_numbers(const std::string& iterations, const std::string& time, const std::string& unit) {
+  static const RE2 grouped(R"([1-9]\d{0,2}(?:\.\d{3})+)");
+  return parse_number(unit).has_value() ||
+         (RE2::FullMatch(iterations, grouped) && RE2::FullMatch(time, grouped));
+}
+
 Results read_google_table(const Lines& lines, std::size_t header_line, char separator) {
   const std::vector<std::string> header = csv_cells(lines[header_line], separator);
   const auto column = [&](const char* name) {
     return static_cast<std::size_t>(std::ranges::find(header, name) - header.begin());
   };
   const auto records = csv_records(lines, header_line + 1, separator);
-  CsvNumbers numbers(separator);
+  LocalNumbers numbers(separator);
   for (const CsvRecord& record : records) numbers.observe(record.cell(column("real_time")));
 
   std::vector<GoogleRow> rows;
@@ -38,6 +49,13 @@ Results read_google_table(const Lines& lines, std::size_t header_line, char sepa
     if (is_log || record.cells == header || name.ends_with("_BigO") || name.ends_with("_RMS") ||
         is_percentage)
       continue;
+    if (separator == ',' && has_local_numbers(cell("iterations"), cell("real_time"), cell("time_unit"))) {
+      refuse_line(
+          lines, record.line,
+          fmt::format(
+              "a locale's marks make this row's numbers ambiguous; run with --benchmark_format=json, or {}",
+              locale_remedy));
+    }
     if (lower_case(cell("error_occurred")) == "true") {
       rows.push_back({not_measured(name, Status::failed, cell("error_message"))});
     } else if (cell("real_time").empty() && !cell("error_message").empty()) {

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "adapters/formats/local_json.hpp"
 #include "adapters/formats/text_input.hpp"
 #include "core/util/error.hpp"
 #include "core/util/json.hpp"
@@ -163,7 +164,17 @@ struct JsonDocument::Storage {
 
 JsonDocument::JsonDocument(std::string_view whole, std::string_view& rest)
     : storage_(std::make_unique<Storage>()) {
-  if (const auto fault = storage_->take(rest)) refuse_json(whole, *fault);
+  const std::string_view before = whole.substr(0, whole.size() - rest.size());
+  const auto fault = storage_->take(rest);
+  if (!fault) return;
+  const auto plain = fault->kind == JsonFault::Kind::invalid ? take_local_json(whole, rest) : std::nullopt;
+  if (!plain) refuse_json(whole, *fault);
+  std::string_view text = *plain;
+  if (auto other = storage_->take(text)) {
+    const std::string mended = std::string(before) + *plain;
+    other->place = mended.data() + before.size() + (other->place - plain->data());
+    refuse_json(mended, *other);
+  }
 }
 
 JsonDocument::~JsonDocument() = default;

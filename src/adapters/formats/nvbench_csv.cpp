@@ -211,7 +211,7 @@ class NvbenchTable {
   std::size_t device_;
   std::size_t model_;
   std::size_t skipped_;
-  CsvNumbers numbers_;
+  LocalNumbers numbers_;
   std::set<std::size_t> summaries_;
 };
 

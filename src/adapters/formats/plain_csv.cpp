@@ -108,7 +108,7 @@ class PlainTable {
   const Lines& lines_;
   CsvLayout layout_;
   std::optional<Better> stated_;
-  CsvNumbers numbers_;
+  LocalNumbers numbers_;
 };
 
 }  // namespace

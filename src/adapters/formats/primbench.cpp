@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <functional>
 
 #include "adapters/formats/csv.hpp"
 #include "adapters/formats/identity.hpp"
@@ -39,7 +40,7 @@ Results read_primbench_rows(const Lines& lines, std::size_t header, char separat
     return static_cast<std::size_t>(std::ranges::find(titles, title) - titles.begin());
   };
   const auto records = csv_records(lines, header + 1, separator);
-  CsvNumbers numbers(separator);
+  LocalNumbers numbers(separator);
   for (const CsvRecord& record : records) {
     for (const char* title : primbench_columns)
       numbers.observe(without_percent_sign(record.cell(column(title))));
@@ -49,6 +50,12 @@ Results read_primbench_rows(const Lines& lines, std::size_t header, char separat
     if (record.cells.size() == 1 || lower_case(record.cell(column("bytes_per_second"))) == "bytes_per_second")
       continue;
     if (record.cells.size() < titles.size()) refuse_line(lines, record.line, "this row is cut short");
+    if (std::any_of(record.cells.begin() + std::ssize(titles), record.cells.end(),
+                    std::not_fn(&std::string::empty))) {
+      refuse_line(lines, record.line,
+                  "this row has more cells than the header; if a locale's commas part its numbers, " +
+                      std::string(locale_remedy));
+    }
     if (record.cell(column("name")).empty()) refuse_line(lines, record.line, "it has no name");
     PrimbenchFigures figures;
     for (std::size_t i = 0; i < figures.size(); ++i) {

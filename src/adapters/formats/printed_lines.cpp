@@ -66,7 +66,7 @@ std::vector<MatchedLine> matched_lines(const Lines& lines, const RE2& pattern) {
   return matches;
 }
 
-Result row_of_line(const Lines& lines, const MatchedLine& match, const CsvNumbers& numbers,
+Result row_of_line(const Lines& lines, const MatchedLine& match, const LocalNumbers& numbers,
                    const ReadOptions& options) {
   const auto refuse = [&](std::string_view cause) { refuse_line(lines, match.index, cause); };
   const auto value = numbers.read(match.value);
@@ -97,7 +97,7 @@ Results read_printed_lines(const Lines& lines, const ReadOptions& options) {
   const RE2 pattern(options.pattern, RE2::Quiet);
   if (!pattern.ok()) throw InputError("the pattern is no valid regular expression");
   const std::vector<MatchedLine> matches = matched_lines(lines, pattern);
-  CsvNumbers numbers(',');
+  LocalNumbers numbers(',');
   for (const MatchedLine& match : matches) numbers.observe(match.value);
   Results results;
   results.reserve(matches.size());

@@ -183,7 +183,7 @@ class TritonTable {
   std::size_t header_;
   std::vector<std::string> titles_;
   std::vector<CsvRecord> rows_;
-  CsvNumbers numbers_;
+  LocalNumbers numbers_;
   std::string label_;
   std::vector<std::size_t> points_;
   std::vector<std::size_t> providers_;
@@ -192,7 +192,7 @@ class TritonTable {
 /// Titles above a row of numbers. Only --tool can tell that a point which is a word is no benchmark's name.
 bool starts_table(const Lines& lines, std::size_t header, char separator, bool is_known) {
   if (lines[header].find(separator) == std::string_view::npos) return false;
-  const CsvNumbers numbers(separator);
+  const LocalNumbers numbers(separator);
   const auto is_number = [&](const std::string& cell) {
     return numbers.read(cell) || numbers.is_ambiguous(cell);
   };

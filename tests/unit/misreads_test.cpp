@@ -66,6 +66,26 @@ TEST(Namesakes, AnIndexTellsThemApartInAnyOrder) {
             (Values{{"copy", 2}, {"copy #2", 1000}}));
 }
 
+TEST(Namesakes, GooglesOldJsonHasOnlyItsOrder) {
+  const auto values = [](const std::string& rows) {
+    return values_in(R"({"benchmarks": [)" + rows.substr(1) + "]}");
+  };
+  const auto bare = [](const char* name, int time) {
+    return fmt::format(R"(,{{"name": "{}", "real_time": {}}})", name, time);
+  };
+  const auto numbered = [](int repetition, int time) {
+    return fmt::format(R"(,{{"name": "a", "run_name": "a", "run_type": "iteration", "repetitions": 2, )"
+                       R"("repetition_index": {}, "real_time": {}}})",
+                       repetition, time);
+  };
+  const Values apart{{"a", 2}, {"a #2", 9}};
+  EXPECT_EQ(values(bare("a", 2) + bare("a", 9)), apart);
+  EXPECT_EQ(values(bare("a", 1) + bare("a", 3) + bare("a_mean", 2) + bare("a", 8) + bare("a", 10) +
+                   bare("a_mean", 9)),
+            apart);
+  EXPECT_EQ(values(numbered(0, 1) + numbered(1, 3) + numbered(0, 8) + numbered(1, 10)), apart);
+}
+
 TEST(Namesakes, GooglesTableTellsThemFromRepetitionsByItsSummaries) {
   const auto row = [](const char* name, int time) {
     return fmt::format("{0}   {1} ns   {1} ns   2\n", name, time);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "adapters/formats/google_rows.hpp"
@@ -27,12 +28,23 @@ Result google_result(JsonView row, const std::string& name) {
   return result;
 }
 
-/// Without indices, rows of one name count as repetitions, unless they say that there were none.
-std::optional<std::pair<double, double>> google_index(JsonView row) {
-  const auto family = row["family_index"].number();
-  if (!family && row["repetitions"].number() <= 1 && row["repetitions"].exists()) return std::nullopt;
-  return std::pair(family.value_or(0), row["per_family_instance_index"].number().value_or(0));
-}
+/// What tells rows of one name apart.
+class GoogleIndices {
+ public:
+  /// Call it for each row in turn. Nothing if only the summaries can tell, as in files from before 2019.
+  std::optional<std::pair<double, double>> next(JsonView row) {
+    if (const auto family = row["family_index"].number())
+      return std::pair(*family, row["per_family_instance_index"].number().value_or(0));
+    // The versions without those indices never interleave, so each first repetition starts a benchmark.
+    const std::string name = row["run_name"].text();
+    if (row["repetition_index"].number() == 0 && !name.empty()) ++started_[name];
+    const auto count = started_.find(name);
+    return count == started_.end() ? std::nullopt : std::optional(std::pair(count->second - 1, 0.0));
+  }
+
+ private:
+  std::unordered_map<std::string, double> started_;
+};
 
 /// Repetitions and summaries do not count towards the limit.
 void check_distinct_names(const std::vector<JsonView>& rows) {
@@ -49,6 +61,7 @@ ResultSet read_google_json(JsonView document, const ReadOptions& /*options*/) {
   check_distinct_names(entries);
   std::vector<GoogleRow> rows;
   rows.reserve(entries.size());
+  GoogleIndices indices;
   for (const JsonView row : entries) {
     // A fit of complexity belongs to no one benchmark.
     if (row["big_o"].exists() || row["rms"].exists()) continue;
@@ -56,7 +69,7 @@ ResultSet read_google_json(JsonView document, const ReadOptions& /*options*/) {
     rows.push_back({google_result(row, row[is_named_summary ? "run_name" : "name"].text()),
                     is_named_summary || row["run_type"].text() == "iteration",
                     is_named_summary ? row["aggregate_name"].text() : "",
-                    row["iterations"].number().value_or(0), google_index(row)});
+                    row["iterations"].number().value_or(0), indices.next(row)});
   }
   const JsonView context = document["context"];
   ResultSet results{

@@ -38,10 +38,6 @@ std::string_view string_in(const rapidjson::Value& value) {
 
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON's own names
 
-struct DocumentBuilder : rapidjson::Document {
-  bool NotANumber() { return String("NaN", 3, false); }
-};
-
 /// Numbers become parts of names, so they are spelled as in the rest of benchgate's JSON.
 struct CompactWriter : rapidjson::Writer<rapidjson::StringBuffer> {
   explicit CompactWriter(rapidjson::StringBuffer& buffer) : Writer(buffer) {}
@@ -148,18 +144,18 @@ std::string JsonView::dump() const {
   return {buffer.GetString(), buffer.GetSize()};
 }
 
-struct JsonDocument::Storage {
+struct JsonDocument::Storage : rapidjson::Document {
   std::optional<JsonFault> take(std::string_view& text) {
     std::optional<JsonFault> fault;
-    auto fill = [&](rapidjson::Document& /*the same*/) {
-      fault = take_json(text, document);
+    auto fill = [&](rapidjson::Document& /*itself*/) {
+      fault = take_json(text, *this);
       return !fault;
     };
-    document.Populate(fill);
+    Populate(fill);
     return fault;
   }
 
-  DocumentBuilder document;
+  bool NotANumber() { return String("NaN", 3, false); }  // NOLINT(readability-identifier-naming)
 };
 
 JsonDocument::JsonDocument(std::string_view whole, std::string_view& rest)
@@ -180,7 +176,7 @@ JsonDocument::JsonDocument(std::string_view whole, std::string_view& rest)
 JsonDocument::~JsonDocument() = default;
 
 JsonView JsonDocument::root() const {
-  return JsonViewAccess::view(storage_->document);
+  return JsonViewAccess::view(*storage_);
 }
 
 }  // namespace benchgate

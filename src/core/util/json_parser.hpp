@@ -8,7 +8,6 @@
 #include <optional>
 #include <string_view>
 
-#define RAPIDJSON_NOMEMBERITERATORCLASS
 // Its stacks add to a null pointer before they first grow, which would stop a sanitized build.
 #ifdef __clang__
 #pragma clang attribute push(__attribute__((no_sanitize("pointer-overflow"))), apply_to = function)

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "core/util/error.hpp"
+#include "core/util/shell_words.hpp"
+#include "core/util/text.hpp"
 #include "measure/trace/attribution.hpp"
 #include "measure/trace/counters.hpp"
 #include "measure/trace/iteration.hpp"
@@ -124,6 +126,22 @@ TEST(Counters, ThoseThatChangedMostComeFirst) {
   EXPECT_EQ(counters[1].value, (Sides<double>{93.89, 60.5}));
   EXPECT_TRUE(trace::changed_counters({"==ERROR== ERR_NVGPUCTRPERM\n", file(R"("1","2","3")")}).empty());
   EXPECT_THAT(trace::counting_script("ncu", "k", "out", "a"), testing::HasSubstr(" --clock-control none "));
+}
+
+TEST(Counters, DramTrafficHasOtherNamesOnSomeChipsAndNoneOnOthers) {
+  const ShellWords words = split_programs(trace::counting_script("ncu", "k", "out", "a")).front();
+  const auto wanted = split(std::next(std::ranges::find(words, "--metrics", &ShellWord::text))->text, ',');
+  EXPECT_THAT(wanted, testing::Not(testing::Contains(testing::StartsWith("dram"))));
+  ASSERT_THAT(wanted.back(), testing::StartsWith("regex:"));
+  for (const char* id : {"dram__bytes_read.sum", "dram__bytes_op_read.sum", "dram__bytes_op_write.sum",
+                         "smsp__inst_executed.sum"})
+    EXPECT_THAT(id, testing::ContainsRegex(wanted.back().substr(6)));
+
+  const std::string heading = "\"ID\",\"dram__bytes_op_read.sum\"\n\"\",\"byte\"\n";
+  const auto counters = trace::changed_counters({heading + "0,1000000", heading + "0,9000000"});
+  ASSERT_EQ(counters.size(), 1);
+  EXPECT_EQ(counters[0].name, "DRAM reads");
+  EXPECT_EQ(counters[0].value, (Sides<double>{1e6, 9e6}));
 }
 
 }  // namespace

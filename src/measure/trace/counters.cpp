@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "adapters/formats/csv.hpp"
 #include "core/util/text.hpp"
@@ -32,6 +32,23 @@ constexpr auto metrics = std::to_array<NcuMetric>({
     {"smsp__inst_executed.sum", "Instructions executed", "", 1e3},
 });
 
+/// What to pass to --metrics. ncu fails for a name, or an expression, that the chip has no counter for.
+/// Blackwell's GB20x call their DRAM counters dram__bytes_op_read and _op_write, and chips without memory of
+/// their own have none. So the sums share one expression, which matches something on every chip.
+std::string wanted_metrics() {
+  std::string names;
+  std::vector<std::string> sums;
+  for (const NcuMetric& metric : metrics) {
+    const std::string id = metric.id;
+    if (id.ends_with(".sum")) {
+      sums.push_back(replace_all(id.substr(0, id.find('.')), "dram__bytes_", "dram__bytes_(op_)?"));
+    } else {
+      names += id + ',';
+    }
+  }
+  return fmt::format(R"({}regex:^({})\.sum$)", names, fmt::join(sums, "|"));
+}
+
 /// After ncu's own messages come the titles, the units, and a line for each launch.
 std::map<std::string, double> read_counters(const std::string& file) {
   const Lines lines = lines_of(file);
@@ -42,7 +59,8 @@ std::map<std::string, double> read_counters(const std::string& file) {
   const std::vector<std::string> cells = csv_cells(titles[2], ',');
   std::map<std::string, double> values;
   for (std::size_t i = 0; i < std::min(ids.size(), cells.size()); ++i) {
-    if (const auto value = parse_number(replace_all(cells[i], ",", "")); value >= 0) values[ids[i]] = *value;
+    if (const auto value = parse_number(replace_all(cells[i], ",", "")); value >= 0)
+      values[replace_all(ids[i], "dram__bytes_op_", "dram__bytes_")] = *value;
   }
   return values;
 }
@@ -51,13 +69,12 @@ std::map<std::string, double> read_counters(const std::string& file) {
 
 std::string counting_script(const std::string& ncu, const std::string& symbol, const fs::path& file,
                             const std::string& script) {
-  std::string ids;
-  for (const NcuMetric& metric : metrics) ids += (ids.empty() ? "" : ",") + std::string(metric.id);
   // It writes numbers as the locale does.
   return fmt::format(
       "LC_ALL=C {} --clock-control none --target-processes all --kernel-name-base mangled --kernel-name {} "
       "--launch-count 1 --metrics {} --csv --page raw --print-units base --log-file {} /bin/sh -c {}",
-      shell_quote(ncu), shell_quote(symbol), ids, shell_quote(file.string()), shell_quote(script));
+      shell_quote(ncu), shell_quote(symbol), shell_quote(wanted_metrics()), shell_quote(file.string()),
+      shell_quote(script));
 }
 
 std::vector<HardwareCounter> changed_counters(const Sides<std::string>& files) {

@@ -80,6 +80,27 @@ def test_a_throttled_round_is_dropped_for_both_sides_and_repeated():
     assert report["notes"] == ["Dropped for both sides: 1 round with throttling (thermal)."]
 
 
+@pytest.mark.parametrize("visible", ["MIG-1", "0"])
+def test_a_mig_device_is_throttled_with_its_card(visible, monkeypatch):
+    monkeypatch.setenv("GPU_MIG", "1")
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", visible)
+    report = measure(f"[ $side$round != current1 ] || throttles={THERMAL} time=5000")
+    assert kept(report) == [False] + [True] * 4
+    assert report["gpu_rounds"][0]["current"] == {
+        "sm_clock_mhz": 1200,
+        "memory_clock_mhz": 2600,
+        "temperature_celsius": 55,
+        "throttle_reasons": ["thermal"],
+    }
+    assert "does not say how busy it is" in report["notes"][-1]
+
+
+def test_a_mig_device_that_lists_no_process_is_said_to_be_unwatched(monkeypatch):
+    monkeypatch.setenv("GPU_MIG", "1")
+    (note,) = measure("own=")["notes"]
+    assert "MIG device" in note and "rounds were not watched" in note
+
+
 def test_a_kernel_that_always_hits_the_power_limit_gets_its_verdict():
     report = measure(f"[ $side = previous ] || throttles={POWER_LIMIT} time=1200", code=1)
     assert verdicts(report) == {"reverse": "regressed"} and all(kept(report))

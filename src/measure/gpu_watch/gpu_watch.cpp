@@ -89,6 +89,16 @@ bool GpuWatch::wait_until_quiet(Seconds deadline) {
   return true;
 }
 
+std::optional<std::string> GpuWatch::blind_spot() const {
+  if (!device_ || !device_->is_mig()) return std::nullopt;
+  if (!is_used_)
+    return "The GPU is a MIG device, and the driver listed no benchmark's process on it, so rounds were not "
+           "watched for throttling or other work.";
+  return "The GPU is a MIG device, so its clocks, temperature and throttling are the whole card's. The "
+         "driver does not say how busy it is, so other work was noticed only if its process started on this "
+         "device during a round.";
+}
+
 void GpuWatch::complete(Testbed& testbed) const {
   if (!is_used_) return;
   const Testbed watched = device_->identity();

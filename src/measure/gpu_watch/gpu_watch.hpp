@@ -22,6 +22,9 @@ class GpuWatch {
   /// Fills in what the benchmarks did not say about the GPU that they ran on.
   void complete(Testbed& testbed) const;
 
+  /// For the report: what could not be watched, if anything.
+  std::optional<std::string> blind_spot() const;
+
   /// benchgate has started processes that wait on the GPU, and they are no other work.
   void note_new_processes();
 

@@ -73,7 +73,22 @@ std::set<Throttle> nvml_throttles(void* device) {
   return reasons;
 }
 
+/// The device itself, unless it is a card with MIG devices.
+void* first_mig_device(void* device) {
+  unsigned places = 0;
+  nvml_call("nvmlDeviceGetMaxMigDeviceCount", device, &places);
+  for (unsigned place = 0; place < places; ++place) {
+    if (void* found = nullptr; nvml_call("nvmlDeviceGetMigDeviceHandleByIndex", device, place, &found))
+      return found;
+  }
+  return device;
+}
+
 }  // namespace
+
+NvmlDevice::NvmlDevice(void* handle) : handle_(first_mig_device(handle)) {
+  if (!nvml_call("nvmlDeviceGetDeviceHandleFromMigDeviceHandle", handle_, &card_)) card_ = handle_;
+}
 
 std::unique_ptr<NvmlDevice> NvmlDevice::open(const std::string& gpu) {
   static const bool started = nvml_call("nvmlInit_v2");
@@ -92,10 +107,10 @@ GpuSample NvmlDevice::sample() const {
   constexpr int memory_clock = 2;
   constexpr int die_sensor = 0;
   GpuSample sample;
-  nvml_call("nvmlDeviceGetClockInfo", handle_, sm_clock, &sample.state.sm_clock);
-  nvml_call("nvmlDeviceGetClockInfo", handle_, memory_clock, &sample.state.memory_clock);
-  nvml_call("nvmlDeviceGetTemperature", handle_, die_sensor, &sample.state.temperature);
-  sample.state.throttles = nvml_throttles(handle_);
+  nvml_call("nvmlDeviceGetClockInfo", card_, sm_clock, &sample.state.sm_clock);
+  nvml_call("nvmlDeviceGetClockInfo", card_, memory_clock, &sample.state.memory_clock);
+  nvml_call("nvmlDeviceGetTemperature", card_, die_sensor, &sample.state.temperature);
+  sample.state.throttles = nvml_throttles(card_);
   if (NvmlUtilization rates; nvml_call("nvmlDeviceGetUtilizationRates", handle_, &rates))
     sample.utilization = rates.gpu;
   const std::vector<unsigned> drawing = nvml_processes(handle_, "Graphics");

@@ -132,6 +132,7 @@ std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> r
                                                   : ResultSet{});
   outcome.testbed = testbed;
   outcome.method = method;
+  if (const auto note = watch.blind_spot()) outcome.notes.push_back(*note);
   return outcome;
 }
 
@@ -155,6 +156,9 @@ Report assemble_report(Report heading, std::vector<SuiteOutcome> suites,
   for (SuiteOutcome& suite : suites) {
     move_to_end(suite.rows, report.rows);
     move_to_end(suite.problems, report.problems);
+    // What holds for the machine is said once.
+    std::erase_if(suite.notes,
+                  [&](const std::string& note) { return std::ranges::count(report.notes, note) > 0; });
     move_to_end(suite.notes, report.notes);
     move_to_end(suite.gpu_rounds, report.gpu_rounds);
     if (suite.method) report.methods.push_back(*suite.method);

@@ -1,10 +1,11 @@
 """The real Google Benchmark, in a program that sets a global locale."""
 
+import json
 import os
 import subprocess
 
 import pytest
-from support.tools import output_of, rows
+from support.tools import benchgate, output_of, rows
 
 # $MARKS is the decimal mark, and then any for thousands.
 LOCALE = """#include <cstdlib>
@@ -45,4 +46,5 @@ def test_google_benchmarks_json_keeps_its_values(google, marks, monkeypatch):
     (row,) = rows(report).values()
     assert (row["previous"], row["current"]) == pytest.approx((1250.125, 12501.25))
     subprocess.run([google, "--benchmark_out=out.json"], env={**os.environ, "NS": "1"}, check=True)
-    assert output_of("convert", "out.json", "--metric", "bytes")["benchmarks"][0]["value"] == 1234.5
+    (row,) = json.loads(benchgate("convert", "out.json", "--metric", "bytes").stdout)["benchmarks"]
+    assert row["value"] == 1234.5

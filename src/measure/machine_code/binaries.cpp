@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/util/glob.hpp"
+#include "core/util/shell_words.hpp"
 #include "core/util/text.hpp"
 #include "measure/machine_code/dump_text.hpp"
 
@@ -12,7 +13,6 @@ namespace benchgate::machine_code {
 namespace {
 
 constexpr std::array locate_script{
-#include "core/util/shell_words.hpp"
 #include "locate.inc"
 };
 

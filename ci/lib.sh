@@ -122,6 +122,7 @@ install_ci_packages() {
   install_python_harnesses
   install_pytorch
   install_from_conda act act=0.2
+  install_from_conda julia julia=1.12
 }
 
 install_all_for_tests() {

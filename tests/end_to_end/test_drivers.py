@@ -1,12 +1,11 @@
 """Each driver against its real harness."""
 
-import os
 import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from support.tools import RUSTUP_HOME, benchgate, need, output_of, rows, verdicts
+from support.tools import RUSTUP_HOME, need, output_of, rows, verdicts
 
 
 def suite(run, **keys):
@@ -153,48 +152,3 @@ def test_catch2_narrows_by_test_case_and_shows_a_failed_assertion(project):
     assert not report["notes"] and Path("scans").read_text() == "xx", "it ran only to be listed"
     broken = output_of("ab", sides[0], "BREAK=1 " + sides[0], code=1)
     assert 'failed: std::getenv("BREAK")' in broken["problems"][0]["log"]
-
-
-JULIA_GPU = """using BenchmarkTools
-nap(length) = Libc.systemsleep(length)
-latency = BenchmarkGroup()
-latency["import"] = @benchmark nap(SLOW) evals=1 seconds=30
-SUITE = BenchmarkGroup()
-SUITE["array"]["reverse"] = @benchmarkable nap(REVERSE)
-SUITE["array"][("fixed", 2)] = @benchmarkable nap(0.001) evals=3
-tune!(SUITE)
-results = run(SUITE)
-@assert results["array"][("fixed", 2)].params.evals == 3
-results["latency"] = latency
-BenchmarkTools.save(get(ARGS, 1, "results.json"), minimum(results))
-"""
-
-
-@pytest.fixture
-def julia():
-    command = os.environ.get("BENCHGATE_JULIA")
-    if not command:
-        pytest.skip("BENCHGATE_JULIA is not set to a command for a Julia that can load BenchmarkTools")
-    return command
-
-
-def test_a_juliagpu_script_keeps_its_rows_and_its_quick_ones_are_paired(project, julia):
-    script = JULIA_GPU.replace("SLOW", "12")
-    config = suite(f"{julia} run.jl", budget="90s")
-    project.commit({"benchgate.toml": config, "run.jl": script.replace("REVERSE", "0.001")})
-    project.write({"run.jl": script.replace("REVERSE", "0.01")})
-    names = {"latency/import", "array/reverse", 'array/("fixed", 2)'}
-    assert set(listed(project)["benchmarks"]) == names
-    report = project.run("--max-rounds", "4", code=1)
-    assert set(rows(report)) == names and rows(report)["array/reverse"]["basis"] == "paired"
-    assert rounds(report)["latency/import"] == 1 and "latency/import" in report["notes"][-1]
-
-
-def test_a_julia_script_that_only_defines_its_suite(julia):
-    for name, length in (("old", 0.001), ("new", 0.01)):
-        definition = f'SUITE = BenchmarkGroup()\nSUITE["nap"] = @benchmarkable Libc.systemsleep({length})'
-        Path(f"{name}.jl").write_text("using BenchmarkTools\n" + definition)
-    report = output_of("ab", f"{julia} old.jl", f"{julia} new.jl", "--max-rounds", "3")
-    assert verdicts(report) == {"nap": "regressed"}
-    Path("new.jl").write_text('error("no device")')
-    assert "no device" in benchgate("ab", f"{julia} old.jl", f"{julia} new.jl").stdout

@@ -108,6 +108,12 @@ TEST(JsonText, EveryBeginningIsCutShort) {
         << length;
 }
 
+TEST(JsonText, PlainEmptyAndEscapedStringsFollowEachOther) {
+  const std::string text = R"({"":"a","b":"","c\n":["d","","é","e\\",null,1,"f"]})";
+  EXPECT_EQ(parse_json(text).dump(), text);
+  EXPECT_THAT(complaint([] { parse_json(R"({"a" "b"})"); }), HasSubstr("colon"));
+}
+
 TEST(JsonText, OnlyValidUnicodeIsRead) {
   for (const char* text :
        {"[\"\xFF\"]", R"(["\udc00"])", R"(["\ud800 "])", "{\"\xC3\": 1}", "{nan: 1}", "[nano]"})

@@ -21,9 +21,10 @@ struct JsonViewAccess {
   }
 
   static const rapidjson::Value& value(const JsonView& view) {
-    static const rapidjson::Value absent;
     return view.exists() ? *static_cast<const rapidjson::Value*>(view.value_) : absent;
   }
+
+  static inline const rapidjson::Value absent;
 };
 
 namespace {
@@ -67,8 +68,9 @@ struct CompactWriter : rapidjson::Writer<rapidjson::StringBuffer> {
 
 JsonView JsonView::operator[](std::string_view key) const {
   if (!is_object()) return {};
-  for (const auto& member : value_of(*this).GetObject()) {
-    if (string_in(member.name) == key) return JsonViewAccess::view(member.value);
+  for (const auto& [name, value] : value_of(*this).GetObject()) {
+    if (name.GetStringLength() == key.size() && key == std::string_view(name.GetString(), key.size()))
+      return JsonViewAccess::view(value);
   }
   return {};
 }

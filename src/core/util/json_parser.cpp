@@ -19,10 +19,18 @@ std::string JsonFault::message_in(std::string_view whole) const {
   return fmt::format("line {}: {}", line_in(whole), what);
 }
 
+void JsonSource::replace_plain_string() {
+  const auto is_plain = [](unsigned char c) { return c >= ' ' && c < 0x80 && c != '"' && c != '\\'; };
+  const char* const close = std::find_if_not(at_ + 1, end_, is_plain);
+  if (close == end_ || *close != '"') return;
+  plain_string_ = {at_ + 1, close};
+  at_ = close - 1;
+}
+
 void JsonSource::replace_non_finite() {
-  const std::size_t start = at_ + (next_ == '-' ? 1 : 0);
+  const char* const start = at_ + (next_ == '-' ? 1 : 0);
   for (const std::string_view word : {"Infinity", "Inf", "inf", "NaN", "nan"}) {
-    if (!text_.substr(start).starts_with(word)) continue;
+    if (!std::string_view(start, end_).starts_with(word)) continue;
     non_finite_ = word[1] == 'a' ? NAN : INFINITY;
     at_ = start + word.size() - 1;
     next_ = '0';

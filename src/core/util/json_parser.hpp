@@ -4,9 +4,11 @@
 
 #include <charconv>
 #include <cmath>
+#include <cstdint>
 #include <cstdlib>
 #include <optional>
 #include <string_view>
+#include <utility>
 
 // Its stacks add to a null pointer before they first grow, which would stop a sanitized build.
 #ifdef __clang__
@@ -21,16 +23,6 @@
 
 #include "core/util/limits.hpp"
 #include "core/util/text.hpp"
-
-namespace benchgate {
-class JsonSource;
-}
-
-/// Lets it keep the source in registers while it reads a token.
-template <>
-struct rapidjson::StreamTraits<benchgate::JsonSource> {
-  static constexpr int copyOptimization = 1;  // NOLINT(readability-identifier-naming)
-};
 
 namespace benchgate {
 
@@ -50,21 +42,28 @@ struct JsonFault {
 
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON's own names
 
-/// RapidJSON's input. It has a 0 stand in for NaN and infinity, since the library's own option for them
-/// refuses printf's "nan" and "inf".
+/// RapidJSON's input. A 0 stands in for NaN and infinity, since the library's own option for them refuses
+/// printf's "nan" and "inf". And "" stands in for a plain string, since the library would copy it byte by
+/// byte, which adds a tenth to the time of a comparison.
 class JsonSource {
  public:
   using Ch = char;
 
-  explicit JsonSource(std::string_view text) : text_(text) { move_to(0); }
+  explicit JsonSource(std::string_view text)
+      : begin_(text.data()), end_(begin_ + text.size()), at_(begin_), next_(text.empty() ? '\0' : *at_) {}
 
   char Peek() const { return next_; }
-  char Take() {
+  [[gnu::always_inline]] char Take() {
     const char taken = next_;
-    move_to(at_ + 1);
+    if (end_ - at_ > 1) [[likely]] {
+      next_ = *++at_;
+    } else {
+      at_ = end_;
+      next_ = '\0';
+    }
     return taken;
   }
-  std::size_t Tell() const { return at_; }
+  std::size_t Tell() const { return static_cast<std::size_t>(at_ - begin_); }
 
   // Only parsing in place would call these.
   static char* PutBegin() { return nullptr; }
@@ -72,29 +71,32 @@ class JsonSource {
   static std::size_t PutEnd(char* /*begin*/) { return 0; }
 
   /// The library calls this before each token.
-  friend void SkipWhitespace(JsonSource& source) {
+  [[gnu::always_inline]] friend void SkipWhitespace(JsonSource& source) {
     while (source.next_ == ' ' || source.next_ == '\n' || source.next_ == '\t' || source.next_ == '\r')
       source.Take();
-    source.non_finite_.reset();
+    if (source.next_ == '"' && source.plain_string_.empty()) source.replace_plain_string();
     if (const char c = source.next_; c == '-' || c == 'n' || c == 'N' || c == 'i' || c == 'I')
       source.replace_non_finite();
   }
 
-  /// What the latest number stood in for.
-  std::optional<double> non_finite() const { return non_finite_; }
+  /// What the latest number stood in for, if anything. It says so once.
+  std::optional<double> take_non_finite() { return std::exchange(non_finite_, std::nullopt); }
 
- private:
-  void move_to(std::size_t at) {
-    at_ = at < text_.size() ? at : text_.size();
-    next_ = at < text_.size() ? text_[at] : '\0';
+  /// The same for the latest string, which the library gave as `read`.
+  std::string_view take_string(std::string_view read) {
+    return read.empty() ? std::exchange(plain_string_, {}) : read;
   }
 
+ private:
+  void replace_plain_string();
   void replace_non_finite();
 
-  std::string_view text_;
-  std::size_t at_ = 0;
-  char next_ = 0;
+  const char* begin_;
+  const char* end_;
+  const char* at_;
+  char next_;
   std::optional<double> non_finite_;
+  std::string_view plain_string_;
 };
 
 /// Passes RapidJSON's events on to a builder, and does what the library leaves undone: it limits the nesting,
@@ -102,15 +104,19 @@ class JsonSource {
 template <typename Builder>
 class JsonEvents : public rapidjson::BaseReaderHandler<> {
  public:
-  JsonEvents(const JsonSource& source, Builder& builder) : source_(source), builder_(builder) {}
+  JsonEvents(JsonSource& source, Builder& builder) : source_(source), builder_(builder) {}
 
   bool Null() { return builder_.Null(); }
   bool Bool(bool value) { return builder_.Bool(value); }
-  bool String(const char* text, unsigned length, bool copy) {
-    return is_utf8({text, length}) && builder_.String(text, length, copy);
+  bool String(const char* read, unsigned length, bool copy) {
+    const std::string_view text = source_.take_string({read, length});
+    return is_utf8({read, length}) &&
+           builder_.String(text.empty() ? read : text.data(), unsigned(text.size()), copy);
   }
-  bool Key(const char* text, unsigned length, bool copy) {
-    return is_utf8({text, length}) && builder_.Key(text, length, copy);
+  bool Key(const char* read, unsigned length, bool copy) {
+    const std::string_view text = source_.take_string({read, length});
+    return is_utf8({read, length}) &&
+           builder_.Key(text.empty() ? read : text.data(), unsigned(text.size()), copy);
   }
   bool StartObject() { return descend() && builder_.StartObject(); }
   bool StartArray() { return descend() && builder_.StartArray(); }
@@ -124,8 +130,8 @@ class JsonEvents : public rapidjson::BaseReaderHandler<> {
   }
 
   bool RawNumber(const char* text, unsigned length, bool /*copy*/) {
-    if (source_.non_finite())
-      return std::isnan(*source_.non_finite()) ? builder_.NotANumber() : builder_.Null();
+    if (const auto word = source_.take_non_finite())
+      return std::isnan(*word) ? builder_.NotANumber() : builder_.Null();
     const auto fills = [&](auto& number) {
       const auto [end, error] = std::from_chars(text, text + length, number);
       return error == std::errc{} && end == text + length;
@@ -149,7 +155,7 @@ class JsonEvents : public rapidjson::BaseReaderHandler<> {
     return false;
   }
 
-  const JsonSource& source_;
+  JsonSource& source_;
   Builder& builder_;
   std::size_t depth_ = 0;
   JsonFault::Kind refusal_ = JsonFault::Kind::invalid;

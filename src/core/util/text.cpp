@@ -4,6 +4,8 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <cstdint>
+#include <cstring>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -90,10 +92,15 @@ std::string replace_all(std::string text, std::string_view from, std::string_vie
 }
 
 bool is_utf8(std::string_view text) {
-  // Nearly all text is ASCII, and this loop is far quicker than decoding.
-  unsigned char bits = 0;
-  for (const char c : text) bits |= static_cast<unsigned char>(c);
-  return bits < 0x80 || utf8::is_valid(text);
+  // Nearly all text is ASCII, which shows eight bytes at a time.
+  std::uint64_t bits = 0;
+  std::size_t at = 0;
+  for (std::uint64_t word = 0; at + sizeof word <= text.size(); at += sizeof word) {
+    std::memcpy(&word, text.data() + at, sizeof word);
+    bits |= word;
+  }
+  for (; at < text.size(); ++at) bits |= static_cast<unsigned char>(text[at]);
+  return (bits & 0x8080'8080'8080'8080) == 0 || utf8::is_valid(text);
 }
 
 std::string printable(std::string_view text) {

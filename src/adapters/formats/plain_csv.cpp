@@ -108,7 +108,7 @@ class PlainTable {
   const Lines& lines_;
   CsvLayout layout_;
   std::optional<Better> stated_;
-  CsvNumbers numbers_;
+  LocalNumbers numbers_;
 };
 
 }  // namespace
@@ -121,6 +121,10 @@ Results read_titled_csv(const Lines& lines, const ReadOptions& options) {
 Results read_untitled_csv(const Lines& lines, const ReadOptions& options) {
   const auto layout = find_untitled_layout(lines);
   return layout ? PlainTable(lines, *layout, options).read() : Results{};
+}
+
+ResultFormat csv_format() {
+  return {.borrows = {Tool::triton}};
 }
 
 }  // namespace benchgate

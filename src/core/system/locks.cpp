@@ -1,6 +1,7 @@
 #include "core/system/locks.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -11,6 +12,9 @@
 
 namespace benchgate {
 namespace {
+
+std::mutex held_locks_mutex;
+std::set<int> held_locks;
 
 fs::path lock_folder() {
   if (const auto chosen = environment_variable("BENCHGATE_LOCK_DIR")) {
@@ -53,6 +57,14 @@ FileLock::FileLock(const fs::path& path) {
   if (!file_) throw_errno("cannot open the lock " + path.string());
 }
 
+FileLock::~FileLock() {
+  if (!file_) return;
+  // Closing is not enough while a forked child has the descriptor too.
+  ::flock(file_.get(), LOCK_UN);
+  const std::scoped_lock guard(held_locks_mutex);
+  held_locks.erase(file_.get());
+}
+
 bool FileLock::try_acquire(Access access) {
   if (::flock(file_.get(), (access == Access::shared ? LOCK_SH : LOCK_EX) | LOCK_NB) == 0) return true;
   if (errno != EWOULDBLOCK && errno != EINTR) throw_errno("cannot take a lock");
@@ -64,7 +76,11 @@ void FileLock::acquire(Access access, const WhileWaiting& while_waiting) {
     while_waiting();
     sleep_unless_interrupted(std::chrono::milliseconds(50));
   }
+  const std::scoped_lock guard(held_locks_mutex);
+  held_locks.insert(file_.get());
 }
+
+HeldLocks::HeldLocks() : guard(held_locks_mutex), descriptors(held_locks.begin(), held_locks.end()) {}
 
 FileLock lock_for_building(const WhileWaiting& while_waiting) {
   return join_activity("building", "measuring", while_waiting);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <mutex>
 #include <string>
 #include <vector>
 
@@ -18,13 +19,26 @@ class FileLock {
   enum class Access { shared, exclusive };
 
   explicit FileLock(const fs::path& path);
+  FileLock(FileLock&&) noexcept = default;
+  FileLock& operator=(FileLock&&) noexcept = default;
+  ~FileLock();
 
   bool try_acquire(Access access);
-  /// Throws Interrupted if this program is asked to stop.
+  /// If this program is killed, the lock lasts until its commands have ended too. Throws Interrupted if it is
+  /// asked to stop.
   void acquire(Access access, const WhileWaiting& while_waiting);
 
  private:
   Descriptor file_;
+};
+
+/// The descriptors of the locks that `acquire` took, for a forked child to keep. None closes while this
+/// lives.
+struct HeldLocks {
+  HeldLocks();
+
+  std::unique_lock<std::mutex> guard;
+  std::vector<int> descriptors;
 };
 
 // The machine-wide locks, shared by every user, the command line and the server. They live in

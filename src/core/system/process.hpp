@@ -48,8 +48,9 @@ struct Completion {
   std::string describe() const;
 };
 
-/// Runs a command in its own session, with no input, and ends its whole process group afterwards.
-/// Throws Interrupted if this program is asked to stop.
+/// Runs a command in its own session, with no input, and ends its whole process group afterwards. If it is
+/// cut off, even by this program's death, all its other descendants are ended too. Throws Interrupted if this
+/// program is asked to stop.
 Completion run_process(const Command& command);
 
 /// For a program that should not fail. Returns its output, or throws std::runtime_error with its complaint.

@@ -7,6 +7,9 @@ inputs:
     default: 'ci'
   arguments:
     description: More for that command, such as --report json=report.json. Quotes group words, and nothing is expanded but ~/.
+  working-directory:
+    description: The folder to run in, for a benchgate.toml that is not at the top of the workspace.
+    default: '.'
   github-token:
     description: For the comment. The measured commands do not get it.
     default: ${{ github.token }}
@@ -37,6 +40,7 @@ runs:
         BENCHGATE: ${{ steps.find.outputs.program }}
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_ARGUMENTS: ${{ inputs.arguments }}
+        INPUT_WORKING_DIRECTORY: ${{ inputs.working-directory }}
         GITHUB_TOKEN: ${{ inputs.github-token }}
         BENCHGATE_TOKEN: ${{ inputs.server-token }}
         # In a container job, the runner translates a value that starts with a host's path. The colon prevents that.

@@ -373,3 +373,13 @@ def test_the_hosts_paths_in_arguments_become_the_containers():
     given = "--report=json=/work/_temp/a /work/k --data-js /work/k/d.js /work/k2 /mnt/work/k"
     started = subprocess.check_output([ACTION / "start"], env=environment | {"INPUT_ARGUMENTS": given})
     assert started == b"ci --report=json=/__w/_temp/a /__w/k --data-js /__w/k/d.js /work/k2 /mnt/work/k\n"
+
+
+def test_the_action_runs_in_the_working_directory(tmp_path):
+    (tmp_path / "team").mkdir()
+    (tmp_path / "team/ci").write_text("pwd")
+    environment = {"PATH": os.environ["PATH"], "HOME": "/root", "BENCHGATE": "sh", "INPUT_COMMAND": "ci"}
+    environment |= {"INPUT_ARGUMENTS": "", "INPUT_WORKING_DIRECTORY": "team"}
+    assert subprocess.check_output([ACTION / "start"], env=environment, text=True) == f"{tmp_path}/team\n"
+    done = subprocess.run([ACTION / "start"], env=environment, cwd="team", capture_output=True, text=True)
+    assert done.returncode == 1 and 'there is no folder "team"' in done.stdout

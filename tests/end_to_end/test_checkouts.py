@@ -1,6 +1,8 @@
 """What a side's folder holds: no stale build, and all that the user's own checkout would."""
 
+import os
 import shutil
+from pathlib import Path
 
 import pytest
 from support.tools import SCRIPTED, SLOWER, Project, benchgate, need, rows, script, verdicts
@@ -20,6 +22,10 @@ def suite(build, extra=""):
     return {
         "benchgate.toml": f'[[suite]]\nname = "k"\nbuild = "{build}"\nrun = "{SCRIPTED} built"\n{extra}\n'
     }
+
+
+def build_from(file, project):
+    return {"benchgate.toml": project.config().replace("cp times", f"cp {file}")}
 
 
 @pytest.mark.parametrize("committed", [False, True])
@@ -145,3 +151,73 @@ def test_the_server_brings_large_files_and_tags(large, serve, github):
     head = large.commit(SLOWER, branch="topic")
     serve().pull(1, head)
     assert github.final_status(head)["description"].startswith("1 regression")
+
+
+@pytest.mark.parametrize(
+    "target, committed",
+    [("{top}/kernels/chosen", False), ("{top}/alias/chosen/", True), ("../../kernels/chosen", False)],
+)
+def test_a_link_into_the_checkout_leads_to_each_sides_own_files(project, tmp_path, target, committed):
+    (tmp_path / "alias").symlink_to("kernels")
+    project.write({"old/times": script(copy=1000), "new/times": script(copy=2000), "bench/README": ""})
+    (project.folder / "chosen").symlink_to("old")
+    (project.folder / "bench/link").symlink_to(target.format(top=tmp_path))
+    base = project.commit(build_from("bench/link/times", project))
+    (project.folder / "chosen").unlink()
+    (project.folder / "chosen").symlink_to("new")
+    revisions = [base, project.commit({})] if committed else []
+    for _ in range(2):
+        assert verdicts(project.run(*revisions, code=1)) == {"copy": "regressed"}
+    assert len(project.builds()) == 2
+
+
+def test_links_to_data_elsewhere_or_to_an_environment_stay(project, tmp_path):
+    (tmp_path / "data").write_text("shared")
+    project.write({".gitignore": ".venv\n", ".venv/pyvenv.cfg": "", ".venv/tool": "shared"})
+    (project.folder / "data").symlink_to(tmp_path / "data")
+    (project.folder / "tool").symlink_to(project.folder / ".venv/tool")
+    project.commit({"build.sh": "grep shared data && grep shared tool"})
+    assert not project.run(code=0)["problems"]
+
+
+@pytest.mark.parametrize("options", [["--cone", "--sparse-index"], ["--no-cone"]])
+def test_a_sparse_checkout_is_measured_whole(project, options):
+    project.commit({**build_from("far/times", project), "far/times": script(copy=1000), "near/a": ""})
+    project.git("switch", "--create", "topic")
+    project.commit({"far/times": script(copy=2000)})
+    project.git("sparse-checkout", "set", *options, "near")
+    assert not (project.folder / "far").exists()
+    for _ in range(2):
+        assert verdicts(project.run(code=1)) == {"copy": "regressed"}
+    assert len(project.builds()) == 2
+    # Only the index has the change now.
+    project.git("reset", "--soft", "main")
+    assert verdicts(project.run("--rebuild", code=1)) == {"copy": "regressed"}
+    project.git("reset", "--hard", "main")
+    assert verdicts(project.run(code=0)) == {"copy": "unchanged"}
+
+
+def test_a_sparse_partial_clone_shares_a_definition_that_it_leaves_out(project, tmp_path):
+    config = suite("cp far/times built", 'definition = ["far/**"]\nshare_definition = true')
+    project.commit({**config, "far/times": script(copy=1000)})
+    project.commit({"far/times": script(copy=3000)})
+    project.git("config", "uploadpack.allowFilter", "true")
+    project.git("clone", "--sparse", "--filter=blob:none", f"file://{project.folder}", tmp_path / "clone")
+    project.folder = tmp_path / "clone"
+    copy = rows(project.run("HEAD~1", code=0))["copy"]
+    assert [copy["previous"], copy["current"]] == pytest.approx([3000, 3000], rel=0.01)
+
+
+def test_the_cache_of_a_deleted_checkout_is_removed(project, tmp_path):
+    caches = Path.home() / ".cache/benchgate"
+    for name in ("deleted", "resting", "remote", "forgotten"):
+        Project(tmp_path / name).run("--max-rounds", 2)
+    for name in ("remote", "forgotten"):
+        (owner,) = caches.glob(f"{name}-*/checkout")
+        owner.write_text(f"another host\n{tmp_path / name}")
+    os.utime(owner, (0, 0))
+    for name in ("deleted", "remote", "forgotten"):
+        shutil.rmtree(tmp_path / name)
+    project.run(code=0)
+    left = {folder.name.split("-")[0] for folder in caches.glob("*-*")} - {"machine"}
+    assert left == {"kernels", "resting", "remote"}

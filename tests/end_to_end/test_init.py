@@ -7,7 +7,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from support.tools import BIN, RUSTUP_HOME, benchgate, is_running, need, stalled_process
+from support.tools import BIN, RUSTUP_HOME, Project, benchgate, is_running, need, stalled_process
 
 CMAKE = "cmake_minimum_required(VERSION 3.22)\nproject(demo CXX)\n"
 GOOGLE = """#include <benchmark/benchmark.h>
@@ -253,3 +253,60 @@ def test_a_script_with_a_harnesss_python_bindings_gets_its_driver(project, sourc
     project.write({"perf/copy.py": source, "perf/helper.py": "import google_benchmark\n"})
     text = benchgate("init", "--print", cwd=project.folder).stdout
     assert text.count("[[suite]]") == 1 and "python3 perf/copy.py" in text and f'tool = "{tool}"' in text
+
+
+def test_an_empty_submodule_is_named(bare, tmp_path):
+    library = Project(tmp_path / "library")
+    bare.git("-c", "protocol.file.allow=always", "submodule", "add", library.folder, "extern/benchmark")
+    bare.commit({"CMakeLists.txt": "project(demo NONE)\nadd_subdirectory(extern/benchmark)"})
+    assert "submodule" not in benchgate("init", cwd=bare.folder).stderr
+    bare.git("clone", ".", tmp_path / "clone")
+    done = benchgate("init", cwd=tmp_path / "clone")
+    assert done.returncode == 2 and "The submodule extern/benchmark is empty" in done.stderr
+
+
+CONFTEST = """import pytest
+
+@pytest.fixture(
+    scope="function",
+)
+def timed(
+    request: pytest.FixtureRequest,  # not (yet) used
+    benchmark,
+) -> object:
+    return benchmark
+
+@pytest.fixture(name="warm")
+def make_warm(timed): return timed
+
+@pytest.fixture
+def late(request):
+
+    return request.getfixturevalue('benchmark')
+
+@pytest.fixture
+def plain(tmp_path): return "benchmark"
+"""
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_pytest_benchmarks_are_found_however_they_get_the_fixture(bare, newline):
+    found = {
+        "a/test_direct.py": "class TestIt:\n    async def test_it(self, size: tuple[int, int], benchmark): pass",
+        "a/test_wrapped.py": "def test_it(timed): pass",
+        "a/deep/test_renamed.py": "def test_it(plain, warm): pass",
+        "a/test_late_fixture.py": "def test_it(late): pass",
+        "a/test_marked.py": 'import pytest\n@pytest.mark.usefixtures("plain", "timed")\ndef test_it(): pass',
+        "b/test_late.py": 'def test_it(request):\n    request.getfixturevalue("benchmark")(print)',
+        "b/test_own.py": "@fixture(autouse=True)\ndef every(benchmark): pass\ndef test_it(): pass",
+        "b/test_plugin.py": "def test_it(on_gpu): pass",
+    }
+    others = {
+        "a/conftest.py": CONFTEST,
+        "plugin.py": "import pytest\n@pytest.fixture\ndef on_gpu(benchmark): pass",
+        "a/test_plain.py": "def test_it(plain, benchmark=False): pass\n# def test_old(benchmark): pass",
+        "b/test_out_of_reach.py": "def test_it(timed): pass",
+    }
+    bare.commit({name: text.replace("\n", newline) for name, text in (found | others).items()})
+    (suite,) = init(bare)
+    assert set(suite["run"].partition(" pytest ")[2].split()) == set(found)

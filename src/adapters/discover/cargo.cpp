@@ -72,6 +72,8 @@ std::vector<Proposal> discover_cargo(const Survey& survey) {
     const Json workspace = parse_json(done.output);
     for (const Json& package : workspace.at("packages")) {
       if (!seen.insert(text_member(package, "manifest_path")).second) continue;
+      // A workspace may reach beyond the folder that is surveyed.
+      if (!is_within(text_member(package, "manifest_path"), survey.root)) continue;
       for (const Json& target : package.at("targets")) {
         if (auto proposal = cargo_bench(survey, manifest.parent_path(), package, target))
           proposals.push_back(std::move(*proposal));

@@ -35,7 +35,13 @@ struct Survey {
   std::function<void(const std::string&)> progress;
   /// Takes a sentence about something that was left out, or that needs care.
   std::function<void(const std::string&)> remark;
+  /// Where the root lies in the repository; empty for the top.
+  fs::path folder;
+  /// The survey of the whole repository, if this one is of a part.
+  const Survey* outer = nullptr;
 
+  /// The survey of one of the root's folders, which refers to this one.
+  Survey within(const fs::path& inner) const;
   /// The project's own whose last component matches the pattern, the shallowest first.
   std::vector<fs::path> files_named(std::string_view pattern) const;
   bool has(const fs::path& file) const;
@@ -45,6 +51,10 @@ struct Survey {
 
 /// Not `build`, where the user's own CMake cache, which cannot move, may lie without being ignored.
 inline constexpr const char* proposed_build_folder = "build-benchgate";
+
+/// Whether the folder has a benchgate.toml, or a file that makes it a project of Python, CMake, Cargo, Go or
+/// Julia.
+bool is_project_root(const fs::path& folder);
 
 /// Whether a file, relative to the root, lies in a folder for other people's code.
 bool is_vendored(const fs::path& file);

@@ -9,6 +9,15 @@
 namespace benchgate {
 namespace {
 
+/// Go looks for go.mod in the folders above too.
+bool lies_in_outer_module(const Survey& survey) {
+  for (fs::path above = survey.folder; !above.empty();) {
+    above = above.parent_path();
+    if (survey.outer->has(above / "go.mod")) return true;
+  }
+  return false;
+}
+
 /// The packages that have benchmarks, by the folder of their module.
 std::map<fs::path, std::set<std::string>> go_packages(const Survey& survey) {
   static const RE2 defines_benchmark(R"((?m)^func Benchmark\w*\(\w+ \*testing\.B\))");
@@ -20,7 +29,7 @@ std::map<fs::path, std::set<std::string>> go_packages(const Survey& survey) {
       continue;
     fs::path module = file.parent_path();
     while (!module.empty() && !survey.has(module / "go.mod")) module = module.parent_path();
-    if (!survey.has(module / "go.mod")) continue;
+    if (!survey.has(module / "go.mod") && !lies_in_outer_module(survey)) continue;
     const std::string package = file.parent_path().lexically_relative(module);
     // Named exactly, a package that build tags leave empty would be an error.
     packages[module].insert(package == "." ? "./..." : "./" + package + "/...");

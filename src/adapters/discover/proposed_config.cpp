@@ -42,7 +42,7 @@ std::string distinct_name(const Proposal& proposal, std::set<std::string>& taken
 }  // namespace
 
 std::string proposed_config(const std::vector<Proposal>& proposals, const std::vector<std::string>& remarks) {
-  std::string text = "# Commands run through sh, at the top of a copy of this repository.\n";
+  std::string text = "# Commands run through sh, in this folder of a copy of the repository.\n";
   const auto add = [&](std::string_view key, const std::string& value) {
     if (!value.empty()) text += fmt::format("{} = {}\n", key, toml_string(value));
   };

@@ -6,6 +6,8 @@
 #include <re2/re2.h>
 
 #include "adapters/discover/discover.hpp"
+#include "adapters/discover/pytest_files.hpp"
+#include "adapters/discover/python_projects.hpp"
 #include "adapters/discover/python_scripts.hpp"
 #include "core/util/text.hpp"
 
@@ -53,34 +55,46 @@ Proposal pytest_proposal(const std::vector<fs::path>& files) {
 }  // namespace
 
 std::vector<Proposal> discover_python(const Survey& survey) {
-  static const RE2 takes_fixture(R"((?m)^\s*def test\w*\((?:[^)]*[\s,])?benchmark\s*[,):])");
+  const PythonProjects projects(survey);
   std::vector<Proposal> proposals;
-  std::vector<fs::path> pytest_files;
+  // Each harness starts in its project's folder, as it would for that project's own people.
+  const auto add = [&](Proposal proposal, const fs::path& folder) {
+    const PythonLayout layout = projects.layout_of(folder);
+    proposal.name = folder / proposal.name;
+    if (!folder.empty()) proposal.found += ", for " + folder.string();
+    proposal.build = layout.build;
+    proposal.run = command_in(folder, layout.search_path() + proposal.run);
+    proposals.push_back(std::move(proposal));
+  };
   std::set<fs::path> taken;
+  std::map<fs::path, std::vector<fs::path>> pytest_files;
+  for (const fs::path& file : pytest_benchmark_files(survey)) {
+    const fs::path folder = projects.folder_of(file);
+    pytest_files[folder].push_back(file.lexically_relative(folder));
+    taken.insert(file);
+  }
   for (const fs::path& file : survey.files_named("*.py")) {
-    if (file.string().find("site-packages/") != std::string::npos) continue;
-    const std::string text = survey.text_of(file);
-    if (RE2::PartialMatch(text, takes_fixture)) {
-      pytest_files.push_back(file);
-      taken.insert(file);
-    } else if (auto proposal = bindings_proposal(file, text)) {
-      proposals.push_back(std::move(*proposal));
+    if (taken.contains(file) || file.string().find("site-packages/") != std::string::npos) continue;
+    const fs::path folder = projects.folder_of(file);
+    if (auto proposal = bindings_proposal(file.lexically_relative(folder), survey.text_of(file))) {
+      add(std::move(*proposal), folder);
       taken.insert(file);
     }
   }
-  if (!pytest_files.empty()) proposals.push_back(pytest_proposal(pytest_files));
-  for (const fs::path& config : survey.files_named("asv.conf.json*")) {
-    if (config.extension() != ".json" && config.extension() != ".jsonc") continue;
-    proposals.push_back({.found = "asv: " + config.string() + ", in the existing environment",
-                         .tool = Tool::asv,
-                         .name = "asv",
-                         .run = "asv run --python=same --config " + shell_word(config)});
+  for (const auto& [folder, files] : pytest_files) add(pytest_proposal(files), folder);
+  for (const fs::path& file : survey.files_named("asv.conf.json*")) {
+    if (file.extension() != ".json" && file.extension() != ".jsonc") continue;
+    const fs::path folder = projects.folder_of(file);
+    const fs::path config = file.lexically_relative(folder);
+    add({.found = "asv: " + config.string() + ", in the existing environment",
+         .tool = Tool::asv,
+         .name = "asv",
+         .run = "asv run --python=same --config " + shell_word(config)},
+        folder);
   }
-  const PythonLayout layout = python_layout(survey);
-  for (Proposal& proposal : proposals) {
-    proposal.build = layout.build;
-    proposal.run.insert(0, layout.search_path());
-  }
+  // At the top, the search for scripts finds each one's packages itself. In a subfolder it cannot see them
+  // all.
+  const PythonLayout layout = survey.folder.empty() ? python_layout(survey) : projects.layout_of({});
   std::ranges::move(script_proposals(survey, layout, taken), std::back_inserter(proposals));
   return proposals;
 }

@@ -52,6 +52,14 @@ PythonLayout python_layout(const Survey& survey) {
   return layout;
 }
 
+bool is_python_project(const Survey& survey, const fs::path& folder) {
+  static const RE2 declares_package(R"((?m)^\s*\[(?:project|tool\.poetry|build-system|metadata)\])");
+  static const RE2 calls_setup(R"(\b(?:setuptools|distutils|skbuild)\b)");
+  return RE2::PartialMatch(survey.text_of(folder / "pyproject.toml"), declares_package) ||
+         RE2::PartialMatch(survey.text_of(folder / "setup.cfg"), declares_package) ||
+         RE2::PartialMatch(survey.text_of(folder / "setup.py"), calls_setup);
+}
+
 std::string extension_build(const Survey& survey, const fs::path& folder) {
   static const RE2 builds_in_place("ext_modules|ext-modules|cythonize|rust_extensions");
   if (!RE2::PartialMatch(survey.text_of(folder / "setup.py") + survey.text_of(folder / "pyproject.toml"),

@@ -16,7 +16,11 @@ struct PythonLayout {
   std::string search_path(const std::vector<std::string>& more_folders = {}) const;
 };
 
+/// For the project at the survey's root.
 PythonLayout python_layout(const Survey& survey);
+
+/// Whether the folder has a package's metadata, and not only settings for tools.
+bool is_python_project(const Survey& survey, const fs::path& folder);
 
 /// Compiles the extensions of the setuptools project in a folder. Empty if there are none.
 std::string extension_build(const Survey& survey, const fs::path& folder);

@@ -3,12 +3,24 @@
 #include <re2/re2.h>
 
 #include "adapters/discover/discover.hpp"
+#include "adapters/discover/python_layout.hpp"
 #include "core/util/error.hpp"
 #include "core/util/glob.hpp"
 #include "core/util/limits.hpp"
 #include "core/util/text.hpp"
 
 namespace benchgate {
+
+Survey Survey::within(const fs::path& inner) const {
+  if (inner.empty()) return *this;
+  Survey part{
+      root / inner, {}, cmake_options, progress, remark, folder / inner, outer != nullptr ? outer : this};
+  const std::string prefix = inner.string() + '/';
+  for (const std::string& file : files) {
+    if (file.starts_with(prefix)) part.files.push_back(file.substr(prefix.size()));
+  }
+  return part;
+}
 
 std::vector<fs::path> Survey::files_named(std::string_view pattern) const {
   std::vector<fs::path> named;
@@ -32,6 +44,16 @@ std::string Survey::text_of(const fs::path& file) const {
   } catch (const InputError&) {
     return {};
   }
+}
+
+bool is_project_root(const fs::path& folder) {
+  static const RE2 cmake_project(R"((?im)^\s*project\s*\()");
+  static const RE2 julia_package(R"((?m)^uuid\s*=)");
+  const Survey survey{folder};
+  return fs::exists(folder / project_file) || fs::exists(folder / "Cargo.toml") ||
+         fs::exists(folder / "go.mod") || is_python_project(survey, {}) ||
+         RE2::PartialMatch(survey.text_of("CMakeLists.txt"), cmake_project) ||
+         RE2::PartialMatch(survey.text_of("Project.toml"), julia_package);
 }
 
 bool is_vendored(const fs::path& file) {

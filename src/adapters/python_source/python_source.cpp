@@ -60,8 +60,8 @@ TimerScripts find_timer_scripts(const fs::path& root, const std::vector<std::str
 }
 
 ImportSelection select_by_imports(const std::vector<SideSources>& sides,
-                                  const std::vector<std::string>& changed) {
-  OrderedJson request{{"changed", changed}, {"sides", OrderedJson::array()}};
+                                  const std::vector<std::string>& changed, const std::string& folder) {
+  OrderedJson request{{"changed", changed}, {"folder", folder}, {"sides", OrderedJson::array()}};
   for (const SideSources& side : sides) {
     OrderedJson files = OrderedJson::array();
     for (const auto& [path, file] : side.files)

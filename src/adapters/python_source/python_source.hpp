@@ -74,7 +74,8 @@ struct ImportSelection {
   std::map<std::string, std::string> doubts;
 };
 
+/// The commands start in `folder`.
 ImportSelection select_by_imports(const std::vector<SideSources>& sides,
-                                  const std::vector<std::string>& changed);
+                                  const std::vector<std::string>& changed, const std::string& folder);
 
 }  // namespace benchgate

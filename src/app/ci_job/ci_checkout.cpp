@@ -212,8 +212,6 @@ CiCommits CiCheckout::find_commits(CiEvent& event, const Sides<std::string>& giv
   for (const Side side : both_sides) {
     if (!found.revision[side].commit.empty()) fetch_whole(found.revision[side].commit);
   }
-  // In a partial clone, reading the rules fetches them, which the job could not do without the token.
-  if (!found.policy_commit.empty()) git_.file_at(found.policy_commit, project_file);
   return found;
 }
 

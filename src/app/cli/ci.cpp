@@ -58,7 +58,7 @@ class CiCommand {
   /// Whatever goes wrong with the change ends up in its report, so that no older comment stands.
   static Report measure(const JobSpec& job, const CiCheckout& checkout) {
     try {
-      return run_job(job, fresh_log_folder(job), ProgressLine().sink(),
+      return run_job(job, fresh_log_folder(job, CheckoutLife::one_job), ProgressLine().sink(),
                      [&](const std::string& commit) { checkout.fetch_whole(commit); });
     } catch (const std::runtime_error& error) {
       Report report = error_report(job.revision, job.testbed, {.message = error.what()});

@@ -24,6 +24,7 @@ std::string subject_of(const Report& report, const std::string& testbed) {
   for (const RunArguments& arguments : report.arguments) {
     for (const std::string& suite : arguments.suites) choices.insert("\nsuite " + suite);
     for (const std::string& filter : arguments.filters) choices.insert("\nfilter " + filter);
+    if (!arguments.folder.empty()) choices.insert("\nfolder " + arguments.folder);
     // A runner's own file may be in another folder in each job.
     const fs::path config = arguments.config;
     if (!config.empty())

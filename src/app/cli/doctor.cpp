@@ -2,13 +2,12 @@
 #include "app/ci_job/credentials.hpp"
 #include "app/cli/lineage.hpp"
 #include "app/cli/repository_option.hpp"
-#include "core/config/project_config.hpp"
 #include "core/model/repository_name.hpp"
 #include "core/system/git.hpp"
 #include "core/system/interrupt.hpp"
-#include "core/util/limits.hpp"
 #include "core/util/text.hpp"
 #include "measure/job/diagnosis.hpp"
+#include "measure/plan/project_files.hpp"
 #include "measure/workspace/search_paths.hpp"
 #include "reporting/forge/access.hpp"
 
@@ -16,16 +15,19 @@ namespace benchgate::cli {
 namespace {
 
 std::vector<Finding> examine_project(const Git& repository) {
-  const fs::path file = repository.folder() / project_file;
-  if (!fs::exists(file))
-    return {{project_file, Finding::Level::warning, "this repository has none; run: benchgate init"}};
+  const auto folder = working_project_folder(repository, current_folder_in(repository));
+  if (!folder) {
+    return {{project_file, Finding::Level::warning,
+             "there is none in this folder or above it; " + missing_project_advice(repository)}};
+  }
+  const std::string file = printable(project_file_in(*folder));
   Project project;
-  std::vector<Finding> findings{finding_of(project_file, [&] {
-    project = parse_project(read_file(file, limits::config_file_bytes), project_file);
+  std::vector<Finding> findings{finding_of(file, [&] {
+    project = working_project(repository, *folder).value();
     return counted(project.suites.size(), "suite");
   })};
   for (const std::string& warning : project.warnings)
-    findings.push_back({project_file, Finding::Level::warning, warning});
+    findings.push_back({file, Finding::Level::warning, warning});
   for (Finding& finding : SearchPaths(repository, {}, {}).examine(project))
     findings.push_back(std::move(finding));
   return findings;

@@ -11,6 +11,7 @@
 #include "core/model/report_checks.hpp"
 #include "core/util/limits.hpp"
 #include "core/util/text.hpp"
+#include "measure/plan/project_files.hpp"
 
 namespace benchgate::cli {
 namespace {
@@ -115,19 +116,31 @@ ConfigFile ruling_config(const std::string& name, const JobSpec& job, const Git&
   return config;
 }
 
+/// The nearest folder that has a benchgate.toml, in the first of the commits that has any.
+std::string committed_project_folder(const Git& repository, const std::vector<std::string>& commits) {
+  for (const std::string& commit : commits) {
+    const auto folder = nearest_folder(current_folder_in(repository), [&](const std::string& one) {
+      return !commit.empty() && repository.file_at(commit, project_file_in(one));
+    });
+    if (folder) return *folder;
+  }
+  return {};
+}
+
 /// Commits may be older than the file.
 void borrow_working_config(JobSpec& job) {
   const Git repository(job.repository);
-  const fs::path file = repository.folder() / project_file;
+  const std::string path = project_file_in(job.project_folder);
   const auto has_file = [&](Side side) {
     const std::string& commit = job.revision[side].commit;
-    return !commit.empty() && repository.file_at(commit, project_file);
+    return !commit.empty() && repository.file_at(commit, path);
   };
-  if (job.config || job.working_tree || !fs::exists(file) || std::ranges::any_of(both_sides, has_file))
+  if (job.working_tree || !fs::exists(repository.folder() / path) ||
+      std::ranges::any_of(both_sides, has_file))
     return;
-  job.config = read_config(file, project_file);
+  job.config = read_config(repository.folder() / path, project_file);
   job.notes.push_back(
-      fmt::format("The working tree's {} was used, since no measured commit has one.", project_file));
+      fmt::format("The working tree's {} was used, since no measured commit has one.", printable(path)));
 }
 
 }  // namespace
@@ -173,7 +186,14 @@ JobSpec LocalJob::for_commits(const Sides<Revision>& revision, const std::string
   JobSpec job = with_current(revision.current.commit);
   job.revision = revision;
   job.policy_commit = policy_commit;
-  if (!config_.empty()) job.config = ruling_config(config_, job, repository);
+  if (config_.empty()) {
+    // The target branch comes first, so that a change cannot escape its rules by adding or deleting a file.
+    // In a partial clone this also fetches the rules, which the job could not do without the token.
+    job.project_folder = committed_project_folder(
+        repository, {policy_commit, revision.current.commit, revision.previous.commit});
+  } else {
+    job.config = ruling_config(config_, job, repository);
+  }
   check_built_folders(job);
   return job;
 }
@@ -201,10 +221,22 @@ JobSpec LocalJob::with_current(const std::string& current) const {
   return job;
 }
 
+void LocalJob::choose_config(JobSpec& job) const {
+  if (!config_.empty()) {
+    job.config = read_config(config_, config_);
+    return;
+  }
+  const Git repository(job.repository);
+  const auto folder = working_project_folder(repository, current_folder_in(repository));
+  job.project_folder = folder ? *folder
+                              : committed_project_folder(
+                                    repository, {job.revision.current.commit, job.revision.previous.commit});
+  borrow_working_config(job);
+}
+
 JobSpec LocalJob::measuring(const std::string& current) const {
   JobSpec job = with_current(current);
-  if (!config_.empty()) job.config = read_config(config_, config_);
-  borrow_working_config(job);
+  choose_config(job);
   return job;
 }
 
@@ -214,7 +246,6 @@ JobSpec LocalJob::comparing(const std::string& previous, const std::string& curr
     return name.empty() ? commit_in(job_.built_folder[side]) : name;
   };
   JobSpec job = with_current(or_built(current, Side::current));
-  if (!config_.empty()) job.config = read_config(config_, config_);
   const Git repository(job.repository);
   const std::string base = or_built(previous, Side::previous);
   const bool is_unknown = base.empty() && !job.built_folder.previous.empty();
@@ -228,11 +259,12 @@ JobSpec LocalJob::comparing(const std::string& previous, const std::string& curr
     job.notes.emplace_back(
         "Both sides are the same commit. To measure a change, name an earlier one, as in: benchgate run "
         "HEAD~1");
-  borrow_working_config(job);
+  choose_config(job);
   return job;
 }
 
-fs::path fresh_log_folder(const JobSpec& job) {
+fs::path fresh_log_folder(const JobSpec& job, CheckoutLife life) {
+  claim_cache(job.cache_folder, job.repository, life);
   constexpr std::size_t kept_runs = 10;
   const fs::path logs = fs::path(job.cache_folder) / job_files::logs;
   fs::create_directories(logs);

@@ -5,6 +5,7 @@
 
 #include "app/cli/options.hpp"
 #include "core/system/git.hpp"
+#include "measure/workspace/cache_cleaning.hpp"
 
 namespace benchgate::cli {
 
@@ -28,13 +29,15 @@ class LocalJob {
 
  private:
   JobSpec with_current(const std::string& current) const;
+  void choose_config(JobSpec& job) const;
 
   JobSpec job_;
   std::string config_;
   bool sandboxed_ = false;
 };
 
-/// An empty folder for the logs of this run. Those of the last few runs stay beside it.
-fs::path fresh_log_folder(const JobSpec& job);
+/// An empty folder for the logs of this run. Those of the last few runs stay beside it. It claims the
+/// cache that holds them first.
+fs::path fresh_log_folder(const JobSpec& job, CheckoutLife life = CheckoutLife::lasting);
 
 }  // namespace benchgate::cli

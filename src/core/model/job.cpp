@@ -52,6 +52,7 @@ std::string job_to_json(const JobSpec& job) {
                        {"timeout_seconds", job.timeout.count()},
                        {"suites", job.suites},
                        {"filters", job.filters}};
+  if (!job.project_folder.empty()) document["project_folder"] = job.project_folder;
   if (job.config) document["config"] = {{"name", job.config->name}, {"text", job.config->text}};
   if (!job.definition_commit.empty()) document["definition_commit"] = job.definition_commit;
   if (job.always_paired) document["always_paired"] = true;
@@ -90,6 +91,7 @@ JobSpec job_from_json(std::string_view text) {
     document.at("suites").get_to(job.suites);
     document.at("filters").get_to(job.filters);
     job.timeout = Seconds(document.at("timeout_seconds").get<double>());
+    job.project_folder = text_member(document, "project_folder");
     job.definition_commit = text_member(document, "definition_commit");
     job.always_paired = member(document, "always_paired") == true;
     job.threshold = number_member(document, "threshold");

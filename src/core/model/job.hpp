@@ -52,6 +52,8 @@ struct ConfigFile {
 /// The server writes it into a job folder as job.json; a local run makes it from the command line.
 struct JobSpec {
   std::string repository;
+  /// Within it, the folder that has benchgate.toml, and in which commands start; empty for the top.
+  std::string project_folder;
   /// The previous commit is empty when the current one is the repository's first.
   Sides<Revision> revision;
   /// benchgate chose the previous commit, so an ancestor may stand in for it where it does not work.
@@ -107,7 +109,8 @@ struct JobSpec {
             config ? config->name : "",
             threshold,
             budget ? std::optional(budget->count()) : std::nullopt,
-            max_rounds};
+            max_rounds,
+            project_folder};
   }
 };
 

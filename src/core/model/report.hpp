@@ -222,6 +222,8 @@ struct RunArguments {
   std::optional<double> threshold;
   std::optional<double> budget_seconds;
   std::optional<int> max_rounds;
+  /// Where to run it, within the repository; empty for the top.
+  std::string folder;
 
   bool operator==(const RunArguments&) const = default;
 };

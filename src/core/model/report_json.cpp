@@ -82,7 +82,8 @@ OrderedJson argument_fields(const RunArguments& arguments) {
           {"config", text_or_null(arguments.config)},
           {"threshold", number_or_null(arguments.threshold)},
           {"budget_seconds", number_or_null(arguments.budget_seconds)},
-          {"max_rounds", arguments.max_rounds ? OrderedJson(*arguments.max_rounds) : OrderedJson()}};
+          {"max_rounds", arguments.max_rounds ? OrderedJson(*arguments.max_rounds) : OrderedJson()},
+          {"folder", text_or_null(arguments.folder)}};
 }
 
 RunArguments read_arguments(const Json& object) {
@@ -92,7 +93,8 @@ RunArguments read_arguments(const Json& object) {
           text_member(object, "config"),
           number_member(object, "threshold"),
           number_member(object, "budget_seconds"),
-          rounds.is_number_integer() ? std::optional(rounds.get<int>()) : std::nullopt};
+          rounds.is_number_integer() ? std::optional(rounds.get<int>()) : std::nullopt,
+          text_member(object, "folder")};
 }
 
 Report read_all_but_rows(const Json& document) {

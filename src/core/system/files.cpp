@@ -1,5 +1,6 @@
 #include "core/system/files.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -90,6 +91,10 @@ void remove_tree(const fs::path& path) {
 
 void copy_tree(const fs::path& from, const fs::path& to) {
   run_tool({"cp", "-RPT", "--preserve=mode,timestamps,links", "--reflink=auto", "--", from, to});
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
 }
 
 std::optional<std::string> environment_variable(const char* name) {

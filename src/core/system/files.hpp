@@ -24,6 +24,9 @@ void remove_tree(const fs::path& path);
 /// Copies links as links, and shares blocks where the file system can.
 void copy_tree(const fs::path& from, const fs::path& to);
 
+/// Whether the path is the folder or lies in it, going by their names alone.
+bool is_within(const fs::path& path, const fs::path& folder);
+
 /// A variable that is set and not empty.
 std::optional<std::string> environment_variable(const char* name);
 

@@ -101,7 +101,8 @@ Command confined(Command command, const Confinement& confinement) {
   for (const auto& [source, writable, target] : confinement.mounts)
     arguments.add({writable ? "--bind" : "--ro-bind", source, target.empty() ? source : target});
   if (!command.folder.empty())
-    arguments.add({"--bind", command.folder, command.folder, "--chdir", command.folder});
+    arguments.add({"--bind", command.folder, command.folder, "--chdir",
+                   confinement.subfolder.empty() ? command.folder : command.folder / confinement.subfolder});
   command.environment.try_emplace("HOME", sandbox_home);
   for (const auto& [name, value] : command.environment) arguments.add({"--setenv", name, value});
   // The kernel ends the whole namespace before this first process counts as gone. The command is its child,

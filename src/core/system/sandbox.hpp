@@ -24,6 +24,8 @@ struct Confinement {
   std::vector<Mount> mounts;
   std::vector<fs::path> devices;
   bool network = false;
+  /// Where it starts, within its own folder.
+  fs::path subfolder;
 };
 
 /// $HOME in the sandbox. It is empty unless something is mounted there.

@@ -13,7 +13,7 @@ std::vector<CodeDiff> compare_machine_code(Session& session, const Sides<fs::pat
   std::optional<FileLock> lock;
   const auto runner = [&](Side side) {
     return [&, side](const std::string& script) {
-      return session.run(script, folders[side], std::chrono::minutes(10), "");
+      return session.run(script, folders[side], std::chrono::minutes(10), "", {.starts_at_top = true});
     };
   };
   machine_code::Differ differ({runner(Side::previous), runner(Side::current)}, scope, cache);

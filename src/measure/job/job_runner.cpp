@@ -324,7 +324,7 @@ std::optional<std::string> parent_with_suite(const JobSpec& job, const std::stri
   if (!parent) return std::nullopt;
   try {
     if (fetch) fetch(*parent);
-    const auto project = job.config ? std::nullopt : project_at(repository, *parent);
+    const auto project = job.config ? std::nullopt : project_at(repository, *parent, job.project_folder);
     return job.config || (project && project->find_suite(suite) != nullptr) ? parent : std::nullopt;
   } catch (const InputError&) {
     // With an invalid file, it borrows the current side's.

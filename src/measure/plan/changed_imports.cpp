@@ -21,9 +21,10 @@ std::string listed_suites(const std::vector<std::string>& names) {
 
 FileList with_working_changes(FileList files, const Git& repository,
                               const std::vector<std::string>& changed) {
+  const FileList working = working_files(repository);
   for (const std::string& path : changed) {
     files.erase(path);
-    if (const auto file = working_file(repository.folder() / path)) files[path] = *file;
+    if (const auto file = working_file(working, path)) files[path] = *file;
   }
   return files;
 }
@@ -69,7 +70,7 @@ std::set<std::string> suites_with_same_imports(const JobSpec& job, const Git& re
     const ImportSelection selection =
         select_by_imports({side_sources(previous, plan.projects.previous, candidates),
                            side_sources(current, plan.projects.current, candidates)},
-                          changed);
+                          changed, job.project_folder);
     note_reasons_to_measure(selection, plan);
     return {selection.unaffected.begin(), selection.unaffected.end()};
   } catch (const InputError& error) {

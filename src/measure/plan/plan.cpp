@@ -5,10 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "core/config/project_config.hpp"
 #include "core/util/error.hpp"
 #include "core/util/glob.hpp"
-#include "core/util/limits.hpp"
 #include "core/util/text.hpp"
 #include "measure/plan/changed_imports.hpp"
 #include "measure/plan/shared_definitions.hpp"
@@ -17,18 +15,16 @@ namespace benchgate {
 namespace {
 
 std::optional<Project> current_project(const JobSpec& job, const Git& repository) {
-  if (!job.working_tree) return project_at(repository, job.revision.current.commit);
-  const fs::path path = repository.folder() / project_file;
-  if (!fs::exists(path)) return std::nullopt;
-  return parse_project(read_file(path, limits::config_file_bytes), project_file);
+  return job.working_tree ? working_project(repository, job.project_folder)
+                          : project_at(repository, job.revision.current.commit, job.project_folder);
 }
 
 /// A change that mends a broken file must be able to pass.
-std::optional<Project> project_if_valid(const Git& repository, const std::string& commit,
+std::optional<Project> project_if_valid(const JobSpec& job, const std::string& commit,
                                         std::vector<std::string>& notes) {
   if (commit.empty()) return std::nullopt;
   try {
-    return project_at(repository, commit);
+    return project_at(Git(job.repository), commit, job.project_folder);
   } catch (const InputError& error) {
     const std::string note = fmt::format("An invalid file was ignored: {}", error.what());
     if (notes.empty() || notes.back() != note) notes.push_back(note);
@@ -207,34 +203,27 @@ void choose_suites(const JobSpec& job, const Git& repository, const std::vector<
 
 }  // namespace
 
-std::optional<Project> project_at(const Git& repository, const std::string& commit) {
-  const auto text = repository.file_at(commit, project_file);
-  const std::string name = fmt::format("{}:{}", short_commit(commit), project_file);
-  if (text && text->size() > limits::config_file_bytes)
-    throw InputError(name + ": larger than the limit of 1 MiB");
-  return text ? std::optional(parse_project(*text, name)) : std::nullopt;
-}
-
 JobPlan plan_job(const JobSpec& job, bool shares_definitions) {
   const Git repository(job.repository);
   JobPlan plan;
-  const auto given =
-      job.config ? std::optional(parse_project(job.config->text, job.config->name)) : std::nullopt;
+  const auto given = job.config
+                         ? std::optional(project_in(job.project_folder, job.config->text, job.config->name))
+                         : std::nullopt;
   const auto current = given ? given : current_project(job, repository);
   const auto lasting = job.config && job.config->is_new ? std::nullopt : given;
-  const auto previous =
-      given ? lasting : project_if_valid(repository, job.revision.previous.commit, plan.notes);
-  const auto target = given ? lasting : project_if_valid(repository, job.policy_commit, plan.notes);
+  const auto previous = given ? lasting : project_if_valid(job, job.revision.previous.commit, plan.notes);
+  const auto target = given ? lasting : project_if_valid(job, job.policy_commit, plan.notes);
   if (!current && !previous && !target) {
-    throw InputError(fmt::format(
-        "there is no {} at the top of the repository; write one with: benchgate init", project_file));
+    throw InputError(fmt::format("there is no {} in this folder or above it; {}", project_file,
+                                 missing_project_advice(repository)));
   }
   plan.projects.current = current ? *current : previous ? *previous : *target;
   plan.projects.previous = previous.value_or(plan.projects.current);
   plan.previous_has_file = previous.has_value();
 
-  plan.is_first_file = !previous && (given || job.revision.previous.commit.empty() ||
-                                     !repository.file_at(job.revision.previous.commit, project_file));
+  plan.is_first_file =
+      !previous && (given || job.revision.previous.commit.empty() ||
+                    !repository.file_at(job.revision.previous.commit, project_file_in(job.project_folder)));
   Project ruling = target.value_or(plan.projects.current);
   if (job.policy_commit.empty()) {
     // A suite that the change deletes must show as removed.

@@ -7,6 +7,7 @@
 
 #include "core/model/job.hpp"
 #include "core/model/project.hpp"
+#include "measure/plan/project_files.hpp"
 #include "measure/workspace/file_list.hpp"
 
 namespace benchgate {
@@ -38,8 +39,5 @@ struct JobPlan {
 /// Throws InputError for a missing or invalid benchgate.toml, or a suite that does not exist.
 /// Unless `shares_definitions` is set, the previous side keeps its own definition files.
 JobPlan plan_job(const JobSpec& job, bool shares_definitions = true);
-
-/// The benchgate.toml of a commit, if it has one. Throws InputError.
-std::optional<Project> project_at(const Git& repository, const std::string& commit);
 
 }  // namespace benchgate

@@ -23,10 +23,11 @@ Overlay overlay_for(const std::string& commit, const JobSpec& job, const Git& re
   };
   Overlay overlay;
   if (job.working_tree) {
+    const FileList working = working_files(repository);
     for (const std::string& path : repository.files_changed_since(commit)) {
       // A folder here is a submodule, whose files are listed too.
       if (is_shared(path) && !fs::is_directory(fs::symlink_status(repository.folder() / path)))
-        overlay[path] = working_file(repository.folder() / path);
+        overlay[path] = working_file(working, path);
     }
     return overlay;
   }

@@ -55,12 +55,16 @@ std::vector<std::string> Session::gpus() const {
   return {"0"};
 }
 
-Command Session::in_sandbox(Command command, const CommandOptions& options) const {
+Command Session::in_sandbox(Command command, const CommandOptions& options,
+                            const CheckoutSettings& checkout) const {
   const SandboxSpec& sandbox = settings_.sandbox;
-  Confinement confinement{sandbox.mounts, sandbox.hidden, options.mounts, gpu_devices(gpus(), sandbox.vendor),
-                          options.network && sandbox.prepare_has_network};
-  if (const auto own = attached_.find(command.folder); own != attached_.end())
-    confinement.mounts.insert(confinement.mounts.end(), own->second.begin(), own->second.end());
+  Confinement confinement{sandbox.mounts,
+                          sandbox.hidden,
+                          options.mounts,
+                          gpu_devices(gpus(), sandbox.vendor),
+                          options.network && sandbox.prepare_has_network,
+                          checkout.subfolder};
+  confinement.mounts.insert(confinement.mounts.end(), checkout.mounts.begin(), checkout.mounts.end());
   // The other GPUs do not exist in there, so their numbering does not hold.
   for (const char* name : visibility_variables) command.environment.erase(name);
   // A card's other slices may exist in there.
@@ -74,13 +78,16 @@ Completion Session::run(const std::string& script, const fs::path& folder, Secon
                         const std::string& log_name, const CommandOptions& options) const {
   const Seconds time_left = remaining();
   Command command = shell_command(script);
-  command.folder = folder;
-  if (const auto own = variables_.find(folder); own != variables_.end()) command.environment = own->second;
+  CheckoutSettings checkout = checkouts_.contains(folder) ? checkouts_.at(folder) : CheckoutSettings{};
+  if (options.starts_at_top) checkout.subfolder.clear();
+  // The subfolder may be a link, so a sandboxed command enters it only from inside the sandbox.
+  command.folder = is_sandboxed() || checkout.subfolder.empty() ? folder : folder / checkout.subfolder;
+  command.environment = checkout.variables;
   command.environment.insert(settings_.environment.begin(), settings_.environment.end());
   command.environment.merge(passed_secrets(options.pass_env));
   command.timeout = std::min(timeout, time_left);
   command.on_tick = options.on_tick;
-  if (is_sandboxed()) command = in_sandbox(std::move(command), options);
+  if (is_sandboxed()) command = in_sandbox(std::move(command), options, checkout);
   Completion completion =
       time_left > Seconds(0) ? run_process(command) : Completion{.timed_out_after = time_left};
   completion.output = mask_secrets(std::move(completion.output));

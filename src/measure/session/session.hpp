@@ -43,6 +43,17 @@ struct CommandOptions {
   std::vector<std::string> pass_env;
   /// Called a few times a second. If it throws, the command is stopped.
   std::function<void()> on_tick;
+  /// Start at the top of the checkout, even if the project lies in a subfolder.
+  bool starts_at_top = false;
+};
+
+/// What every command in one side's checkout gets.
+struct CheckoutSettings {
+  /// Where it starts, within the checkout.
+  fs::path subfolder;
+  Environment variables;
+  /// For the sandbox.
+  std::vector<Mount> mounts;
 };
 
 /// Runs the measured project's commands for one comparison: with its environment, within its time limit,
@@ -62,13 +73,8 @@ class Session {
 
   bool is_sandboxed() const { return settings_.sandbox.mode != SandboxMode::off; }
 
-  /// Every sandboxed command that runs in `folder` gets these too.
-  void attach(const fs::path& folder, std::vector<Mount> mounts) { attached_[folder] = std::move(mounts); }
-
-  /// Every command that runs in `folder` gets these variables too.
-  void set_variables(const fs::path& folder, Environment variables) {
-    variables_[folder] = std::move(variables);
-  }
+  /// For the commands that are run in `folder`.
+  CheckoutSettings& checkout_settings(const fs::path& folder) { return checkouts_[folder]; }
 
   /// Runs a script through sh. `log_name` names the log, which the next script of that name replaces.
   /// With an empty one, no log is kept. Secrets are masked in all that it printed.
@@ -85,12 +91,11 @@ class Session {
   /// Stops the clock for as long as it keeps being called.
   WhileWaiting waiting(const std::string& text);
 
-  Command in_sandbox(Command command, const CommandOptions& options) const;
+  Command in_sandbox(Command command, const CommandOptions& options, const CheckoutSettings& checkout) const;
 
   SessionSettings settings_;
 
-  std::map<fs::path, std::vector<Mount>> attached_;
-  std::map<fs::path, Environment> variables_;
+  std::map<fs::path, CheckoutSettings> checkouts_;
   ProgressSink progress_;
   Clock::time_point started_ = Clock::now();
 };

@@ -1,7 +1,6 @@
-#include <algorithm>
-
 #include <fmt/core.h>
 
+#include "measure/workspace/cache_cleaning.hpp"
 #include "measure/workspace/cache_layout.hpp"
 #include "measure/workspace/workspace.hpp"
 
@@ -15,17 +14,15 @@ constexpr const char* downloads_in_sandbox = "/cache";
 constexpr const char* kept_file = "downloads-kept";
 constexpr const char* home_folder = "home";
 
-bool mentions_cache(const Suite& suite) {
-  return (suite.prepare + suite.build + suite.run).find(cache_placeholder) != std::string::npos;
-}
-
-/// A copy that is cut off never takes the place of `to`.
+/// If it is cut off, `to` is whole or absent.
 void replace_with_copy(const fs::path& from, const fs::path& to) {
   const fs::path draft = fs::path(to) += ".new";
-  remove_tree(draft);
+  const fs::path replaced = fs::path(to) += ".old";
+  for (const fs::path& leftover : {draft, replaced}) remove_tree(leftover);
   copy_tree(from, draft);
-  remove_tree(to);
+  if (fs::exists(to)) fs::rename(to, replaced);
   fs::rename(draft, to);
+  remove_tree(replaced);
 }
 
 Sides<std::string> cache_keys(const Session& session, const JobSpec& job, const BuildRecipes& recipes) {
@@ -46,14 +43,11 @@ Sides<std::string> cache_keys(const Session& session, const JobSpec& job, const 
 class BuildCache : public Workspace {
  public:
   BuildCache(Session& session, const JobSpec& job, const BuildRecipes& recipes)
-      : Workspace(session, job, recipes, cache_keys(session, job, recipes)) {
-    for (const Side side : both_sides)
-      uses_downloads_[side] = std::ranges::any_of(recipes.projects[side].suites, mentions_cache);
-  }
+      : Workspace(session, job, recipes, cache_keys(session, job, recipes)) {}
 
   void keep_downloads() override {
     const fs::path& current = folder(Side::current);
-    if (!job().keeps_downloads || is_prebuilt(Side::current) || !uses_downloads_.current ||
+    if (!job().keeps_downloads || is_prebuilt(Side::current) || !uses_downloads(Side::current) ||
         !is_checked_out(Side::current) || fs::exists(current / kept_file))
       return;
     copy_downloads(current / cache_layout::downloads, lasting_downloads());
@@ -62,9 +56,8 @@ class BuildCache : public Workspace {
 
  private:
   void update_source(Side side) override {
-    // A command that was cut off may have left files that look finished, which other jobs must not inherit.
-    // And git must never meet a checkout that sandboxed code has had.
-    if (is_working_tree(side) || was_cut_off(side) || !has_tree(side)) remove_tree(folder(side));
+    // Git must never meet a checkout that sandboxed code has had.
+    if (is_working_tree(side) || !has_tree(side)) discard_build(folder(side));
     copy_source(side);
     create_home_and_cache(side);
   }
@@ -80,10 +73,10 @@ class BuildCache : public Workspace {
   void create_home_and_cache(Side side) {
     const fs::path home = folder(side) / home_folder;
     const fs::path downloads = folder(side) / cache_layout::downloads;
-    if (uses_downloads_[side] && !fs::exists(downloads)) copy_downloads(lasting_downloads(), downloads);
+    if (uses_downloads(side) && !fs::exists(downloads)) copy_downloads(lasting_downloads(), downloads);
     for (const fs::path& own : {home, downloads}) fs::create_directories(own);
-    session().attach(source_folder(side),
-                     {{home, true, sandbox_home}, {downloads, true, downloads_in_sandbox}});
+    session().checkout_settings(source_folder(side)).mounts = {{home, true, sandbox_home},
+                                                               {downloads, true, downloads_in_sandbox}};
   }
 
   void copy_downloads(const fs::path& from, const fs::path& to) {
@@ -92,8 +85,6 @@ class BuildCache : public Workspace {
     const FileLock building = session().lock_for_building();
     if (fs::exists(from)) replace_with_copy(from, to);
   }
-
-  Sides<bool> uses_downloads_;
 };
 
 }  // namespace

@@ -11,6 +11,8 @@ inline constexpr const char* builds = "builds";
 inline constexpr const char* downloads = "downloads";
 /// In a build's folder; written whenever a job takes it.
 inline constexpr const char* used_file = "used";
+/// In a build's folder, while a command or a removal is under way. If it stays, nothing there can be trusted.
+inline constexpr const char* unfinished_file = "unfinished";
 
 /// Whoever uses or removes a build or the downloads holds this.
 inline fs::path lock_of(fs::path folder) {

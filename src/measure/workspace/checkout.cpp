@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <fstream>
+#include <functional>
+#include <set>
 
 #include <fmt/format.h>
 
 #include "core/system/secrets.hpp"
-#include "core/util/limits.hpp"
 #include "core/util/text.hpp"
 #include "measure/workspace/large_files.hpp"
 
@@ -35,14 +36,9 @@ std::optional<std::int64_t> history_start(const Git& source, const std::string& 
   return oldest;
 }
 
-/// A repository of its own, so that builds can ask git about the commit and never reach the source.
-Git repository_with(const Git& source, const std::string& commit, const fs::path& folder) {
-  fs::create_directories(folder);
-  // It has no remote to fetch large files from.
-  Git copy(folder, {{"GIT_LFS_SKIP_SMUDGE", "1"}});
-  copy.run({"init", "--quiet", commit.size() == 40 ? "--object-format=sha1" : "--object-format=sha256"});
+void fetch_commit(const Git& source, const std::string& commit, const Git& copy) {
   const std::vector<std::string> tags = nearest_tags(source, commit);
-  if (copy.resolve(commit) && nearest_tags(copy, commit) == tags) return copy;
+  if (copy.resolve(commit) && nearest_tags(copy, commit) == tags) return;
   for (const std::string& tag : split(copy.run({"tag", "--list"}), '\n'))
     copy.run({"update-ref", "-d", "refs/tags/" + tag});
   fetch_missing_files(Git(source.folder(), own_credentials()), commit);
@@ -50,7 +46,22 @@ Git repository_with(const Git& source, const std::string& commit, const fs::path
   // With a destination, git also brings the tags of the commits that it fetches.
   copy.run({"fetch", "--quiet", start ? fmt::format("--shallow-since=@{} +0000", *start) : "--depth=1",
             "--no-recurse-submodules", source.folder(), '+' + commit + ":refs/measured"});
-  return copy;
+}
+
+/// Gives the folder a repository of its own, so that builds can ask git about the commit and never reach the
+/// source. `change` is called with it.
+void update_repository(const Git& source, const std::string& commit, const fs::path& folder,
+                       const std::function<void(const Git&)>& change) {
+  // A git that is cut off leaves locks, or a commit without its files.
+  const fs::path marker = folder / ".git/benchgate-finished";
+  if (std::error_code absent; !fs::remove(marker, absent)) remove_tree(folder / ".git");
+  fs::create_directories(folder);
+  // It has no remote to fetch large files from.
+  const Git copy(folder, {{"GIT_LFS_SKIP_SMUDGE", "1"}});
+  copy.run({"init", "--quiet", commit.size() == 40 ? "--object-format=sha1" : "--object-format=sha256"});
+  fetch_commit(source, commit, copy);
+  change(copy);
+  write_file_atomically(marker, "");
 }
 
 /// A crafted tree can put a link where a folder is expected.
@@ -62,51 +73,6 @@ void require_inside(const fs::path& folder, const fs::path& inner) {
   if (std::ranges::any_of(inner, is_special) ||
       fs::weakly_canonical(folder / inner) != fs::canonical(folder) / inner)
     throw std::runtime_error(printable(inner.string()) + " lies behind a symbolic link");
-}
-
-void copy_working_file(const fs::path& from, const fs::path& to) {
-  // The copy is dated now, so that a build notices even a return to older contents.
-  remove_tree(to);
-  fs::create_directories(to.parent_path());
-  fs::copy(from, to, fs::copy_options::copy_symlinks);
-}
-
-void write_committed_file(const ListedFile& file, const std::string& commit, const fs::path& to) {
-  const Git repository(file.place);
-  remove_tree(to);
-  fs::create_directories(to.parent_path());
-  if (file.mode == "120000") return fs::create_symlink(repository.blob(file.id), to);
-  // The draft of an atomic write has a name that a crafted link could take.
-  std::ofstream(to, std::ios::binary) << repository.blob(file.id);
-  if (file.mode == "100755")
-    fs::permissions(to, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
-                    fs::perm_options::add);
-  fill_large_file(repository, commit, to);
-}
-
-void add_working_files(const fs::path& root, const fs::path& inner, const fs::path& excluded,
-                       std::set<std::string>& files) {
-  for (const std::string& name : Git(root / inner).working_files()) {
-    const fs::path path = root / inner / name;
-    if (std::ranges::mismatch(excluded, path).in1 == excluded.end()) continue;
-    const auto status = fs::symlink_status(path);
-    if (fs::is_regular_file(status) || fs::is_symlink(status)) {
-      files.insert(inner / name);
-    } else if (fs::exists(path / ".git")) {
-      add_working_files(root, inner / name, excluded, files);
-    }
-  }
-}
-
-bool same_file(const fs::path& a, const fs::path& b) {
-  const auto status = fs::symlink_status(a);
-  const auto other = fs::symlink_status(b);
-  if (status.type() != other.type()) return false;
-  if (fs::is_symlink(status)) return fs::read_symlink(a) == fs::read_symlink(b);
-  if (status.permissions() != other.permissions() || fs::file_size(a) != fs::file_size(b)) return false;
-  std::ifstream first(a, std::ios::binary);
-  std::ifstream second(b, std::ios::binary);
-  return std::equal(std::istreambuf_iterator<char>(first), {}, std::istreambuf_iterator<char>(second));
 }
 
 }  // namespace
@@ -148,11 +114,12 @@ void fetch_missing_files(const Git& repository, const std::string& commit) {
 
 void check_out(const Git& source, const std::string& commit, const fs::path& folder,
                const SubmoduleSources& submodules) {
-  const Git copy = repository_with(source, commit, folder);
-  // Git would not replace a large file that it was told to take as unchanged.
-  if (copy.resolve("HEAD")) copy.run({"reset", "--quiet", commit});
-  copy.run({"checkout", "--quiet", "--force", "--detach", commit});
-  fill_large_files(source, commit, copy);
+  update_repository(source, commit, folder, [&](const Git& copy) {
+    // Git would not replace a large file that it was told to take as unchanged.
+    if (copy.resolve("HEAD")) copy.run({"reset", "--quiet", commit});
+    copy.run({"checkout", "--quiet", "--force", "--detach", commit});
+    fill_large_files(source, commit, copy);
+  });
   for (const auto& [path, pinned] : source.submodules_at(commit)) {
     require_inside(folder, path);
     if (const auto inner = submodule_repository(source, path, pinned, submodules))
@@ -161,7 +128,7 @@ void check_out(const Git& source, const std::string& commit, const fs::path& fol
 }
 
 void set_head(const Git& source, const std::string& commit, const fs::path& folder) {
-  repository_with(source, commit, folder).run({"reset", "--quiet", commit});
+  update_repository(source, commit, folder, [&](const Git& copy) { copy.run({"reset", "--quiet", commit}); });
 }
 
 void lay_over(const Overlay& overlay, const std::string& commit, const fs::path& folder) {
@@ -174,54 +141,35 @@ void lay_over(const Overlay& overlay, const std::string& commit, const fs::path&
         continue;
       if (deletes) {
         remove_tree(folder / path);
-      } else if (file->mode.empty()) {
-        copy_working_file(file->place, folder / path);
       } else {
-        write_committed_file(*file, commit, folder / path);
+        write_listed_file(*file, commit, folder / path);
       }
     }
   }
 }
 
-namespace {
-
-/// A submodule's build may ask git too, and must not be told about its parent.
-void set_heads(const Git& source, const fs::path& folder) {
-  const auto head = source.resolve("HEAD");
-  if (!head) return;
-  set_head(source, *head, folder);
-  for (const auto& [path, pinned] : source.submodules_at(*head)) {
-    if (const auto inner = submodule_repository(source, path, pinned, {})) set_heads(*inner, folder / path);
-  }
+void write_listed_file(const ListedFile& file, const std::string& commit, const fs::path& to) {
+  remove_tree(to);
+  fs::create_directories(to.parent_path());
+  if (file.mode.empty()) return fs::copy(file.place, to, fs::copy_options::copy_symlinks);
+  const Git repository(file.place);
+  if (file.is_link()) return fs::create_symlink(repository.blob(file.id), to);
+  // The draft of an atomic write has a name that a crafted link could take.
+  std::ofstream(to, std::ios::binary) << repository.blob(file.id);
+  if (file.mode == "100755")
+    fs::permissions(to, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
+                    fs::perm_options::add);
+  fill_large_file(repository, commit, to);
 }
 
-}  // namespace
-
-WorkingTreeMirror::WorkingTreeMirror(const Git& source, fs::path folder, fs::path manifest,
-                                     const fs::path& excluded)
-    : source_(source), folder_(std::move(folder)), manifest_(std::move(manifest)) {
-  add_working_files(source.folder(), "", excluded, files_);
-}
-
-SourceChanges WorkingTreeMirror::changes() const {
-  SourceChanges changes;
-  if (fs::exists(manifest_)) {
-    for (const std::string& name : split(read_file(manifest_, limits::result_file_bytes), '\0')) {
-      if (!files_.contains(name)) changes.deleted.push_back(name);
-    }
-  }
-  for (const std::string& name : files_) {
-    if (!same_file(source_.folder() / name, folder_ / name)) changes.written.push_back(name);
-  }
-  return changes;
-}
-
-void WorkingTreeMirror::update(const SourceChanges& changes) const {
-  std::string listing;
-  for (const std::string& name : files_) listing += name + '\0';
-  write_file_atomically(manifest_, listing);
-  for (const std::string& name : changes.written) copy_working_file(source_.folder() / name, folder_ / name);
-  set_heads(source_, folder_);
+void keep_link_inside(const UserCheckouts& checkouts, const fs::path& folder, const std::string& name) {
+  if (!fs::is_symlink(folder / name)) return;
+  const fs::path target = fs::read_symlink(folder / name);
+  const fs::path own = checkouts.own_target(name, target);
+  if (own == target) return;
+  require_inside(folder, fs::path(name).parent_path());
+  fs::remove(folder / name);
+  fs::create_symlink(own, folder / name);
 }
 
 }  // namespace benchgate

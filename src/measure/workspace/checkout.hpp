@@ -1,10 +1,9 @@
 #pragma once
 
-#include <set>
 #include <string>
 
 #include "measure/workspace/file_list.hpp"
-#include "measure/workspace/stale_build.hpp"
+#include "measure/workspace/user_checkouts.hpp"
 
 // These leave files that a build made in place, and touch only those that differ, so that builds in the
 // folder are incremental.
@@ -27,21 +26,11 @@ void set_head(const Git& source, const std::string& commit, const fs::path& fold
 /// `commit` is the one that the files come from, unless they are the working tree's.
 void lay_over(const Overlay& overlay, const std::string& commit, const fs::path& folder);
 
-/// Copies the working tree, which is only read.
-class WorkingTreeMirror {
- public:
-  /// `manifest` remembers what was copied. Nothing below `excluded` is copied.
-  WorkingTreeMirror(const Git& source, fs::path folder, fs::path manifest, const fs::path& excluded);
+/// Writes a file of a commit, or copies one of the working tree. It is dated now, so that a build notices
+/// even a return to older contents.
+void write_listed_file(const ListedFile& file, const std::string& commit, const fs::path& to);
 
-  SourceChanges changes() const;
-  /// Copies those files that `changes` lists as written. The folder must hold none that were deleted.
-  void update(const SourceChanges& changes) const;
-
- private:
-  const Git& source_;
-  fs::path folder_;
-  fs::path manifest_;
-  std::set<std::string> files_;
-};
+/// If `name` is a symbolic link into the user's checkout, points it at the folder's own file.
+void keep_link_inside(const UserCheckouts& checkouts, const fs::path& folder, const std::string& name);
 
 }  // namespace benchgate

@@ -21,6 +21,7 @@ struct ListedFile {
   fs::path place;
 
   bool is_submodule() const { return mode == "160000"; }
+  bool is_link() const { return mode == "120000"; }
   bool is_same(const ListedFile& other) const { return mode == other.mode && id == other.id; }
 };
 
@@ -37,8 +38,15 @@ std::optional<Git> submodule_repository(const Git& parent, const std::string& pa
 /// A commit's files, and those of its submodules beside each submodule's own entry.
 FileList files_at(const Git& repository, const std::string& commit, const SubmoduleSources& sources);
 
-/// Nothing unless it is a file or a link.
-std::optional<ListedFile> working_file(const fs::path& path);
+/// The working tree's files and links, with those of its submodules, and without ids. A file that a sparse
+/// checkout leaves out is listed as the index has it. Nothing below `excluded` is listed.
+FileList working_files(const Git& repository, const fs::path& excluded = {});
+
+/// One of those, with its id.
+std::optional<ListedFile> working_file(const FileList& files, const std::string& path);
+
+/// The submodules, at any depth, that the working tree should have and that were never initialised.
+std::vector<std::string> empty_submodules(const Git& repository);
 
 /// Those that were changed, added or deleted.
 std::vector<std::string> differing_files(const FileList& before, const FileList& after);

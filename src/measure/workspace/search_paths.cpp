@@ -34,21 +34,6 @@ bool is_bookkeeping(const std::string& name) {
   return RE2::FullMatch(name, names);
 }
 
-bool is_below(const fs::path& path, const fs::path& folder) {
-  return !folder.empty() && std::ranges::mismatch(folder, path).in1 == folder.end();
-}
-
-std::vector<std::string> worktrees_of(const Git& checkout) {
-  constexpr std::string_view prefix = "worktree ";
-  std::vector<std::string> folders{checkout.folder()};
-  for (const std::string& line :
-       split(checkout.query({"worktree", "list", "--porcelain"}).value_or(""), '\n')) {
-    if (line.starts_with(prefix) && fs::exists(fs::path(line.substr(prefix.size())) / ".git"))
-      folders.push_back(line.substr(prefix.size()));
-  }
-  return folders;
-}
-
 fs::path hook_folder(const fs::path& build) {
   return build / "python";
 }
@@ -66,10 +51,7 @@ std::string commands_of(const Suite& suite) {
 }  // namespace
 
 SearchPaths::SearchPaths(const Git& checkout, fs::path cache, Environment environment)
-    : checkout_(checkout),
-      worktrees_(worktrees_of(checkout)),
-      cache_(std::move(cache)),
-      variables_(std::move(environment)) {
+    : checkout_(checkout), worktrees_(checkout, std::move(cache)), variables_(std::move(environment)) {
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view text = *entry;
     if (const auto sign = text.find('='); sign != std::string_view::npos)
@@ -77,30 +59,10 @@ SearchPaths::SearchPaths(const Git& checkout, fs::path cache, Environment enviro
   }
   for (const auto& [name, value] : variables_) {
     for (const std::string& path : split(value, ':')) {
-      if (const auto inner = inside(path); inner && is_moved(name, *inner)) moved_.push_back({name, *inner});
+      if (const auto inner = worktrees_.inside(path); inner && is_moved(name, *inner))
+        moved_.push_back({name, *inner});
     }
   }
-}
-
-std::optional<fs::path> SearchPaths::inside(const std::string& path) const {
-  if (!path.starts_with('/')) return std::nullopt;
-  std::error_code unreadable;
-  const fs::path real = fs::weakly_canonical(path, unreadable);
-  fs::path folder;
-  // One worktree may lie in another.
-  for (const std::string& worktree : worktrees_) {
-    if (is_below(real, worktree) && worktree.size() > folder.native().size()) folder = worktree;
-  }
-  if (folder.empty() || is_below(real, cache_)) return std::nullopt;
-  fs::path inner = real.lexically_relative(folder);
-  for (const fs::path& part : inner) {
-    folder /= part;
-    if (part == "." || part.empty()) continue;
-    if (part == "node_modules" || part == ".git" || fs::exists(folder / "pyvenv.cfg", unreadable) ||
-        fs::exists(folder / "conda-meta", unreadable))
-      return std::nullopt;
-  }
-  return inner;
 }
 
 bool SearchPaths::is_tracked(const fs::path& inner) const {
@@ -125,7 +87,7 @@ Environment SearchPaths::for_side(const fs::path& side_folder, const fs::path& b
     std::string value;
     // The added colon keeps an empty last entry, which means a default.
     for (const std::string& path : split(variables_.at(entry.variable) + ':', ':')) {
-      const auto inner = inside(path);
+      const auto inner = worktrees_.inside(path);
       value += (inner && is_moved(entry.variable, *inner)
                     ? (*inner == "." ? side_folder : side_folder / *inner).string()
                     : path) +
@@ -146,7 +108,7 @@ Environment SearchPaths::for_side(const fs::path& side_folder, const fs::path& b
   python_path = hook_folder(build).string() + (python_path.empty() ? "" : ":") + python_path;
   own["BENCHGATE_SIDE_FOLDER"] = fs::weakly_canonical(side_folder);
   own["BENCHGATE_BUILDS"] = fs::weakly_canonical(build.parent_path());
-  own["BENCHGATE_CHECKOUTS"] = fmt::to_string(fmt::join(worktrees_, "\n"));
+  own["BENCHGATE_CHECKOUTS"] = fmt::to_string(fmt::join(worktrees_.folders(), "\n"));
   return own;
 }
 
@@ -166,7 +128,7 @@ std::vector<std::string> SearchPaths::python_installs() const {
   write_file_atomically(scratch.path() / "probe.py", python_hook.front());
   Command command = shell_command("python3 probe.py");
   command.folder = scratch.path();
-  command.environment = {{"BENCHGATE_CHECKOUTS", fmt::to_string(fmt::join(worktrees_, "\n"))},
+  command.environment = {{"BENCHGATE_CHECKOUTS", fmt::to_string(fmt::join(worktrees_.folders(), "\n"))},
                          {"PYTHONPATH", ""}};
   command.timeout = std::chrono::minutes(1);
   const auto lines = split(run_process(command).output, '\n');
@@ -180,11 +142,11 @@ void SearchPaths::check_commands(const Suite& suite) const {
   const std::string commands = commands_of(suite);
   re2::StringPiece rest(commands);
   for (std::string single, twice, bare; RE2::FindAndConsume(&rest, absolute_path, &single, &twice, &bare);) {
-    const auto inner = inside(single + twice + bare);
+    const auto inner = worktrees_.inside(single + twice + bare);
     const fs::path path = checkout_.folder() / inner.value_or("");
     if (inner && (is_tracked(*inner) || (fs::is_regular_file(path) && ::access(path.c_str(), X_OK) == 0)))
       refuse_path("a command of " + suite.name, single + twice + bare,
-                  "write the path relative to the top of the repository");
+                  "write the path relative to the folder of benchgate.toml");
   }
   if (RE2::PartialMatch(commands, isolated_python)) {
     for (const std::string& line : python_installs())
@@ -221,7 +183,7 @@ void SearchPaths::check_manifests(const std::string& commands) const {
         fs::is_regular_file(manifest) ? read_file(manifest, limits::result_file_bytes) : "";
     re2::StringPiece rest(text);
     for (std::string path; RE2::FindAndConsume(&rest, dependency, &path);) {
-      if (inside(path))
+      if (worktrees_.inside(path))
         refuse_path(
             manifest, path,
             "make that path relative, or give Julia an environment of the repository's with --project");

@@ -7,6 +7,7 @@
 #include "core/model/job.hpp"
 #include "core/model/project.hpp"
 #include "core/system/git.hpp"
+#include "measure/workspace/user_checkouts.hpp"
 
 namespace benchgate {
 
@@ -42,8 +43,6 @@ class SearchPaths {
     fs::path inner;
   };
 
-  /// The path within its worktree. Nothing for one outside them, or in a toolchain that lives there.
-  std::optional<fs::path> inside(const std::string& path) const;
   bool is_tracked(const fs::path& inner) const;
   bool is_ignored(const fs::path& inner) const;
   bool is_moved(const std::string& variable, const fs::path& inner) const;
@@ -52,9 +51,7 @@ class SearchPaths {
   std::vector<std::string> python_installs() const;
 
   Git checkout_;
-  /// The checkout's folder, and then the repository's other worktrees.
-  std::vector<std::string> worktrees_;
-  fs::path cache_;
+  UserCheckouts worktrees_;
   Environment variables_;
   std::vector<Entry> moved_;
 };

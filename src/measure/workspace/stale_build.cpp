@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include "core/util/glob.hpp"
 
@@ -21,20 +22,22 @@ constexpr auto build_descriptions = std::to_array<std::string_view>({"CMakeLists
                                                                      "pyproject.toml", "xmake.lua",
                                                                      "conanfile.*",    "vcpkg.json"});
 
-bool describes_build(const std::string& path, const std::string& commands) {
+bool describes_build(const std::string& path, const std::string& commands, const std::string& folder) {
+  const std::string relative = std::filesystem::path(path).lexically_relative(folder);
   const std::string name = path.substr(path.rfind('/') + 1);
   const bool is_script = name.ends_with(".sh") || name.ends_with(".bash") || name.ends_with(".py");
   return (is_script && commands.find(name) != std::string::npos) ||
-         (name.find('.') == std::string::npos && commands.find("./" + path) != std::string::npos) ||
+         (name.find('.') == std::string::npos &&
+          commands.find(relative.starts_with("../") ? relative : "./" + relative) != std::string::npos) ||
          std::ranges::any_of(build_descriptions,
                              [&](std::string_view pattern) { return name_matches(pattern, name); });
 }
 
 }  // namespace
 
-bool needs_clean_build(const SourceChanges& changes, const std::string& commands) {
+bool needs_clean_build(const SourceChanges& changes, const std::string& commands, const std::string& folder) {
   return !changes.deleted.empty() || std::ranges::any_of(changes.written, [&](const std::string& path) {
-    return describes_build(path, commands);
+    return describes_build(path, commands, folder);
   });
 }
 

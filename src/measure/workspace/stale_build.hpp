@@ -14,7 +14,8 @@ struct SourceChanges {
 };
 
 /// Whether building again in place could keep something that a clean build would not have. Build tools notice
-/// a newer input, but not one that is gone, nor a new flag or default. `commands` are the project's own.
-bool needs_clean_build(const SourceChanges& changes, const std::string& commands);
+/// a newer input, but not one that is gone, nor a new flag or default. `commands` are the project's own,
+/// and start in `folder`.
+bool needs_clean_build(const SourceChanges& changes, const std::string& commands, const std::string& folder);
 
 }  // namespace benchgate

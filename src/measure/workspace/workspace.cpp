@@ -8,9 +8,12 @@
 #include "core/util/limits.hpp"
 #include "core/util/text.hpp"
 #include "measure/session/toolchain.hpp"
+#include "measure/workspace/cache_cleaning.hpp"
 #include "measure/workspace/cache_layout.hpp"
 #include "measure/workspace/checkout.hpp"
+#include "measure/workspace/download_journal.hpp"
 #include "measure/workspace/large_files.hpp"
+#include "measure/workspace/working_tree_mirror.hpp"
 
 namespace benchgate {
 namespace {
@@ -22,10 +25,19 @@ constexpr std::size_t kept_builds = 12;
 constexpr const char* done_folder = "done";
 constexpr const char* tree_file = "tree";
 constexpr const char* listing_file = "listing";
-constexpr const char* unfinished_file = "unfinished";
 
 std::string short_hash(const std::string& text) {
   return sha256_hex(text).substr(0, 16);
+}
+
+/// PyTorch takes a file's existence for a lock on an extension's build. After a kill it would wait for ever.
+void remove_stale_extension_locks(const fs::path& source) {
+  std::error_code absent;
+  for (const auto& extension :
+       fs::directory_iterator(fs::canonical(source) / ".benchgate-kernels/extensions", absent)) {
+    // Sandboxed code may have put a link there.
+    if (fs::canonical(extension, absent) == extension.path()) fs::remove(extension.path() / "lock", absent);
+  }
 }
 
 }  // namespace
@@ -44,7 +56,7 @@ Workspace::Workspace(Session& session, const JobSpec& job, const BuildRecipes& r
   fs::create_directories(builds);
   const std::string toolchain = toolchain_fingerprint(session.environment());
   for (const Side side : both_sides) {
-    std::string key = keys[side] + job.built_folder[side] + '\0' + toolchain;
+    std::string key = keys[side] + job.built_folder[side] + '\0' + job.project_folder + '\0' + toolchain;
     for (const Suite& suite : recipes.projects[side].suites) key += '\0' + suite.prepare + '\0' + suite.build;
     folders_[side] = builds / short_hash(key);
   }
@@ -52,7 +64,8 @@ Workspace::Workspace(Session& session, const JobSpec& job, const BuildRecipes& r
     locks_.emplace(folder, session.lock_file(cache_layout::lock_of(folder),
                                              "Waiting for another run that uses this build"));
   }
-  if (job.slot.empty()) evict_unused();
+  if (job.slot.empty()) evict_builds(job.cache_folder, kept_builds, {folders_.previous, folders_.current});
+  if (DownloadJournal::is_open(job.cache_folder)) DownloadJournal recovery(session, job.cache_folder);
   if (!session.is_sandboxed()) search_paths_.emplace(repository_, job.cache_folder, session.environment());
 }
 
@@ -60,23 +73,14 @@ fs::path Workspace::lasting_downloads() const {
   return fs::path(job_.cache_folder) / cache_layout::downloads;
 }
 
-void Workspace::evict_unused() const {
-  std::vector<std::pair<fs::file_time_type, fs::path>> others;
-  for (const auto& entry : fs::directory_iterator(folders_.current.parent_path())) {
-    std::error_code never_used;
-    if (!entry.is_directory() || locks_.contains(entry.path())) continue;
-    others.emplace_back(fs::last_write_time(entry.path() / cache_layout::used_file, never_used),
-                        entry.path());
-  }
-  std::ranges::sort(others, std::greater{});
-  for (std::size_t i = kept_builds - locks_.size(); i < others.size(); ++i) {
-    FileLock lock(cache_layout::lock_of(others[i].second));
-    if (lock.try_acquire(FileLock::Access::exclusive)) remove_tree(others[i].second);
-  }
+bool Workspace::uses_downloads(Side side) const {
+  return std::ranges::any_of(recipes_.projects[side].suites, [](const Suite& suite) {
+    return (suite.prepare + suite.build + suite.run).find(cache_placeholder) != std::string::npos;
+  });
 }
 
 bool Workspace::was_cut_off(Side side) const {
-  return fs::exists(folders_[side] / unfinished_file);
+  return fs::exists(folders_[side] / cache_layout::unfinished_file);
 }
 
 std::string Workspace::tree_stamp(Side side) const {
@@ -95,8 +99,11 @@ bool Workspace::prepare_for(Side side, const SourceChanges& changes) {
   std::string commands;
   for (const Suite& suite : recipes_.projects[side].suites)
     commands += suite.prepare + '\n' + suite.build + '\n';
-  if (!needs_clean_build(changes, commands)) return false;
+  if (!needs_clean_build(changes, commands, job_.project_folder)) return false;
+  const fs::path unfinished = folders_[side] / cache_layout::unfinished_file;
+  write_file_atomically(unfinished, "");
   remove_tree(source_folder(side));
+  fs::remove(unfinished);
   return true;
 }
 
@@ -126,6 +133,10 @@ void Workspace::copy_commit(Side side) {
   fs::remove(listing);
   check_out(repository_, commit, source_folder(side), job_.submodules);
   lay_over(recipes_.overlays[side], recipes_.definition_commit, source_folder(side));
+  const UserCheckouts checkouts(repository_, job_.cache_folder);
+  for (const auto& [path, file] : files) {
+    if (file.is_link() || file.mode.empty()) keep_link_inside(checkouts, source_folder(side), path);
+  }
   write_file_atomically(listing, file_list_text(files));
   write_file_atomically(folders_[side] / tree_file, tree_stamp(side));
 }
@@ -147,16 +158,25 @@ std::optional<Problem> Workspace::run_step(Side side, const Suite& suite, Step s
                          short_hash(suite.prepare + '\0' + (step == Step::build ? suite.build : ""));
   if (command.empty() || fs::exists(stamp)) return std::nullopt;
 
+  std::optional<DownloadJournal> journal;
+  if (uses_downloads(side) && cache_path(side) == lasting_downloads())
+    journal.emplace(session_, job_.cache_folder);
   const FileLock lock = session_.lock_for_building();
   session_.report_progress(fmt::format("{} {}, {} side", step == Step::prepare ? "Preparing" : "Building",
                                        suite.name, name_of(side)));
-  write_file_atomically(folders_[side] / unfinished_file, "");
+  // Another suite's command does not mend what this run has already cut off.
+  const bool was_whole = !was_cut_off(side);
+  write_file_atomically(folders_[side] / cache_layout::unfinished_file, "");
+  if (journal) journal->open();
   try {
     const Completion completion =
         session_.run(command_for(side, command), source_folder(side), suite.build_timeout,
                      fmt::format("{}.{}.{}", suite.name, name_of(side), name_of(step)),
                      {.network = step == Step::prepare, .pass_env = suite.pass_env});
-    if (!completion.timed_out_after) fs::remove(folders_[side] / unfinished_file);
+    if (!completion.timed_out_after && !completion.crashed()) {
+      if (journal) journal->close();
+      if (was_whole) fs::remove(folders_[side] / cache_layout::unfinished_file);
+    }
     if (!completion.succeeded()) {
       throw CommandFailure(fmt::format("the {} command {}", name_of(step), completion.describe()),
                            completion.log);
@@ -169,16 +189,22 @@ std::optional<Problem> Workspace::run_step(Side side, const Suite& suite, Step s
   return std::nullopt;
 }
 
+void Workspace::open_folder(Side side) {
+  // A command that was cut off may have left files that look finished.
+  if (job_.rebuild || was_cut_off(side)) discard_build(folders_[side]);
+  if (!is_prebuilt(side)) {
+    update_source(side);
+    remove_stale_extension_locks(source_folder(side));
+  }
+  CheckoutSettings& settings = session_.checkout_settings(source_folder(side));
+  settings.subfolder = job_.project_folder;
+  if (search_paths_) settings.variables = search_paths_->for_side(source_folder(side), folders_[side]);
+  checked_out_.insert(folders_[side]);
+}
+
 std::optional<Problem> Workspace::build(Side side, const Suite& suite) {
   if (search_paths_) search_paths_->check_commands(suite);
-  if (!is_checked_out(side)) {
-    if (job_.rebuild) remove_tree(folders_[side]);
-    if (!is_prebuilt(side)) update_source(side);
-    if (search_paths_)
-      session_.set_variables(source_folder(side),
-                             search_paths_->for_side(source_folder(side), folders_[side]));
-    checked_out_.insert(folders_[side]);
-  }
+  if (!is_checked_out(side)) open_folder(side);
   if (is_prebuilt(side)) return std::nullopt;
   if (auto problem = run_step(side, suite, Step::prepare)) return problem;
   return run_step(side, suite, Step::build);

@@ -63,7 +63,8 @@ class Workspace {
   Workspace(Session& session, const JobSpec& job, const BuildRecipes& recipes,
             const Sides<std::string>& keys);
 
-  /// Brings the side's source folder up to date. It is called once for each folder.
+  /// Brings the side's source folder up to date. It is called once for each folder, and never for one in
+  /// which a command was cut off.
   virtual void update_source(Side side) = 0;
   /// Where the side's commands find `{cache}`.
   virtual fs::path cache_path(Side side) const = 0;
@@ -76,10 +77,9 @@ class Workspace {
   fs::path lasting_downloads() const;
 
   bool is_checked_out(Side side) const { return checked_out_.contains(folders_[side]); }
+  bool uses_downloads(Side side) const;
   bool is_prebuilt(Side side) const { return !job_.built_folder[side].empty(); }
   bool is_working_tree(Side side) const { return side == Side::current && job_.working_tree; }
-  /// Whether the folder was last used by a command that did not run to its end.
-  bool was_cut_off(Side side) const;
   /// Whether the folder already has the files of the side's commit.
   bool has_tree(Side side) const;
   /// Copies in the side's files, and leaves what a build made unless that could be stale.
@@ -87,7 +87,9 @@ class Workspace {
 
  private:
   std::optional<Problem> run_step(Side side, const Suite& suite, Step step);
-  void evict_unused() const;
+  void open_folder(Side side);
+  /// Whether the folder was last used by a command that did not run to its end.
+  bool was_cut_off(Side side) const;
   std::string tree_stamp(Side side) const;
   void copy_working_tree(Side side);
   void copy_commit(Side side);

@@ -32,11 +32,19 @@ std::string options_for(const RunArguments& arguments) {
   std::string filters;
   for (const std::string& filter : arguments.filters) filters += pattern_option("--filter", filter);
   if (options.size() + filters.size() <= longest_options) options += filters;
-  if (!arguments.config.empty()) options += option_text("--config", printable(arguments.config));
+  // A subfolder's file is found by itself, and --config would make its commands start at the top.
+  if (!arguments.config.empty() && arguments.folder.empty())
+    options += option_text("--config", printable(arguments.config));
   if (arguments.threshold) options += fmt::format(" --threshold {:g}%", 100 * *arguments.threshold);
   if (arguments.budget_seconds) options += fmt::format(" --budget {:.9g}s", *arguments.budget_seconds);
   if (arguments.max_rounds) options += fmt::format(" --max-rounds {}", *arguments.max_rounds);
   return options;
+}
+
+/// In a subshell, so that the next line starts at the top again.
+std::string in_folder(const RunArguments& arguments, const std::string& command) {
+  if (arguments.folder.empty()) return command;
+  return fmt::format("(cd {} && {})", shell_quote("./" + printable(arguments.folder)), command);
 }
 
 }  // namespace
@@ -47,7 +55,7 @@ std::string run_commands(const Report& report) {
     const std::string plain = fmt::format("benchgate run {} {}", base, report.revision.current.commit);
     for (const RunArguments& arguments :
          report.arguments.empty() ? std::vector<RunArguments>(1) : report.arguments) {
-      const std::string line = plain + options_for(arguments);
+      const std::string line = in_folder(arguments, plain + options_for(arguments));
       if (lines.size() + line.size() <= 2 * longest_options) lines += (lines.empty() ? "" : "\n") + line;
     }
   }
@@ -77,9 +85,11 @@ std::string bisect_command(const Report& report) {
       if (given.insert(option).second) options += option;
     }
   }
-  return fmt::format("benchgate bisect {} {}{}",
-                     rows.front()->previous_commit.empty() ? previous.commit : rows.front()->previous_commit,
-                     current.commit, options);
+  const std::string command =
+      fmt::format("benchgate bisect {} {}{}",
+                  rows.front()->previous_commit.empty() ? previous.commit : rows.front()->previous_commit,
+                  current.commit, options);
+  return report.arguments.empty() ? command : in_folder(report.arguments.front(), command);
 }
 
 }  // namespace benchgate

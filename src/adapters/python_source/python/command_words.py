@@ -46,9 +46,9 @@ def pytest_files(tree: SourceTree, paths: list[str]) -> list[str]:
     return files + [file for file in dict.fromkeys(settings) if file in tree.files]
 
 
-def read_command(tree: SourceTree, command: str) -> CommandWords:
+def read_command(tree: SourceTree, command: str, folder: str) -> CommandWords:
     words = split_words(command)
-    folder, folders, files, modules, tests = "", [], [], [], []
+    folders, files, modules, tests = [], [], [], []
     is_pytest = has_python = has_other = False
     for before, word in zip(["", *words], words):
         path = inside(folder, word.split("::")[0].split("=")[-1])

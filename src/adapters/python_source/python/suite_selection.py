@@ -16,22 +16,24 @@ PROSE = re.compile(
     r"\.(md|rst|adoc|png|jpe?g|gif|svg|pdf|ipynb)$"
     r"|(^|/)(README|LICEN[CS]E|NOTICE|COPYING|AUTHORS|CHANGELOG|CODEOWNERS|CITATION)[A-Z_-]*(\.txt|\.cff)?$"
     r"|(^|/)\.(gitignore|editorconfig|clang-format|clang-tidy|flake8|pre-commit-config\.yaml)$"
-    r"|^(\.github/|\.gitea/|\.gitlab-ci\.yml$|mkdocs\.yml$|benchgate\.toml$)"
+    r"|^(\.github/|\.gitea/|\.gitlab-ci\.yml$|mkdocs\.yml$)"
 )
 SIDE_FOLDER = re.compile(r"^testing/|(^|/)(tests?|docs?|examples?)/")
 
 
-def is_beside_the_product(path: str) -> bool:
+def is_beside_the_product(path: str, folder: str) -> bool:
+    # The project itself may lie in a folder of examples.
+    path = path.removeprefix(folder + "/")
     return bool(SIDE_FOLDER.search(path)) or is_test_file(path) or posixpath.basename(path) == "conftest.py"
 
 
-def reach_of(tree: SourceTree, commands: list[str], is_run: bool) -> ImportReach:
-    words = [read_command(tree, command) for command in commands]
-    reach = ImportReach(ModuleFinder(tree, [folder for command in words for folder in command.folders]))
+def reach_of(tree: SourceTree, commands: list[str], folder: str, is_run: bool) -> ImportReach:
+    words = [read_command(tree, command, folder) for command in commands]
+    reach = ImportReach(ModuleFinder(tree, [entry for command in words for entry in command.folders]))
     for command in words:
         for name in command.modules:
-            for folder in command.folders:
-                if module := reach.finder.module_at(posixpath.join(folder, *name.split("."))):
+            for entry in command.folders:
+                if module := reach.finder.module_at(posixpath.join(entry, *name.split("."))):
                     reach.add(module)
         for file in command.files:
             if file.endswith(".py"):
@@ -54,7 +56,8 @@ def may_read(reach: ImportReach, path: str) -> bool:
 
 
 def select_suites(request: dict[str, Any]) -> dict[str, Any]:
-    changed: list[str] = [path for path in request["changed"] if path != "benchgate.toml"]
+    folder: str = request["folder"]
+    changed: list[str] = [path for path in request["changed"] if posixpath.basename(path) != "benchgate.toml"]
     code = [path for path in changed if not PROSE.search(path)]
     imported: set[str] = set()
     names, affected, doubts = set(), set(), {}
@@ -64,8 +67,8 @@ def select_suites(request: dict[str, Any]) -> dict[str, Any]:
         for suite in side["suites"]:
             name, setup = suite["name"], tuple(suite["setup"])
             if setup not in setups:
-                setups[setup] = reach_of(tree, list(setup), is_run=False)
-            reach = reach_of(tree, [suite["run"]], is_run=True)
+                setups[setup] = reach_of(tree, list(setup), folder, is_run=False)
+            reach = reach_of(tree, [suite["run"]], folder, is_run=True)
             names.add(name)
             imported.update(file for file in reach.files if file.endswith(".py"))
             if any(
@@ -75,7 +78,7 @@ def select_suites(request: dict[str, Any]) -> dict[str, Any]:
                 affected.add(name)
             elif reach.doubt and code:
                 doubts[name] = reach.doubt
-    unreached = [path for path in code if path not in imported and not is_beside_the_product(path)]
+    unreached = [path for path in code if path not in imported and not is_beside_the_product(path, folder)]
     if unreached:
         return {"unaffected": [], "unreached_file": min(unreached), "doubts": {}}
     return {

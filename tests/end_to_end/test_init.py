@@ -292,7 +292,7 @@ def plain(tmp_path): return "benchmark"
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_pytest_benchmarks_are_found_however_they_get_the_fixture(bare, newline):
     found = {
-        "a/test_direct.py": "class TestIt:\n    async def test_it(self, size: tuple[int, int], benchmark): pass",
+        "a/test_direct.py": "class Test:\n    async def test_it(self, n: tuple[int, int], benchmark): pass",
         "a/test_wrapped.py": "def test_it(timed): pass",
         "a/deep/test_renamed.py": "def test_it(plain, warm): pass",
         "a/test_late_fixture.py": "def test_it(late): pass",

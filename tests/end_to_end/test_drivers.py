@@ -6,6 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from support.go import go_files
 from support.tools import RUSTUP_HOME, benchgate, need, output_of, rows, verdicts
 
 
@@ -44,7 +45,7 @@ func BenchmarkSort(b *testing.B) {
 def go_project(project):
     need(shutil.which("go"), "there is no go on PATH")
     files = {"go.mod": "module demo\ngo 1.18\n", **{f"{n}/x_test.go": GO % (n, 1001) for n in "ab"}}
-    project.commit({"benchgate.toml": suite("go test -run '^$' -bench . ./... | tee log"), **files})
+    project.commit({"benchgate.toml": suite("go test -run '^$' -bench . ./... | tee -a log"), **files})
     project.write({"b/x_test.go": GO % ("b", 1201)})
     return project
 
@@ -53,11 +54,14 @@ def test_go_test_narrows_to_one_sub_benchmark_which_keeps_its_name(go_project):
     slower = "BenchmarkSort/size=(1|2)/é (demo/b)"
     assert slower in listed(go_project)["benchmarks"]
     report = go_project.run(code=1)
-    assert report["harnesses"]["s"] == {"tool": "go", "flags": ["-benchtime=10ms"]}
+    assert report["harnesses"]["s"] == {"tool": "go", "flags": ["-benchtime=10ms"], "window_seconds": 0.5}
     assert verdicts(report).pop(slower) == "regressed" and report["summary"]["unchanged"] == 5
     assert not report["notes"] and rounds(report)[slower] == 8
-    (log,) = {log.read_text().count("ns/op") for log in Path("home").rglob("source/log")}
-    assert log == 2, "the last round ran that sub-benchmark alone, in both packages"
+    logs = [log.read_text().split("pkg: demo/a") for log in Path("home").rglob("source/log")]
+    counts = {tuple(run.count("ns/op") for run in runs[-2:]) for runs in logs}
+    assert counts == {
+        (2, 6)
+    }, "the last short round ran it alone in both packages, and all had a longer window"
 
 
 def test_a_compiled_go_test_keeps_the_users_time(go_project):
@@ -67,6 +71,43 @@ def test_a_compiled_go_test_keeps_the_users_time(go_project):
     assert output_of("ab", *["./bench -test.bench Sum"] * 2, code=0)["sampling"] == {"": "short"}
     own = output_of("ab", *["./bench -test.bench Sum -test.benchtime 3x"] * 2, code=0)
     assert own["harnesses"][""] == {"tool": "go", "flags": []}
+
+
+PANICS = """func BenchmarkFatal(b *testing.B) { b.Fatal("no device") }
+func BenchmarkGrow(b *testing.B) { if %s { %s }; took(b, b.N*1000) }
+func BenchmarkSort(b *testing.B) { b.Run("keys", func(b *testing.B) { took(b, b.N*pick(1013, 2027)) }) }
+"""
+
+
+@pytest.mark.parametrize(
+    "when, how, options",
+    [
+        ("slow && b.N > 1", 'panic("full")', ""),
+        ("slow", "os.Exit(1)", "| tee log"),
+        ("slow", 'panic("full")', "-json"),
+        ("true", 'panic("full")', ""),
+    ],
+    ids=["while it is timed", "before its name is printed", "as events", "on both sides"],
+)
+def test_a_go_benchmark_that_ends_its_process_hides_no_later_one(project, when, how, options):
+    config = suite(f"go test -vet=off -bench . {options}")
+    project.commit({"benchgate.toml": config, **go_files(PANICS % (when, how))})
+    project.write({"slow": ""})
+    report = project.run("--max-rounds", 4, code=1)
+    # A benchmark that has never printed its name can have no row.
+    culprit = {} if when == "true" else {"BenchmarkGrow": "failed"}
+    assert verdicts(report) == {"BenchmarkFatal": "failed", "BenchmarkSort/keys": "regressed", **culprit}
+    assert report["problems"]
+
+
+def test_list_shows_why_a_harness_failed(project):
+    project.commit(
+        {"benchgate.toml": suite("go test -bench ."), **go_files("func BenchmarkA(*testing.B) { absent() }")}
+    )
+    done = benchgate("list", cwd=project.folder)
+    assert done.returncode == 3 and "could not be listed" in done.stdout and "absent" in done.stdout
+    project.commit({"benchgate.toml": suite("./no-such-program")})
+    assert "no-such-program" in output_of("list", cwd=project.folder, code=3)["suites"][0]["problem"]["log"]
 
 
 CRITERION = """use criterion::*;

@@ -158,7 +158,8 @@ def test_speed(benchmark):
     with open("{log}", "a") as log:
         print(json.dumps([IMPORTER, os.getpid(), cache, sorted(os.listdir(cache))]), file=log)
     open(os.path.join(cache, "kernel.cubin"), "w").close()
-    benchmark(time.sleep, 0.001)
+    # This sets its own length, so that no longer window follows the rounds.
+    benchmark.pedantic(time.sleep, [0.001], rounds=5)
 """
 
 
@@ -250,3 +251,78 @@ def test_a_wrapper_that_calls_pytest_twice_is_refused(project):
     suite = '[[suite]]\nname = "k"\ntool = "pytest"\nrun = "sh bench.sh"\n'
     project.commit({"benchgate.toml": suite, "bench.sh": call.format("copy") + call.format("reverse")})
     assert "starts its harness more than once" in project.run(*QUICK, code=3)["problems"][0]["message"]
+
+
+LATE = """import pytest
+
+NAME = "benchmark"
+
+
+def fixture_of(request):
+    return request.getfixturevalue(NAME)
+
+
+@pytest.fixture
+def declared(benchmark):
+    return benchmark
+
+
+@pytest.fixture
+def asking(request):
+    return request.getfixturevalue("declared")
+
+
+def test_directly(request):
+    request.getfixturevalue("benchmark")(len, "")
+
+
+def test_through_a_helper(request):
+    fixture_of(request)(len, "")
+
+
+def test_through_two_fixtures(asking):
+    asking(len, "")
+
+
+@pytest.mark.parametrize("name", ["declared", "tmp_path"])
+def test_by_a_parameter(request, name):
+    request.getfixturevalue(name)(len, "")
+
+
+class TestClass:
+    def fixture(self, request):
+        return request.getfixturevalue("benchmark")
+
+    def test_through_a_method(self, request):
+        self.fixture(request)(len, "")
+
+
+def test_another_fixture(request):
+    assert not request.getfixturevalue("tmp_path")
+
+
+def test_only_the_word(request):
+    assert not "benchmark"
+"""
+
+
+@pytest.mark.parametrize("prefix", [NEWEST, OLDEST], ids=["newest", "oldest"])
+def test_a_test_is_found_however_it_gets_the_fixture(project, monkeypatch, prefix):
+    activate(prefix, monkeypatch)
+    config = '[[suite]]\nname = "k"\nrun = "pytest"\nsampling = "short"\nmode = "single"\n'
+    project.commit({"test_late.py": LATE, "benchgate.toml": config})
+    assert {name.split("::")[-1]: row["current"] > 0 for name, row in rows(project.run()).items()} == {
+        "test_directly": True,
+        "test_through_a_helper": True,
+        "test_through_two_fixtures": True,
+        "test_by_a_parameter[declared]": True,
+        "test_through_a_method": True,
+    }
+
+
+@pytest.mark.parametrize("file", ["conftest.py", "benchmarks/test_speed.py"])
+def test_list_shows_what_cannot_be_imported(project, file):
+    with_benchmarks(project)
+    project.write({file: "import absent_benchmark_helper"})
+    done = benchgate("list", cwd=project.folder)
+    assert done.returncode == 3 and "absent_benchmark_helper" in done.stdout

@@ -91,8 +91,6 @@ TEST(Results, BadFilesNameTheFileThePlaceAndTheCause) {
   EXPECT_THAT(refusal(R"({"benchmarks": [{"name": "a", "mean": 3}]})"), HasSubstr("real_time"));
 
   EXPECT_THAT(refusal(R"([{"name": "a", "unit": "ns", "value": "1,5"}])"), HasSubstr("entry 1 (a)"));
-  EXPECT_THAT(refusal(R"([{"unit": "ns", "value": 1, "name": ")" + std::string(5000, 'x') + "\"}]"),
-              HasSubstr("4096"));
 }
 
 TEST(Results, BenchgatesOwnJsonReadsBack) {

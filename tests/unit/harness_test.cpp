@@ -6,6 +6,7 @@
 #include "adapters/drivers/choice.hpp"
 #include "adapters/drivers/name_pattern.hpp"
 #include "adapters/formats/identity.hpp"
+#include "adapters/formats/steady_names.hpp"
 #include "core/util/text.hpp"
 #include "samples.hpp"
 
@@ -27,6 +28,39 @@ std::string narrowed_script(const Driver& driver, const std::string& command, co
 
 Result selectable(const std::string& name, std::vector<std::string> selector) {
   return {.id = {.name = name}, .selector = std::move(selector)};
+}
+
+TEST(GoogleBenchmark, ReadsAListingInEachFormat) {
+  const std::string json =
+      "{\n  \"benchmarks\": [\n    {\n      \"name\": \"a<1, \\\"x\\\">\"\n    }\n  ]\n}\n";
+  const std::string other = "{\n  \"benchmarks\": [\n    {\n      \"name\": \"name\"\n    }\n  ]\n}\n";
+  for (const std::string& text : {std::string("a<1, \"x\">\nname\n"), json + other,
+                                  std::string("name\n\"a<1, \"\"x\"\">\"\nname\n\"name\"\n")}) {
+    std::vector<std::string> names;
+    for (const Result& one : google_benchmark_driver().read_listing({.results = text}, {}).benchmarks)
+      names.push_back(one.id.name);
+    EXPECT_THAT(names, ElementsAre("a<1, \"x\">", "name")) << text;
+  }
+}
+
+TEST(Names, LoseAddressesButKeepConstants) {
+  for (const char* address :
+       {"0x7f3a5c2e1d90", "0x000055d0c8a3b2a0", "0xc000012345", "0xffff8a2c41d0", "0x7F3A00000000"})
+    EXPECT_EQ(without_addresses(std::string("fill/") + address + "/8"), "fill/0x…/8");
+  EXPECT_EQ(without_addresses("<A object at 0x1c3a2b0>"), "<A object at 0x…>");
+  for (const char* name :
+       {"copy/0x1000", "mask/0xffffffffffff", "mask/0x7fffffffffff", "seed/0x9e3779b97f4a7c15",
+        "size/0x600000000000", "0xdeadbeef", "write at 0x1000000", "1920x1080", "0x"})
+    EXPECT_EQ(without_addresses(name), name);
+}
+
+TEST(Names, LoseOnlyTheCheckoutsOwnPath) {
+  std::vector<Result> results{result("read[/a/b/x]", 1), result("walk[/a/b]", 1), result("read[/a/bc/x]", 1)};
+  make_names_steady(results, std::vector<std::string>{"/a/b"});
+  EXPECT_EQ(results[0].id.name, "read[x]");
+  EXPECT_EQ(results[0].own_name(), "read[/a/b/x]");
+  EXPECT_EQ(results[1].id.name, "walk[.]");
+  EXPECT_EQ(results[2].id.name, "read[/a/bc/x]");
 }
 
 TEST(ShellCommand, FindsAProgramAmongQuotesRedirectionsAndPipes) {

@@ -16,6 +16,9 @@ struct SimulatedBenchmark {
   std::optional<Side> crashes_on;
   /// Current ÷ previous when it runs with no other benchmark, if that differs.
   std::optional<double> ratio_alone;
+  /// Current ÷ previous in a longer window, if that differs.
+  std::optional<double> ratio_in_window;
+  bool is_on_gpu = false;
 };
 
 /// Plays a suite's programs to the real scheduler, with no process and no clock.
@@ -53,26 +56,29 @@ struct SimulatedSuite {
     RoundOutcome outcome;
     for (const Side side : request.order) {
       if (!setup.has_program[side] || request.only.value_or(side) != side) continue;
-      outcome.sides[side] = process(side, request.selection, random);
+      outcome.sides[side] = process(side, request.selection, random, request.window);
       outcome.duration += outcome.sides[side].duration;
     }
     outcome.elapsed = outcome.duration;
     return outcome;
   }
 
-  SideOutcome process(Side side, const Selection& selection, Random& random) const {
+  SideOutcome process(Side side, const Selection& selection, Random& random,
+                      const std::optional<Window>& window = {}) const {
     SideOutcome outcome;
     bool has_crashed = crash_rate > 0 && std::bernoulli_distribution(crash_rate)(random);
     for (const SimulatedBenchmark& benchmark : benchmarks) {
       if (selection && !selection->contains(benchmark.name)) continue;
-      const double ratio = selection && selection->size() == 1
+      const double ratio = window ? benchmark.ratio_in_window.value_or(benchmark.ratio)
+                           : selection && selection->size() == 1
                                ? benchmark.ratio_alone.value_or(benchmark.ratio)
                                : benchmark.ratio;
       Result one = result(benchmark.name, 12'345 * (side == Side::current ? ratio : 1) *
                                               std::exp(normal(random, benchmark.noise)));
+      one.needs_no_window = benchmark.is_on_gpu;
       if (tells_costs) one.cost = benchmark.cost;
       outcome.results.benchmarks.push_back(std::move(one));
-      outcome.duration += Seconds(benchmark.cost);
+      outcome.duration += window ? window->length : Seconds(benchmark.cost);
       has_crashed = has_crashed || benchmark.crashes_on == side;
     }
     if (!has_crashed) return outcome;

@@ -17,7 +17,7 @@ class AsvDriver : public PythonDriver {
 
   /// These say what the attributes become, where a benchmark does not set them.
   std::vector<Flags> short_flags(const UserSettings& /*user*/) const override {
-    return {{"sample_time=0.004", "repeat=6", "warmup_time=0.004"}};
+    return {{"sample_time=0.004", "repeat=6", "warmup_time=0.01"}};
   }
 
  private:

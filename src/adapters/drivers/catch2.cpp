@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "adapters/drivers/driver.hpp"
@@ -36,6 +37,17 @@ class Catch2Driver : public Driver {
                              ? Flags{}
                              : user.unless_set({{"--benchmark-no-analysis"}}));
     return {flags + user.unless_set({{"--benchmark-warmup-time", "10"}}), flags};
+  }
+
+  /// Catch2 counts samples, and not time. Its own hundred stand for half a second.
+  std::optional<Seconds> short_length(const Flags& flags) const override {
+    return flags.front() == "--benchmark-samples" ? std::optional(Seconds(0.1)) : std::nullopt;
+  }
+
+  Flags window_flags(const Flags& flags, Seconds length) const override {
+    Flags longer = flags;
+    longer.at(1) = std::to_string(std::min(100, int(200 * length.count())));
+    return longer;
   }
 
   std::optional<Launch> dry_run(const Program& program, const Flags& flags) const override {

@@ -1,8 +1,11 @@
 #include <algorithm>
 #include <array>
 
+#include <fmt/core.h>
+
 #include "adapters/drivers/driver.hpp"
 #include "adapters/drivers/name_pattern.hpp"
+#include "adapters/formats/steady_names.hpp"
 #include "core/util/text.hpp"
 
 namespace benchgate {
@@ -106,18 +109,29 @@ class CriterionDriver : public Driver {
     return {lasting("0.05", "0.1"), lasting("1", "1")};
   }
 
+  std::optional<Seconds> short_length(const Flags& flags) const override {
+    return std::ranges::count(flags, "0.1") > 0 ? std::optional(Seconds(0.1)) : std::nullopt;
+  }
+
+  Flags window_flags(const Flags& flags, Seconds length) const override {
+    Flags longer = flags;
+    *std::ranges::find(longer, "0.1") = fmt::format("{:.3f}", length.count());
+    return longer;
+  }
+
   std::optional<Launch> dry_run(const Program& program, const Flags& flags) const override {
     return whole(program, flags + Flags{"--list"});
   }
 
   std::optional<Launch> listing(const Program& program) const override { return dry_run(program, {}); }
 
-  ResultSet read_listing(const Answer& answer, const ReadOptions& /*options*/) const override {
+  ResultSet read_listing(const Answer& answer, const ReadOptions& options) const override {
     ResultSet listed;
     for (const std::string& line : split(answer.results, '\n')) {
       if (line.ends_with(": bench") || line.ends_with(": benchmark"))
         listed.benchmarks.push_back({.id = {.name = printed_name(line.substr(0, line.rfind(':')))}});
     }
+    make_names_steady(listed.benchmarks, options.checkout_paths);
     return listed;
   }
 

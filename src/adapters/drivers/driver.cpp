@@ -8,8 +8,14 @@
 #include "adapters/formats/results.hpp"
 #include "adapters/formats/text_input.hpp"
 #include "core/util/error.hpp"
+#include "core/util/text.hpp"
 
 namespace benchgate {
+namespace {
+
+constexpr std::string_view window_prefix = "window=";
+
+}  // namespace
 
 bool UserSettings::sets(std::string_view flag) const {
   return std::ranges::find(variables, flag) != variables.end() ||
@@ -41,6 +47,15 @@ ResultSet Driver::read(const Answer& answer, const ReadOptions& options) const {
     throw InputError(fmt::format("{}; it printed measurements on standard error, and {}", error.what(),
                                  pattern_advice(clean_text(errors))));
   }
+}
+
+Flags described_window(Seconds length) {
+  return {fmt::format("{}{:.3f}", window_prefix, length.count())};
+}
+
+std::optional<Seconds> window_in(const Flags& flags) {
+  if (flags.empty() || !flags.front().starts_with(window_prefix)) return std::nullopt;
+  return Seconds(parse_number(flags.front().substr(window_prefix.size())).value());
 }
 
 const Driver& traced_program_driver() {

@@ -10,6 +10,7 @@
 #include "core/model/job.hpp"
 #include "core/model/project.hpp"
 #include "core/system/process.hpp"
+#include "core/util/units.hpp"
 
 namespace benchgate {
 
@@ -40,6 +41,8 @@ struct Request {
   std::optional<std::vector<std::string>> names;
   /// The user's patterns, for a program that is not listed first.
   std::vector<std::string> filters;
+  /// Set for a longer window than a shortened row usually gets.
+  std::optional<Seconds> window;
 };
 
 /// One process to start.
@@ -104,6 +107,15 @@ class Driver {
   /// Ways to shorten each benchmark, the best first. Later ones are for older versions.
   virtual std::vector<Flags> short_flags(const UserSettings& /*user*/) const { return {}; }
 
+  /// About how long those flags sample a benchmark. Empty if its rows need no longer window, because the
+  /// flags leave the length alone or the harness times on the GPU.
+  virtual std::optional<Seconds> short_length(const Flags& /*flags*/) const { return std::nullopt; }
+  /// What takes those flags' place, so that each benchmark runs for about this long in one piece.
+  virtual Flags window_flags(const Flags& flags, Seconds /*length*/) const { return flags; }
+  /// For a harness whose timer also counts a benchmark's set-up: what makes a few calls, however long the
+  /// first one takes. Empty for any other.
+  virtual Flags few_calls_flags() const { return {}; }
+
   /// A launch that takes these flags, but measures nothing. Empty if every version takes them.
   virtual std::optional<Launch> dry_run(const Program& /*program*/, const Flags& /*flags*/) const {
     return std::nullopt;
@@ -111,6 +123,10 @@ class Driver {
 
   /// The quickest launch that names every benchmark. Empty if there is none.
   virtual std::optional<Launch> listing(const Program& /*program*/) const { return std::nullopt; }
+  /// A slower one that gets past a benchmark which brings the process down. Empty if there is none.
+  virtual std::optional<Launch> listing_past_crashes(const Program& /*program*/) const {
+    return std::nullopt;
+  }
   /// The benchmarks that it named. Their values mean nothing. Throws InputError.
   virtual ResultSet read_listing(const Answer& answer, const ReadOptions& options) const {
     return read(answer, options);
@@ -133,9 +149,15 @@ class Driver {
 
   /// Throws InputError.
   virtual ResultSet read(const Answer& answer, const ReadOptions& options) const;
+  /// Whether the harness ended before its last benchmark, even if it left results for the earlier ones.
+  virtual bool was_cut_short(const Answer& /*answer*/) const { return false; }
   /// What to show the user when the process failed.
   virtual std::string log_of(const Answer& answer) const { return answer.completion.log; }
 };
+
+/// For a driver whose flags only describe what it does: the flag of a window, and the length in such a flag.
+Flags described_window(Seconds length);
+std::optional<Seconds> window_in(const Flags& flags);
 
 /// Linux takes 128 KiB for the whole quoted command.
 inline constexpr std::size_t longest_selection = 80'000;

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "adapters/drivers/driver.hpp"
+#include "adapters/formats/steady_names.hpp"
 #include "core/util/text.hpp"
 
 namespace benchgate {
@@ -14,8 +15,10 @@ constexpr std::array julia_hooks{
 #include "julia_hooks.inc"
 };
 
+constexpr Seconds julia_short_length(0.1);
+
 /// `skipped` is a Julia expression for the numbers of the benchmarks to leave out.
-Launch julia_launch(const Program& program, bool shortens, const std::string& skipped) {
+Launch julia_launch(const Program& program, const Flags& flags, const std::string& skipped) {
   const auto words = program.command.invocation_of("julia");
   // After the user's own options, since the hooks run the script themselves. juliaup's +VERSION must stay
   // first.
@@ -32,9 +35,10 @@ Launch julia_launch(const Program& program, bool shortens, const std::string& sk
   const std::size_t place = words[script - 1].end;
 
   // The folders are benchgate's own temporary ones, whose names a raw string can hold.
-  const std::string start =
-      fmt::format(R"(Benchgate.start(; shortens={}, skipped={}, folder=raw"{}", saves_results={}))", shortens,
-                  skipped, program.out_file.parent_path().string(), !program.names_out_file);
+  const std::string start = fmt::format(
+      R"(Benchgate.start(; shortens={}, window={:.3f}, skipped={}, folder=raw"{}", saves_results={}))",
+      !flags.empty(), window_in(flags).value_or(julia_short_length).count(), skipped,
+      program.out_file.parent_path().string(), !program.names_out_file);
   const fs::path file = program.input_folder / "benchgate.jl";
   return {program.command.with({}, {{place, place, ' ' + shell_words({"--load", file})}}),
           {{file.filename(), julia_hooks.front() + start + '\n'}}};
@@ -42,7 +46,7 @@ Launch julia_launch(const Program& program, bool shortens, const std::string& sk
 
 /// The hooks write a number, a cost and a name for each benchmark that the script saved, each ended by a zero
 /// byte.
-std::vector<Result> numbered_benchmarks(const Answer& answer) {
+std::vector<Result> numbered_benchmarks(const Answer& answer, const ReadOptions& options) {
   const auto fields = split(answer.index, '\0');
   std::vector<Result> benchmarks;
   for (std::size_t i = 0; i + 2 < fields.size(); i += 3) {
@@ -51,6 +55,7 @@ std::vector<Result> numbered_benchmarks(const Answer& answer) {
     benchmarks.push_back(
         {.id = {.name = fields[i + 2]}, .selector = {fields[i]}, .cost = parse_number(fields[i + 1])});
   }
+  make_names_steady(benchmarks, options.checkout_paths);
   return benchmarks;
 }
 
@@ -67,16 +72,22 @@ class JuliaDriver : public Driver {
     return {{"seconds=0.1", "gcscrub=incremental"}};
   }
 
-  std::optional<Launch> listing(const Program& program) const override {
-    return julia_launch(program, true, "1:typemax(Int)");
+  std::optional<Seconds> short_length(const Flags& /*flags*/) const override { return julia_short_length; }
+
+  Flags window_flags(const Flags& /*flags*/, Seconds length) const override {
+    return described_window(length);
   }
 
-  ResultSet read_listing(const Answer& answer, const ReadOptions& /*options*/) const override {
-    return {numbered_benchmarks(answer)};
+  std::optional<Launch> listing(const Program& program) const override {
+    return julia_launch(program, described_window(julia_short_length), "1:typemax(Int)");
+  }
+
+  ResultSet read_listing(const Answer& answer, const ReadOptions& options) const override {
+    return {numbered_benchmarks(answer, options)};
   }
 
   Launch whole(const Program& program, const Flags& flags) const override {
-    return julia_launch(program, !flags.empty(), "Int[]");
+    return julia_launch(program, flags, "Int[]");
   }
 
   bool can_narrow(const Program& /*program*/) const override { return true; }
@@ -91,15 +102,16 @@ class JuliaDriver : public Driver {
       if (one->selector.empty()) return {};
       skipped.erase(one->selector.front());
     }
-    return {julia_launch(program, !flags.empty(), fmt::format("Int[{}]", fmt::join(skipped, ",")))};
+    return {julia_launch(program, flags, fmt::format("Int[{}]", fmt::join(skipped, ",")))};
   }
 
   ResultSet read(const Answer& answer, const ReadOptions& options) const override {
     ResultSet results = Driver::read(answer, options);
     std::map<std::string, Result> numbered;
-    for (Result& one : numbered_benchmarks(answer)) numbered[one.id.name] = std::move(one);
+    for (Result& one : numbered_benchmarks(answer, options)) numbered[one.id.name] = std::move(one);
     for (Result& result : results.benchmarks) {
-      const auto found = numbered.find(result.own_name());
+      const auto found =
+          numbered.find(numbered.contains(result.id.name) ? result.id.name : result.own_name());
       if (found == numbered.end()) continue;
       result.selector = found->second.selector;
       result.cost = found->second.cost;

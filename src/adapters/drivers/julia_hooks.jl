@@ -15,6 +15,7 @@ end
 
 mutable struct State
     shortens::Bool
+    window::Float64
     skipped::AbstractVector{Int}
     folder::String
     saves_results::Bool
@@ -22,7 +23,7 @@ mutable struct State
     has_saved::Bool
 end
 
-const STATE = State(false, Int[], "", false, nothing, false)
+const STATE = State(false, 0.1, Int[], "", false, nothing, false)
 const BY_BENCHMARK = IdDict{Any,Record}()
 # An estimate shares its trial's parameters, which is how a saved result is traced back.
 const BY_PARAMETERS = IdDict{Any,Record}()
@@ -32,8 +33,8 @@ record_of(@nospecialize(benchmark))::Record =
 
 is_skipped(record::Record)::Bool = record.number in STATE.skipped
 
-# The default of 5 s becomes 0.1 s. A script's longer limits shrink in proportion, and its shorter ones stay.
-shortened(seconds::Real)::Float64 = STATE.shortens ? min(seconds, clamp(seconds / 50, 0.1, 2.0)) : seconds
+# The default of 5 s becomes the window. A script's longer limits shrink in proportion, and its shorter ones stay.
+shortened(seconds::Real)::Float64 = STATE.shortens ? min(seconds, clamp(seconds / 50, STATE.window, 2.0)) : seconds
 
 function timed(work::Function, record::Record, parameters, options)
     started = time()
@@ -117,8 +118,9 @@ function run_suite()::Nothing
     return
 end
 
-function start(; shortens::Bool, skipped::AbstractVector{Int}, folder::String, saves_results::Bool)::Nothing
+function start(; shortens::Bool, window::Float64, skipped::AbstractVector{Int}, folder::String, saves_results::Bool)::Nothing
     STATE.shortens, STATE.skipped, STATE.folder, STATE.saves_results = shortens, skipped, folder, saves_results
+    STATE.window = window
     push!(Base.package_callbacks, hook)
     foreach(hook, collect(keys(Base.loaded_modules)))
     # Only Julia itself can run a script that has a main function.

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <span>
 
+#include "adapters/formats/steady_names.hpp"
+#include "core/util/text.hpp"
+
 namespace benchgate {
 namespace {
 
@@ -55,7 +58,7 @@ std::string escape_regex(std::string_view text) {
     if (special.find(c) != std::string_view::npos) escaped += '\\';
     escaped += c;
   }
-  return escaped;
+  return replace_all(std::move(escaped), address_mark, ".*");
 }
 
 std::vector<std::string> patterns_for(std::vector<std::string_view> names) {

@@ -33,6 +33,7 @@ class PytestDriver : public PythonDriver {
     // A history has the rate that pytest-benchmark's JSON gives, which comes from the mean.
     if (!options.keeps_recorded_units && std::ranges::count(options.metrics, "value") == 0) return;
     result.value = 1e9 / result.counters["mean_time"];
+    result.mean.reset();
     result.metric = Metric("iter/sec");
   }
 };

@@ -24,6 +24,7 @@ Result read_python_row(JsonView row) {
   result.mean = row["mean"].number();
   result.cost = row["cost"].number();
   result.is_launch_bound = row["launch_bound"].is_true();
+  result.needs_no_window = !row["needs_window"].is_true() || row["gpu_time"].exists();
   if (row["trace"].exists()) result.selector = {row["trace"].text()};
   return result;
 }
@@ -38,7 +39,8 @@ std::optional<Result> gpu_time_of(JsonView row, const Result& own) {
                 .message = own.message,
                 .axes = own.axes,
                 .selector = own.selector,
-                .aliases = own.aliases};
+                .aliases = own.aliases,
+                .needs_no_window = true};
 }
 
 /// A PYTHONPATH of the user's own would hide the plugin.
@@ -68,14 +70,15 @@ std::optional<Launch> PythonDriver::listing(const Program& program) const {
 }
 
 Launch PythonDriver::whole(const Program& program, const Flags& flags) const {
-  return launch(program, {.shortens = !flags.empty()});
+  return launch(program, {.shortens = !flags.empty(), .window = window_in(flags)});
 }
 
 std::vector<Launch> PythonDriver::narrowed(const Program& program, const Flags& flags,
                                            const Subset& subset) const {
   std::vector<std::string> names(subset.wanted.size());
-  std::ranges::transform(subset.wanted, names.begin(), [](const Result* one) { return one->id.name; });
-  return {launch(program, {.shortens = !flags.empty(), .names = std::move(names)})};
+  std::ranges::transform(subset.wanted, names.begin(), [](const Result* one) { return one->own_name(); });
+  return {
+      launch(program, {.shortens = !flags.empty(), .names = std::move(names), .window = window_in(flags)})};
 }
 
 ResultSet PythonDriver::read(const Answer& answer, const ReadOptions& options) const {
@@ -95,7 +98,8 @@ ResultSet PythonDriver::read(const Answer& answer, const ReadOptions& options) c
   if (results.empty()) throw InputError("it ran no benchmark of " + harness_title(tool()));
   ResultSet all{normalise_results(std::move(results), options)};
   if (!gpu_times.empty())
-    std::ranges::move(normalise_results(std::move(gpu_times), {}), std::back_inserter(all.benchmarks));
+    std::ranges::move(normalise_results(std::move(gpu_times), {.checkout_paths = options.checkout_paths}),
+                      std::back_inserter(all.benchmarks));
   return all;
 }
 

@@ -8,6 +8,8 @@ namespace benchgate {
 /// which makes the process a parent. benchgate_rounds.py is its side of the exchange.
 class PythonDriver : public Driver {
  public:
+  std::optional<Seconds> short_length(const Flags& /*flags*/) const final { return Seconds(0.03); }
+  Flags window_flags(const Flags& /*flags*/, Seconds length) const final { return described_window(length); }
   std::optional<Launch> listing(const Program& program) const final;
   Launch whole(const Program& program, const Flags& flags) const final;
   bool can_narrow(const Program& /*program*/) const final { return true; }

@@ -40,10 +40,12 @@ class GoParser {
     if (line.starts_with("pkg:") && RE2::FullMatch(line, package_line)) {
       end_started();
       RE2::FullMatch(line, package_line, &package_);
+      name_first_package(package_);
     } else if (line.starts_with("Unit ") && RE2::FullMatch(line, unit_line, &unit, &better)) {
       output_.directions[unit] = *enum_named<Better>(better);
     } else if (line.starts_with("exit status ") || line.starts_with("FAIL\t") || line == "FAIL") {
       end_started();
+      if (line.starts_with("FAIL\t")) name_first_package(line.substr(5, line.find_first_of(" \t", 5) - 5));
     } else if (line.find("Benchmark") == std::string_view::npos || !read_named(line)) {
       read_figures(line);
     }
@@ -87,6 +89,15 @@ class GoParser {
       add_result(std::exchange(started_, std::nullopt)->name, figures);
     } else if (is_timed && !orphan_ && trim(line).find_first_not_of("0123456789") == trim(line).find('\t')) {
       orphan_ = at_;
+    }
+  }
+
+  /// Go names a package only when its first benchmark has a result, so a failure may come before that.
+  void name_first_package(std::string_view package) {
+    const auto has_result = [](const GoLine& line) { return line.status == Status::ok; };
+    if (std::ranges::any_of(output_.lines, has_result)) return;
+    for (GoLine& line : output_.lines) {
+      if (line.package.empty()) line.package = package;
     }
   }
 

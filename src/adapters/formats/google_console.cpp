@@ -50,6 +50,8 @@ Results read_google_console(const Lines& lines, const ReadOptions& /*options*/) 
   static const RE2 running(R"(Running (?:.*[/\\])?([^/\\]+))");
   static const RE2 untimed(R"((\S.*?) +(ERROR OCCURRED|SKIPPED): '(.*?)'? *)");
   static const RE2 started(R"(\S.*  +[\d.]+(?: [nums]*(?: +[\d.]*(?: [num]?)?)?)?)");
+  // Repetitions end in a statistic of this kind.
+  static const RE2 percentages(R"(.* % +\S+ % +\d+.*)");
   std::vector<GoogleRow> rows;
   std::vector<std::string> titles;
   std::string program;
@@ -80,7 +82,8 @@ Results read_google_console(const Lines& lines, const ReadOptions& /*options*/) 
     } else if (lines[i].starts_with("Run on (") && i > 0) {
       RE2::FullMatch(lines[i - 1], running, &program);
       ++run;
-    } else if (!rows.empty() && i + 1 == lines.size() && RE2::FullMatch(lines[i], started)) {
+    } else if (!rows.empty() && i + 1 == lines.size() && RE2::FullMatch(lines[i], started) &&
+               !RE2::FullMatch(lines[i], percentages)) {
       refuse_line(lines, i, "the last row is cut short");
     }
   }

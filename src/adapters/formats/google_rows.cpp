@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "adapters/formats/identity.hpp"
+#include "adapters/formats/steady_names.hpp"
 #include "core/util/text.hpp"
 
 namespace benchgate {
@@ -93,6 +94,8 @@ void number_google_namesakes(std::vector<GoogleRow>& rows) {
 
 Results gather_google_rows(std::vector<GoogleRow> rows) {
   identify_summaries(rows);
+  // First, so that the indices number the benchmarks that only an address tells apart.
+  for (GoogleRow& row : rows) row.result.id.name = without_addresses(row.result.id.name);
   number_google_namesakes(rows);
   const auto key = [](const Result& result) { return result.scope + '\0' + result.id.name; };
   Names repeated;

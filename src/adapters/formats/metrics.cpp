@@ -42,7 +42,8 @@ std::optional<Result> row_for(const Result& result, const std::string& metric, c
                 .selector = result.selector,
                 .cost = result.cost,
                 .aliases = result.aliases,
-                .ordinal = result.ordinal};
+                .ordinal = result.ordinal,
+                .needs_no_window = result.needs_no_window};
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 
 #include "adapters/formats/identity.hpp"
 #include "adapters/formats/metrics.hpp"
+#include "adapters/formats/steady_names.hpp"
 #include "core/util/error.hpp"
 #include "core/util/limits.hpp"
 #include "core/util/text.hpp"
@@ -18,10 +19,6 @@ namespace {
 
 void check_result(Result& result, std::size_t position) {
   if (trim(result.id.name).empty()) throw InputError(fmt::format("benchmark {} has no name", position));
-  if (result.id.name.size() > limits::name_bytes) {
-    throw InputError(fmt::format("the name {} is longer than the limit of {} bytes",
-                                 printable(abbreviate(result.id.name, 60)), limits::name_bytes));
-  }
   const auto is_unusable = [](double value) { return !std::isfinite(value); };
   if (is_unusable(result.value) || std::ranges::any_of(result.samples, is_unusable)) {
     throw InputError(printable(result.id.name) + " has a value that is too large");
@@ -84,6 +81,7 @@ Result merge(const std::vector<Result*>& repeats) {
 }  // namespace
 
 Results normalise_results(Results found, const ReadOptions& options) {
+  make_names_steady(found, options.checkout_paths);
   for (std::size_t i = 0; i < found.size(); ++i) {
     normalise_unit(found[i]);
     check_result(found[i], i + 1);

@@ -16,7 +16,7 @@ struct SuiteListing {
   bool can_narrow = false;
   /// Empty if the program cannot name them without measuring.
   std::optional<std::vector<std::string>> benchmarks;
-  /// Why the suite could not be built.
+  /// Why the suite could not be built, or why its harness failed to list it.
   std::optional<Problem> problem;
 };
 

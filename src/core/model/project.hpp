@@ -27,6 +27,8 @@ struct ReadOptions {
   std::string pattern;
   /// The unit of a value for which the pattern captures none.
   std::string unit;
+  /// The paths of the checkout in which the program ran. Names do not keep them.
+  std::vector<std::string> checkout_paths;
 };
 
 enum class When { always, request, schedule, gpu_code_changed, imports_changed };

@@ -60,7 +60,8 @@ enum class Reason {
   history_agrees,
   history_sees_noise,
   below_alert_line,
-  launch_bound
+  launch_bound,
+  short_samples_mislead
 };
 constexpr auto names_of(Reason /*tag*/) {
   return std::to_array<std::string_view>({"none",
@@ -84,7 +85,8 @@ constexpr auto names_of(Reason /*tag*/) {
                                           "history_agrees",
                                           "history_sees_noise",
                                           "below_alert_line",
-                                          "launch_bound"});
+                                          "launch_bound",
+                                          "short_samples_mislead"});
 }
 
 /// How many times worse the current value is. It is infinite if only one of the two is zero.

@@ -132,6 +132,8 @@ Report read_all_but_rows(const Json& document) {
     report.methods.push_back({suite, enum_named<Tool>(text_member(harness, "tool")),
                               enum_member<Sampling>(member(document, "sampling"), suite.c_str()),
                               harness.value("flags", std::vector<std::string>{})});
+    if (const Json& window = member(harness, "window_seconds"); window.is_number())
+      report.methods.back().window = window.get<double>();
   }
   if (!member(document, "benchmarks").is_array() || !document["benchmarks"].empty())
     throw InputError("benchmarks must be a list of objects");
@@ -242,9 +244,10 @@ std::string report_to_json(const Report& report) {
   }
   for (const CodeDiff& diff : report.machine_code) document["machine_code"].push_back(code_diff_fields(diff));
   for (const GpuRound& round : report.gpu_rounds) document["gpu_rounds"].push_back(gpu_round_fields(round));
-  for (const auto& [suite, harness, sampling, flags] : report.methods) {
+  for (const auto& [suite, harness, sampling, flags, window] : report.methods) {
     document["sampling"][suite] = name_of(sampling);
     document["harnesses"][suite] = {{"tool", name_or_null(harness)}, {"flags", flags}};
+    if (window) document["harnesses"][suite]["window_seconds"] = *window;
   }
   return dump_json(document, "benchmarks", report.rows.size(),
                    [&](std::size_t i) { return row_fields(report.rows[i]); });

@@ -66,6 +66,8 @@ struct Result {
   /// Launching its work takes about as long as the work, so this value tells more of the host than of the
   /// GPU.
   bool is_launch_bound = false;
+  /// A longer window would show nothing new: it is timed on the GPU, or sets its own length.
+  bool needs_no_window = false;
 
   const std::string& own_name() const { return stable_name.empty() ? id.name : stable_name; }
 };

@@ -23,6 +23,8 @@ struct SuiteMethod {
   Sampling sampling = Sampling::own;
   /// What both sides were given to shorten them.
   std::vector<std::string> flags;
+  /// How long the shortened rows' one longer window was, in seconds. Empty if there was none.
+  std::optional<double> window;
 };
 
 }  // namespace benchgate

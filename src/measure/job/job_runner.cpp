@@ -110,6 +110,8 @@ class JobRun {
       listing.command = runner->command();
       listing.can_narrow = runner->can_narrow();
       listing.benchmarks = runner->list();
+      if (const auto& failure = runner->listing_failure())
+        listing.problem = {suite.ruling.name, Side::current, Step::run, failure->message, failure->log};
       if (listing.benchmarks)
         std::erase_if(*listing.benchmarks,
                       [&](const std::string& name) { return !name_selected(job_.filters, name); });

@@ -23,6 +23,7 @@ std::string request_json(const Request& request) {
   constexpr std::array purposes{"list", "warm up", "measure"};
   return dump_compact({{"purpose", purposes.at(static_cast<std::size_t>(request.purpose))},
                        {"short", request.shortens},
+                       {"window", request.window ? OrderedJson(request.window->count()) : OrderedJson()},
                        {"filters", request.filters},
                        {"names", request.names ? OrderedJson(*request.names) : OrderedJson()}});
 }

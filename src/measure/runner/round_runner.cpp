@@ -13,7 +13,7 @@ RoundOutcome run_round(const Session& session, GpuWatch& watch, Sides<SideRunner
     if (runners[side] == nullptr || outcome.out_of_time || request.only.value_or(side) != side) return;
     const Seconds side_started = session.elapsed();
     try {
-      outcome.sides[side] = runners[side]->run(request.selection, limit.timeout());
+      outcome.sides[side] = runners[side]->run(request.selection, limit.timeout(), request.window);
     } catch (const CommandFailure& failure) {
       outcome.out_of_time = {failure.what(), failure.log()};
     }
@@ -40,7 +40,7 @@ RoundOutcome run_round(const Session& session, GpuWatch& watch, Sides<SideRunner
     try {
       outcome.sides[side].selectable =
           runners[side]->selectable(runners[side == Side::current ? Side::previous : Side::current]);
-      outcome.sides[side].may_have_more = runners[side]->borrows_names();
+      outcome.sides[side].may_have_more = runners[side]->may_have_more();
     } catch (const CommandFailure& failure) {
       outcome.out_of_time = {failure.what(), failure.log()};
     }

@@ -1,6 +1,7 @@
 #include "measure/runner/side_runner.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -33,6 +34,19 @@ Program program_for(const std::string& run, const fs::path& scratch) {
   return {ShellCommand(text), run.find(out_placeholder) != std::string::npos, out_file, scratch};
 }
 
+/// The ways in which a harness may print the folder, the longest first.
+std::vector<std::string> spellings_of(const fs::path& folder) {
+  if (folder.empty()) return {};
+  std::set<std::string> distinct;
+  for (const std::string& path : {folder.string(), fs::weakly_canonical(folder).string()}) {
+    // Go has no spaces in its names.
+    distinct.insert({path, replace_all(path, " ", "_")});
+  }
+  std::vector<std::string> spellings(distinct.begin(), distinct.end());
+  std::ranges::sort(spellings, std::greater{}, &std::string::size);
+  return spellings;
+}
+
 /// Throws InputError for a file that is too large, or is no plain file.
 void read_output_folder(const Program& program, Answer& answer) {
   const auto exists = [](const fs::path& file) { return fs::exists(fs::symlink_status(file)); };
@@ -59,6 +73,7 @@ SideRunner::SideRunner(const Session& session, Suite suite, Side side, fs::path 
       addition_(std::move(addition)),
       program_(program_for(suite_.run, scratch_.path())) {
   suite_.reading.with_selectors = true;
+  suite_.reading.checkout_paths = spellings_of(folder_);
   if (!measures_kernels()) return;
   const Tracer& tracer = kernel_tracer_.emplace(session);
   instrument_ = {[&tracer](const std::string& script) { return tracer.exports() + script; }, tracer.mounts()};
@@ -75,6 +90,10 @@ void SideRunner::use(const Driver& driver, Flags flags) {
 
 bool SideRunner::can_narrow() const {
   return driver_->can_narrow(program_) || candidate().reads_filter_file;
+}
+
+std::optional<Seconds> SideRunner::short_length() const {
+  return flags_.empty() ? std::nullopt : driver_->short_length(flags_);
 }
 
 std::string SideRunner::command() const {
@@ -216,39 +235,68 @@ void SideRunner::wait_for_parents() {
 }
 
 Answer SideRunner::ask(const Launch& launch) {
-  return start(launch, std::nullopt, std::min<Seconds>(suite_.run_timeout, answer_timeout));
+  Answer answer = start(launch, std::nullopt, std::min<Seconds>(suite_.run_timeout, answer_timeout));
+  // The shell's own codes. Any other failure may only be a plain command's answer to an unknown flag.
+  if (const Completion& completion = answer.completion;
+      completion.exit_code == 126 || completion.exit_code == 127)
+    listing_failure_ = {"its command " + completion.describe(), log_tail(completion.log)};
+  return answer;
+}
+
+bool SideRunner::take_listing(const Launch& launch, Seconds timeout) {
+  const Answer answer = start(launch, std::nullopt, std::min(timeout, suite_.run_timeout));
+  const auto fail = [&](const std::string& what) {
+    listing_failure_ = {what, log_tail(driver_->log_of(answer))};
+    return false;
+  };
+  listing_failure_.reset();
+  if (!answer.completion.succeeded()) return fail("its harness " + answer.completion.describe());
+  if (!answer.refusal.empty()) return fail(answer.refusal);
+  ReadOptions options = suite_.reading;
+  options.metrics.clear();
+  ResultSet listed;
+  try {
+    listed = driver_->read_listing(answer, options);
+  } catch (const InputError& error) {
+    return fail(error.what());
+  }
+  remember(listed, false);
+  if (driver_->was_cut_short(answer)) return fail("its harness ended before its last benchmark");
+  const auto failed = std::ranges::find(listed.benchmarks, Status::failed, &Result::status);
+  if (failed != listed.benchmarks.end()) fail(failed->id.name + " failed: " + failed->message);
+  return !listed.benchmarks.empty();
 }
 
 std::optional<std::vector<std::string>> SideRunner::list(std::optional<Seconds> timeout) {
   tried_listing_ = true;
   const auto launch = driver_->listing(program_);
-  if (!launch) return std::nullopt;
-  const Answer answer =
-      start(*launch, std::nullopt, std::min(timeout.value_or(suite_.run_timeout), suite_.run_timeout));
-  if (!answer.completion.succeeded()) return std::nullopt;
-  ReadOptions options = suite_.reading;
-  options.metrics.clear();
-  try {
-    ResultSet listed = driver_->read_listing(answer, options);
-    remember(listed, false);
-  } catch (const InputError&) {
-    return std::nullopt;
-  }
-  if (known_.empty()) return std::nullopt;
+  if (!launch || !take_listing(*launch, timeout.value_or(suite_.run_timeout))) return std::nullopt;
+  knows_all_ = true;
   std::vector<std::string> names(known_.size());
   std::ranges::transform(known_, names.begin(), [](const Result& result) { return result.id.name; });
   return names;
 }
 
+void SideRunner::borrow_names(const SideRunner& other) {
+  for (const Result& result : other.known_) {
+    if (!place_by_name_.try_emplace(result.id.name, known_.size()).second) continue;
+    known_.push_back(result);
+    borrowed_.insert(result.id.name);
+  }
+  for (const auto& [identity, name] : other.name_by_identity_) {
+    if (borrowed_.contains(name)) name_by_identity_.try_emplace(identity, name);
+  }
+}
+
 std::set<std::string> SideRunner::selectable(const SideRunner* other) {
   if (!can_narrow()) return {};
-  if (known_.empty() && !tried_listing_) list(answer_timeout);
-  if (known_.empty() && other != nullptr && other->driver_ == driver_) {
-    known_ = other->known_;
-    place_by_name_ = other->place_by_name_;
-    name_by_identity_ = other->name_by_identity_;
-    for (const Result& result : known_) borrowed_.insert(result.id.name);
+  if (!knows_all_ && !tried_listing_) list(answer_timeout);
+  // Only after a crash, since a hang would be waited for once more.
+  if (!knows_all_ && was_cut_short_ && !std::exchange(tried_past_crashes_, true)) {
+    if (const auto launch = driver_->listing_past_crashes(program_))
+      take_listing(*launch, suite_.run_timeout);
   }
+  if (!knows_all_ && other != nullptr && other->driver_ == driver_) borrow_names(*other);
   std::set<std::string> names;
   for (const Result& result : known_) names.insert(result.id.name);
   return names;
@@ -297,6 +345,10 @@ SideOutcome SideRunner::measure(const Launch& launch, const Selection& selection
     return SideOutcome{.failure = {{"the benchmark process " + what, log_tail(driver_->log_of(answer))}}};
   };
   if (completion.timed_out_after || completion.crashed()) return failure(completion.describe());
+  if (!measures_kernels() && driver_->was_cut_short(answer)) {
+    was_cut_short_ = true;
+    return failure(completion.succeeded() ? "ended before its last benchmark" : completion.describe());
+  }
   // It may have failed because of what benchgate selected, which a whole run will show.
   const auto refusal = [&](const std::string& what) {
     SideOutcome outcome = selection && completion.succeeded() ? SideOutcome{} : failure(what);
@@ -314,10 +366,30 @@ SideOutcome SideRunner::measure(const Launch& launch, const Selection& selection
   if (!completion.succeeded() && !has_failed_row(outcome.results)) return refusal(completion.describe());
   if (has_failed_row(outcome.results)) outcome.log = log_tail(driver_->log_of(answer));
   remember(outcome.results, selection.has_value());
+  knows_all_ = knows_all_ || !selection;
   return outcome;
 }
 
-SideOutcome SideRunner::run_narrowed(const std::set<std::string>& names) {
+std::vector<Launch> SideRunner::narrowed_launches(const Subset& subset, const Flags& flags,
+                                                  const std::set<std::string>& slow_calls) const {
+  if (!driver_->can_narrow(program_)) return {};
+  const Flags few_calls = driver_->few_calls_flags();
+  std::vector<Launch> launches;
+  for (const bool counts_calls : {true, false}) {
+    Subset part = subset;
+    std::erase_if(part.wanted, [&](const Result* one) {
+      return counts_calls != (!few_calls.empty() && slow_calls.contains(one->id.name));
+    });
+    if (part.wanted.empty()) continue;
+    const std::vector<Launch> own = driver_->narrowed(program_, counts_calls ? few_calls : flags, part);
+    if (own.empty()) return {};
+    launches.insert(launches.end(), own.begin(), own.end());
+  }
+  return launches;
+}
+
+SideOutcome SideRunner::run_narrowed(const std::set<std::string>& names, const Flags& flags,
+                                     const std::set<std::string>& slow_calls) {
   Subset subset{.all = known_};
   std::set<std::string> missing;
   for (const Result& result : known_) {
@@ -328,11 +400,10 @@ SideOutcome SideRunner::run_narrowed(const std::set<std::string>& names) {
   if (missing.empty()) return {};
   const Selection own = missing;
   std::erase_if(missing, [&](const std::string& name) { return borrowed_.contains(name); });
-  std::vector<Launch> launches =
-      driver_->can_narrow(program_) ? driver_->narrowed(program_, flags_, subset) : std::vector<Launch>{};
+  std::vector<Launch> launches = narrowed_launches(subset, flags, slow_calls);
   if (launches.empty() && !candidate().reads_filter_file)
-    return measure(driver_->whole(program_, flags_), std::nullopt);
-  if (launches.empty()) launches.push_back(driver_->whole(program_, flags_));
+    return measure(driver_->whole(program_, flags), std::nullopt);
+  if (launches.empty()) launches.push_back(driver_->whole(program_, flags));
 
   SideOutcome merged;
   std::set<BenchmarkId> seen;
@@ -351,9 +422,12 @@ SideOutcome SideRunner::run_narrowed(const std::set<std::string>& names) {
   return missing.empty() ? merged : SideOutcome{.missed_selection = true};
 }
 
-SideOutcome SideRunner::run(const Selection& selection, Seconds timeout) {
+SideOutcome SideRunner::run(const Selection& selection, Seconds timeout,
+                            const std::optional<Window>& window) {
   timeout_ = std::min(timeout, suite_.run_timeout);
-  return selection ? run_narrowed(*selection) : measure(driver_->whole(program_, flags_), std::nullopt);
+  const Flags flags = window ? driver_->window_flags(flags_, window->length) : flags_;
+  if (!selection) return measure(driver_->whole(program_, flags), std::nullopt);
+  return run_narrowed(*selection, flags, window.value_or(Window{}).slow_calls);
 }
 
 }  // namespace benchgate

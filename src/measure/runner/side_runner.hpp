@@ -43,6 +43,8 @@ class SideRunner {
   void pass_on_filters(std::vector<std::string> filters) { filters_ = std::move(filters); }
 
   bool can_narrow() const;
+  /// About how long its shortened rows are sampled. Empty if they need no longer window.
+  std::optional<Seconds> short_length() const;
   /// The command of a whole run, for people to read.
   std::string command() const;
   /// One that people can run themselves, with only this benchmark if the harness allows.
@@ -62,11 +64,13 @@ class SideRunner {
   /// The names that a whole run would report, if the harness can list them. Throws CommandFailure as `ask`
   /// does.
   std::optional<std::vector<std::string>> list(std::optional<Seconds> timeout = std::nullopt);
+  /// What went wrong, if the program could not start or its harness failed to list all of them.
+  const std::optional<ProcessFailure>& listing_failure() const { return listing_failure_; }
 
   /// The benchmarks that it could be asked to run. A program that has never got to the end of a run is asked
   /// for a list, or else is taken to have those of the `other` side, which may be null. Throws as `ask` does.
   std::set<std::string> selectable(const SideRunner* other);
-  bool borrows_names() const { return !borrowed_.empty(); }
+  bool may_have_more() const { return !knows_all_ && !known_.empty(); }
 
   /// A program that compiles its kernels as it runs does that in a warm-up. The first two steps return at
   /// once, so that the sides can overlap. The last throws as `ask` does.
@@ -82,7 +86,8 @@ class SideRunner {
   Seconds next_wait() const { return parents_ ? parents_->next_wait() : Seconds(0); }
 
   /// The results may hold more than the selection. Throws CommandFailure if the job is out of time.
-  SideOutcome run(const Selection& selection, Seconds timeout);
+  SideOutcome run(const Selection& selection, Seconds timeout,
+                  const std::optional<Window>& window = std::nullopt);
 
  private:
   ProcessRecipe recipe_for(const Launch& launch, const Instrument& instrument) const;
@@ -93,7 +98,12 @@ class SideRunner {
   Answer start(const Launch& launch, const Selection& selection, Seconds timeout);
   SideOutcome measure(const Launch& launch, const Selection& selection);
   ResultSet read(const Answer& answer);
-  SideOutcome run_narrowed(const std::set<std::string>& names);
+  bool take_listing(const Launch& launch, Seconds timeout);
+  void borrow_names(const SideRunner& other);
+  std::vector<Launch> narrowed_launches(const Subset& subset, const Flags& flags,
+                                        const std::set<std::string>& slow_calls) const;
+  SideOutcome run_narrowed(const std::set<std::string>& names, const Flags& flags,
+                           const std::set<std::string>& slow_calls);
   void remember(ResultSet& results, bool is_narrowed);
 
   const Session& session_;
@@ -116,6 +126,11 @@ class SideRunner {
   /// For the round that is under way.
   Seconds timeout_{0};
   bool tried_listing_ = false;
+  bool tried_past_crashes_ = false;
+  bool was_cut_short_ = false;
+  std::optional<ProcessFailure> listing_failure_;
+  /// A whole run or a listing has got to its end.
+  bool knows_all_ = false;
   /// Known only from the other side, so this one may well not have them.
   std::set<std::string> borrowed_;
 

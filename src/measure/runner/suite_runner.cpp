@@ -44,7 +44,8 @@ Setup setup_of(Sides<SideRunner*> runners, const RoundPlan& plan) {
   return {.has_program = {runners.previous != nullptr, runners.current != nullptr},
           .can_narrow = can_narrow,
           .filtered = can_narrow ? filtered_selection(runners, plan) : std::nullopt,
-          .seed = std::random_device{}()};
+          .seed = std::random_device{}(),
+          .short_length = runners.current != nullptr ? runners.current->short_length() : std::nullopt};
 }
 
 /// The sides start and compile at the same time, and the processes of the first rounds start meanwhile.
@@ -132,6 +133,7 @@ std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> r
                                                   : ResultSet{});
   outcome.testbed = testbed;
   outcome.method = method;
+  if (const auto window = scheduler.window_length()) outcome.method->window = window->count();
   return outcome;
 }
 

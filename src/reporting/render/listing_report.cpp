@@ -30,8 +30,11 @@ struct ListingPart {
 };
 
 std::vector<ListingPart> parts_of(const SuiteListing& suite) {
-  if (suite.problem)
-    return {{"It could not be built: " + suite.problem->message + '.', split(suite.problem->log, '\n')}};
+  if (const auto& problem = suite.problem) {
+    return {{fmt::format("It could not be {}: {}.", problem->step == Step::run ? "listed" : "built",
+                         problem->message),
+             split(problem->log, '\n')}};
+  }
   const SuiteMethod& method = suite.method;
   const std::string narrowing = suite.can_narrow ? "It can be narrowed, so decided benchmarks stop running."
                                                  : "It cannot be narrowed, so every round runs all of it.";

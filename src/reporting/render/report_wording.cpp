@@ -23,6 +23,17 @@ std::string basis_phrase(Basis basis, const Summary& summary) {
   return phrases[static_cast<std::size_t>(basis)];
 }
 
+std::string window_phrase(const Report& report) {
+  std::set<double> lengths;
+  for (const SuiteMethod& method : report.methods) {
+    if (method.window) lengths.insert(*method.window);
+  }
+  if (lengths.empty()) return {};
+  return lengths.size() == 1
+             ? fmt::format(", checked in windows of {:.2g} s", *lengths.begin())
+             : fmt::format(", checked in windows of {:.2g} to {:.2g} s", *lengths.begin(), *lengths.rbegin());
+}
+
 /// Empty if every suite is a plain command, which has no sampling to speak of.
 std::string sampling_phrase(const Report& report) {
   const auto suites = std::ssize(report.methods);
@@ -31,8 +42,9 @@ std::string sampling_phrase(const Report& report) {
     return {};
   const auto shortened = std::ranges::count(report.methods, Sampling::shortened, &SuiteMethod::sampling);
   if (shortened == 0) return "the harness's own sampling";
-  return shortened == suites ? "short sampling"
-                             : fmt::format("short sampling in {} of {} suites", shortened, suites);
+  return (shortened == suites ? "short sampling"
+                              : fmt::format("short sampling in {} of {} suites", shortened, suites)) +
+         window_phrase(report);
 }
 
 }  // namespace

@@ -62,6 +62,8 @@ std::string reason_note(const Draft& draft, const Judgement& judgement) {
       return "its history has a change between these commits";
     case Reason::launch_bound:
       return "its timer mostly reads the launching, so only large changes count";
+    case Reason::short_samples_mislead:
+      return "short samples and longer windows disagree, so only the longer ones count";
     case Reason::history_sees_noise:
       return "history says: within its usual noise";
     case Reason::history_agrees:

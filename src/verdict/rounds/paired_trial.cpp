@@ -21,8 +21,8 @@ bool is_settled(const Standing& benchmark) {
 
 }  // namespace
 
-PairedTrial::PairedTrial(Policy policy, double share, StoppingRule rule)
-    : policy_(std::move(policy)), share_(share), rule_(rule) {}
+PairedTrial::PairedTrial(Policy policy, double share, StoppingRule rule, Reason remark)
+    : policy_(std::move(policy)), share_(share), rule_(rule), remark_(remark) {}
 
 void PairedTrial::add_round(const Sides<ResultSet>& round, const Selection& selection, bool is_whole) {
   for (const Side side : both_sides) observations_[side].add(round[side]);
@@ -139,12 +139,21 @@ Standing PairedTrial::look_at(const Pairing& pairing, Standing benchmark, const 
   std::optional<Outlook> outlook;
   if (draft.evidence.has_ratio) {
     // A verdict stands, unless a program that cannot be narrowed has since failed the benchmark.
-    if (is_settled(benchmark)) return benchmark;
+    const auto distrusted = distrusted_.find(pairing.id);
+    const bool is_trusted = distrusted == distrusted_.end();
+    if (is_settled(benchmark) && (is_trusted || benchmark.row->verdict == Verdict::regressed))
+      return benchmark;
+    if (draft.evidence.remark == Reason::none) draft.evidence.remark = remark_;
     keep_comparable_rounds(draft, benchmark);
     outlook = weigh_rounds(draft, pairing, noise, {benchmark.rounds, is_last, share_, benchmarks_.size()});
+    if (!is_trusted) {
+      draft.evidence.doubt = distrusted->second;
+      draft.evidence.can_clear = false;
+      draft.evidence.plausible.reset();
+    }
   }
   benchmark.row = finish_row(draft);
-  benchmark.need = rule_.need_of(*benchmark.row, draft, outlook, benchmark.rounds);
+  if (!is_last) benchmark.need = rule_.need_of(*benchmark.row, draft, outlook, benchmark.rounds);
   return benchmark;
 }
 

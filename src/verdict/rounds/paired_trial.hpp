@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -15,8 +16,8 @@ using Selection = std::optional<std::set<std::string>>;
 /// Gathers one suite's rounds, and has each benchmark judged when the stopping rule wants a look.
 class PairedTrial {
  public:
-  /// `share` is this suite's part of the report's false-alarm rate.
-  PairedTrial(Policy policy, double share, StoppingRule rule);
+  /// `share` is this suite's part of the report's false-alarm rate. Rows with no other remark get `remark`.
+  PairedTrial(Policy policy, double share, StoppingRule rule, Reason remark = Reason::none);
 
   /// `selection` is what the round was asked to run. A whole round leaves out only what never runs.
   void add_round(const Sides<ResultSet>& round, const Selection& selection = std::nullopt,
@@ -30,6 +31,9 @@ class PairedTrial {
   /// A process crashed or hung, and no benchmark could be blamed, so its side's undecided benchmarks have
   /// failed.
   void fail_undecided(Side side, const std::string& message);
+
+  /// Its rounds do not show what this benchmark costs, so they cannot clear it.
+  void distrust(const BenchmarkId& id, Reason reason) { distrusted_[id] = reason; }
 
   const Sides<Observations>& observations() const { return observations_; }
   int rounds() const { return rounds_; }
@@ -49,11 +53,13 @@ class PairedTrial {
   Policy policy_;
   double share_;
   StoppingRule rule_;
+  Reason remark_;
   Sides<Observations> observations_;
   Standings benchmarks_;
   int rounds_ = 0;
   std::vector<bool> is_whole_;
   std::set<std::string> excluded_;
+  std::map<BenchmarkId, Reason> distrusted_;
 };
 
 }  // namespace benchgate

@@ -41,6 +41,14 @@ struct HangLimit {
   Seconds timeout() const;
 };
 
+/// A longer stretch than a shortened benchmark usually runs for.
+struct Window {
+  Seconds length{0};
+  /// The benchmarks of which one call nearly fills it. That call may be mostly set-up, as a few more would
+  /// show.
+  std::set<std::string> slow_calls;
+};
+
 struct RoundRequest {
   std::array<Side, 2> order = both_sides;
   /// Both sides run the same set, since what runs before a benchmark affects it.
@@ -50,6 +58,8 @@ struct RoundRequest {
   HangLimit hang_limit;
   /// If other work has the GPU, wait this long at most for it to end. Empty to start at once.
   std::optional<Seconds> longest_wait;
+  /// Empty for the suite's usual sampling.
+  std::optional<Window> window;
 };
 
 struct ProcessFailure {
@@ -66,7 +76,7 @@ struct SideOutcome {
   bool missed_selection = false;
   /// After a failure, the benchmarks that it could be asked to run.
   std::set<std::string> selectable;
-  /// Those are only what the other side has, so this one may have more.
+  /// Those are not from a whole list of its own, so it may have more.
   bool may_have_more = false;
   Seconds duration{0};
   /// The end of its output, if a benchmark reported an error.

@@ -9,6 +9,8 @@ namespace {
 
 /// The rest of the job's time is left for reporting, and for later suites to show what they can.
 constexpr double most_of_job = 0.8;
+/// The part of the budget that short rounds leave for the longer windows.
+constexpr double window_share = 0.2;
 
 bool could_hide_much(const Standing& benchmark) {
   return !benchmark.row || benchmark.row->could_hide_much();
@@ -26,6 +28,7 @@ Scheduler::Scheduler(RoundPlan plan, Setup setup)
       filter_(plan_.suite.name),
       budget_(std::min(plan_.suite.budget, most_of_job * setup_.job_time)),
       trial_(plan_.policy, plan_.share, {is_paired() ? plan_.suite.max_rounds : 1, budget_, plan_.retire}),
+      windows_(plan_, budget_, is_paired() && plan_.retire ? setup_.short_length : std::nullopt),
       whole_(setup_.can_narrow ? setup_.filtered : std::nullopt) {
   request_round();
 }
@@ -66,7 +69,7 @@ void Scheduler::record(RoundOutcome outcome) {
     return continue_search();
   }
   for (const Side side : both_sides) {
-    if (!went_wrong(outcome.sides[side]))
+    if (!went_wrong(outcome.sides[side]) && !window_)
       longest_process_ = std::max(longest_process_, outcome.sides[side].duration);
     std::erase_if(outcome.sides[side].results.benchmarks,
                   [&](const Result& result) { return !plan_.wants(result.id.name, side); });
@@ -79,10 +82,40 @@ void Scheduler::record(RoundOutcome outcome) {
     return had_competition(number) ? request_round() : handle_failure(selection, std::move(outcome));
   }
   note_recovery();
+  if (window_) return record_window(number, outcome);
   cost_.add(selection, outcome);
   held_.emplace(number, Round{selection, selection == whole_, std::move(outcome)});
   admit_rounds();
-  is_finished() ? end(Ending::decided) : request_round();
+  request_round();
+}
+
+void Scheduler::record_window(std::size_t number, const RoundOutcome& outcome) {
+  // A long window may lower the clocks by itself, as the harness's own would, so only other work spoils it.
+  if (had_competition(number)) return request_window();
+  filter_.mark_kept(number);
+  if (error_log_.empty()) error_log_ = outcome.sides.current.log;
+  const bool was_first = windows_.are_owed();
+  windows_.record(trial_, outcome.results(), outcome.elapsed);
+  // What points at a hidden slowdown is followed up even if the budget is spent. Half a minute judges one
+  // row.
+  if (was_first && windows_.has_suspects())
+    exclude_from_budget(std::max<Seconds>(window_share * budget_, std::chrono::seconds(30)));
+  request_window();
+}
+
+void Scheduler::request_window() {
+  short_rounds_are_over_ = true;
+  const bool can_narrow = setup_.can_narrow && !narrowing_failed_;
+  auto pass = windows_.next({trial_, cost_, slow_, can_narrow, elapsed_, time_left()});
+  if (!pass) return end(ending_);
+  const Seconds slack = time_left() - pass->cost;
+  if (slack < Seconds(0)) return end(windows_.are_owed() ? ending_ : Ending::out_of_budget);
+  window_ = std::move(pass->window);
+  request_ = {.order = order_of_sides(filter_.rounds(), setup_.seed),
+              .selection = can_narrow ? Selection(std::move(pass->names)) : std::nullopt,
+              .hang_limit = hang_limit(),
+              .window = window_};
+  if (!plan_.suite.keep_disturbed && filter_.gpu_is_used()) request_->longest_wait = slack;
 }
 
 void Scheduler::admit_rounds() {
@@ -94,7 +127,9 @@ void Scheduler::admit_rounds() {
     }
     filter_.mark_kept(number);
     if (error_log_.empty()) error_log_ = round.outcome.sides.current.log;
-    trial_.add_round(round.outcome.results(), round.selection, round.is_whole);
+    const Sides<ResultSet> results = round.outcome.results();
+    trial_.add_round(results, round.selection, round.is_whole);
+    if (!short_rounds_are_over_) windows_.note(results);
     if (trial_.rounds() <= 2 && is_paired()) set_aside_slow_benchmarks();
     if (trial_.rounds() <= stats::first_look) first_look_at_ = elapsed_;
     entry = held_.erase(entry);
@@ -129,7 +164,7 @@ Selection Scheduler::next_selection() const {
     if (could_hide_much(benchmark)) urgent.insert({id.name, benchmark.previous_name});
   }
   const auto fits = [&](const Selection& selection, int rounds) {
-    return rounds * cost_.of(selection) <= time_left();
+    return rounds * cost_.of(selection) <= time_for_short_rounds();
   };
   if (needs_whole && (fits(whole_, 1) || (quick.empty() && slow.empty()))) return whole_;
   // When the budget will not last, what could hide a large slowdown comes first. Four rounds usually reach a
@@ -150,6 +185,7 @@ Selection Scheduler::next_selection() const {
 }
 
 void Scheduler::request_round() {
+  if (short_rounds_are_over_ || is_finished()) return request_window();
   RoundRequest request{.order = order_of_sides(filter_.rounds(), setup_.seed),
                        .selection = next_selection(),
                        .hang_limit = hang_limit()};
@@ -160,15 +196,19 @@ void Scheduler::request_round() {
   // The first round always runs, and so do its repeats after a failure.
   if (trial_.rounds() > 0 || !held_.empty() ||
       (filter_.rounds() > 0 && had_competition(filter_.rounds() - 1))) {
-    const Seconds slack = time_left() - cost_.of(request.selection);
-    if (slack < Seconds(0)) return end(Ending::out_of_budget);
+    const Seconds slack = time_for_short_rounds() - cost_.of(request.selection);
+    if (slack < Seconds(0)) {
+      ending_ = Ending::out_of_budget;
+      return request_window();
+    }
     if (!plan_.suite.keep_disturbed && filter_.gpu_is_used()) request.longest_wait = slack;
   }
   request_ = std::move(request);
 }
 
 HangLimit Scheduler::hang_limit() const {
-  return {.longest = longest_process_, .without_precedent = budget_};
+  return {.longest = longest_process_ * (window_ ? windows_.stretch_of(*window_) : 1),
+          .without_precedent = budget_};
 }
 
 void Scheduler::exclude_from_budget(Seconds time) {
@@ -177,6 +217,12 @@ void Scheduler::exclude_from_budget(Seconds time) {
 
 Seconds Scheduler::time_left() const {
   return budget_ + excluded_time_ - elapsed_;
+}
+
+Seconds Scheduler::time_for_short_rounds() const {
+  // The longer windows' part is kept for them, once the short rounds have had enough for a look.
+  const bool keeps_part = windows_.are_owed() && trial_.rounds() >= stats::first_look;
+  return time_left() - (keeps_part ? window_share * budget_ : Seconds(0));
 }
 
 void Scheduler::end(Ending ending) {

@@ -5,6 +5,7 @@
 
 #include "core/model/history.hpp"
 #include "verdict/rounds/crash_search.hpp"
+#include "verdict/rounds/long_windows.hpp"
 #include "verdict/rounds/round.hpp"
 #include "verdict/rounds/round_cost.hpp"
 
@@ -21,6 +22,8 @@ struct Setup {
   Seconds job_time = Seconds::max();
   /// For the order of the sides.
   std::uint64_t seed = 0;
+  /// About how long each shortened row is sampled. Empty if no row needs a longer window.
+  std::optional<Seconds> short_length;
 };
 
 /// Decides what each round of a suite runs, which rounds count, and when to stop. It does no I/O and has no
@@ -45,6 +48,9 @@ class Scheduler {
 
   /// What the current side has said that it ran on.
   const Testbed& testbed() const { return testbed_; }
+
+  /// How long the shortened rows' longer window was, if they had one.
+  std::optional<Seconds> window_length() const { return windows_.length(); }
 
   /// A single pass is judged with the help of `history`. If the previous side has no program, `baseline`
   /// stands in for it.
@@ -73,8 +79,11 @@ class Scheduler {
   void set_aside_slow_benchmarks();
   Selection next_selection() const;
   void request_round();
+  void request_window();
+  void record_window(std::size_t number, const RoundOutcome& outcome);
   HangLimit hang_limit() const;
   Seconds time_left() const;
+  Seconds time_for_short_rounds() const;
   void exclude_from_budget(Seconds time);
   void end(Ending ending);
 
@@ -97,6 +106,10 @@ class Scheduler {
   Seconds budget_;
   PairedTrial trial_;
   RoundCost cost_;
+  LongWindows windows_;
+  bool short_rounds_are_over_ = false;
+  /// Of the latest round. A search for its crash needs it too.
+  std::optional<Window> window_;
 
   std::optional<RoundRequest> request_;
   Ending ending_ = Ending::decided;

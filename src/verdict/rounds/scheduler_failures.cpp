@@ -31,11 +31,14 @@ void Scheduler::handle_failure(const Selection& selection, RoundOutcome outcome)
   if (const SideOutcome& failed = failed_round_.sides[side];
       can_search && !selection && failed.failure && failed.may_have_more) {
     // No known benchmark fails alone, so the fault may be with one that only this side has.
-    unknown_culprit_ = {plan_.suite.name, side, Step::benchmark,
-                        failed.failure->message +
-                            " unless it ran only the other side's benchmarks, so one that "
-                            "only this side has is at fault",
-                        failed.failure->log};
+    unknown_culprit_ = {
+        plan_.suite.name, side, Step::benchmark,
+        failed.failure->message +
+            (previous.failure && current.failure
+                 ? " unless it ran only the benchmarks that it could list, so another is at fault"
+                 : " unless it ran only the other side's benchmarks, so one that "
+                   "only this side has is at fault"),
+        failed.failure->log};
     limit_to_known_benchmarks(side);
     return request_round();
   }
@@ -62,12 +65,13 @@ void Scheduler::continue_search() {
   if (search_->elapsed > std::max<Seconds>({budget_, most_hangs * hang, std::chrono::minutes(1)}))
     crashes.give_up();
   if (!crashes.is_finished()) {
-    request_ = {.selection = crashes.next(), .only = search_->side, .hang_limit = hang_limit()};
+    request_ = {
+        .selection = crashes.next(), .only = search_->side, .hang_limit = hang_limit(), .window = window_};
     return;
   }
   if (!crashes.culprits().empty()) exclude_culprits();
   search_.reset();
-  is_finished() ? end(Ending::decided) : request_round();
+  request_round();
 }
 
 void Scheduler::limit_to_known_benchmarks(Side side) {

@@ -47,6 +47,12 @@ std::string Scheduler::progress() const {
   if (search_)
     return fmt::format("looking for the benchmarks that fail on the {} side", name_of(search_->side));
   if (!is_paired()) return "one pass";
+  if (window_) {
+    return fmt::format(
+        "{} in windows of {:.2g} s",
+        windows_.are_owed() ? "checking the short samples" : "measuring the rows that differed again",
+        window_->length.count());
+  }
   std::string text = fmt::format("round {} of at most {}", trial_.rounds() + 1, plan_.suite.max_rounds);
   if (failures_in_a_row_ > 0) text += ", repeated after a failure";
   if (trial_.rounds() > 0 && plan_.retire)
@@ -81,7 +87,7 @@ SuiteOutcome Scheduler::conclude(const History& history, const ResultSet& baseli
     for (const Side side : both_sides) {
       if (has_failed(side)) trial.fail_undecided(side, process_failed);
     }
-    rows = trial.conclude();
+    rows = windows_.conclude(trial);
   } else if (trial.rounds() > 0) {
     rows = single_rows(with_baseline(trial.observations(), baseline), has_failed(Side::current), history);
   }
@@ -137,6 +143,11 @@ std::vector<std::string> Scheduler::notes() const {
         trial_.rounds() < stats::fewest_for_a_change && trial_.undecided() > slow_.size()
             ? R"( That shows only large changes: raise the budget, or set mode = "single" to judge by history.)"
             : ""));
+  }
+  if (windows_.are_owed() && (ending_ == Ending::decided || ending_ == Ending::out_of_budget)) {
+    notes.push_back(fmt::format(
+        "The {} left no time for longer windows, so a cost that comes only now and then may be missed.",
+        budget));
   }
   std::map<int, std::vector<std::string>> slow_by_rounds;
   for (const auto& [id, benchmark] : trial_.benchmarks()) {

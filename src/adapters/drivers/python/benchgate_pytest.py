@@ -9,6 +9,7 @@ from typing import Any, Callable, Iterator
 
 import pytest
 from benchgate_link import Fields
+from benchgate_pytest_fixtures import benchmarks_among
 from benchgate_pytest_reports import message_of, take_over_options
 from benchgate_rounds import Failure, Rows, Skip, serve, time_fields
 
@@ -19,6 +20,7 @@ WARM_UP_SECONDS = 0.003
 collection_reports: list[Any] = []
 test_reports: list[Any] = []
 shared_set_up_seconds: list[float] = []
+shortened_fixtures: list[Any] = []
 
 
 def pytest_cmdline_main(config: Any) -> None:
@@ -45,7 +47,8 @@ def pytest_fixture_setup(fixturedef: Any) -> Iterator[None]:
 def pytest_runtestloop(session: Any) -> None:
     if not session.config.pluginmanager.has_plugin("benchmark"):
         pytest.exit("pytest-benchmark is not installed for " + sys.executable, returncode=4)
-    serve(lambda rows: run_benchmarks(session, rows))
+    benchmarks = benchmarks_among(session)
+    serve(lambda rows: run_benchmarks(session, benchmarks, rows))
 
 
 # Applied by a call, since the type checker cannot see pytest's own decorator.
@@ -76,7 +79,8 @@ def steer_fixture(rows: Rows) -> None:
         if rows.is_warm_up:
             benchmark._max_time, benchmark._min_rounds = 0, 1
         elif benchmark._max_time == DEFAULT_MAX_TIME:
-            benchmark._max_time = SHORT_MAX_TIME
+            benchmark._max_time = rows.window or SHORT_MAX_TIME
+            shortened_fixtures.append(benchmark)
         # Some versions take a second in every process to find this.
         if benchmark._timer not in benchmark._precisions and (precision := timer_precision(benchmark._timer)):
             benchmark._precisions[benchmark._timer] = precision
@@ -96,6 +100,7 @@ def run_test(item: Any, following: Any, rows: Rows) -> Fields | None:
     earlier = len(recorded)
     test_reports.clear()
     shared_set_up_seconds.clear()
+    shortened_fixtures.clear()
     item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
     rows.charge_to_all(sum(shared_set_up_seconds))
     for report in test_reports:
@@ -106,7 +111,7 @@ def run_test(item: Any, following: Any, rows: Rows) -> Fields | None:
         if report.skipped:
             raise Skip(message_of(report))
     samples = recorded[-1].stats.data if len(recorded) > earlier else None
-    return time_fields(samples) if samples else None
+    return {**time_fields(samples), "needs_window": bool(shortened_fixtures)} if samples else None
 
 
 def row_of(item: Any) -> Fields:
@@ -115,18 +120,13 @@ def row_of(item: Any) -> Fields:
     return {"name": item.nodeid, "aliases": [item.nodeid.split("::")[0]], "axes": axes}
 
 
-def run_benchmarks(session: Any, rows: Rows) -> None:
+def run_benchmarks(session: Any, benchmarks: list[Any], rows: Rows) -> None:
     for report in collection_reports:
         if mentions_benchmarks(os.path.join(session.config.rootpath, report.nodeid)):
             print(report.longreprtext, file=sys.stderr)
             rows.report_module(report.nodeid or ".", report.outcome, message_of(report))
     if rows.is_short or rows.is_warm_up:
         steer_fixture(rows)
-    benchmarks = [
-        item
-        for item in session.items
-        if {"benchmark", "benchmark_weave"} & set(getattr(item, "fixturenames", ()))
-    ]
     wanted = [item for item in benchmarks if rows.wants(item.nodeid)]
     for item, following in zip(wanted, wanted[1:] + [None]):
         rows.measure(row_of(item), lambda: run_test(item, following, rows))

@@ -19,7 +19,7 @@ from benchgate_commons import turns
 from benchgate_gpu import give_back_memory, has_started_gpu
 from benchgate_known_timers import TRITON_TIMERS, Call
 from benchgate_link import OUTBOX, Fields, Link, leave, post_answer, post_status
-from benchgate_timing import WARMING_SECONDS, make_as_it_is, make_briefly, make_shortened
+from benchgate_timing import WARMING_SECONDS, make_as_it_is, make_briefly, make_shortened, needs_window
 from benchgate_tuning import steer_autotuners
 from benchgate_wrapping import handling, wrap_when_imported
 
@@ -33,6 +33,8 @@ for timer_name, triton_timer in TRITON_TIMERS.items():
 # A process's first benchmark is about 10% noisier than the rest, unless it has run for a while.
 FIRST_WARM_UP_SECONDS = 0.05
 STICKY_ERRORS = r"(?i)illegal|misaligned|device-side assert|launch.fail"
+# In a requested name, it stands for an address, which is another in each process.
+ADDRESS_MARK = "\N{HORIZONTAL ELLIPSIS}"
 
 
 class Skip(Exception):
@@ -98,14 +100,22 @@ class Rows:
     """One child's part of a request."""
 
     def __init__(self, request: Fields, answered: set[str], is_forked: bool) -> None:
+        self.request = request
         self.is_listing: bool = request["purpose"] == "list"
         self.is_warm_up: bool = request["purpose"] == "warm up"
         self.is_short: bool = request["short"]
+        # In seconds, for the longer window that a shortened row also gets.
+        self.window: float | None = request["window"]
         self.is_forked = is_forked
         self.is_first = True
         self.shortens_timers = True
         self._shared_seconds = 0.0
         self._names = None if request["names"] is None else set(request["names"])
+        self._names_with_addresses = [
+            re.compile(".*".join(map(re.escape, name.split(ADDRESS_MARK))), re.DOTALL)
+            for name in self._names or ()
+            if ADDRESS_MARK in name
+        ]
         self._filters = [
             re.compile(pattern, re.DOTALL) for pattern in map(filter_expression, request["filters"])
         ]
@@ -120,7 +130,7 @@ class Rows:
 
     def wants(self, name: str) -> bool:
         is_selected = (
-            name in self._names
+            name in self._names or any(pattern.fullmatch(name) for pattern in self._names_with_addresses)
             if self._names is not None
             else not self._filters or any(pattern.fullmatch(name) for pattern in self._filters)
         )
@@ -140,35 +150,41 @@ class Rows:
             return self._write({**row, "status": "skipped"})
         if self.is_warm_up:
             post_status("compiling and warming up " + row["name"])
-        self.calls = []
         self._write({"running": row})
         started = time.perf_counter()
         self._shared_seconds = 0.0
-        try:
-            with handling(self._on_timer_call if self.shortens_timers else None):
-                figures = work()
-            outcome = {"status": "absent"} if figures is None else {"status": "ok", **figures}
-        except Skip as reason:
-            outcome = {"status": "skipped", "message": str(reason)}
-        except Failure as reason:
-            outcome = {"status": "failed", "message": str(reason)}
-        except Exception as error:
-            traceback.print_exc()
-            outcome = {"status": "failed", "message": describe(error)}
+        outcome = self.attempt(work)
         self._write({**row, **outcome, "cost": time.perf_counter() - started - self._shared_seconds})
         self.is_first = False
         # After some errors, every later call to the GPU fails too.
-        if outcome["status"] == "failed" and has_started_gpu():
-            self.start_afresh()
+        if outcome["status"] == "failed" and has_started_gpu() and not outcome.get("ran_elsewhere"):
+            self._start_afresh()
             if re.search(STICKY_ERRORS, outcome["message"]):
                 # It cannot fork, so benchgate must treat this as a crash.
                 leave(1)
+
+    def attempt(self, work: Callable[[], Fields | None]) -> Fields:
+        """The status that `work` ends in, with its figures or its message."""
+        self.calls = []
+        try:
+            with handling(self._on_timer_call if self.shortens_timers else None):
+                figures = work()
+        except Skip as reason:
+            return {"status": "skipped", "message": str(reason)}
+        except Failure as reason:
+            return {"status": "failed", "message": str(reason)}
+        except Exception as error:
+            traceback.print_exc()
+            return {"status": "failed", "message": describe(error)}
+        if figures is None:
+            return {"status": "absent"}
+        return {"status": "ok", "needs_window": any(map(needs_window, self.calls)), **figures}
 
     def charge_to_all(self, seconds: float) -> None:
         """For work that the row under way happens to wait for, and that every row needs."""
         self._shared_seconds += seconds
 
-    def start_afresh(self) -> None:
+    def _start_afresh(self) -> None:
         """Leaves the remaining rows to a new child, if there can be one."""
         if self.is_forked:
             self._write({"again": True})
@@ -179,7 +195,7 @@ class Rows:
         if self.is_warm_up:
             return make_briefly(call).result
         return (
-            make_shortened(call, self.warm_up_seconds(WARMING_SECONDS), None).result
+            make_shortened(call, self.warm_up_seconds(WARMING_SECONDS), None, self.window).result
             if self.is_short
             else make_as_it_is(call).result
         )
@@ -194,6 +210,14 @@ def describe(error: BaseException) -> str:
     # Triton's compiler shows the source first, and the complaint last.
     line = lines[-1 if "Compil" in type(error).__name__ else 0] if lines else ""
     return type(error).__name__ + (f": {line}" if line else "")
+
+
+def describe_exit(code: int) -> str:
+    """For an exit code as a shell or as Python gives it."""
+    number = code - 128 if 128 < code < 160 else -code
+    return "its process " + (
+        f"crashed ({signal.strsignal(number)})" if number > 0 else f"exited with code {code}"
+    )
 
 
 def run_guarded(run: Callable[[Rows], None], rows: Rows) -> int:
@@ -240,12 +264,7 @@ def answer(run: Callable[[Rows], None], request: Fields, forks: bool) -> list[Fi
         found += [event for event in events if "name" in event]
         last = events[-1] if events else {}
         if "running" in last and forks:
-            how = (
-                f"crashed ({signal.strsignal(code - 128)})"
-                if 128 < code < 160
-                else f"exited with code {code}"
-            )
-            found.append({**last["running"], "status": "failed", "message": "its process " + how})
+            found.append({**last["running"], "status": "failed", "message": describe_exit(code)})
         elif code != 0:
             leave(code)
         elif "again" not in last:

@@ -30,6 +30,7 @@ from benchgate_timing import (
     make_as_it_is,
     make_briefly,
     make_shortened,
+    needs_window,
 )
 from benchgate_wrapping import wrap_when_imported, wrapped
 
@@ -174,7 +175,9 @@ class TimerRows:
 
     def _measure(self, call: Call, name: str, rows: Rows, outcome: list[Timed]) -> Fields:
         if rows.is_short:
-            timed = make_shortened(call, rows.warm_up_seconds(WARMING_SECONDS), self._survey.seconds(name))
+            timed = make_shortened(
+                call, rows.warm_up_seconds(WARMING_SECONDS), self._survey.seconds(name), rows.window
+            )
         else:
             timed = make_as_it_is(call)
         outcome.append(timed)
@@ -183,6 +186,7 @@ class TimerRows:
             # A row's trace holds only its own calls.
             call_tracer("benchgate_cut_trace", None)
         fields = {**time_fields(timed.seconds), **(gpu_fields(call, method) if method else {})}
+        fields["needs_window"] = needs_window(call)
         if TRACE_FOLDER:
             if work and method != "one stream":
                 for _ in range(5):

@@ -6,7 +6,7 @@ import statistics
 from typing import Any, NamedTuple
 
 import benchgate_gpu as gpu
-from benchgate_known_timers import Call, Window
+from benchgate_known_timers import Call, Timeit, Torch, Window
 from benchgate_link import Fields
 from benchgate_own_timers import OwnTimer
 
@@ -39,22 +39,27 @@ def make_briefly(call: Call) -> Timed:
     return make_within(call, Window(0, 0, 1))
 
 
-def make_shortened(call: Call, warming: float, expected_seconds: float | None) -> Timed:
+def make_shortened(call: Call, warming: float, expected_seconds: float | None, window: float | None) -> Timed:
     timer = call.timer
+    measuring = window or MEASURING_SECONDS * (HOST_FACTOR if timer.counts_calls else 1)
     if timer.counts_calls and not isinstance(timer, OwnTimer):
         counts = [call.arguments.get(name, 1) for name in ("number", "repeat", "n_repeat")]
         is_brief = (
             expected_seconds is not None
             and "number" in call.arguments
-            and counts[0] * counts[1] * expected_seconds <= HOST_FACTOR * MEASURING_SECONDS
+            and counts[0] * counts[1] * expected_seconds <= measuring
         )
         if is_brief or (counts == [1, 1, 1] and "number" in call.arguments):
             return make_as_it_is(call)
         # Among few calls, the first one's loading would weigh more than it does in the script.
         first = statistics.median(make_briefly(call).seconds)
         expected_seconds = min(first, expected_seconds or first)
-    measuring = MEASURING_SECONDS * (HOST_FACTOR if timer.counts_calls else 1)
     return make_within(call, Window(measuring, warming, max(1e-8, expected_seconds or 1e-4)))
+
+
+def needs_window(call: Call) -> bool:
+    """The other timers read the GPU's own clock."""
+    return isinstance(call.timer, (OwnTimer, Timeit, Torch))
 
 
 def find_gpu_method(call: Call) -> str | None:

@@ -7,11 +7,13 @@ import json
 import re
 import subprocess
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
+from support.criterion import criterion_project
 from support.go import go_files
 from support.python import NEWEST, activate
-from support.tools import benchgate, rows
+from support.tools import benchgate, need, rows
 
 KINDS = ["same", "every_call", "one_in_ten", "flush"]
 # A call takes about 1 ms. The flush takes 300 ms, and comes every 300 calls.
@@ -82,6 +84,45 @@ int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   benchmark::RunSpecifiedBenchmarks();
 }
+"""
+CATCH2 = r"""#include <fstream>
+#define CATCH_CONFIG_ENABLE_BENCHMARKING
+#define CATCH_CONFIG_MAIN
+#include <catch2/catch.hpp>
+long now = 0;
+extern "C" int clock_gettime(clockid_t, timespec* time) noexcept {
+  now += 13;
+  *time = {now / 1000000000, now % 1000000000};
+  return 0;
+}
+void measure(const char* kind, long period, long extra) {
+  const bool slow = std::ifstream("slow").good();
+  long count = 0;
+  BENCHMARK(kind) { now += 1000123 + (slow && ++count % period == 0 ? extra : 0); };
+}
+TEST_CASE("a") { measure("same", 1, 0); }
+TEST_CASE("b") { measure("every_call", 1, 500000); }
+TEST_CASE("c") { measure("one_in_ten", 10, 20000000); }
+TEST_CASE("d") { measure("flush", 50, 50000000); }
+"""
+# Criterion plans its samples by the real clock, so the calls take as long as they say.
+CRITERION = """use criterion::*;
+use std::time::Duration;
+fn all(c: &mut Criterion) {
+    let slow = std::path::Path::new("slow").exists();
+    for (kind, period, extra) in [("same", 1, 0), ("every_call", 1, 50), ("one_in_ten", 10, 2000)] {
+        let mut made = 0;
+        c.bench_function(kind, |b| b.iter_custom(|count| {
+            let dear = if slow { (made + count) / period - made / period } else { 0 };
+            made += count;
+            let time = Duration::from_nanos(100_123 * count + 1000 * extra * dear);
+            std::thread::sleep(time);
+            time
+        }));
+    }
+}
+criterion_group!(benches, all);
+criterion_main!(benches);
 """
 
 
@@ -197,3 +238,31 @@ def test_google_benchmark(project, tmp_path):
     assert own["flush"] > 1.5
     assert_agreement(found, own)
     assert "checked in windows of 0.5 s" in " ".join(benchgate("run", cwd=project.folder).stdout.split())
+
+
+def test_catch2(project, tmp_path):
+    need(Path("/usr/include/catch2/catch.hpp").exists(), "there is no Catch2 2")
+    Path("bench.cpp").write_text(CATCH2)
+    subprocess.run(["c++", "bench.cpp", "-o", "bench"], check=True)
+
+    def own_times():
+        found = ElementTree.fromstring(shell(project, f"{tmp_path}/bench -r xml")).iter("BenchmarkResults")
+        return {one.get("name"): float(one.find("mean").get("value")) for one in found}
+
+    found, own = both_ratios(project, {}, f"{tmp_path}/bench", own_times)
+    assert own["flush"] > 1.5
+    assert_agreement(found, own)
+
+
+def test_criterion(project, monkeypatch):
+    files, bench = criterion_project(monkeypatch, {"kinds": CRITERION})
+
+    def own_times():
+        printed = shell(project, f"{bench} kinds -- --noplot --output-format bencher")
+        found = re.findall(r"test (\w+) \.\.\. bench: +([\d,]+) ns", printed)
+        return {kind: float(time.replace(",", "")) for kind, time in found}
+
+    keys = f'build = "{bench} kinds --no-run"'
+    found, own = both_ratios(project, files, f"{bench} kinds", own_times, keys)
+    assert own["one_in_ten"] > 2.5
+    assert_agreement(found, own)

@@ -5,8 +5,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from support.criterion import criterion_project
 from support.go import go_files
-from support.tools import RUSTUP_HOME, benchgate, need, output_of, rows, verdicts
+from support.tools import benchgate, need, output_of, rows, verdicts
 
 
 def suite(run, **keys):
@@ -124,29 +125,9 @@ criterion_main!(benches);
 """
 
 
-def test_criterion_narrows_within_the_users_filter(project, tmp_path, monkeypatch):
-    registry = Path("/usr/share/cargo/registry")
-    need(
-        shutil.which("cargo") and list(registry.glob("criterion-0.*")),
-        "there is no cargo or no librust-criterion-dev",
-    )
-    monkeypatch.setenv("RUSTUP_HOME", RUSTUP_HOME)
-    monkeypatch.setenv("CARGO_PROFILE_BENCH_OPT_LEVEL", "0")
-    manifest = (
-        '[package]\nname = "demo"\nversion = "0.1.0"\nedition = "2021"\n[dev-dependencies]\ncriterion = "*"\n'
-    )
-    source = f'[source.crates-io]\nreplace-with = "system"\n[source.system]\ndirectory = "{registry}"\n'
-    # Both sides share Criterion's own build, which takes most of the time.
-    bench = f"CARGO_TARGET_DIR={tmp_path}/target cargo bench --offline --bench $(cat side)"
-    files = {
-        "Cargo.toml": manifest
-        + "".join(f'[[bench]]\nname = "{side}"\nharness = false\n' for side in ("old", "new")),
-        ".cargo/config.toml": source,
-        "src/lib.rs": "",
-        "benches/old.rs": CRITERION % 1,
-        "benches/new.rs": CRITERION % 2,
-        "side": "old",
-    }
+def test_criterion_narrows_within_the_users_filter(project, monkeypatch):
+    files, bench = criterion_project(monkeypatch, {"old": CRITERION % 1, "new": CRITERION % 2})
+    files["side"], bench = "old", f"{bench} $(cat side)"
     project.commit({"benchgate.toml": suite(bench + " keep", build=bench + " --no-run"), **files})
     project.write({"side": "new"})
     assert listed(project)["benchmarks"] == ["keep [same]", "keep (slower)"]

@@ -10,7 +10,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from support.criterion import criterion_project
+from support.criterion import REGISTRY, criterion_project
 from support.go import go_files
 from support.python import NEWEST, activate
 from support.tools import benchgate, need, rows
@@ -91,7 +91,7 @@ CATCH2 = r"""#include <fstream>
 #include <catch2/catch.hpp>
 long now = 0;
 extern "C" int clock_gettime(clockid_t, timespec* time) noexcept {
-  now += 13;
+  now += 907;
   *time = {now / 1000000000, now % 1000000000};
   return 0;
 }
@@ -132,7 +132,7 @@ def shell(project, command):
     ).stdout
 
 
-def both_ratios(project, files, run, own_times, keys=""):
+def both_ratios(project, files, run, own_times, keys="", window=0.5):
     """benchgate's rows and the harness's own ratios, by kind."""
     project.commit(
         {**files, "benchgate.toml": f'[[suite]]\nname = "s"\nrun = "{run}"\nmax_rounds = 8\n{keys}'}
@@ -141,7 +141,7 @@ def both_ratios(project, files, run, own_times, keys=""):
     project.write({"slow": ""})
     own = {kind: time / before[kind] for kind, time in own_times().items()}
     report = project.run(code=1)
-    assert report["harnesses"]["s"]["window_seconds"] == 0.5 and report["notes"] == []
+    assert report["harnesses"]["s"].get("window_seconds") == window and report["notes"] == []
     found = {
         kind: row for name, row in rows(report).items() for kind in own if re.search(rf"\b{kind}\b", name)
     }
@@ -149,8 +149,8 @@ def both_ratios(project, files, run, own_times, keys=""):
 
 
 def assert_agreement(found, own):
-    # Whether a last flush falls inside the window moves the harness's own ratio by as much.
-    tolerances = {kind: 0.2 if kind == "flush" else 0.1 for kind in own}
+    # Whether a last dear call falls inside a sample moves the ratio by as much.
+    tolerances = {kind: 0.2 if kind in ("flush", "one_in_ten") else 0.1 for kind in own}
     assert {kind: row["ratio"] for kind, row in found.items()} == {
         kind: pytest.approx(ratio, rel=tolerances[kind]) for kind, ratio in own.items()
     }
@@ -263,6 +263,8 @@ def test_criterion(project, monkeypatch):
         return {kind: float(time.replace(",", "")) for kind, time in found}
 
     keys = f'build = "{bench} kinds --no-run"'
-    found, own = both_ratios(project, files, f"{bench} kinds", own_times, keys)
+    # Before 0.4, even its short samples take a second, so they need no window.
+    window = None if list(REGISTRY.glob("criterion-0.3*")) else 0.5
+    found, own = both_ratios(project, files, f"{bench} kinds", own_times, keys, window)
     assert own["one_in_ten"] > 2.5
     assert_agreement(found, own)

@@ -1,5 +1,6 @@
 """Scripts that call a timer, with no harness. Their timers read the package's own clock."""
 
+import itertools
 import json
 
 import pytest
@@ -189,10 +190,10 @@ log("start")
     events = [line.split() for line in (tmp_path / "events").read_text().splitlines()]
     warming = [process for event, process in events if event == "start"][:2]
     rounds = [event for event in events if event[1] not in warming]
-    kinds = [event for event, _ in rounds]
-    assert kinds == sorted(kinds, reverse=True) and kinds.count("start") >= 8
-    callers = [process for event, process in rounds if event == "call"]
-    assert callers == sorted(callers, key=callers.index) and len(set(callers)) == 8
+    assert [event for event, _ in rounds[:9]] == 8 * ["start"] + ["call"]
+    # Nothing else happens during a process's calls. The last two make the longer window.
+    turns = [turn for turn, _ in itertools.groupby(rounds) if turn[0] == "call"]
+    assert len(turns) == len({process for _, process in turns}) == 10
 
 
 def test_memory_that_waiting_processes_take_is_no_fault_of_the_commit(project, tmp_path):

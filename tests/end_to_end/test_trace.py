@@ -315,7 +315,7 @@ def test_the_real_cupti_is_found_and_has_every_function():
     assert re.search(r"libcupti.so.1\d could not start: CUPTI_ERROR|no work on an NVIDIA GPU", done.stderr)
 
 
-def test_the_tracer_brings_nothing_into_a_program_but_its_two_functions():
+def test_the_tracer_brings_nothing_into_a_program_but_its_own_functions():
     exported = subprocess.check_output(["nm", "-D", "--defined-only", "-j", TRACER], text=True).split()
-    assert sorted(exported) == ["InitializeInjection", "benchgate_finish_trace"]
+    assert sorted(exported) == ["InitializeInjection", "benchgate_cut_trace", "benchgate_finish_trace"]
     assert "libstdc++" not in subprocess.check_output(["ldd", TRACER], text=True)

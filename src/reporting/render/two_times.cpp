@@ -13,7 +13,8 @@ namespace {
 /// The least is the most urgent.
 auto urgency_of(const Row& row) {
   const bool is_only_noisy = row.verdict == Verdict::inconclusive && !row.is_too_noisy() && !row.unresolved;
-  return std::tuple(!row.fails_report(), is_only_noisy ? Verdict::unchanged : row.verdict, !row.unresolved);
+  const bool is_calm = is_only_noisy || row.verdict == Verdict::unchanged;
+  return std::tuple(!row.fails_report(), is_calm, is_calm ? 0 : int(row.verdict), !row.unresolved);
 }
 
 /// What to say of the time that is not shown.

@@ -855,7 +855,7 @@ components:
       properties:
         id: {type: integer}
         verdict:
-          enum: [error, regressed, unconfirmed, incomplete, improved, unchanged]
+          enum: [error, wrong, regressed, unconfirmed, incomplete, improved, unchanged]
         pull_request:
           type: [integer, 'null']
         branch:

@@ -33,7 +33,8 @@ struct Program {
 
 /// What to ask of a parent: a process that has imported the project, and then waits.
 struct Request {
-  enum class Purpose { list, warm_up, measure };
+  /// To `compare` is to warm up again, for the rows whose outputs are not identical on the two sides.
+  enum class Purpose { list, warm_up, measure, compare };
 
   Purpose purpose = Purpose::measure;
   bool shortens = false;
@@ -149,6 +150,8 @@ class Driver {
 
   /// Throws InputError.
   virtual ResultSet read(const Answer& answer, const ReadOptions& options) const;
+  /// Equal for two warm-ups whose benchmarks gave identical outputs. Empty if the driver sees none.
+  virtual std::string outputs_digest(const Answer& /*warm_up*/) const { return {}; }
   /// Whether the harness ended before its last benchmark, even if it left results for the earlier ones.
   virtual bool was_cut_short(const Answer& /*answer*/) const { return false; }
   /// What to show the user when the process failed.

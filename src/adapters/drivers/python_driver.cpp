@@ -12,6 +12,17 @@
 namespace benchgate {
 namespace {
 
+std::shared_ptr<const OutputFindings> read_findings(JsonView found) {
+  if (!found.exists()) return nullptr;
+  const auto text = [](JsonView value) { return abbreviate(printable(value.text()), 200); };
+  OutputFindings findings{.obstacle = text(found["obstacle"])};
+  for (const JsonView gap : found["gaps"].items()) {
+    findings.gaps.push_back({text(gap["what"]), gap["type"].text(), gap["error"].number().value_or(0),
+                             gap["own_error"].number().value_or(0), text(gap["mismatch"])});
+  }
+  return std::make_shared<OutputFindings>(std::move(findings));
+}
+
 Result read_python_row(JsonView row) {
   const Status status = enum_named<Status>(row["status"].text()).value_or(Status::failed);
   Result result = status == Status::ok
@@ -25,6 +36,7 @@ Result read_python_row(JsonView row) {
   result.cost = row["cost"].number();
   result.is_launch_bound = row["launch_bound"].is_true();
   result.needs_no_window = !row["needs_window"].is_true() || row["gpu_time"].exists();
+  result.outputs = read_findings(row["outputs"]);
   if (row["trace"].exists()) result.selector = {row["trace"].text()};
   return result;
 }
@@ -40,7 +52,8 @@ std::optional<Result> gpu_time_of(JsonView row, const Result& own) {
                 .axes = own.axes,
                 .selector = own.selector,
                 .aliases = own.aliases,
-                .needs_no_window = true};
+                .needs_no_window = true,
+                .outputs = own.outputs};
 }
 
 /// A PYTHONPATH of the user's own would hide the plugin.
@@ -101,6 +114,19 @@ ResultSet PythonDriver::read(const Answer& answer, const ReadOptions& options) c
     std::ranges::move(normalise_results(std::move(gpu_times), {.checkout_paths = options.checkout_paths}),
                       std::back_inserter(all.benchmarks));
   return all;
+}
+
+std::string PythonDriver::outputs_digest(const Answer& warm_up) const {
+  std::string digests;
+  try {
+    std::string_view rest = warm_up.results;
+    const JsonDocument document(warm_up.results, rest);
+    for (const JsonView row : document.root()["rows"].items()) digests += row["outputs_digest"].text();
+  } catch (const InputError&) {
+    // The first round will fail in the same way, and say so.
+    return {};
+  }
+  return digests;
 }
 
 std::span<const ShellCommand::Word> PythonDriver::last_invocation(const ShellCommand& command,

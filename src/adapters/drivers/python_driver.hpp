@@ -15,6 +15,7 @@ class PythonDriver : public Driver {
   bool can_narrow(const Program& /*program*/) const final { return true; }
   std::vector<Launch> narrowed(const Program& program, const Flags& flags, const Subset& subset) const final;
   ResultSet read(const Answer& answer, const ReadOptions& options) const final;
+  std::string outputs_digest(const Answer& warm_up) const final;
 
  protected:
   /// The user's command, with the module loaded. The modules are in the program's `input_folder`.

@@ -43,7 +43,8 @@ std::optional<Result> row_for(const Result& result, const std::string& metric, c
                 .cost = result.cost,
                 .aliases = result.aliases,
                 .ordinal = result.ordinal,
-                .needs_no_window = result.needs_no_window};
+                .needs_no_window = result.needs_no_window,
+                .outputs = result.outputs};
 }
 
 }  // namespace

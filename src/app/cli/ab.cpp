@@ -3,6 +3,7 @@
 #include "core/system/interrupt.hpp"
 #include "core/util/text.hpp"
 #include "measure/job/built_programs.hpp"
+#include "verdict/judge/conclusion.hpp"
 
 namespace benchgate::cli {
 namespace {
@@ -36,12 +37,14 @@ class AbCommand {
     command.add_flag("--keep-disturbed", suite_.keep_disturbed,
                      "Use every round, even on a busy or throttled GPU");
     command.add_flag("!--no-explain", suite_.explain, "Do not trace the benchmarks that changed");
+    add_expect_faster_flag(command, expects_faster_);
     command.footer("Example:\n  benchgate ab old/bench 'new/bench --size 1024'");
   }
 
   int operator()() const {
     catch_interrupts();
-    const Report report = compare_programs(commands_, job_, {suite_, policy_.load()}, ProgressLine().sink());
+    Report report = compare_programs(commands_, job_, {suite_, policy_.load()}, ProgressLine().sink());
+    if (expects_faster_) report.expectation = expect_faster(report);
     const int code = output_.print(report);
     throw_if_interrupted();
     return code;
@@ -53,6 +56,7 @@ class AbCommand {
   Sides<std::string> commands_;
   Suite suite_;
   JobSpec job_;
+  bool expects_faster_ = false;
 };
 
 }  // namespace

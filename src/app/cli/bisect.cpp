@@ -14,8 +14,13 @@ namespace {
 class BisectCommand {
  public:
   explicit BisectCommand(CLI::App& command) : local_(command), output_(command, false) {
-    command.add_option("GOOD", ends_.previous, "A revision at which the benchmarks were fast")->required();
-    command.add_option("BAD", ends_.current, "A later one at which they are slow")->required();
+    command.add_option("GOOD", ends_.previous,
+                       "A revision at which the benchmarks were fast; with --vary, the one to measure");
+    auto* bad = command.add_option("BAD", ends_.current, "A later one at which they are slow");
+    add_parsed(command, "--vary", variation_, parse_variation,
+               "Search the values of an environment variable instead, the fast one first")
+        ->type_name("NAME=V1,V2,...")
+        ->excludes(bad);
     add_threshold_option(command, local_.options().threshold);
     command.get_option("--rebuild")->description("Forget the builds and the steps of earlier searches");
     command.footer(
@@ -24,9 +29,12 @@ class BisectCommand {
   }
 
   int operator()() const {
-    if (ends_.previous.empty() || ends_.current.empty()) throw InputError("GOOD and BAD must be revisions");
+    const bool varies = !variation_.name.empty();
+    if (!varies && (ends_.previous.empty() || ends_.current.empty()))
+      throw InputError("GOOD and BAD must be revisions, unless --vary is given");
     catch_interrupts();
-    const JobSpec job = local_.comparing(ends_.previous, ends_.current);
+    const JobSpec job =
+        varies ? local_.varying(ends_.previous, variation_) : local_.comparing(ends_.previous, ends_.current);
     const fs::path logs = fresh_log_folder(job);
     const Bisection result = search(job, logs);
     output_.emit([&](const RenderOptions& options) { return render_bisection(result, options); });
@@ -38,9 +46,9 @@ class BisectCommand {
   }
 
  private:
-  static Bisection search(const JobSpec& job, const fs::path& logs) {
+  Bisection search(const JobSpec& job, const fs::path& logs) const {
     try {
-      return bisect(job, logs, ProgressLine().sink());
+      return bisect(job, variation_, logs, ProgressLine().sink());
     } catch (const Interrupted&) {
       print_message("The same command will go on from here.\n");
       throw;
@@ -50,6 +58,7 @@ class BisectCommand {
   LocalJob local_;
   OutputOptions output_;
   Sides<std::string> ends_;
+  Variation variation_;
 };
 
 }  // namespace

@@ -240,6 +240,20 @@ JobSpec LocalJob::measuring(const std::string& current) const {
   return job;
 }
 
+JobSpec LocalJob::varying(const std::string& revision, const Variation& variation) const {
+  if (!job_.built_folder.previous.empty() || !job_.built_folder.current.empty())
+    throw InputError("--vary builds each side itself, so it takes no --previous-dir or --current-dir");
+  JobSpec job = measuring(revision);
+  // A commit's builds can be reused.
+  job.working_tree = job.revision.current.modified;
+  // So that each value has a `{cache}` of its own too.
+  job.workspace = WorkspaceKind::shared;
+  job.revision.previous = job.revision.current;
+  job.revision.previous.setting = variation.setting(0);
+  job.revision.current.setting = variation.setting(variation.values.size() - 1);
+  return job;
+}
+
 JobSpec LocalJob::comparing(const std::string& previous, const std::string& current) const {
   // A folder that is a checkout says which commit it has.
   const auto or_built = [&](const std::string& name, Side side) {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "app/cli/options.hpp"
+#include "core/model/variation.hpp"
 #include "core/system/git.hpp"
 #include "measure/workspace/cache_cleaning.hpp"
 
@@ -23,6 +24,8 @@ class LocalJob {
   /// An empty `current` is the working tree. An empty `previous` is where it left the default branch.
   JobSpec comparing(const std::string& previous, const std::string& current) const;
   JobSpec measuring(const std::string& current) const;
+  /// One revision under the first and the last of the values.
+  JobSpec varying(const std::string& revision, const Variation& variation) const;
   /// For a CI job. `repository` is one that can fetch.
   JobSpec for_commits(const Sides<Revision>& revision, const std::string& policy_commit,
                       const Git& repository) const;

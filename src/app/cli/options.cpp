@@ -143,6 +143,12 @@ Policy PolicyOptions::load() const {
   return project.policy;
 }
 
+void add_expect_faster_flag(CLI::App& command, bool& expects_faster) {
+  command.add_flag(
+      "--expect-faster", expects_faster,
+      "Exit with 0 only if a benchmark improved, none regressed, and no output or check shows a fault");
+}
+
 void add_measuring_options(CLI::App& command, JobSpec& job) {
   job.testbed = host_name();
   add_repeatable(command, "--filter", job.filters, "Only benchmarks whose names match; may be repeated");

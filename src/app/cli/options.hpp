@@ -38,6 +38,8 @@ void add_repeatable(CLI::App& command, const std::string& name, std::vector<std:
 void add_reading_options(CLI::App& command, ReadOptions& reading);
 void add_threshold_option(CLI::App& command, std::optional<double>& threshold);
 
+void add_expect_faster_flag(CLI::App& command, bool& expects_faster);
+
 /// --repository, --testbed and --suite.
 void add_history_choices(CLI::App& command, HistoryRequest& request);
 

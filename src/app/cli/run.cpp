@@ -40,8 +40,14 @@ class RunCommand {
   explicit RunCommand(CLI::App& command) : local_(command), output_(command, true) {
     auto* previous =
         command.add_option("PREVIOUS", previous_, "By default, the merge base with the default branch");
-    command.add_option("CURRENT", current_, "By default, the working tree, which is only read");
+    auto* current =
+        command.add_option("CURRENT", current_, "By default, the working tree, which is only read");
     local_.add_comparing_options(command);
+    add_expect_faster_flag(command, expects_faster_);
+    add_parsed(command, "--vary", variation_, parse_variation,
+               "Compare one revision under two values of an environment variable")
+        ->type_name("NAME=OLD,NEW")
+        ->excludes(current);
     command.add_option("--job", job_folder_, "Run a job folder that the server wrote")
         ->type_name("FOLDER")
         ->excludes(previous);
@@ -51,9 +57,14 @@ class RunCommand {
   int operator()() const {
     catch_interrupts();
     if (!job_folder_.empty()) return run_job_folder(fs::absolute(job_folder_));
-    const JobSpec job = local_.comparing(previous_, current_);
+    if (variation_.values.size() > 2)
+      throw InputError(
+          R"(--vary: run compares two values. Write \, for a comma within one, or search more with bisect --vary)");
+    const JobSpec job = variation_.name.empty() ? local_.comparing(previous_, current_)
+                                                : local_.varying(previous_, variation_);
     const fs::path logs = fresh_log_folder(job);
-    const Report report = run_job(job, logs, ProgressLine().sink());
+    Report report = run_job(job, logs, ProgressLine().sink());
+    if (expects_faster_) report.expectation = expect_faster(report);
     const int code = output_.print(report);
     throw_if_interrupted();
     if (!report.problems.empty())
@@ -69,6 +80,8 @@ class RunCommand {
   std::string previous_;
   std::string current_;
   std::string job_folder_;
+  Variation variation_;
+  bool expects_faster_ = false;
 };
 
 }  // namespace

@@ -39,7 +39,9 @@ Suite read_suite(const TomlTable& table) {
                     "every",
                     "explain",
                     "pass_env",
-                    "timers"});
+                    "timers",
+                    "check",
+                    "check_files"});
   Suite suite{
       .name = table.required_text("name", "kernels"),
       .prepare = table.text("prepare").value_or(""),
@@ -60,6 +62,10 @@ Suite read_suite(const TomlTable& table) {
     if (name.empty() || name.find_first_of("=*$ ") != std::string::npos)
       table.fail("pass_env", R"(list the variables' whole names, as in: pass_env = ["HF_TOKEN"])");
   }
+  suite.check = trim(table.text("check").value_or(""));
+  suite.check_files = table.texts("check_files").value_or(suite.check_files);
+  if (!suite.check_files.empty() && suite.check.empty())
+    table.fail("check_files", R"(it needs a command, as in: check = "pytest tests")");
   suite.share_definition = table.flag("share_definition").value_or(false);
   if (suite.share_definition && suite.definition.empty())
     table.fail("share_definition", R"(say which files to share, as in: definition = ["benchmarks/**"])");
@@ -81,12 +87,12 @@ Suite read_suite(const TomlTable& table) {
 Suite for_target(Suite suite, const std::string& target) {
   if (suite.name.find(target_placeholder) == std::string::npos) suite.name += "/{target}";
   suite.name = replace_all(suite.name, target_placeholder, target);
-  for (std::string* command : {&suite.prepare, &suite.build, &suite.run}) {
+  for (std::string* command : {&suite.prepare, &suite.build, &suite.run, &suite.check}) {
     *command = replace_all(*command, target_placeholder, shell_quote(target));
   }
   // Between \Q and \E, a regular expression takes every character as it is.
   suite.reading.pattern = replace_all(suite.reading.pattern, target_placeholder, "\\Q" + target + "\\E");
-  for (auto* patterns : {&suite.paths, &suite.definition, &suite.binaries}) {
+  for (auto* patterns : {&suite.paths, &suite.definition, &suite.binaries, &suite.check_files}) {
     for (std::string& pattern : *patterns) pattern = replace_all(pattern, target_placeholder, target);
   }
   return suite;
@@ -107,7 +113,8 @@ void add_suites(const TomlTable& table, Project& project) {
 }
 
 Rule read_rule(const TomlTable& table, std::vector<std::string>& warnings) {
-  table.allow_keys({"match", "suite", "metric", "threshold", "unpaired_threshold", "fail_at", "gate"});
+  table.allow_keys(
+      {"match", "suite", "metric", "threshold", "unpaired_threshold", "fail_at", "gate", "tolerance"});
   const auto threshold = [&](std::string_view key) {
     const auto value = table.percentage(key);
     if (const auto warning = threshold_warning(value.value_or(0))) {
@@ -121,7 +128,8 @@ Rule read_rule(const TomlTable& table, std::vector<std::string>& warnings) {
           .threshold = threshold("threshold"),
           .unpaired_threshold = threshold("unpaired_threshold"),
           .fail_at = threshold("fail_at"),
-          .gate = table.flag("gate")};
+          .gate = table.flag("gate"),
+          .tolerance = table.percentage("tolerance")};
 }
 
 Rename read_rename(const TomlTable& table) {

@@ -4,6 +4,7 @@
 
 #include "core/model/json_fields.hpp"
 #include "core/model/report_json.hpp"
+#include "core/util/text.hpp"
 
 namespace benchgate {
 namespace {
@@ -12,6 +13,10 @@ constexpr std::string_view bisect_schema = "benchgate.bisect/1";
 
 }  // namespace
 
+std::string Bisection::step_name(const std::string& id) const {
+  return variable.empty() ? short_commit(id) : abbreviate(printable(variable + '=' + id), 200);
+}
+
 std::string bisection_to_json(const Bisection& bisection) {
   const bool found = bisection.outcome == BisectOutcome::found;
   OrderedJson document{
@@ -19,11 +24,12 @@ std::string bisection_to_json(const Bisection& bisection) {
       {"outcome", bisection.outcome ? OrderedJson(name_of(*bisection.outcome)) : OrderedJson()},
       {"good", bisection.ends.previous},
       {"bad", bisection.ends.current},
-      {"culprit", text_or_null(found ? bisection.candidates.front().id : "")},
+      {"culprit", found ? OrderedJson(bisection.candidates.front().id) : OrderedJson()},
       {"candidates", OrderedJson::array()},
       {"benchmarks", OrderedJson::array()},
       {"steps", OrderedJson::array()},
       {"notes", bisection.notes}};
+  if (!bisection.variable.empty()) document["variable"] = bisection.variable;
   for (const Commit& commit : bisection.candidates)
     document["candidates"].push_back({{"commit", commit.id}, {"subject", commit.subject}});
   for (const Suspect& suspect : bisection.suspects) {

@@ -42,6 +42,8 @@ constexpr auto names_of(BisectOutcome /*tag*/) {
 struct Bisection {
   /// Empty while it is under way.
   std::optional<BisectOutcome> outcome;
+  /// For `--vary`, the variable's name. Each commit in here is then one of its values.
+  std::string variable;
   /// The good commit and the bad one.
   Sides<std::string> ends;
   std::vector<Suspect> suspects;
@@ -52,6 +54,10 @@ struct Bisection {
   std::vector<std::string> notes;
   /// The last comparison: the one that confirms the answer, or else the one of the two ends.
   std::optional<Report> report;
+
+  /// A commit or a value, for people to read.
+  std::string step_name(const std::string& id) const;
+  std::string_view noun() const { return variable.empty() ? "commit" : "value"; }
 };
 
 /// benchgate.bisect/1, described by schemas/bisect.schema.json.

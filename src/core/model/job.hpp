@@ -103,6 +103,9 @@ struct JobSpec {
   /// What only the server knows, for the report.
   std::vector<std::string> notes;
 
+  /// The two sides have the same files, and differ in a variable.
+  bool varies() const { return !revision.current.setting.empty(); }
+
   RunArguments arguments() const {
     return {suites,
             filters,

@@ -22,6 +22,7 @@ Gate Policy::gate_for(const BenchmarkId& id) const {
     gate.threshold = rule.threshold.value_or(gate.threshold);
     gate.fail_at = rule.fail_at.value_or(gate.fail_at);
     gate.enabled = rule.gate.value_or(gate.enabled);
+    if (rule.tolerance) gate.tolerance = rule.tolerance;
     if (rule.unpaired_threshold) unpaired_threshold = rule.unpaired_threshold;
   }
   gate.unpaired_threshold = unpaired_threshold.value_or(std::max(gate.unpaired_threshold, gate.threshold));

@@ -19,6 +19,7 @@ struct Rule {
   std::optional<double> unpaired_threshold;
   std::optional<double> fail_at;
   std::optional<bool> gate;
+  std::optional<double> tolerance;
 
   bool applies_to(const BenchmarkId& id) const;
 };
@@ -44,6 +45,8 @@ struct Gate {
   bool enabled = true;
   /// If set, these give the verdict in place of the thresholds and the evidence.
   std::optional<AlertLines> alert_lines;
+  /// For its outputs. Without it, their type decides.
+  std::optional<double> tolerance;
 
   /// What a pass must rule out. A rule that tolerates more than a large slowdown raises it.
   double bound() const { return std::max({large_slowdown, threshold, fail_at}); }

@@ -61,6 +61,10 @@ struct Suite {
   std::vector<std::string> binaries;
   /// Variables that look secret, and that `benchgate ci` passes on all the same.
   std::vector<std::string> pass_env;
+  /// The project's own tests, which the current side must pass.
+  std::string check;
+  /// For the check, these paths are as on the previous side.
+  std::vector<std::string> check_files;
   When when = When::always;
   /// The least time between two scheduled runs.
   Seconds every = std::chrono::hours(24);

@@ -41,7 +41,15 @@ std::vector<std::string> base_commits(const Report& report) {
   return commits;
 }
 
+bool has_unchecked_gain(const Report& report) {
+  return std::ranges::any_of(report.rows, [&](const Row& row) {
+    return row.verdict == Verdict::improved && !row.has_outputs(OutputState::same) &&
+           std::ranges::count(report.checked, row.id.suite) == 0;
+  });
+}
+
 int exit_code(const Report& report) {
+  if (report.expectation) return report.expectation == Expectation::met ? 0 : 1;
   if (report.passed) return 0;
   return report.verdict == ReportVerdict::error || report.verdict == ReportVerdict::unconfirmed ? 3 : 1;
 }

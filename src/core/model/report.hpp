@@ -25,10 +25,10 @@ constexpr bool is_change(Verdict verdict) {
   return verdict == Verdict::regressed || verdict == Verdict::improved;
 }
 
-enum class ReportVerdict { error, regressed, unconfirmed, incomplete, improved, unchanged };
+enum class ReportVerdict { error, wrong, regressed, unconfirmed, incomplete, improved, unchanged };
 constexpr auto names_of(ReportVerdict /*tag*/) {
   return std::to_array<std::string_view>(
-      {"error", "regressed", "unconfirmed", "incomplete", "improved", "unchanged"});
+      {"error", "wrong", "regressed", "unconfirmed", "incomplete", "improved", "unchanged"});
 }
 
 /// The kinds of evidence, strongest first.
@@ -61,7 +61,8 @@ enum class Reason {
   history_sees_noise,
   below_alert_line,
   launch_bound,
-  short_samples_mislead
+  short_samples_mislead,
+  outputs_differ
 };
 constexpr auto names_of(Reason /*tag*/) {
   return std::to_array<std::string_view>({"none",
@@ -86,7 +87,8 @@ constexpr auto names_of(Reason /*tag*/) {
                                           "history_sees_noise",
                                           "below_alert_line",
                                           "launch_bound",
-                                          "short_samples_mislead"});
+                                          "short_samples_mislead",
+                                          "outputs_differ"});
 }
 
 /// How many times worse the current value is. It is infinite if only one of the two is zero.
@@ -144,6 +146,8 @@ struct Row {
   bool same_identity = false;
   /// Null unless the row changed, and its program uses a GPU.
   std::shared_ptr<const Explanation> explanation;
+  /// Null unless it ran on both sides of a Python suite.
+  std::shared_ptr<const Outputs> outputs;
 
   bool newly_fails() const { return verdict == Verdict::failed && status.previous == Status::ok; }
   /// It works now, but its baseline is broken, so it could hide any slowdown.
@@ -151,8 +155,12 @@ struct Row {
     return status.previous == Status::failed && status.current == Status::ok;
   }
   bool breaks_gate() const { return gated && (verdict == Verdict::regressed || newly_fails()); }
+  bool has_outputs(OutputState state) const { return outputs && outputs->state == state; }
+  /// It was measured as better, but is not `improved`.
+  bool is_refused_gain() const { return reason == Reason::outputs_differ; }
+  bool is_undecided() const { return verdict == Verdict::inconclusive && !is_refused_gain(); }
   /// Undecided for a reason that more rounds or a quieter machine could mend.
-  bool is_too_noisy() const { return verdict == Verdict::inconclusive && reason != Reason::launch_bound; }
+  bool is_too_noisy() const { return is_undecided() && reason != Reason::launch_bound; }
   /// It makes the report unconfirmed.
   bool blocks_pass() const { return gated && suspected; }
   bool fails_report() const { return breaks_gate() || blocks_pass(); }
@@ -164,9 +172,9 @@ struct Row {
 };
 
 /// `benchmark` is a process that finished, but reported errors in some of its rows.
-enum class Step { setup, prepare, build, run, benchmark };
+enum class Step { setup, prepare, build, run, benchmark, check };
 constexpr auto names_of(Step /*tag*/) {
-  return std::to_array<std::string_view>({"setup", "prepare", "build", "run", "benchmark"});
+  return std::to_array<std::string_view>({"setup", "prepare", "build", "run", "benchmark", "check"});
 }
 
 /// A command that failed, or a set-up that could not be used.
@@ -179,7 +187,9 @@ struct Problem {
   std::string log;
 
   /// A whole suite, or more, could not be measured.
-  bool stops_suite() const { return step != Step::benchmark; }
+  bool stops_suite() const { return step != Step::benchmark && step != Step::check; }
+  /// The change broke the project's tests.
+  bool shows_wrong_code() const { return step == Step::check && side == Side::current; }
 };
 
 struct Revision {
@@ -189,6 +199,8 @@ struct Revision {
   std::string label;
   /// The working tree differed from `commit`.
   bool modified = false;
+  /// For `--vary`: NAME=VALUE, which all of this side's commands get.
+  std::string setting;
 };
 
 /// `from` and `to` are name patterns with the same number of stars.
@@ -230,6 +242,13 @@ struct RunArguments {
   bool operator==(const RunArguments&) const = default;
 };
 
+/// The answer to `--expect-faster`: that it is met, or else the first reason why not.
+enum class Expectation { met, check_failed, outputs_differ, regressed, not_passed, nothing_improved };
+constexpr auto names_of(Expectation /*tag*/) {
+  return std::to_array<std::string_view>(
+      {"met", "check_failed", "outputs_differ", "regressed", "not_passed", "nothing_improved"});
+}
+
 struct Report {
   ReportVerdict verdict = ReportVerdict::error;
   /// Whether `fail_on`, or an acceptance, lets the verdict through.
@@ -255,6 +274,9 @@ struct Report {
   std::vector<RunArguments> arguments;
   /// Set if it passes only for this.
   std::optional<Acceptance> acceptance;
+  /// The suites whose `check` passed.
+  std::vector<std::string> checked;
+  std::optional<Expectation> expectation;
 };
 
 struct Summary {
@@ -278,7 +300,10 @@ inline bool reports_slowdown(const Report& report) {
   return report.verdict == ReportVerdict::regressed || report.verdict == ReportVerdict::unconfirmed;
 }
 
-/// 0, 1 for a failed gate, or 3 for an error or an unconfirmed slowdown.
+/// Whether a row improved although neither its outputs nor a `check` showed that it still does its work.
+bool has_unchecked_gain(const Report& report);
+
+/// 0, 1 for a failed gate or an unmet expectation, or 3 for an error or an unconfirmed slowdown.
 int exit_code(const Report& report);
 
 }  // namespace benchgate

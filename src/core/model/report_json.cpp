@@ -19,12 +19,15 @@ OrderedJson name_or_null(std::optional<Enum> value) {
 }
 
 OrderedJson revision_fields(const Revision& revision) {
-  return {
+  OrderedJson fields{
       {"commit", text_or_null(revision.commit)}, {"label", revision.label}, {"modified", revision.modified}};
+  if (!revision.setting.empty()) fields["setting"] = revision.setting;
+  return fields;
 }
 
 Revision read_revision(const Json& object) {
-  return {text_member(object, "commit"), text_member(object, "label"), member(object, "modified") == true};
+  return {text_member(object, "commit"), text_member(object, "label"), member(object, "modified") == true,
+          text_member(object, "setting")};
 }
 
 OrderedJson summary_fields(const Report& report) {
@@ -105,6 +108,8 @@ Report read_all_but_rows(const Json& document) {
       .testbed = read_testbed(member(document, "testbed")),
       .revision = {read_revision(member(document, "previous")), read_revision(member(document, "current"))}};
   report.interrupted = member(document, "interrupted") == true;
+  report.checked = document.value("checked", std::vector<std::string>{});
+  report.expectation = enum_named<Expectation>(text_member(document, "expect_faster"));
   for (const Json& one : member(document, "arguments")) report.arguments.push_back(read_arguments(one));
   if (document.contains("fail_on")) report.fail_on.clear();
   for (const Json& word : member(document, "fail_on")) {
@@ -154,7 +159,7 @@ OrderedJson row_fields(const Row& row) {
   fields["ratio"] = number_or_null(row.ratio);
   fields["interval"] = row.interval ? OrderedJson{row.interval->low, row.interval->high} : OrderedJson();
   if (row.interval) fields["confidence"] = row.interval->confidence;
-  if (row.interval && row.verdict == Verdict::inconclusive) fields["could_hide"] = row.interval->reach();
+  if (row.interval && row.is_undecided()) fields["could_hide"] = row.interval->reach();
   fields["threshold"] = row.threshold;
   fields["gated"] = row.gated;
   if (!row.previous_name.empty()) fields["previous_name"] = row.previous_name;
@@ -170,6 +175,11 @@ OrderedJson row_fields(const Row& row) {
     fields["status"][key] = name_or_null(row.status[side]);
     fields["samples"][key] = row.samples[side];
     if (row.noise[side]) fields["noise"][key] = *row.noise[side];
+  }
+  if (const auto& outputs = row.outputs) {
+    fields["outputs"] = name_of(outputs->state);
+    if (outputs->largest_error) fields["outputs_error"] = *outputs->largest_error;
+    if (!outputs->note.empty()) fields["outputs_note"] = outputs->note;
   }
   add_axes(fields, row.axes);
   if (row.explanation) fields["explanation"] = explanation_fields(*row.explanation);
@@ -205,6 +215,10 @@ Row read_row(const Json& object) {
   for (const auto& [axis, value] : member(object, "axes").items())
     row.axes.emplace_back(axis, value.get<std::string>());
   row.axes = in_order_of(row.id.name, row.axes);
+  if (const auto state = enum_named<OutputState>(text_member(object, "outputs"))) {
+    row.outputs = std::make_shared<Outputs>(
+        Outputs{*state, number_member(object, "outputs_error"), text_member(object, "outputs_note")});
+  }
   if (object.contains("explanation"))
     row.explanation = std::make_shared<Explanation>(read_explanation(object["explanation"]));
   return row;
@@ -224,6 +238,9 @@ std::string report_to_json(const Report& report) {
   OrderedJson& fail_on = document["fail_on"] = OrderedJson::array();
   for (const ReportVerdict verdict : report.fail_on) fail_on.push_back(name_of(verdict));
   if (report.interrupted) document["interrupted"] = true;
+  if (!report.checked.empty()) document["checked"] = report.checked;
+  if (report.expectation) document["expect_faster"] = name_of(*report.expectation);
+  if (report.expectation && has_unchecked_gain(report)) document["unchecked"] = true;
   for (const RunArguments& one : report.arguments) document["arguments"].push_back(argument_fields(one));
   if (report.shard.count > 1)
     document["shard"] = {{"index", report.shard.index},

@@ -3,11 +3,13 @@
 #include <array>
 #include <compare>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/model/metric.hpp"
+#include "core/model/outputs.hpp"
 
 namespace benchgate {
 
@@ -68,6 +70,8 @@ struct Result {
   bool is_launch_bound = false;
   /// A longer window would show nothing new: it is timed on the GPU, or sets its own length.
   bool needs_no_window = false;
+  /// Only the previous side of a Python suite has them.
+  std::shared_ptr<const OutputFindings> outputs;
 
   const std::string& own_name() const { return stable_name.empty() ? id.name : stable_name; }
 };

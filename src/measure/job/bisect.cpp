@@ -7,6 +7,7 @@
 
 #include "core/system/crypto.hpp"
 #include "core/system/git.hpp"
+#include "core/system/secrets.hpp"
 #include "core/util/error.hpp"
 #include "core/util/glob.hpp"
 #include "core/util/limits.hpp"
@@ -35,23 +36,39 @@ std::vector<Commit> line_between(const Git& repository, const Sides<Revision>& e
   return line;
 }
 
+/// Each value is the child of the one before it.
+std::vector<Commit> line_of(const Variation& variation) {
+  std::vector<Commit> line;
+  for (const std::string& value : variation.values) {
+    Commit step{.id = mask_secrets(value)};
+    if (!line.empty()) step.parents = {line.back().id};
+    line.push_back(std::move(step));
+  }
+  return line;
+}
+
 /// Steps are reused only by a search that would have measured them in the same way.
-std::string search_key(JobSpec job) {
+std::string search_key(JobSpec job, const Variation& variation) {
   for (const Side side : both_sides) job.revision[side].label.clear();
-  return sha256_hex(job_to_json(job) + toolchain_fingerprint(job.environment)).substr(0, 16);
+  return sha256_hex(fmt::format("{}{}{}{}", job_to_json(job), toolchain_fingerprint(job.environment),
+                                variation.name, fmt::join(variation.values, "\n")))
+      .substr(0, 16);
 }
 
 class BisectRun {
  public:
-  BisectRun(const JobSpec& job, std::vector<Commit> line, fs::path log_folder, const ProgressSink& progress)
+  BisectRun(const JobSpec& job, const Variation& variation, std::vector<Commit> line, fs::path log_folder,
+            const ProgressSink& progress)
       : job_(job),
+        variation_(variation),
         line_(std::move(line)),
         log_folder_(std::move(log_folder)),
         progress_(progress),
-        state_file_(fs::path(job.cache_folder) / (search_key(job) + ".json")) {}
+        state_file_(fs::path(job.cache_folder) / (search_key(job, variation) + ".json")) {}
 
   Bisection run() && {
     resume();
+    result_.variable = variation_.name;
     result_.ends = {line_.front().id, line_.back().id};
     if (result_.suspects.empty() && !compare_ends()) return std::move(result_);
     narrow_job();
@@ -86,14 +103,21 @@ class BisectRun {
 
   Report compare(std::size_t earlier, std::size_t later, bool compare_code) const {
     JobSpec job = job_;
-    job.revision = {{line_[earlier].id}, {line_[later].id}};
+    if (job.varies()) {
+      job.revision.previous.setting = variation_.setting(earlier);
+      job.revision.current.setting = variation_.setting(later);
+    } else {
+      job.revision = {{line_[earlier].id}, {line_[later].id}};
+    }
     const auto [fast, slow] = narrowest_bounds(speeds());
-    const std::string commit = short_commit(line_[later].id);
-    const std::string stage = fmt::format("{} against {}, {} left", commit, short_commit(line_[earlier].id),
-                                          counted(slow - fast, "commit"));
+    const std::string commit = result_.step_name(line_[later].id);
+    const std::string stage =
+        fmt::format("{} against {}, {} left", commit, result_.step_name(line_[earlier].id),
+                    counted(slow - fast, result_.noun()));
     const auto progress = [&](const std::string& text) { progress_(stage + ": " + text); };
     try {
-      return run_paired_job(job, log_folder_ / commit, progress, compare_code);
+      return run_paired_job(job, log_folder_ / (job.varies() ? fmt::format("value-{}", later + 1) : commit),
+                            progress, compare_code);
     } catch (const InputError& error) {
       // Once the two ends have worked, the fault is this commit's.
       if (result_.suspects.empty()) throw;
@@ -154,33 +178,34 @@ class BisectRun {
     if (probe.note.empty() && std::ranges::any_of(result_.suspects, fails)) {
       result_.notes.push_back(fmt::format(
           "The benchmarks still run at {0}. To find where they began to fail, bisect from {0} to {1}.",
-          short_commit(last.id), short_commit(line_.back().id)));
+          result_.step_name(last.id), result_.step_name(line_.back().id)));
     }
     note_unexplained(report, last);
   }
 
   std::string why_unconfirmed(const Probe& probe, Sides<std::size_t> bounds) const {
-    const std::string slow = short_commit(line_[bounds.current].id);
-    const std::string fast = short_commit(line_[bounds.previous].id);
+    const std::string slow = result_.step_name(line_[bounds.current].id);
+    const std::string fast = result_.step_name(line_[bounds.previous].id);
     if (probe.speed == Speed::skipped) {
-      return fmt::format("{} is slower than the good commit, but could not be compared with {}: {}.", slow,
-                         fast, probe.note);
+      return fmt::format("{} is slower than the good end, but could not be compared with {}: {}.", slow, fast,
+                         probe.note);
     }
     if (bounds.previous == 0) {
       return fmt::format(
-          "{} was slower than the good commit once, but not in fresh rounds. Check this machine's noise "
+          "{} was slower than the good end once, but not in fresh rounds. Check this machine's noise "
           "with benchgate calibrate.",
           slow);
     }
     return fmt::format(
-        "{} is slower than the good commit, but not clearly slower than {}. The slowdown may have built up "
+        "{} is slower than the good end, but not clearly slower than {}. The slowdown may have built up "
         "in several small steps.",
         slow, fast);
   }
 
   void note_how_to_narrow(const Commit& last, Sides<std::size_t> bounds, bool is_child) {
     if (bounds.current > bounds.previous + 1) {
-      result_.notes.emplace_back("The other commits in the range could not be built, run or decided.");
+      result_.notes.push_back(
+          fmt::format("The other {}s in the range could not be built, run or decided.", result_.noun()));
     } else if (!is_child) {
       result_.notes.emplace_back(
           "The good commit is on a branch that was merged, so it is not this commit's first parent. Start "
@@ -189,7 +214,7 @@ class BisectRun {
       const auto fork = Git(job_.repository).merge_base(last.parents[0], last.parents[1]);
       if (fork) {
         result_.notes.push_back(fmt::format("This is a merge. To search its branch, bisect from {} to {}.",
-                                            short_commit(*fork), short_commit(last.parents[1])));
+                                            result_.step_name(*fork), result_.step_name(last.parents[1])));
       }
     }
   }
@@ -205,10 +230,11 @@ class BisectRun {
         last.id == bad
             ? fmt::format("{} of the benchmarks may have got slower in several small steps.", unexplained)
             : fmt::format("{} of the benchmarks got slower elsewhere. To find where, bisect from {} to {}.",
-                          unexplained, short_commit(last.id), short_commit(bad)));
+                          unexplained, result_.step_name(last.id), result_.step_name(bad)));
   }
 
   JobSpec job_;
+  const Variation& variation_;
   std::vector<Commit> line_;
   fs::path log_folder_;
   const ProgressSink& progress_;
@@ -218,8 +244,10 @@ class BisectRun {
 
 }  // namespace
 
-Bisection bisect(JobSpec job, const fs::path& log_folder, const ProgressSink& progress) {
-  std::vector<Commit> line = line_between(Git(job.repository), job.revision);
+Bisection bisect(JobSpec job, const Variation& variation, const fs::path& log_folder,
+                 const ProgressSink& progress) {
+  std::vector<Commit> line =
+      job.varies() ? line_of(variation) : line_between(Git(job.repository), job.revision);
   // Each tree gets a clean build that is kept, so that none is built twice. They lie apart from the builds
   // of `benchgate run`, which they would otherwise push out of the cache.
   const fs::path folder = fs::path(job.cache_folder) / "bisect";
@@ -232,10 +260,10 @@ Bisection bisect(JobSpec job, const fs::path& log_folder, const ProgressSink& pr
   job.cache_folder = folder;
   job.workspace = WorkspaceKind::shared;
   job.trust = {"bisect", "bisect"};
-  job.keeps_downloads = true;
+  job.keeps_downloads = !job.varies();
   // One set of rules, and of shared definitions, for every step.
-  job.policy_commit = job.definition_commit = job.revision.current.commit;
-  return BisectRun(job, std::move(line), log_folder, progress).run();
+  if (!job.varies()) job.policy_commit = job.definition_commit = job.revision.current.commit;
+  return BisectRun(job, variation, std::move(line), log_folder, progress).run();
 }
 
 }  // namespace benchgate

@@ -87,7 +87,9 @@ class SuiteRepair {
     report_.notes.push_back(
         fmt::format("On the previous side of {}, {}, {}.", suite_, failure, remedy_phrase(commit)));
     std::erase_if(report_.rows, [&](const Row& row) { return row.id.suite == suite_; });
-    std::erase_if(report_.problems, [&](const Problem& problem) { return problem.suite == suite_; });
+    std::erase_if(report_.problems, [&](const Problem& problem) {
+      return problem.suite == suite_ && problem.step != Step::check;
+    });
     std::erase_if(report_.methods, [&](const SuiteMethod& method) { return method.suite == suite_; });
     std::erase_if(report_.gpu_rounds, [&](const GpuRound& round) { return round.suite == suite_; });
     move_all(found.rows, report_.rows);
@@ -114,7 +116,7 @@ class SuiteRepair {
                                         counted(taken, "benchmark"), remedy_phrase(commit)));
     if (broken_benchmarks().empty())
       std::erase_if(report_.problems, [&](const Problem& problem) {
-        return problem.suite == suite_ && problem.side == Side::previous;
+        return problem.suite == suite_ && problem.side == Side::previous && problem.step != Step::check;
       });
   }
 

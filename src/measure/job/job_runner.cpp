@@ -5,11 +5,13 @@
 #include <fmt/format.h>
 
 #include "core/system/interrupt.hpp"
+#include "core/system/secrets.hpp"
 #include "core/util/glob.hpp"
 #include "core/util/text.hpp"
 #include "measure/explain/code_comparison.hpp"
 #include "measure/explain/explainer.hpp"
 #include "measure/job/broken_base.hpp"
+#include "measure/job/checks.hpp"
 #include "measure/job/failure_hints.hpp"
 #include "measure/plan/plan.hpp"
 #include "measure/plan/shared_definitions.hpp"
@@ -91,6 +93,7 @@ class JobRun {
       for (MeasuredSuite& suite : measured_)
         explain_changes(session_, std::move(suite), code_cache(), report);
     });
+    if (!options_.always_paired && !options_.part_of) run_until_interrupted([&] { check(built, report); });
     report.interrupted = interrupt_signal() != 0;
     return {{std::move(report), plan_.redefined}, plan_, empty_reason(), session_.elapsed()};
   }
@@ -123,6 +126,21 @@ class JobRun {
   /// A suite that is asked for by name is always measured.
   bool depends_on_code(const Suite& suite) const {
     return suite.when == When::gpu_code_changed && job_.suites.empty() && !options_.always_paired;
+  }
+
+  /// After the measurements, which nothing that a check does can then reach.
+  void check(const std::vector<BuiltSuite>& built, Report& report) {
+    measured_.clear();
+    std::vector<Suite> suites;
+    for (const BuiltSuite& suite : built) {
+      if (!suite.ruling.check.empty() && suite.ready.current != nullptr) suites.push_back(suite.ruling);
+    }
+    const auto build_previous = [&](const Suite& ruling) {
+      BuiltSuite suite{ruling};
+      build_side(Side::previous, suite);
+      return suite.ready.previous != nullptr;
+    };
+    run_checks(job_, *workspace_, suites, build_previous, report);
   }
 
   /// A job that may not add to the lasting downloads may not add to this either.
@@ -167,7 +185,8 @@ class JobRun {
         .testbed = {job_.testbed}, .revision = job_.revision, .notes = plan_.notes, .shard = plan_.shard};
     report.arguments = {job_.arguments()};
     report.notes.insert(report.notes.end(), job_.notes.begin(), job_.notes.end());
-
+    for (const Side side : both_sides)
+      report.revision[side].setting = mask_secrets(job_.revision[side].setting);
     return report;
   }
 
@@ -337,7 +356,7 @@ std::optional<std::string> parent_with_suite(const JobSpec& job, const std::stri
 }
 
 JobSpec job_for_attempt(JobSpec job, const BaseAttempt& attempt) {
-  job.revision.previous = {attempt.commit};
+  if (!job.varies()) job.revision.previous = {attempt.commit};
   job.suites = {escape_glob(attempt.suite)};
   if (!attempt.benchmarks.empty()) job.filters.clear();
   for (const std::string& name : attempt.benchmarks) job.filters.push_back(escape_glob(name));

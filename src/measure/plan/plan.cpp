@@ -211,7 +211,9 @@ JobPlan plan_job(const JobSpec& job, bool shares_definitions) {
                          : std::nullopt;
   const auto current = given ? given : current_project(job, repository);
   const auto lasting = job.config && job.config->is_new ? std::nullopt : given;
-  const auto previous = given ? lasting : project_if_valid(job, job.revision.previous.commit, plan.notes);
+  const auto previous = job.varies() ? current
+                        : given      ? lasting
+                                     : project_if_valid(job, job.revision.previous.commit, plan.notes);
   const auto target = given ? lasting : project_if_valid(job, job.policy_commit, plan.notes);
   if (!current && !previous && !target) {
     throw InputError(fmt::format("there is no {} in this folder or above it; {}", project_file,

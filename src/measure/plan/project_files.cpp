@@ -35,7 +35,7 @@ Project project_in(const std::string& folder, const std::string& text, const std
   Project project = parse_project(text, name);
   if (folder.empty()) return project;
   for (Suite& suite : project.suites) {
-    for (auto* patterns : {&suite.paths, &suite.definition, &suite.binaries}) {
+    for (auto* patterns : {&suite.paths, &suite.definition, &suite.binaries, &suite.check_files}) {
       // One that starts with a slash replaces the folder, and so starts at the top.
       for (std::string& pattern : *patterns) {
         pattern = (fs::path(escape_glob(folder)) / pattern).lexically_normal();

@@ -53,7 +53,7 @@ void share_definitions(const JobSpec& job, const Git& repository, JobPlan& plan)
     return suite.share_definition &&
            (!job.definition_commit.empty() || plan.projects.current.find_suite(suite.name) != nullptr);
   });
-  if (sharing.empty() || job.revision.previous.commit.empty()) return;
+  if (sharing.empty() || job.varies() || job.revision.previous.commit.empty()) return;
   if (!job.built_folder.previous.empty()) {
     plan.notes.emplace_back(
         "The previous side was built elsewhere, so share_definition could not give it the current side's "

@@ -20,7 +20,7 @@ struct StopRequested : std::exception {};
 constexpr std::chrono::milliseconds polling_period(10);
 
 std::string request_json(const Request& request) {
-  constexpr std::array purposes{"list", "warm up", "measure"};
+  constexpr std::array purposes{"list", "warm up", "measure", "compare"};
   return dump_compact({{"purpose", purposes.at(static_cast<std::size_t>(request.purpose))},
                        {"short", request.shortens},
                        {"window", request.window ? OrderedJson(request.window->count()) : OrderedJson()},

@@ -226,7 +226,17 @@ void SideRunner::finish_warm_up(const Selection& selection) {
   if (!parents_ && !measures_kernels()) return;
   session_.report_progress("Warming up " + title());
   // Whatever goes wrong here will go wrong in the first round too, and be reported then.
-  start(warm_up_launch(selection), selection, suite_.run_timeout);
+  outputs_digest_ = driver_->outputs_digest(start(warm_up_launch(selection), selection, suite_.run_timeout));
+}
+
+void SideRunner::compare_outputs(const SideRunner& current, const Selection& selection) {
+  if (outputs_digest_.empty() || current.outputs_digest_.empty() ||
+      outputs_digest_ == current.outputs_digest_)
+    return;
+  session_.report_progress("Comparing the outputs with " + title());
+  Launch launch = warm_up_launch(selection);
+  launch.request.value().purpose = Request::Purpose::compare;
+  start(launch, selection, suite_.run_timeout);
 }
 
 void SideRunner::wait_for_parents() {

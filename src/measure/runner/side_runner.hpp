@@ -77,6 +77,8 @@ class SideRunner {
   void start_first_parent(bool has_followers = false);
   void begin_warm_up(const Selection& selection);
   void finish_warm_up(const Selection& selection);
+  /// For the previous side, once both have warmed up. Throws as `ask` does.
+  void compare_outputs(const SideRunner& current, const Selection& selection);
 
   /// Starts the processes that the next rounds need, if they can be started early. It returns at once, and
   /// says whether it started any.
@@ -120,6 +122,7 @@ class SideRunner {
   Instrument expected_;
   std::unique_ptr<ParentPool> spare_;
   std::vector<std::string> filters_;
+  std::string outputs_digest_;
 
   const Driver* driver_ = &plain_driver();
   Flags flags_;

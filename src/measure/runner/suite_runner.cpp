@@ -63,6 +63,7 @@ void warm_up(Sides<SideRunner*> runners, const RoundPlan& plan, const Selection&
   for (SideRunner* runner : present) runner->begin_warm_up(selection);
   for (SideRunner* runner : present) runner->start_parents();
   for (SideRunner* runner : present) runner->finish_warm_up(selection);
+  if (present.size() == 2) runners.previous->compare_outputs(*runners.current, selection);
   for (SideRunner* runner : present) runner->wait_for_parents();
 }
 

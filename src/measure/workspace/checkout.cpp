@@ -64,7 +64,8 @@ void update_repository(const Git& source, const std::string& commit, const fs::p
   write_file_atomically(marker, "");
 }
 
-/// A crafted tree can put a link where a folder is expected.
+}  // namespace
+
 void require_inside(const fs::path& folder, const fs::path& inner) {
   const auto is_special = [](const fs::path& part) {
     return part == ".." || lower_case(part.string()) == ".git";
@@ -74,8 +75,6 @@ void require_inside(const fs::path& folder, const fs::path& inner) {
       fs::weakly_canonical(folder / inner) != fs::canonical(folder) / inner)
     throw std::runtime_error(printable(inner.string()) + " lies behind a symbolic link");
 }
-
-}  // namespace
 
 void fetch_missing_files(const Git& repository, const std::string& commit) {
   const auto promisor =

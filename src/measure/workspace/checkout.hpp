@@ -33,4 +33,7 @@ void write_listed_file(const ListedFile& file, const std::string& commit, const 
 /// If `name` is a symbolic link into the user's checkout, points it at the folder's own file.
 void keep_link_inside(const UserCheckouts& checkouts, const fs::path& folder, const std::string& name);
 
+/// A crafted tree can put a link where a folder is expected. Throws std::runtime_error if it has.
+void require_inside(const fs::path& folder, const fs::path& inner);
+
 }  // namespace benchgate

@@ -13,6 +13,7 @@
 #include "measure/workspace/checkout.hpp"
 #include "measure/workspace/download_journal.hpp"
 #include "measure/workspace/large_files.hpp"
+#include "measure/workspace/temporary_overlay.hpp"
 #include "measure/workspace/working_tree_mirror.hpp"
 
 namespace benchgate {
@@ -56,7 +57,8 @@ Workspace::Workspace(Session& session, const JobSpec& job, const BuildRecipes& r
   fs::create_directories(builds);
   const std::string toolchain = toolchain_fingerprint(session.environment());
   for (const Side side : both_sides) {
-    std::string key = keys[side] + job.built_folder[side] + '\0' + job.project_folder + '\0' + toolchain;
+    std::string key = keys[side] + job.built_folder[side] + '\0' + job.project_folder + '\0' + toolchain +
+                      job.revision[side].setting;
     for (const Suite& suite : recipes.projects[side].suites) key += '\0' + suite.prepare + '\0' + suite.build;
     folders_[side] = builds / short_hash(key);
   }
@@ -75,7 +77,8 @@ fs::path Workspace::lasting_downloads() const {
 
 bool Workspace::uses_downloads(Side side) const {
   return std::ranges::any_of(recipes_.projects[side].suites, [](const Suite& suite) {
-    return (suite.prepare + suite.build + suite.run).find(cache_placeholder) != std::string::npos;
+    return (suite.prepare + suite.build + suite.run + suite.check).find(cache_placeholder) !=
+           std::string::npos;
   });
 }
 
@@ -199,6 +202,8 @@ void Workspace::open_folder(Side side) {
   CheckoutSettings& settings = session_.checkout_settings(source_folder(side));
   settings.subfolder = job_.project_folder;
   if (search_paths_) settings.variables = search_paths_->for_side(source_folder(side), folders_[side]);
+  if (const std::string& setting = job_.revision[side].setting; !setting.empty())
+    settings.variables[setting.substr(0, setting.find('='))] = setting.substr(setting.find('=') + 1);
   checked_out_.insert(folders_[side]);
 }
 
@@ -208,6 +213,42 @@ std::optional<Problem> Workspace::build(Side side, const Suite& suite) {
   if (is_prebuilt(side)) return std::nullopt;
   if (auto problem = run_step(side, suite, Step::prepare)) return problem;
   return run_step(side, suite, Step::build);
+}
+
+std::optional<Problem> Workspace::run_check(Side side, const Suite& suite) {
+  // Tests use the GPU too.
+  const auto locks = session_.lock_for_measuring();
+  session_.report_progress(fmt::format("Checking {}, {} side", suite.name, name_of(side)));
+  try {
+    const Completion completion =
+        session_.run(command_for(side, suite.check), source_folder(side), suite.run_timeout,
+                     fmt::format("{}.{}.check", suite.name, name_of(side)), {.pass_env = suite.pass_env});
+    if (completion.succeeded()) return std::nullopt;
+    const CommandFailure failure("the check " + completion.describe(), completion.log);
+    return Problem{suite.name, side, Step::check, failure.what(), failure.log()};
+  } catch (const CommandFailure& out_of_time) {
+    return Problem{suite.name, std::nullopt, Step::run, out_of_time.what(), out_of_time.log()};
+  }
+}
+
+std::optional<Problem> Workspace::check(Side side, const Suite& suite, const Overlay& files) {
+  if (files.empty()) return run_check(side, suite);
+  const fs::path unfinished = folders_[side] / cache_layout::unfinished_file;
+  const bool was_whole = !was_cut_off(side);
+  write_file_atomically(unfinished, "");
+  // The check may build something from those files, so the next run builds again.
+  remove_tree(folders_[side] / done_folder);
+  fs::create_directory(folders_[side] / done_folder);
+  try {
+    const TemporaryOverlay overlay(files, job_.revision.previous.commit, source_folder(side));
+    auto problem = run_check(side, suite);
+    overlay.undo();
+    if (was_whole) fs::remove(unfinished);
+    return problem;
+  } catch (const std::runtime_error& error) {
+    return Problem{suite.name, side, Step::prepare,
+                   fmt::format("its check_files could not be put in place: {}", error.what())};
+  }
 }
 
 void Workspace::check_search_paths(Side side) const {

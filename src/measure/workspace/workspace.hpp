@@ -42,6 +42,9 @@ class Workspace {
   /// commands would use the user's own checkout.
   std::optional<Problem> build(Side side, const Suite& suite);
 
+  /// Runs the suite's `check` on a side that is built. Meanwhile it has these files of the previous commit.
+  std::optional<Problem> check(Side side, const Suite& suite, const Overlay& files);
+
   /// Called once a side's suites are all built. Throws InputError if it lacks a folder that a search path
   /// names.
   void check_search_paths(Side side) const;
@@ -79,7 +82,9 @@ class Workspace {
   bool is_checked_out(Side side) const { return checked_out_.contains(folders_[side]); }
   bool uses_downloads(Side side) const;
   bool is_prebuilt(Side side) const { return !job_.built_folder[side].empty(); }
-  bool is_working_tree(Side side) const { return side == Side::current && job_.working_tree; }
+  bool is_working_tree(Side side) const {
+    return job_.working_tree && (side == Side::current || job_.varies());
+  }
   /// Whether the folder already has the files of the side's commit.
   bool has_tree(Side side) const;
   /// Copies in the side's files, and leaves what a build made unless that could be stale.
@@ -87,6 +92,7 @@ class Workspace {
 
  private:
   std::optional<Problem> run_step(Side side, const Suite& suite, Step step);
+  std::optional<Problem> run_check(Side side, const Suite& suite);
   void open_folder(Side side);
   /// Whether the folder was last used by a command that did not run to its end.
   bool was_cut_off(Side side) const;

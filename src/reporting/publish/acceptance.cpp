@@ -97,7 +97,7 @@ Findings Findings::from_text(std::string_view text) {
 
 bool can_be_accepted(const Report& report) {
   const auto breaks_current = [](const Problem& problem) {
-    return problem.stops_suite() && problem.side != Side::previous;
+    return problem.shows_wrong_code() || (problem.stops_suite() && problem.side != Side::previous);
   };
   const auto works = [](const Row& row) { return row.status.current != Status::failed; };
   return !report.passed && !report.interrupted && std::ranges::none_of(report.problems, breaks_current) &&

@@ -41,6 +41,14 @@ std::string options_for(const RunArguments& arguments) {
   return options;
 }
 
+std::optional<std::string> vary_option(const Sides<Revision>& revision) {
+  if (revision.current.setting.empty()) return std::nullopt;
+  const auto escaped = [](const std::string& text) { return replace_all(printable(text), ",", "\\,"); };
+  const std::string& later = revision.current.setting;
+  return option_text("--vary",
+                     escaped(revision.previous.setting) + ',' + escaped(later.substr(later.find('=') + 1)));
+}
+
 /// In a subshell, so that the next line starts at the top again.
 std::string in_folder(const RunArguments& arguments, const std::string& command) {
   if (arguments.folder.empty()) return command;
@@ -52,7 +60,9 @@ std::string in_folder(const RunArguments& arguments, const std::string& command)
 std::string run_commands(const Report& report) {
   std::string lines;
   for (const std::string& base : base_commits(report)) {
-    const std::string plain = fmt::format("benchgate run {} {}", base, report.revision.current.commit);
+    const std::string plain =
+        fmt::format("benchgate run {}{}", base,
+                    vary_option(report.revision).value_or(' ' + report.revision.current.commit));
     for (const RunArguments& arguments :
          report.arguments.empty() ? std::vector<RunArguments>(1) : report.arguments) {
       const std::string line = in_folder(arguments, plain + options_for(arguments));
@@ -71,7 +81,8 @@ std::string bisect_command(const Report& report) {
   for (const Row& row : report.rows) {
     if (row.verdict == Verdict::regressed && row.ratio) rows.push_back(&row);
   }
-  if (rows.empty() || !is_commit_id(previous.commit) || !is_commit_id(current.commit) || current.modified)
+  if (rows.empty() || !is_commit_id(previous.commit) || !is_commit_id(current.commit) || current.modified ||
+      !current.setting.empty())
     return {};
   std::ranges::stable_sort(rows, std::greater{},
                            [](const Row* row) { return std::abs(std::log(*row->ratio)); });

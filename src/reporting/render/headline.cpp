@@ -8,6 +8,7 @@
 #include "core/model/policy.hpp"
 #include "core/util/text.hpp"
 #include "reporting/render/figures.hpp"
+#include "reporting/render/outputs_wording.hpp"
 #include "reporting/render/report_wording.hpp"
 #include "reporting/render/two_times.hpp"
 
@@ -85,7 +86,7 @@ std::string failed_suite_phrase(const Report& report) {
 /// An undecided row whose estimate is so far from 1 that "no change" would be a strange thing to say above
 /// it.
 bool is_far_from_one(const Row& row) {
-  return row.verdict == Verdict::inconclusive && row.ratio &&
+  return row.is_undecided() && row.ratio &&
          std::max(*row.ratio, 1 / *row.ratio) > 1 + std::max(noticeable_change, row.threshold);
 }
 
@@ -98,9 +99,11 @@ std::string calm_headline(const Report& report, const Summary& summary) {
   };
   state(doubtful,
         doubtful == 1 ? "looks different but is not confirmed" : "look different but are not confirmed");
-  state(summary[Verdict::inconclusive] - doubtful, "too noisy to tell");
+  const auto refused = std::size_t(std::ranges::count_if(report.rows, &Row::is_refused_gain));
+  state(summary[Verdict::inconclusive] - doubtful - refused, "too noisy to tell");
   state(summary[Verdict::added], "new");
   state(summary[Verdict::skipped], "skipped");
+  if (refused > 0 && summary[Verdict::unchanged] == 0 && rest.empty()) return "no gain counts";
   return fmt::format("no change in {}{}{}", counted(summary[Verdict::unchanged], "benchmark"),
                      rest.empty() ? "" : "; ", fmt::join(rest, ", "));
 }
@@ -124,7 +127,7 @@ std::string changes_phrase(const Report& report, const Summary& summary, bool na
   state("with a broken baseline",
         [](const Row& row) { return row.verdict == Verdict::added && needs_attention(row); });
   if (names_undecided && 2 * summary[Verdict::inconclusive] > summary.compared) {
-    state("undecided", [](const Row& row) { return row.verdict == Verdict::inconclusive; });
+    state("undecided", &Row::is_undecided);
   } else {
     state("possibly changed", [](const Row& row) { return row.looks_changed && !row.could_hide_much(); });
   }
@@ -174,14 +177,7 @@ std::string interrupted_headline(const Report& report) {
                      counted(report.rows.size(), "benchmark"));
 }
 
-}  // namespace
-
-std::string suspicion_sentence(const Row& row) {
-  return suspicion_of(row, 0);
-}
-
-std::string headline(const Report& report) {
-  if (const auto shown = with_one_row_each(report)) return headline(*shown);
+std::string timing_headline(const Report& report) {
   if (report.interrupted) return interrupted_headline(report);
   if (report.verdict == ReportVerdict::unconfirmed) return unconfirmed_headline(report);
   if (report.verdict == ReportVerdict::error) {
@@ -229,6 +225,8 @@ std::string headline(const Report& report) {
                     unresolved_reason(*worst_row(report, is_open), summary[Verdict::inconclusive] == 1)));
   }
   if (!base.empty()) clauses.push_back(base);
+  if (std::ranges::count(report.problems, Step::check, &Problem::step) > 0)
+    clauses.emplace_back("a check fails on both sides");
   if (const std::string phrase = failed_suite_phrase(report); !phrase.empty()) clauses.push_back(phrase);
   if (clauses.empty() && report.verdict != ReportVerdict::incomplete) return calm_headline(report, summary);
   if (report.verdict != ReportVerdict::incomplete) return fmt::format("{}", fmt::join(clauses, "; "));
@@ -236,13 +234,41 @@ std::string headline(const Report& report) {
   return fmt::format("incomplete, {}", fmt::join(clauses, "; "));
 }
 
+}  // namespace
+
+std::string suspicion_sentence(const Row& row) {
+  return suspicion_of(row, 0);
+}
+
+std::string headline(const Report& report) {
+  if (const auto shown = with_one_row_each(report)) return headline(*shown);
+  std::vector<std::string> clauses{expectation_phrase(report), "", differing_outputs_phrase(report)};
+  if (report.verdict == ReportVerdict::wrong) {
+    const auto failed = std::ranges::find_if(report.problems, &Problem::shows_wrong_code);
+    clauses[1] = failed == report.problems.end()
+                     ? "wrong"
+                     : fmt::format("wrong, the check of {} fails", abbreviate(printable(failed->suite), 50));
+    // No gain is praised.
+    if (const std::size_t slower = summarise(report)[Verdict::regressed]; slower > 0)
+      clauses.push_back(counted(slower, "regression"));
+  } else {
+    clauses.push_back(timing_headline(report));
+  }
+  std::erase(clauses, "");
+  return fmt::format("{}", fmt::join(clauses, "; "));
+}
+
 Tone report_tone(const Report& report) {
   if (const auto shown = with_one_row_each(report)) return report_tone(*shown);
+  if (report.verdict == ReportVerdict::wrong ||
+      report.expectation.value_or(Expectation::met) != Expectation::met)
+    return Tone::bad;
   if (report.passed && summarise(report)[Verdict::regressed] > 0) return Tone::caution;
   if (report.verdict == ReportVerdict::error || report.verdict == ReportVerdict::regressed) return Tone::bad;
   if (report.verdict == ReportVerdict::unconfirmed) return report.passed ? Tone::caution : Tone::bad;
   const bool may_be_slower = std::ranges::any_of(report.rows, [](const Row& row) {
-    return row.unresolved || (is_far_from_one(row) && row.worsening() > 1.0);
+    return row.unresolved || row.has_outputs(OutputState::different) ||
+           (is_far_from_one(row) && row.worsening() > 1.0);
   });
   return report.verdict == ReportVerdict::incomplete || may_be_slower ? Tone::caution : Tone::good;
 }

@@ -8,6 +8,7 @@
 #include "reporting/render/commands.hpp"
 #include "reporting/render/headline.hpp"
 #include "reporting/render/markdown_text.hpp"
+#include "reporting/render/outputs_wording.hpp"
 #include "reporting/render/report_formats.hpp"
 #include "reporting/render/report_wording.hpp"
 #include "reporting/render/row_table.hpp"
@@ -73,6 +74,8 @@ std::string explanation(const Report& report, const RenderOptions& options) {
   }
   if (!section.remark.empty()) text += '\n' + section.remark + '\n';
   if (!commands.empty()) text += folded("Read its hardware counters", code_block(commands, "sh"));
+  if (const std::string outputs = outputs_sentence(report); !outputs.empty())
+    text += '\n' + inert_text(outputs) + '\n';
   if (code_deserves_mention(report)) text += '\n' + code_paragraph(report, Prose::markdown) + '\n';
   if (const std::string command = options.suggest_bisect ? bisect_command(report) : ""; !command.empty())
     text += fmt::format("\n{}\n\n{}", bisect_advice, code_block(command, "sh"));
@@ -122,8 +125,7 @@ std::string markdown_report(const Report& report, const RenderOptions& options) 
   }
   text += paragraphs_within(sweeps, room() / 2, "sweep");
 
-  const Table urgent =
-      row_table(report, [&](const Row& row) { return needs_attention(row) && !summarised.contains(&row); });
+  const Table urgent = row_table(report, [&](const Row& row) { return needs_own_line(row, summarised); });
   if (!urgent.rows.empty()) text += '\n' + markdown_table(urgent, room());
   text += remarks;
 

@@ -60,12 +60,17 @@ std::set<Basis> bases_of(const Report& report) {
 bool needs_attention(const Row& row) {
   if (row.verdict == Verdict::skipped) return row.status.previous == Status::ok;
   return row.verdict < Verdict::skipped || row.looks_changed || row.unresolved ||
-         row.status.previous == Status::failed;
+         row.status.previous == Status::failed || row.has_outputs(OutputState::different);
+}
+
+bool needs_own_line(const Row& row, const std::set<const Row*>& summarised) {
+  return needs_attention(row) && (!summarised.contains(&row) || row.has_outputs(OutputState::different));
 }
 
 std::string revision_name(const Revision& revision) {
   if (revision.commit.empty()) return revision.label.empty() ? "none" : abbreviate(revision.label, 200);
-  return short_commit(revision.commit) + (revision.modified ? " with local changes" : "");
+  return short_commit(revision.commit) + (revision.modified ? " with local changes" : "") +
+         (revision.setting.empty() ? "" : " under " + abbreviate(printable(revision.setting), 200));
 }
 
 std::vector<std::string> context_phrases(const Report& report) {
@@ -120,7 +125,7 @@ std::vector<std::string> evidence_sentences(const Report& report) {
 }
 
 bool is_calmly_undecided(const Row& row) {
-  return row.verdict == Verdict::inconclusive && !row.unresolved;
+  return row.is_undecided() && !row.unresolved;
 }
 
 std::string undecided_phrase(const Report& report) {

@@ -44,5 +44,7 @@ std::string rename_advice(const Report& report);
 
 /// Whether the row belongs at the top of a report.
 bool needs_attention(const Row& row);
+/// The same, unless a sweep's summary says all that there is to say of it.
+bool needs_own_line(const Row& row, const std::set<const Row*>& summarised);
 
 }  // namespace benchgate

@@ -16,6 +16,7 @@ namespace {
 std::string row_label(const Row& row) {
   const bool is_time = row.metric.is_time();
   if (row.suspected && row.verdict == Verdict::inconclusive) return "unconfirmed";
+  if (row.is_refused_gain()) return "other outputs";
   switch (row.verdict) {
     case Verdict::regressed:
       return is_time ? "slower" : "worse";
@@ -49,7 +50,7 @@ std::string row_note(const Row& row, bool mixed_evidence) {
   if (!row.gated && (row.verdict == Verdict::regressed || row.verdict == Verdict::failed || row.suspected)) {
     parts.emplace_back("does not fail the check");
   }
-  if (row.verdict == Verdict::inconclusive && row.interval && row.reason != Reason::too_few_rounds) {
+  if (row.is_undecided() && row.interval && row.reason != Reason::too_few_rounds) {
     const double reach = row.interval->reach();
     parts.push_back("could hide " +
                     (reach < 1 ? format_percentage(reach) : fmt::format("a factor of {:.2g}", 1 + reach)));

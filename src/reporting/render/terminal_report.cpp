@@ -6,6 +6,7 @@
 #include "reporting/render/code_wording.hpp"
 #include "reporting/render/commands.hpp"
 #include "reporting/render/headline.hpp"
+#include "reporting/render/outputs_wording.hpp"
 #include "reporting/render/report_formats.hpp"
 #include "reporting/render/report_wording.hpp"
 #include "reporting/render/row_table.hpp"
@@ -50,9 +51,8 @@ std::string terminal_report(const Report& report, const RenderOptions& options) 
   }
 
   const bool all_rows = options.all_rows || report.rows.size() <= screenful;
-  const Table table = row_table(report, [&](const Row& row) {
-    return all_rows || (needs_attention(row) && !summarised.contains(&row));
-  });
+  const Table table =
+      row_table(report, [&](const Row& row) { return all_rows || needs_own_line(row, summarised); });
   if (!table.rows.empty()) text += '\n' + terminal_table(table, style);
 
   const WhySection section = why_section(report, Prose::plain);
@@ -68,6 +68,8 @@ std::string terminal_report(const Report& report, const RenderOptions& options) 
 
   std::vector<std::string> remarks = report.notes;
   if (has_gpu_code(report)) remarks.insert(remarks.begin(), code_paragraph(report, Prose::plain));
+  if (const std::string outputs = outputs_sentence(report); !outputs.empty())
+    remarks.insert(remarks.begin(), outputs);
   if (!report.rows.empty()) remarks.push_back(summary_sentence(report));
   if (const std::string undecided = undecided_phrase(report); !undecided.empty())
     remarks.push_back(undecided + '.');

@@ -12,7 +12,7 @@ namespace {
 
 /// The least is the most urgent.
 auto urgency_of(const Row& row) {
-  const bool is_only_noisy = row.verdict == Verdict::inconclusive && !row.is_too_noisy() && !row.unresolved;
+  const bool is_only_noisy = row.is_undecided() && !row.is_too_noisy() && !row.unresolved;
   const bool is_calm = is_only_noisy || row.verdict == Verdict::unchanged;
   return std::tuple(!row.fails_report(), is_calm, is_calm ? 0 : int(row.verdict), !row.unresolved);
 }

@@ -28,7 +28,7 @@ Speed speed_of_failing(const Row& row) {
 Speed speed_of(const Row& row, const Suspect& suspect) {
   if (!suspect.ratio) return speed_of_failing(row);
   if (row.verdict == Verdict::regressed) return Speed::slow;
-  if (row.verdict != Verdict::inconclusive) return Speed::fast;
+  if (!row.is_undecided()) return Speed::fast;
   if (!row.interval) return Speed::undecided;
   // Too noisy for the threshold, but perhaps not to tell which end it is nearer to.
   const double halfway = worsening(*suspect.ratio, row.metric.better) / 2;

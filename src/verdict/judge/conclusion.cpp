@@ -28,6 +28,7 @@ ReportVerdict overall_verdict(const Report& report, EmptyReason empty_reason) {
   const auto compared = static_cast<std::size_t>(std::ranges::count_if(report.rows, was_compared));
   const bool current_works = any([](const Row& row) { return row.status.current == Status::ok; });
 
+  if (std::ranges::any_of(report.problems, &Problem::shows_wrong_code)) return ReportVerdict::wrong;
   if (any(&Row::breaks_gate)) return ReportVerdict::regressed;
   if (could_not_measure(report)) return ReportVerdict::error;
   if (any(&Row::blocks_pass)) return ReportVerdict::unconfirmed;
@@ -53,6 +54,7 @@ bool passes_gate(const Report& report, const Policy& policy) {
   // Whoever fails on an error or on a gap in the evidence wants to fail on a gap that points at a slowdown.
   const bool fails_unconfirmed = fails_on(ReportVerdict::unconfirmed) || fails_on(ReportVerdict::error) ||
                                  fails_on(ReportVerdict::incomplete);
+  if (report.verdict == ReportVerdict::wrong && fails_on(ReportVerdict::regressed)) return false;
   // A regression that is let through must not carry a broken build or a suspected slowdown with it.
   return !fails_on(report.verdict) && !(could_not_measure(report) && fails_on(ReportVerdict::error)) &&
          !(fails_unconfirmed && std::ranges::any_of(report.rows, &Row::blocks_pass));
@@ -63,6 +65,17 @@ void conclude(Report& report, const Policy& policy, EmptyReason empty_reason) {
   report.fail_on = policy.fail_on;
   report.passed = passes_gate(report, policy);
   report.suggested_renames = suggest_renames(report.rows);
+}
+
+Expectation expect_faster(const Report& report) {
+  const Summary summary = summarise(report);
+  if (report.verdict == ReportVerdict::wrong) return Expectation::check_failed;
+  if (std::ranges::any_of(report.rows,
+                          [](const Row& row) { return row.has_outputs(OutputState::different); }))
+    return Expectation::outputs_differ;
+  if (summary[Verdict::regressed] > 0) return Expectation::regressed;
+  if (!report.passed || report.interrupted) return Expectation::not_passed;
+  return summary[Verdict::improved] > 0 ? Expectation::met : Expectation::nothing_improved;
 }
 
 Report error_report(Sides<Revision> revision, const std::string& testbed, Problem problem) {

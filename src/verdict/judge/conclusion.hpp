@@ -20,6 +20,9 @@ bool passes_gate(const Report& report, const Policy& policy);
 /// Gives a report with all its rows and problems its verdict, and suggests renames.
 void conclude(Report& report, const Policy& policy, EmptyReason empty_reason = EmptyReason::none);
 
+/// For a report that has been concluded.
+Expectation expect_faster(const Report& report);
+
 /// A report that holds only the reason why nothing was measured.
 Report error_report(Sides<Revision> revision, const std::string& testbed, Problem problem);
 

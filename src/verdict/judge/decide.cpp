@@ -38,7 +38,8 @@ class Decision {
     } else if (would_change && is_worse()) {
       call_regressed(judgement);
     } else if (would_change && !has_doubt) {
-      judgement.verdict = Verdict::improved;
+      judgement.verdict = evidence_.outputs_differ ? Verdict::inconclusive : Verdict::improved;
+      if (evidence_.outputs_differ) judgement.reason = Reason::outputs_differ;
       judgement.interval = interval_of_change();
     } else if (!has_doubt && is_cleared()) {
       judgement.verdict = Verdict::unchanged;

@@ -5,6 +5,7 @@
 
 #include "core/util/units.hpp"
 #include "verdict/judge/decide.hpp"
+#include "verdict/judge/output_tolerance.hpp"
 #include "verdict/judge/row_note.hpp"
 #include "verdict/stats/estimate.hpp"
 #include "verdict/stats/robust.hpp"
@@ -163,6 +164,10 @@ Draft draft_row(const Pairing& pairing, Basis basis, const Policy& policy) {
     if (pairing.observed[side] != nullptr) add_side(draft, side, *pairing.observed[side]);
   }
   if (evidence.status.previous != Status::ok || evidence.status.current != Status::ok) return draft;
+  if (previous->outputs) {
+    draft.outputs = std::make_shared<Outputs>(judge_outputs(*previous->outputs, draft.gate.tolerance));
+    evidence.outputs_differ = draft.outputs->state == OutputState::different;
+  }
   if (evidence.value.previous) {
     compare_sides(draft, pairing.observed);
   } else {
@@ -204,7 +209,8 @@ Row finish_row(Draft draft) {
           .suspected = judgement.suspected,
           .axes = std::move(draft.axes),
           .noise = draft.noise,
-          .same_identity = draft.same_identity};
+          .same_identity = draft.same_identity,
+          .outputs = std::move(draft.outputs)};
 }
 
 std::vector<Row> finish_rows(std::vector<Draft> drafts) {

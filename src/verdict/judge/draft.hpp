@@ -33,6 +33,7 @@ struct Draft {
   /// The harness's words on why a side skipped or failed it.
   Sides<std::string> message;
   std::string previous_unit;
+  std::shared_ptr<const Outputs> outputs;
 };
 
 /// Fills in all but the statistics. If the evidence then has no ratio, no method has anything to add.

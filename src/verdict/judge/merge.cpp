@@ -27,6 +27,7 @@ void name_testbed(Report& part) {
   for (Problem& problem : part.problems) extend(problem.suite);
   for (SuiteMethod& method : part.methods) extend(method.suite);
   for (GpuRound& round : part.gpu_rounds) extend(round.suite);
+  std::ranges::for_each(part.checked, extend);
   for (CodeDiff& diff : part.machine_code) std::ranges::for_each(diff.suites, extend);
 }
 
@@ -149,6 +150,7 @@ Report merge_reports(std::vector<Report> parts) {
     append_all(all.machine_code, part.machine_code);
     append_all(all.gpu_rounds, part.gpu_rounds);
     append_all(all.methods, part.methods);
+    append_all(all.checked, part.checked);
     all.interrupted = all.interrupted || part.interrupted;
     for (const RunArguments& arguments : part.arguments) {
       if (std::ranges::count(all.arguments, arguments) == 0) all.arguments.push_back(arguments);

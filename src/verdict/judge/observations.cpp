@@ -42,6 +42,7 @@ void Observations::add_result(const Result& result) {
   if (!factor) return;
   const auto samples = result.samples.empty() ? std::span(&result.value, 1) : std::span(result.samples);
   if (!has_failed) observed.status = Status::ok;
+  if (result.outputs) observed.outputs = result.outputs;
   observed.launch_bound_votes += result.is_launch_bound ? 1 : -1;
   observed.values.resize(processes_, std::nan(""));
   observed.values.push_back(*factor * stats::process_summary(samples));

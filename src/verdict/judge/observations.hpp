@@ -34,6 +34,7 @@ struct Observed {
   bool states_deviation = false;
   Axes axes;
   std::vector<std::string> aliases;
+  std::shared_ptr<const OutputFindings> outputs;
 
   /// `values` without the gaps.
   std::vector<double> present() const;

@@ -1,6 +1,6 @@
 #include "verdict/judge/row_note.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/util/text.hpp"
 
@@ -64,6 +64,8 @@ std::string reason_note(const Draft& draft, const Judgement& judgement) {
       return "its timer mostly reads the launching, so only large changes count";
     case Reason::short_samples_mislead:
       return "short samples and longer windows disagree, so only the longer ones count";
+    case Reason::outputs_differ:
+      return "the gain does not count";
     case Reason::history_sees_noise:
       return "history says: within its usual noise";
     case Reason::history_agrees:
@@ -78,9 +80,11 @@ std::string reason_note(const Draft& draft, const Judgement& judgement) {
 }  // namespace
 
 std::string row_note(const Draft& draft, const Judgement& judgement) {
-  const std::string status = status_note(draft);
-  const std::string reason = reason_note(draft, judgement);
-  return status + (status.empty() || reason.empty() ? "" : "; ") + reason;
+  std::vector<std::string> parts{
+      status_note(draft), draft.evidence.outputs_differ ? "its outputs differ: " + draft.outputs->note : "",
+      reason_note(draft, judgement)};
+  std::erase(parts, "");
+  return fmt::to_string(fmt::join(parts, "; "));
 }
 
 }  // namespace benchgate

@@ -15,8 +15,7 @@ const std::string& name_on_previous_side(const Pairing& pairing) {
 
 /// A benchmark that was given up on is not settled. If it runs again with the others, it gets further looks.
 bool is_settled(const Standing& benchmark) {
-  return !benchmark.is_open() && benchmark.row && benchmark.row->ratio &&
-         benchmark.row->verdict != Verdict::inconclusive;
+  return !benchmark.is_open() && benchmark.row && benchmark.row->ratio && !benchmark.row->is_undecided();
 }
 
 }  // namespace

@@ -55,7 +55,7 @@ bool StoppingRule::wants_look(const Standing& standing, int suite_rounds) const 
 bool StoppingRule::accepts_look(const Standing& found) {
   // Stopping without a verdict spends none of the false-alarm rate, so it need not wait for a planned look.
   return stats::is_look(found.rounds) ||
-         (found.need < Need::rule_out_large_slowdown && found.row->verdict == Verdict::inconclusive);
+         (found.need < Need::rule_out_large_slowdown && found.row->is_undecided());
 }
 
 double StoppingRule::horizon() const {
@@ -81,9 +81,8 @@ Need StoppingRule::need_of(const Row& row, const Draft& draft, const std::option
   if (row.verdict == Verdict::regressed && straddles_fail_at(draft) && can_narrow_interval(draft, *outlook))
     return Need::rule_out_large_slowdown;
   if (row.breaks_gate()) return Need::none;
-  return std::max(
-      row.verdict == Verdict::inconclusive ? need_of_undecided(row, draft, *outlook, rounds) : Need::none,
-      need_for_uneven_cost(draft, *outlook, rounds));
+  return std::max(row.is_undecided() ? need_of_undecided(row, draft, *outlook, rounds) : Need::none,
+                  need_for_uneven_cost(draft, *outlook, rounds));
 }
 
 Need StoppingRule::need_of_undecided(const Row& row, const Draft& draft, const Outlook& outlook,

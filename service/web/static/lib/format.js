@@ -80,6 +80,7 @@ export const hardware = ({ device, driver, toolkit }) =>
 /** @type {Record<string, string>} */
 const SIGNS = {
   regressed: "✗",
+  wrong: "✗",
   improved: "✓",
   failed: "!",
   error: "!",

@@ -185,6 +185,8 @@ class Suite:
             vars(last).update(sample_time=0.004, repeat=(1, 6, 0.2), warmup_time=0.01)
         case = type(benchmark)(benchmark.name, benchmark.func, [first, *benchmark._attr_sources, last])
         case.set_param_idx(index)
+        if rows.is_warm_up and case.type == "time":
+            case.func = rows.capture.watched(case.func)
         return case
 
 

@@ -62,6 +62,10 @@ class Timer:
         subject = self.subject(call)
         return subject if callable(subject) else None
 
+    def outputs(self, call: Call) -> tuple[Work, dict[str, Any]]:
+        """What gives the subject's result, and variables of its own that this does not lead to."""
+        return self.work(call), {"grad_to_none": call.arguments.get("grad_to_none")}
+
     def shorten(self, call: Call, window: Window) -> Any:
         """Makes the call in less time. The result means what it would have meant."""
         raise NotImplementedError
@@ -176,6 +180,25 @@ def work_of(timer: Any) -> Work:
     return None
 
 
+def outputs_of(timer: Any) -> tuple[Work, dict[str, Any]]:
+    """For a timeit.Timer, whose own loop drops the statement's value."""
+    statement, setup = timer._benchgate_code
+    variables = dict(timer.inner.__globals__)
+    if callable(setup):
+        setup()
+    else:
+        exec(setup, variables)
+    if callable(statement):
+        return statement, {}
+    try:
+        code = compile(statement.strip(), "<timeit>", "eval")
+    except SyntaxError:
+        code = compile(statement, "<timeit>", "exec")
+    used = {name: variables.get(name) for name in code.co_names}
+    # Bound in this way, the script's other variables do not count as the statement's.
+    return functools.partial(eval, code, variables).__call__, used
+
+
 class Timeit(Timer):
     """The methods of timeit.Timer, which the module's functions call."""
 
@@ -187,6 +210,9 @@ class Timeit(Timer):
 
     def work(self, call: Call) -> Work:
         return work_of(call.first())
+
+    def outputs(self, call: Call) -> tuple[Work, dict[str, Any]]:
+        return outputs_of(call.first())
 
     def shorten(self, call: Call, window: Window) -> Any:
         if "number" not in call.arguments:
@@ -227,6 +253,9 @@ class Torch(Timer):
 
     def work(self, call: Call) -> Work:
         return work_of(call.first()._timer)
+
+    def outputs(self, call: Call) -> tuple[Work, dict[str, Any]]:
+        return outputs_of(call.first()._timer)
 
     def shorten(self, call: Call, window: Window) -> Any:
         if "number" in call.arguments:

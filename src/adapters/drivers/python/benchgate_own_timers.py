@@ -121,6 +121,14 @@ class OwnTimer(Timer):
             return inner.timer.work(inner)
         return seen.work if seen else None
 
+    def outputs(self, call: Call) -> tuple[Work, dict[str, Any]]:
+        seen = self._latest
+        # A known timer may be given a statement that only wraps the callable.
+        if seen is not None and seen.work is None and len(seen.nested) == 1:
+            inner = seen.nested[0][0]
+            return inner.timer.outputs(inner)
+        return seen.work if seen else None, {}
+
     @staticmethod
     def _file(call: Call, kind: str) -> str:
         """Both sides share what they have learnt about one piece of code."""

@@ -89,6 +89,17 @@ def steer_fixture(rows: Rows) -> None:
     fixture.BenchmarkFixture._calibrate_timer = warm_up_and_calibrate
 
 
+def capture_outputs(rows: Rows) -> None:
+    from pytest_benchmark import fixture
+
+    make_runner = fixture.BenchmarkFixture._make_runner
+
+    def make_watched_runner(benchmark: Any, function: Any, *rest: Any) -> Any:
+        return make_runner(benchmark, rows.capture.watched(function), *rest)
+
+    fixture.BenchmarkFixture._make_runner = make_watched_runner
+
+
 def timer_precision(timer: Callable[[], float]) -> float | None:
     """None for a timer that is too coarse to move meanwhile."""
     gaps = [-timer() + timer() for _ in range(100)]
@@ -127,6 +138,8 @@ def run_benchmarks(session: Any, benchmarks: list[Any], rows: Rows) -> None:
             rows.report_module(report.nodeid or ".", report.outcome, message_of(report))
     if rows.is_short or rows.is_warm_up:
         steer_fixture(rows)
+    if rows.is_warm_up:
+        capture_outputs(rows)
     wanted = [item for item in benchmarks if rows.wants(item.nodeid)]
     for item, following in zip(wanted, wanted[1:] + [None]):
         rows.measure(row_of(item), lambda: run_test(item, following, rows))

@@ -15,18 +15,22 @@ import time
 import traceback
 from typing import Any, Callable, NoReturn, Sequence
 
-from benchgate_commons import turns
+import benchgate_outputs as outputs
+from benchgate_capture import Capture
+from benchgate_commons import SIDE, turns
 from benchgate_gpu import give_back_memory, has_started_gpu
 from benchgate_known_timers import TRITON_TIMERS, Call
 from benchgate_link import OUTBOX, Fields, Link, leave, post_answer, post_status
 from benchgate_samples import robust_mean
-from benchgate_timing import WARMING_SECONDS, make_as_it_is, make_briefly, make_shortened, needs_window
+from benchgate_seeds import AT_START, reseed, seed_from_now_on
+from benchgate_timing import WARMING_SECONDS, make_as_it_is, make_shortened, needs_window, warm_up_and_capture
 from benchgate_tuning import steer_autotuners
 from benchgate_wrapping import handling, wrap_when_imported
 
 EVENTS = os.path.join(OUTBOX, "events")
 
 turns.work()
+seed_from_now_on()
 steer_autotuners()
 for timer_name, triton_timer in TRITON_TIMERS.items():
     wrap_when_imported(timer_name, triton_timer)
@@ -96,7 +100,9 @@ class Rows:
     def __init__(self, request: Fields, answered: set[str], is_forked: bool) -> None:
         self.request = request
         self.is_listing: bool = request["purpose"] == "list"
-        self.is_warm_up: bool = request["purpose"] == "warm up"
+        # A second warm-up, of the rows whose outputs were not identical on the two sides.
+        self.is_comparing: bool = request["purpose"] == "compare"
+        self.is_warm_up: bool = request["purpose"] == "warm up" or self.is_comparing
         self.is_short: bool = request["short"]
         # In seconds, for the longer window that a shortened row also gets.
         self.window: float | None = request["window"]
@@ -117,6 +123,10 @@ class Rows:
         # The timer calls that the row under way has made.
         self.calls: list[Call] = []
         self._uses: dict[str, int] = {}
+        # The outputs of the row under way, in a warm-up.
+        self.capture = Capture()
+        self.records: outputs.Records = outputs.filed_record
+        self.keep_record: Callable[[str, str, Fields | None], None] = outputs.file_record
 
     def distinct(self, name: str) -> str:
         self._uses[name] = self._uses.get(name, 0) + 1
@@ -128,6 +138,8 @@ class Rows:
             if self._names is not None
             else not self._filters or any(pattern.fullmatch(name) for pattern in self._filters)
         )
+        if self.is_comparing and not outputs.are_unequal(self.records, name):
+            return False
         return is_selected and name not in self._answered
 
     def warm_up_seconds(self, usual: float) -> float:
@@ -143,12 +155,15 @@ class Rows:
         if self.is_listing:
             return self._write({**row, "status": "skipped"})
         if self.is_warm_up:
-            post_status("compiling and warming up " + row["name"])
+            doing = "comparing the outputs of " if self.is_comparing else "compiling and warming up "
+            post_status(doing + row["name"])
         self._write({"running": row})
         started = time.perf_counter()
         self._shared_seconds = 0.0
         outcome = self.attempt(work)
-        self._write({**row, **outcome, "cost": time.perf_counter() - started - self._shared_seconds})
+        outcome["cost"] = time.perf_counter() - started - self._shared_seconds
+        about_outputs = self._handle_outputs(row["name"], outcome.pop("record", None))
+        self._write({**row, **outcome, **about_outputs})
         self.is_first = False
         # After some errors, every later call to the GPU fails too.
         if outcome["status"] == "failed" and has_started_gpu() and not outcome.get("ran_elsewhere"):
@@ -157,9 +172,21 @@ class Rows:
                 # It cannot fork, so benchgate must treat this as a crash.
                 leave(1)
 
+    def _handle_outputs(self, name: str, record: Fields | None) -> Fields:
+        if self.is_comparing:
+            outputs.compare_and_file(self.records, name, record)
+        elif self.is_warm_up:
+            self.keep_record(SIDE, name, record)
+            return {"outputs_digest": record["digest"] if record else ""}
+        elif SIDE == "previous":
+            return {"outputs": outputs.finding_for(self.records, name)}
+        return {}
+
     def attempt(self, work: Callable[[], Fields | None]) -> Fields:
         """The status that `work` ends in, with its figures or its message."""
         self.calls = []
+        self.capture = Capture()
+        reseed()
         try:
             with handling(self._on_timer_call if self.shortens_timers else None):
                 figures = work()
@@ -172,6 +199,10 @@ class Rows:
             return {"status": "failed", "message": describe(error)}
         if figures is None:
             return {"status": "absent"}
+        if self.capture.calls:
+            figures["record"] = self.capture.store(
+                outputs.file_of(outputs.AGAIN if self.is_comparing else SIDE)
+            )
         return {"status": "ok", "needs_window": any(map(needs_window, self.calls)), **figures}
 
     def charge_to_all(self, seconds: float) -> None:
@@ -187,12 +218,13 @@ class Rows:
     def _on_timer_call(self, call: Call) -> Any:
         self.calls.append(call)
         if self.is_warm_up:
-            return make_briefly(call).result
-        return (
-            make_shortened(call, self.warm_up_seconds(WARMING_SECONDS), None, self.window).result
-            if self.is_short
-            else make_as_it_is(call).result
-        )
+            timed = warm_up_and_capture(call, self.capture)
+        elif self.is_short:
+            timed = make_shortened(call, self.warm_up_seconds(WARMING_SECONDS), None, self.window)
+        else:
+            timed = make_as_it_is(call)
+        reseed()
+        return timed.result
 
     def _write(self, event: Fields) -> None:
         with open(EVENTS, "a", encoding="utf-8") as events:
@@ -216,6 +248,8 @@ def describe_exit(code: int) -> str:
 
 def run_guarded(run: Callable[[Rows], None], rows: Rows) -> int:
     turns.work()
+    # Python seeds a forked child anew.
+    reseed(AT_START)
     try:
         run(rows)
     except SystemExit as request:

@@ -21,6 +21,7 @@ from benchgate_names import Namer
 from benchgate_own_timers import OwnTimer
 from benchgate_places import describe_place
 from benchgate_rounds import Rows, take_events, time_fields
+from benchgate_seeds import reseed
 from benchgate_timing import (
     WARMING_SECONDS,
     Timed,
@@ -31,6 +32,7 @@ from benchgate_timing import (
     make_briefly,
     make_shortened,
     needs_window,
+    warm_up_and_capture,
 )
 from benchgate_wrapping import wrap_when_imported, wrapped
 
@@ -92,6 +94,10 @@ class Survey:
         seconds: float | None = self.sides[SIDE].get(name, {}).get("seconds")
         return seconds
 
+    def record(self, side: str, name: str) -> Fields | None:
+        record: Fields | None = self.sides[side].get(name, {}).get("outputs")
+        return record
+
     def gpu_method(self, name: str) -> str | None:
         notes = [side.get(name, {}) for side in self.sides.values()]
         return common_method([note["gpu"] for note in notes if "gpu" in note])
@@ -115,19 +121,34 @@ class TimerRows:
             self._rows = Rows(self._request, set(), is_forked=False)
             self._rows.shortens_timers = False
             self._survey = Survey()
+            self._rows.records = self._survey.record
+            self._rows.keep_record = lambda side, name, record: self._notes[-1].update(outputs=record)
             if self._request["purpose"] == "measure" and self._request["names"] is not None:
                 self._left = set(self._request["names"])
         return self._rows
 
     def on_call(self, call: Call) -> Any:
-        rows = self._wait_for_request()
+        result = self._answer(call, self._wait_for_request())
+        # How many numbers the call drew must not decide the next one's inputs.
+        reseed()
+        return result
+
+    def _answer(self, call: Call, rows: Rows) -> Any:
         place = describe_place(call)
-        if rows.is_listing or rows.is_warm_up:
+        if rows.is_listing or (rows.is_warm_up and not rows.is_comparing):
             return self._note(call, place, rows)
         name = rows.distinct(self._survey.namer.name(place))
         outcome: list[Timed] = []
+
+        def make_again() -> Fields:
+            outcome.append(warm_up_and_capture(call, rows.capture))
+            return time_fields(outcome[0].seconds)
+
         if rows.wants(name):
-            rows.measure(self._row(name, place), lambda: self._measure(call, name, rows, outcome))
+            rows.measure(
+                self._row(name, place),
+                make_again if rows.is_comparing else lambda: self._measure(call, name, rows, outcome),
+            )
         if self._left is not None:
             self._left.discard(name)
             if not self._left:
@@ -158,7 +179,7 @@ class TimerRows:
         outcome: list[Timed] = []
 
         def warm_up() -> Fields:
-            outcome.append(make_briefly(call))
+            outcome.append(warm_up_and_capture(call, rows.capture))
             # The first call may have compiled something.
             if call.timer.counts_calls:
                 outcome[0] = make_briefly(call)
@@ -211,7 +232,7 @@ class TimerRows:
         has_called = self.has_waited()
         rows = self._wait_for_request(is_over=True)
         found = [event for event in take_events() if "name" in event]
-        if rows.is_listing or rows.is_warm_up:
+        if rows.is_listing or (rows.is_warm_up and not rows.is_comparing):
             if rows.is_warm_up or load("calls-" + SIDE) is None:
                 save("calls-" + SIDE, self._notes)
             if rows.is_listing:

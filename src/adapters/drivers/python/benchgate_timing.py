@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import statistics
 from typing import Any, NamedTuple
 
 import benchgate_gpu as gpu
+from benchgate_capture import Capture
 from benchgate_known_timers import Call, Timeit, Torch, Window
 from benchgate_link import Fields
 from benchgate_own_timers import OwnTimer
+from benchgate_seeds import reseed
 
 MEASURING_SECONDS = 0.01
 WARMING_SECONDS = 0.002
@@ -37,6 +40,30 @@ def make_within(call: Call, window: Window) -> Timed:
 def make_briefly(call: Call) -> Timed:
     """Enough to compile, load and tune its kernels."""
     return make_within(call, Window(0, 0, 1))
+
+
+def capture_call(call: Call, capture: Capture) -> None:
+    # The timer will meet the same error, and report it.
+    with contextlib.suppress(Exception):
+        work, roots = call.timer.outputs(call)
+        if work:
+            capture.call(work, roots)
+
+
+def warm_up_and_capture(call: Call, capture: Capture) -> Timed:
+    """The outputs are those of the first call, since what is changed in place may depend on their number."""
+    if not isinstance(call.timer, OwnTimer):
+        capture_call(call, capture)
+        return make_briefly(call)
+    # Only the timer's own calls show which arguments the callable takes.
+    timed = make_briefly(call)
+    again = Capture()
+    for one in (capture, again):
+        reseed()
+        capture_call(call, one)
+    if any(role == "changed" for role, _ in again.parts.values()):
+        capture.obstacle = "each call changes its arrays anew"
+    return timed
 
 
 def make_shortened(call: Call, warming: float, expected_seconds: float | None, window: float | None) -> Timed:

@@ -58,7 +58,7 @@ def gpu_method_of(name: str) -> str | None:
 
 def gpu_fields_of(name: str, rows: Rows) -> Fields:
     """A point that calls several timers has no one callable."""
-    if len(rows.calls) != 1:
+    if len(rows.calls) != 1 or rows.is_comparing:
         return {}
     if rows.is_warm_up:
         save(f"point-{SIDE}-{digest(name)}", {"gpu": find_gpu_method(rows.calls[0])})

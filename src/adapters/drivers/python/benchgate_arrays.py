@@ -1,0 +1,166 @@
+"""Finds the arrays that a callable returns or can reach, and takes a bounded copy of each."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import numbers
+import random
+import sys
+from array import array
+from typing import Any, Iterator, NamedTuple, Sequence
+
+from benchgate_wrapping import callers
+
+# Of a larger array, this many elements are kept: those at each end, and a sample of the others.
+MOST_ELEMENTS, ELEMENTS_AT_EACH_END = 16384, 2048
+# The mean magnitude of each of about this many stretches covers the elements that were left out.
+STRETCHES = 1024
+ELEMENTS_AT_ONCE = 1 << 22
+MOST_PYTHON_NUMBERS = 1 << 22
+LIBRARIES = {"torch": "Tensor", "cupy": "ndarray", "numpy": "ndarray", "jax": "Array"}
+
+
+class Copy(NamedTuple):
+    type: str
+    shape: list[int]
+    numbers: array[float]
+
+
+def library_of(value: Any) -> str | None:
+    for name, kind in LIBRARIES.items():
+        if isinstance(value, getattr(sys.modules.get(name), kind, ())):
+            return name
+    return None
+
+
+@functools.lru_cache(maxsize=8)
+def kept_places(count: int) -> list[int]:
+    ends = ELEMENTS_AT_EACH_END
+    middle = random.Random(0).sample(range(ends, count - ends), MOST_ELEMENTS - 2 * ends)
+    return [*range(ends), *sorted(middle), *range(count - ends, count)]
+
+
+def as_doubles(part: Any) -> Any:
+    return part.double() if library_of(part) == "torch" else part.astype("float64", casting="same_kind")
+
+
+def stretch_means(flat: Any) -> list[float]:
+    length = min(ELEMENTS_AT_ONCE, len(flat) // STRETCHES)
+    # What is left over lies among the elements at the end.
+    end = len(flat) - len(flat) % length
+    step = ELEMENTS_AT_ONCE // length * length
+    means = [
+        abs(as_doubles(flat[start : min(end, start + step)])).reshape(-1, length).mean(1)
+        for start in range(0, end, step)
+    ]
+    return [mean for part in means for mean in part.tolist()]
+
+
+def copy_array(value: Any) -> Copy:
+    kind, shape = str(value.dtype).removeprefix("torch."), list(map(int, value.shape))
+    if library_of(value) == "torch":
+        flat = value.detach().reshape(-1)
+        if flat.is_complex():
+            flat = sys.modules["torch"].view_as_real(flat.resolve_conj()).reshape(-1)
+    else:
+        flat = (value if library_of(value) == "cupy" else sys.modules["numpy"].asarray(value)).ravel()
+        if flat.dtype.kind == "c":
+            flat = flat.view(flat.real.dtype)
+    if len(flat) <= MOST_ELEMENTS:
+        return Copy(kind, shape, array("d", as_doubles(flat).tolist()))
+    kept = as_doubles(flat[kept_places(len(flat))]).tolist()
+    return Copy(kind, shape, array("d", kept + stretch_means(flat)))
+
+
+def copy_numbers(values: Sequence[Any]) -> Copy:
+    """For Python's own numbers. Whole ones must be equal, but 0 may stand for 0.0."""
+    kind = "int" if all(isinstance(value, numbers.Integral) for value in values) else "float"
+    if len(values) <= MOST_ELEMENTS:
+        return Copy(kind, [len(values)], array("d", values))
+    length = len(values) // STRETCHES
+    means = [
+        sum(map(abs, values[start : start + length])) / length for start in range(0, len(values), length)
+    ]
+    return Copy(kind, [len(values)], array("d", [values[i] for i in kept_places(len(values))] + means))
+
+
+class Returned:
+    """What a callable returned, taken apart."""
+
+    def __init__(self, result: Any) -> None:
+        self.arrays: dict[str, Any] = {}
+        self.numbers: list[Any] = []
+        # The type of something that cannot be compared.
+        self.opaque = ""
+        self._add("the result", result, 8)
+
+    def _add(self, label: str, value: Any, depth: int) -> None:
+        if library_of(value) or isinstance(value, getattr(sys.modules.get("numpy"), "generic", ())):
+            self.arrays[label] = value
+        elif isinstance(value, (int, float)):
+            self.numbers.append(value)
+        elif isinstance(value, complex):
+            self.numbers += [value.real, value.imag]
+        elif not isinstance(value, (list, tuple, dict, array, bytes, bytearray)) or depth == 0:
+            self.opaque = self.opaque or ("" if value is None else type(value).__name__)
+        elif len(value) + len(self.numbers) > MOST_PYTHON_NUMBERS:
+            self.opaque = "very long " + type(value).__name__
+        elif isinstance(value, dict):
+            for key in sorted(value, key=repr):
+                self._add(f"{label}[{key!r}]", value[key], depth - 1)
+        elif set(map(type, value)) <= {int, float, bool}:
+            self.numbers += value
+        else:
+            for index, part in enumerate(value):
+                self._add(f"{label}[{index}]", part, depth - 1)
+
+
+def variables_of(function: Any, scripts: set[int]) -> Iterator[tuple[str, Any]]:
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
+        try:
+            yield name, cell.cell_contents
+        except ValueError:
+            continue
+    names = function.__code__.co_varnames[: function.__code__.co_argcount]
+    yield from zip(reversed(names), reversed(function.__defaults__ or ()))
+    # A library's globals hold its workspaces, which a change may use as it likes.
+    if id(function.__globals__) in scripts:
+        yield from ((name, function.__globals__.get(name)) for name in function.__code__.co_names)
+
+
+def members_of(label: str, value: Any, scripts: set[int]) -> Iterator[tuple[str, Any]]:
+    if isinstance(value, functools.partial):
+        yield from ((f"argument {number}", one) for number, one in enumerate(value.args, 1))
+        yield from [*value.keywords.items(), (label, value.func)]
+    elif inspect.ismethod(value):
+        yield from [("self", value.__self__), (label, value.__func__)]
+    elif inspect.isfunction(value):
+        yield from variables_of(value, scripts)
+    elif isinstance(value, getattr(sys.modules.get("torch.nn"), "Module", ())):
+        yield from ((f"{label}.{name}", one) for name, one in value.named_parameters())
+    elif isinstance(value, (list, tuple, dict)) and len(value) <= 64:
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+        yield from ((f"{label}[{key!r}]", one) for key, one in items)
+    elif label == "self":
+        yield from getattr(value, "__dict__", {}).items()
+
+
+def reachable_arrays(roots: dict[str, Any]) -> dict[str, Any]:
+    """By the names of their variables, the nearest first."""
+    scripts = {id(frame.f_globals) for frame in callers()}
+    found: dict[str, Any] = {}
+    seen: set[int] = set()
+    level = list(roots.items())
+    for _ in range(5):
+        deeper: list[tuple[str, Any]] = []
+        for label, value in level:
+            if id(value) in seen:
+                continue
+            seen.add(id(value))
+            if library_of(value):
+                found.setdefault(label, value)
+            else:
+                deeper += members_of(label, value, scripts)
+        level = deeper
+    return found

@@ -1,0 +1,129 @@
+"""Keeps what one call of a timed callable returned, changed in place, or left as gradients."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import hashlib
+import os
+from array import array
+from typing import Any, Callable, Iterator
+
+from benchgate_arrays import Copy, Returned, copy_array, copy_numbers, library_of, reachable_arrays
+from benchgate_commons import FOLDER
+from benchgate_gpu import wait_for_gpu
+from benchgate_link import Fields
+
+MOST_ARRAYS = 16
+MOST_FILE_BYTES = 256 << 20
+
+
+def copies_of(arrays: dict[str, Any]) -> dict[str, Copy]:
+    """Without those that hold no plain numbers."""
+    copies = {}
+    for label, value in list(arrays.items())[:MOST_ARRAYS]:
+        with contextlib.suppress(Exception):
+            copies[label] = copy_array(value)
+    return copies
+
+
+@contextlib.contextmanager
+def fresh_gradients(arrays: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Gradients add up over calls. Gives the tensors that can get one."""
+    tensors = {label: one for label, one in arrays.items() if library_of(one) == "torch"}
+    leaves = {label: one for label, one in tensors.items() if one.is_leaf and one.requires_grad}
+    earlier = [leaf.grad for leaf in leaves.values()]
+    for leaf in leaves.values():
+        leaf.grad = None
+    try:
+        yield leaves
+    finally:
+        for leaf, gradient in zip(leaves.values(), earlier):
+            leaf.grad = gradient if gradient is not None else leaf.grad
+
+
+class Capture:
+    """One row's outputs. Each part has a role: returned, gradient, changed or untouched."""
+
+    def __init__(self) -> None:
+        self.parts: dict[str, tuple[str, Copy]] = {}
+        self.obstacle = ""
+        self.opaque = ""
+        self.calls = 0
+
+    def call(self, work: Callable[[], object], roots: dict[str, Any] | None = None) -> Any:
+        """Returns or raises what `work` does."""
+        self.calls += 1
+        prefix = "" if self.calls == 1 else f"in timer call {self.calls}, "
+        arrays: dict[str, Any] = {}
+        with contextlib.suppress(Exception):
+            arrays = reachable_arrays({"": work, **(roots or {})})
+        before = copies_of(arrays)
+        with fresh_gradients(arrays) as leaves:
+            result = work()
+            wait_for_gpu()
+            gradients = {
+                label + ".grad": leaf.grad for label, leaf in leaves.items() if leaf.grad is not None
+            }
+            self._add(prefix, "returned", self._returned(result))
+            self._add(prefix, "gradient", copies_of(gradients))
+        for label, copy in copies_of(arrays).items():
+            is_changed = label not in before or copy.numbers.tobytes() != before[label].numbers.tobytes()
+            self._add(prefix, "changed" if is_changed else "untouched", {label: copy})
+        return result
+
+    def _returned(self, result: Any) -> dict[str, Copy]:
+        try:
+            returned = Returned(result)
+            copies = copies_of(returned.arrays)
+            if len(copies) < len(returned.arrays):
+                self.opaque = "sparse, non-numeric or very long sequence of arrays"
+            if returned.numbers:
+                copies["the returned numbers" if copies else "the result"] = copy_numbers(returned.numbers)
+            self.opaque = self.opaque or returned.opaque
+            return copies
+        except Exception:
+            self.opaque = type(result).__name__
+            return {}
+
+    def _add(self, prefix: str, role: str, copies: dict[str, Copy]) -> None:
+        self.parts.update({prefix + label[:100]: (role, copy) for label, copy in copies.items()})
+
+    def watched(self, function: Any) -> Any:
+        """For a harness that makes the calls. The first is kept."""
+
+        @functools.wraps(function)
+        def watching(*args: Any, **kwargs: Any) -> Any:
+            work = functools.partial(function, *args, **kwargs)
+            return work() if self.calls else self.call(work)
+
+        return watching
+
+    def digest(self) -> str:
+        digest = hashlib.sha256(repr((self.obstacle, self.opaque)).encode())
+        for label, (role, copy) in self.parts.items():
+            digest.update(repr((label, role, copy.type, copy.shape)).encode() + copy.numbers.tobytes())
+        return digest.hexdigest()[:16]
+
+    def store(self, file_name: str) -> Fields:
+        """The numbers are appended to a file as plain doubles. The record says where they are."""
+        record: Fields = {
+            "digest": self.digest(),
+            "obstacle": self.obstacle,
+            "opaque": self.opaque,
+            "parts": {},
+        }
+        with open(os.path.join(FOLDER, file_name), "ab") as file:
+            if file.tell() + sum(8 * len(copy.numbers) for _, copy in self.parts.values()) > MOST_FILE_BYTES:
+                return {**record, "obstacle": "the suite's outputs passed their limit of 256 MiB"}
+            for label, (role, copy) in self.parts.items():
+                place: Fields = {"start": file.tell(), "count": len(copy.numbers)}
+                record["parts"][label] = {"role": role, "type": copy.type, "shape": copy.shape, **place}
+                file.write(copy.numbers.tobytes())
+        return record
+
+
+def stored_numbers(file_name: str, part: Fields) -> array[float]:
+    with open(os.path.join(FOLDER, file_name), "rb") as file:
+        file.seek(part["start"])
+        return array("d", file.read(8 * min(part["count"], 1 << 20)))

@@ -1,0 +1,132 @@
+"""Measures how far the two sides' outputs lie apart. benchgate applies the tolerance.
+
+Each side's warm-up stores its outputs. Where they are not identical, the previous side makes them again, to
+see how far they lie from themselves. The previous side's rounds then pass on what was found.
+"""
+
+from __future__ import annotations
+
+import math
+from typing import Callable, NamedTuple, Optional
+
+from benchgate_capture import stored_numbers
+from benchgate_commons import digest, load, save
+from benchgate_link import Fields
+
+# Gives one side's record of a row.
+Records = Callable[[str, str], Optional[Fields]]
+AGAIN = "again"
+
+
+class Stored(NamedTuple):
+    side: str
+    part: Optional[Fields]
+
+
+def file_of(side: str) -> str:
+    return "outputs-" + side
+
+
+def filed_record(side: str, name: str) -> Fields | None:
+    record: Fields | None = load(f"record-{side}-{digest(name)}")
+    return record
+
+
+def file_record(side: str, name: str, record: Fields | None) -> None:
+    save(f"record-{side}-{digest(name)}", record)
+
+
+def are_unequal(records: Records, name: str) -> bool:
+    previous, current = records("previous", name), records("current", name)
+    return previous is not None and current is not None and previous["digest"] != current["digest"]
+
+
+def gap_between(previous: Stored, other: Stored) -> Fields:
+    """An element's error is its difference, as a share of its own magnitude plus the array's mean one."""
+    assert previous.part is not None
+    if other.part is None:
+        return {"mismatch": "is missing"}
+    kinds = {previous.part["type"], other.part["type"]}
+    if len(kinds) > 1 and kinds != {"int", "float"}:
+        return {"mismatch": f"is {other.part['type']}, and was {previous.part['type']}"}
+    if previous.part["shape"] != other.part["shape"]:
+        return {"mismatch": f"has the shape {other.part['shape']}, and had {previous.part['shape']}"}
+    old, new = (stored_numbers(file_of(one.side), one.part or {}) for one in (previous, other))
+    if len(old) != len(new):
+        raise ValueError("the stored outputs were cut short")
+    if old.tobytes() == new.tobytes():
+        return {"error": 0}
+    sizes = [abs(number) for number in old if math.isfinite(number)]
+    scale = sum(size / len(sizes) for size in sizes)
+    error = 0.0
+    for was, now in zip(old, new):
+        if was == now or (math.isnan(was) and math.isnan(now)):
+            continue
+        if not math.isfinite(was) or not math.isfinite(now):
+            return {"mismatch": f"has {now:.6g} where it had {was:.6g}"}
+        error = max(error, abs(now - was) / ((abs(was) + scale) or abs(now)))
+    return {"error": min(error, 1e300)}
+
+
+def compared_labels(previous: Fields, current: Fields) -> list[str]:
+    """A callable that returns no array may have filled its buffer before, so untouched ones count then."""
+    old, new = previous["parts"], current["parts"]
+    returns = any(part["role"] == "returned" for part in old.values())
+
+    def counts(label: str, role: str) -> bool:
+        if role == "gradient":
+            return label in new or label.removesuffix(".grad") in new
+        if role == "returned" or label not in new:
+            return role == "returned"
+        return not returns or "changed" in (role, new[label]["role"])
+
+    return [label for label, part in old.items() if counts(label, part["role"])]
+
+
+def obstacle_to(previous: Fields, labels: list[str]) -> str:
+    """Why equal arrays would not show that the outputs are the same."""
+    roles = {previous["parts"][label]["role"] for label in labels}
+    if roles & {"changed", "gradient"} or ("returned" in roles and not previous["opaque"]):
+        return ""
+    if previous["opaque"]:
+        return f"it returns what cannot be compared: a {previous['opaque']}"
+    return "it returns nothing, and changes no array that benchgate can reach"
+
+
+def compare(previous: Fields, current: Fields, again: Fields | None) -> Fields:
+    """Without `again`, the two are identical."""
+    for record in (previous, current, again):
+        if record and record["obstacle"]:
+            return {"obstacle": record["obstacle"]}
+    labels = compared_labels(previous, current)
+    gaps = []
+    for label in labels if again else ():
+        own = Stored("previous", previous["parts"][label])
+        gap = gap_between(own, Stored("current", current["parts"].get(label)))
+        if gap.get("error") == 0:
+            continue
+        repeated = gap_between(own, Stored(AGAIN, (again or {})["parts"].get(label)))
+        kind = previous["parts"][label]["type"]
+        gaps.append({"what": label, "type": kind, "own_error": repeated.get("error", 1e300), **gap})
+    return {"obstacle": obstacle_to(previous, labels), "gaps": gaps}
+
+
+def guarded_compare(records: Records, name: str, again: Fields | None) -> Fields:
+    previous, current = records("previous", name), records("current", name)
+    if previous is None or current is None:
+        return {"obstacle": "its timed callable was not seen on both sides"}
+    try:
+        return compare(previous, current, again)
+    except (OSError, LookupError, TypeError, ValueError):
+        return {"obstacle": "the stored outputs could not be read"}
+
+
+def compare_and_file(records: Records, name: str, again: Fields | None) -> None:
+    if again is not None:
+        save("finding-" + digest(name), guarded_compare(records, name, again))
+
+
+def finding_for(records: Records, name: str) -> Fields:
+    if not are_unequal(records, name):
+        return guarded_compare(records, name, None)
+    return load("finding-" + digest(name)) or {"obstacle": "the previous side could not make them again"}

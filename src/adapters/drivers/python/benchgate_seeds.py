@@ -1,0 +1,50 @@
+"""Seeds the usual random generators, so that both sides get the same inputs."""
+
+from __future__ import annotations
+
+import os
+import random
+import sys
+from typing import Any, Callable
+
+from benchgate_imports import when_imported
+
+
+def seed_torch(torch: Any, seed: int) -> None:
+    torch.default_generator.manual_seed(seed)
+    torch.cuda.manual_seed_all(seed)
+
+
+def seed_cupy(module: Any, seed: int) -> None:
+    # Its own function for this would start CUDA.
+    os.environ["CUPY_SEED"] = str(seed)
+    module.reset_states()
+
+
+SEEDERS: dict[str, Callable[[Any, int], object]] = {
+    "numpy.random": lambda module, seed: module.seed(seed),
+    "torch": seed_torch,
+    "cupy.random": seed_cupy,
+}
+# They differ, so that data which is drawn after a timer call does not repeat what was drawn at the start.
+AT_START, BETWEEN_CALLS = 0, 1
+
+
+def seed_module(name: str, seed: int) -> None:
+    try:
+        SEEDERS[name](sys.modules[name], seed)
+    except Exception:
+        # It is not loaded, is a project's stand-in, or has lost its GPU. Unequal inputs are noticed later.
+        return
+
+
+def reseed(seed: int = BETWEEN_CALLS) -> None:
+    random.seed(seed)
+    for name in SEEDERS:
+        seed_module(name, seed)
+
+
+def seed_from_now_on() -> None:
+    random.seed(AT_START)
+    for name in SEEDERS:
+        when_imported(name, lambda module: seed_module(module.__name__, AT_START))

@@ -1,0 +1,223 @@
+"""What the timed callables compute is compared between the sides. The timers read the package's own clock."""
+
+import pytest
+from support.python import NEWEST, OLDEST, activate, package
+from support.tools import PROJECT, benchgate, need, rows, verdicts
+
+TOP = "import random, timeit\nfrom kernels import clock, work\nimport cases\n"
+# Each case makes its inputs, and returns what is to be timed.
+LOOP = f"""{TOP}
+for name in cases.NAMES:
+    function = getattr(cases, name)()
+    timeit.timeit(lambda: (work("reverse"), function())[1], number=1000, timer=clock)
+"""
+
+
+@pytest.fixture(autouse=True)
+def python(monkeypatch):
+    activate(NEWEST, monkeypatch)
+
+
+@pytest.fixture
+def pytorch(monkeypatch):
+    prefix = PROJECT / ".cache/torch"
+    need((prefix / "bin/torchrun").exists(), "there is no PyTorch; CI installs it")
+    monkeypatch.setenv("PATH", str(prefix / "bin"), prepend=":")
+
+
+def commit_suite(project, files, run="python3 bench.py", keys='tool = "timers"'):
+    suite = f'[[suite]]\nname = "s"\nrun = "PYTHONPATH=src:. {run}"\nmax_rounds = 8\n{keys}'
+    project.commit({**package(), "benchgate.toml": suite, **files})
+
+
+def cases_text(cases, side, imports):
+    """A case is its set-up, its previous and its current expression, and what is expected."""
+    text = f"import os, random{imports}\nNAMES = {list(cases)}\n"
+    for name, case in cases.items():
+        text += f"def {name}():\n    {case[0] or 'pass'}\n    return lambda: {case[side]}\n"
+    return text
+
+
+def assert_outputs(project, cases, imports=""):
+    script = LOOP.replace('lambda: (work("reverse"), function())[1], number=1000', "function, number=1")
+    texts = [cases_text(cases, side, imports) for side in (1, 2)]
+    commit_suite(project, {"bench.py": script, "cases.py": texts[0]})
+    project.write({"cases.py": texts[1]})
+    found = {name.partition("name=")[2]: row for name, row in rows(project.run("--max-rounds", 2)).items()}
+    assert {name: row["outputs"] for name, row in found.items()} == {
+        name: case[3] for name, case in cases.items()
+    }
+    return found
+
+
+@pytest.mark.parametrize("prefix", [NEWEST, OLDEST], ids=["newest", "oldest"])
+def test_plain_values(project, monkeypatch, prefix):
+    activate(prefix, monkeypatch)
+    draw = "x = [random.random() for _ in range(50)]"
+    long = "x = [1.0] * 100_000; y = x.copy(); y[54_321] = 1.5"
+    found = assert_outputs(
+        project,
+        {
+            "seeded": (draw, "x", "list(x)", "same"),
+            "rounded": (draw, "sum(x)", "sum(x) * (1 + 1e-13)", "same"),
+            "scaled": (draw, "x", "[1.01 * one for one in x]", "different"),
+            "shorter": (draw, "x", "x[1:]", "different"),
+            "one_of_many": (long, "x", "y", "different"),
+            "whole": ("", "10**12", "10**12 + 1", "different"),
+            "nan": ("", "[1.0, 2.0]", "[1.0, float('nan')]", "different"),
+            "both_nan": ("", "[1.0, float('nan')]", "[1 + 1e-15, float('nan')]", "same"),
+            "dropped": ("", "1.0", "None", "different"),
+            "nested": ("", "{'a': (1.0, [2.0])}", "{'a': (1.0, [2.5])}", "different"),
+            "nothing": ("", "None", "None", "not_compared"),
+            "generator": ("", "(x for x in [1])", "(x for x in [2])", "not_compared"),
+            "own_object": ("", "(1, os.environ)", "(1, os.environ)", "not_compared"),
+            "unsteady": ("", "list(os.urandom(16))", "list(os.urandom(16))", "not_compared"),
+        },
+    )
+    assert found["scaled"]["outputs_error"] == pytest.approx(0.0065, abs=0.002)
+    assert found["nan"]["outputs_note"] == "the result has nan where it had 2"
+    assert found["generator"]["outputs_note"].endswith("a generator")
+    assert found["unsteady"]["outputs_note"] == "the result differs between two runs of the previous side"
+
+
+def test_numpys_arrays(project):
+    draw = "x = numpy.random.rand(300, 300).astype('float32'); out = numpy.zeros_like(x)"
+    assert_outputs(
+        project,
+        {
+            "seeded": (draw, "x * 2", "x + x", "same"),
+            "scalar": (draw, "x.sum()", "x.sum(0).sum()", "same"),
+            "in_place": (draw, "x.sort()", "x[:150].sort()", "different"),
+            "complex": (draw, "x * 1j", "x * -1j", "different"),
+            "texts": ("", "numpy.array(['a'])", "numpy.array(['b'])", "not_compared"),
+        },
+        ", numpy",
+    )
+
+
+def test_pytorchs_tensors(project, pytorch):
+    draw = "x = torch.randn(1000, 1003); out = torch.zeros_like(x)"
+    learns = "x = torch.randn(64, 8, requires_grad=True); layer = torch.nn.Linear(8, 8)"
+    last_tile = "torch.cat([(x * 2).flatten()[:-3], torch.zeros(3)]).view_as(x)"
+    found = assert_outputs(
+        project,
+        {
+            "other_order": (draw, "x.sum(1)", "x.flip(1).double().sum(1).float()", "same"),
+            "in_float16": (draw, "x * 3", "(x.half() * 3).float()", "different"),
+            "other_type": (draw, "x", "x.half()", "different"),
+            "bfloat16": (draw, "x.bfloat16() * 3 / 7", "(x * 3 / 7).bfloat16()", "same"),
+            "last_tile": (draw, "x * 2", last_tile, "different"),
+            "transposed": (draw, "x.T", "x.T.contiguous()", "same"),
+            "half_of_a_buffer": (
+                draw,
+                "out.copy_(x) is None",
+                "out[:500].copy_(x[:500]) is None",
+                "different",
+            ),
+            "accumulates": (draw, "out.add_(x).numel()", "out.add_(x).numel()", "same"),
+            "gradient": (learns, "layer(x).sum().backward()", "layer(x).sum(0).sum().backward()", "same"),
+            "wrong_gradient": (
+                learns,
+                "layer(x).sum().backward()",
+                "layer(x).mean().backward()",
+                "different",
+            ),
+            "lost_gradient": (
+                learns,
+                "layer(x).sum().backward()",
+                "layer(x.detach()).sum().backward()",
+                "different",
+            ),
+            "sparse": (draw, "x[:2].to_sparse()", "x[:2].to_sparse()", "not_compared"),
+        },
+        ", torch",
+    )
+    assert found["other_type"]["outputs_note"] == "the result is float16, and was float32"
+    assert found["lost_gradient"]["outputs_note"] == "x.grad is missing"
+
+
+def answers(right="[1.0, 2.0]", wrong="[1.0, 2.0]"):
+    return {"cases.py": cases_text({"right": ("", right), "wrong": ("", wrong), "mute": ("", "None")}, 1, "")}
+
+
+def test_a_gain_with_other_outputs_is_refused_unless_a_rule_allows_them(project):
+    commit_suite(project, {"bench.py": LOOP, **answers()})
+    project.write(package(reverse=150) | answers(wrong="[1.0, 2.1]"))
+    report = project.run("--report", "markdown=../report.md", code=0)
+    assert verdicts(report) == {
+        "bench/name=right": "improved",
+        "bench/name=wrong": "inconclusive",
+        "bench/name=mute": "improved",
+    }
+    assert rows(report)["bench/name=wrong"]["reason"] == "outputs_differ"
+    shown = (project.folder.parent / "report.md").read_text().partition("<details>")[0]
+    assert "outputs differ in 1 benchmark; 2 improvements" in shown
+    assert (
+        "the result has an error of 0.029, where 1e-09 is allowed" in shown and "it returns nothing" in shown
+    )
+    assert project.run("--expect-faster", code=1)["expect_faster"] == "outputs_differ"
+
+    rule = '\n[[rule]]\nmatch = "*wrong"\ntolerance = "5%"'
+    project.write({"benchgate.toml": (project.folder / "benchgate.toml").read_text() + rule})
+    report = project.run("--expect-faster", code=0)
+    assert (report["expect_faster"], report["unchecked"]) == ("met", True)
+    done = benchgate("run", "--expect-faster", "--filter", "*wrong", cwd=project.folder)
+    assert done.returncode == 0 and done.stdout.startswith("benchgate: faster, and checked; 1 improvement")
+
+
+def test_other_outputs_are_shown_without_a_change_in_time_and_fail_nothing(project):
+    commit_suite(project, {"bench.py": LOOP, **answers()})
+    project.write(answers(wrong="[3.0]"))
+    done = benchgate("run", "--format", "markdown", cwd=project.folder)
+    shown = done.stdout.partition("<details>")[0]
+    assert done.returncode == 0 and "name=wrong" in shown and "name=right" not in shown
+
+
+STATEMENT = f"""{TOP}
+function = cases.wrong()
+timeit.timeit("(work('copy'), function())", number=3, timer=clock, globals=globals())
+"""
+OWN_TIMER = f"""{TOP}
+def bench(function, *arguments):
+    started = clock()
+    function(*arguments)
+    return clock() - started
+
+bench(lambda kernel: (work(kernel), cases.wrong()()), "copy")
+"""
+PYTEST = f"{TOP}def test_it(benchmark):\n    benchmark(lambda: (work('copy'), cases.wrong()()))\n"
+PEDANTIC = f"""{TOP}
+def test_it(benchmark):
+    benchmark.pedantic(lambda one: (one.pop(), cases.wrong()()), setup=lambda: (([1],), {{}}), rounds=3)
+"""
+PERF_REPORT = f"""{TOP}import triton.testing as testing
+
+@testing.perf_report(testing.Benchmark(["n"], [1], "p", ["a"], ["a"], "plot", {{}}, ylabel="ms"))
+def point(n, p):
+    return timeit.timeit(lambda: (work("copy"), cases.wrong()()), number=3, timer=clock)
+
+point.run()
+"""
+ASV = {
+    "asv.conf.json": '{"version": 1}',
+    "benchmarks/__init__.py": "",
+    "benchmarks/b.py": "import cases\ndef time_it():\n    return cases.wrong()()\n",
+}
+WAYS = {
+    "statement": ({"bench.py": STATEMENT},),
+    "own timer": ({"bench.py": OWN_TIMER}, "python3 bench.py", 'tool = "timers"\ntimers = ["bench"]'),
+    "pytest-benchmark": ({"test_it.py": PYTEST}, "pytest test_it.py", ""),
+    "pedantic": ({"test_it.py": PEDANTIC}, "pytest test_it.py", ""),
+    "perf_report": ({"bench.py": PERF_REPORT}, "python3 bench.py", 'tool = "triton"'),
+    "asv": (ASV, "asv run", ""),
+}
+
+
+@pytest.mark.parametrize("way", WAYS)
+def test_each_python_driver_compares_outputs(project, way):
+    files, *rest = WAYS[way]
+    commit_suite(project, files | answers(wrong="[random.random(), 2.0]"), *rest)
+    for last, expected in (("2.0 + 1e-15", "same"), ("2.5", "different")):
+        project.write(answers(wrong=f"[random.random(), {last}]"))
+        report = project.run("--max-rounds", 2)
+        assert [row["outputs"] for row in report["benchmarks"]] == [expected], report

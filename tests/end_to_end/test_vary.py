@@ -69,11 +69,10 @@ def build_wheels(versions, first_slow):
         source.mkdir()
         (source / "pyproject.toml").write_text(f'[project]\nname = "fastmath"\nversion = "{version}"\n')
         (source / "fastmath.py").write_text(f"MILLISECONDS = {3.07 if version >= first_slow else 1.03}\n")
-    options = ["--no-index", "--no-build-isolation", "--disable-pip-version-check", "--wheel-dir", "wheels"]
-    sources = [f"./source-{version}" for version in versions]
-    subprocess.run(
-        [sys.executable, "-m", "pip", "wheel", *options, *sources], check=True, capture_output=True
-    )
+        options = ["--no-index", "--no-build-isolation", "--disable-pip-version-check", "-w", "wheels"]
+        subprocess.run(
+            [sys.executable, "-m", "pip", "wheel", *options, f"./{source}"], check=True, capture_output=True
+        )
 
 
 def test_bisect_finds_the_first_slow_version_of_a_wheel(project, tmp_path):

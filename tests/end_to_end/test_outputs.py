@@ -136,6 +136,43 @@ def test_pytorchs_tensors(project, pytorch):
     assert found["lost_gradient"]["outputs_note"] == "x.grad is missing"
 
 
+def test_no_seed_repeats_what_another_drew(project):
+    script = f"""{TOP}
+drawn = []
+for step in range(3):
+    drawn.append(random.random())
+    timeit.timeit(lambda: (work("copy"), len({{*drawn, random.random()}}) == step + cases.MORE), number=1, timer=clock)
+"""
+    commit_suite(project, {"bench.py": script, "cases.py": "MORE = 2"})
+    project.write({"cases.py": "MORE = -1"})
+    assert [row["outputs"] for row in project.run("--max-rounds", 2)["benchmarks"]] == 3 * ["different"]
+
+
+def test_a_new_benchmark_makes_no_later_one_differ(project):
+    case = ("x = random.random()", "x")
+    commit_suite(project, {"bench.py": LOOP, "cases.py": cases_text({"a": case, "c": case}, 1, "")})
+    project.write({"cases.py": cases_text({"a": case, "b": case, "c": case}, 1, "")})
+    found = project.run("--max-rounds", 2)["benchmarks"]
+    assert [row.get("outputs") for row in found] == ["same", None, "not_compared"]
+
+
+def test_a_shared_fixture_is_the_same_whichever_test_comes_first(project):
+    text = f"""{TOP}import pytest
+@pytest.fixture(scope="module")
+def shared():
+    return random.random()
+
+@pytest.mark.parametrize("name", ["right", "wrong"])
+def test_it(benchmark, shared, name):
+    own = random.random()
+    assert own != shared
+    benchmark(lambda: (own, shared, getattr(cases, name)()()))
+"""
+    commit_suite(project, {"test_it.py": text, **answers()}, "pytest test_it.py", "")
+    project.write(answers(wrong="[1.0, 2.5]"))
+    assert [row["outputs"] for row in project.run("--max-rounds", 2)["benchmarks"]] == ["same", "different"]
+
+
 def answers(right="[1.0, 2.0]", wrong="[1.0, 2.0]"):
     return {"cases.py": cases_text({"right": ("", right), "wrong": ("", wrong), "mute": ("", "None")}, 1, "")}
 

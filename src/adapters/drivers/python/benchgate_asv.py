@@ -30,6 +30,7 @@ from benchgate_asv_process import ANSWER_VARIABLE, answer_with, run_alone
 from benchgate_commons import FOLDER, SIDE, digest, load, save
 from benchgate_link import OUTBOX, Fields
 from benchgate_rounds import Failure, Rows, Skip, describe, serve, time_fields
+from benchgate_seeds import reseed
 
 # Version 0.6 moved the part that runs benchmarks into a package of its own.
 IS_SPLIT = importlib.util.find_spec("asv_runner") is not None
@@ -167,6 +168,7 @@ class Suite:
             os.chdir(step.folder)
             if step.combination is not None:
                 return measure(self.case_of(self.benchmarks[step.name], step.combination, rows))
+            reseed("setup_cache")
             cache = self.benchmarks[step.name].do_setup_cache()
             with open(CACHE_FILE, "wb") as file:
                 pickle.dump(cache, file)

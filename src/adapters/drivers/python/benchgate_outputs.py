@@ -98,6 +98,8 @@ def compare(previous: Fields, current: Fields, again: Fields | None) -> Fields:
     for record in (previous, current, again):
         if record and record["obstacle"]:
             return {"obstacle": record["obstacle"]}
+    if again and previous.get("calls_before") != current.get("calls_before"):
+        return {"obstacle": "the sides make other timer calls before it, so its random inputs may differ"}
     labels = compared_labels(previous, current)
     gaps = []
     for label in labels if again else ():

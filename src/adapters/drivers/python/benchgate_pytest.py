@@ -12,6 +12,7 @@ from benchgate_link import Fields
 from benchgate_pytest_fixtures import benchmarks_among
 from benchgate_pytest_reports import message_of, take_over_options
 from benchgate_rounds import Failure, Rows, Skip, serve, time_fields
+from benchgate_seeds import reseed
 
 DEFAULT_MAX_TIME = 1.0
 SHORT_MAX_TIME = 0.03
@@ -38,10 +39,16 @@ def pytest_runtest_logreport(report: Any) -> None:
 
 def pytest_fixture_setup(fixturedef: Any) -> Iterator[None]:
     started, earlier = time.perf_counter(), len(shared_set_up_seconds)
+    # A shared fixture is set up in whichever test comes first.
+    reseed("fixture " + fixturedef.argname)
     yield
     if fixturedef.scope != "function":
         # This includes any fixture that it asked for meanwhile.
         shared_set_up_seconds[earlier:] = [time.perf_counter() - started]
+
+
+def pytest_runtest_call() -> None:
+    reseed("test")
 
 
 def pytest_runtestloop(session: Any) -> None:
@@ -52,7 +59,7 @@ def pytest_runtestloop(session: Any) -> None:
 
 
 # Applied by a call, since the type checker cannot see pytest's own decorator.
-for hook in (pytest_cmdline_main, pytest_runtestloop):
+for hook in (pytest_cmdline_main, pytest_runtest_call, pytest_runtestloop):
     pytest.hookimpl(tryfirst=True)(hook)
 pytest.hookimpl(hookwrapper=True)(pytest_fixture_setup)
 

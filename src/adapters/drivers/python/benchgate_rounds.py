@@ -22,7 +22,7 @@ from benchgate_gpu import give_back_memory, has_started_gpu
 from benchgate_known_timers import TRITON_TIMERS, Call
 from benchgate_link import OUTBOX, Fields, Link, leave, post_answer, post_status
 from benchgate_samples import robust_mean
-from benchgate_seeds import AT_START, reseed, seed_from_now_on
+from benchgate_seeds import START, reseed, seed_from_now_on
 from benchgate_timing import WARMING_SECONDS, make_as_it_is, make_shortened, needs_window, warm_up_and_capture
 from benchgate_tuning import steer_autotuners
 from benchgate_wrapping import handling, wrap_when_imported
@@ -186,7 +186,7 @@ class Rows:
         """The status that `work` ends in, with its figures or its message."""
         self.calls = []
         self.capture = Capture()
-        reseed()
+        reseed("row")
         try:
             with handling(self._on_timer_call if self.shortens_timers else None):
                 figures = work()
@@ -223,7 +223,7 @@ class Rows:
             timed = make_shortened(call, self.warm_up_seconds(WARMING_SECONDS), None, self.window)
         else:
             timed = make_as_it_is(call)
-        reseed()
+        reseed(f"after call {len(self.calls)} of a row")
         return timed.result
 
     def _write(self, event: Fields) -> None:
@@ -249,7 +249,7 @@ def describe_exit(code: int) -> str:
 def run_guarded(run: Callable[[Rows], None], rows: Rows) -> int:
     turns.work()
     # Python seeds a forked child anew.
-    reseed(AT_START)
+    reseed(START)
     try:
         run(rows)
     except SystemExit as request:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import random
 import sys
+import zlib
 from typing import Any, Callable
 
 from benchgate_imports import when_imported
@@ -26,25 +27,25 @@ SEEDERS: dict[str, Callable[[Any, int], object]] = {
     "torch": seed_torch,
     "cupy.random": seed_cupy,
 }
-# They differ, so that data which is drawn after a timer call does not repeat what was drawn at the start.
-AT_START, BETWEEN_CALLS = 0, 1
+START = "start"
 
 
-def seed_module(name: str, seed: int) -> None:
+def seed_module(name: str, occasion: str) -> None:
     try:
-        SEEDERS[name](sys.modules[name], seed)
+        SEEDERS[name](sys.modules[name], zlib.crc32(occasion.encode()))
     except Exception:
         # It is not loaded, is a project's stand-in, or has lost its GPU. Unequal inputs are noticed later.
         return
 
 
-def reseed(seed: int = BETWEEN_CALLS) -> None:
-    random.seed(seed)
+def reseed(occasion: str) -> None:
+    """Each occasion has its own seed. With one for all, a gradient that is drawn later would equal its input."""
+    random.seed(occasion)
     for name in SEEDERS:
-        seed_module(name, seed)
+        seed_module(name, occasion)
 
 
 def seed_from_now_on() -> None:
-    random.seed(AT_START)
+    random.seed(START)
     for name in SEEDERS:
-        when_imported(name, lambda module: seed_module(module.__name__, AT_START))
+        when_imported(name, lambda module: seed_module(module.__name__, START))

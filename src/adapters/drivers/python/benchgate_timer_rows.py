@@ -111,6 +111,7 @@ class TimerRows:
         self._notes: list[Fields] = []
         self._left: set[str] | None = None
         self._traces = 0
+        self._calls = 0
 
     def _wait_for_request(self, is_over: bool = False) -> Rows:
         if self._rows is None:
@@ -122,15 +123,20 @@ class TimerRows:
             self._rows.shortens_timers = False
             self._survey = Survey()
             self._rows.records = self._survey.record
-            self._rows.keep_record = lambda side, name, record: self._notes[-1].update(outputs=record)
+            self._rows.keep_record = self._keep_record
             if self._request["purpose"] == "measure" and self._request["names"] is not None:
                 self._left = set(self._request["names"])
         return self._rows
 
+    def _keep_record(self, side: str, name: str, record: Fields | None) -> None:
+        """In its call's note, since the row's name is not known yet."""
+        self._notes[-1]["outputs"] = record and {**record, "calls_before": self._calls}
+
     def on_call(self, call: Call) -> Any:
         result = self._answer(call, self._wait_for_request())
         # How many numbers the call drew must not decide the next one's inputs.
-        reseed()
+        self._calls += 1
+        reseed(f"after call {self._calls}")
         return result
 
     def _answer(self, call: Call, rows: Rows) -> Any:

@@ -59,7 +59,7 @@ def warm_up_and_capture(call: Call, capture: Capture) -> Timed:
     timed = make_briefly(call)
     again = Capture()
     for one in (capture, again):
-        reseed()
+        reseed("own timer")
         capture_call(call, one)
     if any(role == "changed" for role, _ in again.parts.values()):
         capture.obstacle = "each call changes its arrays anew"

@@ -84,6 +84,11 @@ TEST(Namesakes, GooglesOldJsonHasOnlyItsOrder) {
                    bare("a_mean", 9)),
             apart);
   EXPECT_EQ(values(numbered(0, 1) + numbered(1, 3) + numbered(0, 8) + numbered(1, 10)), apart);
+  const auto sized = [](int size, int time) {
+    return fmt::format(R"(,{{"name": "a", "real_time": {0}, "N": {1}, "flops": {0}.5}})", time, size);
+  };
+  EXPECT_EQ(values(sized(8, 2) + sized(16, 9)), apart);
+  EXPECT_EQ(values(sized(8, 2) + sized(8, 4)), (Values{{"a", 3}}));
 }
 
 TEST(Namesakes, GooglesTableTellsThemFromRepetitionsByItsSummaries) {

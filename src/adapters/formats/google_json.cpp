@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -26,6 +27,15 @@ Result google_result(JsonView row, const std::string& name) {
       result.counters[std::string(key)] = *value.number();
   }
   return result;
+}
+
+std::map<std::string, double> parameters_of(const Result& result) {
+  auto counters = result.counters;
+  std::erase_if(counters, [](const auto& counter) {
+    const auto& [name, value] = counter;
+    return value != std::round(value) || name == "cpu_time" || name.ends_with("_per_second");
+  });
+  return counters;
 }
 
 /// What tells rows of one name apart.
@@ -70,6 +80,7 @@ ResultSet read_google_json(JsonView document, const ReadOptions& /*options*/) {
                     is_named_summary || row["run_type"].text() == "iteration",
                     is_named_summary ? row["aggregate_name"].text() : "",
                     row["iterations"].number().value_or(0), indices.next(row)});
+    if (GoogleRow& added = rows.back(); !added.index) added.parameters = parameters_of(added.result);
   }
   const JsonView context = document["context"];
   ResultSet results{

@@ -57,7 +57,8 @@ void identify_summaries(std::vector<GoogleRow>& rows) {
 }
 
 /// Repetitions always end in summaries, so a name that comes again without them, or after them, is another
-/// benchmark. Only failed repetitions have none.
+/// benchmark. Only failed repetitions have none. Equal parameters show one case that overlapping ranges list
+/// twice.
 void index_by_order(const std::vector<GoogleRow*>& namesakes) {
   std::size_t last_summary = 0;
   for (std::size_t i = 0; i < namesakes.size(); ++i)
@@ -68,8 +69,10 @@ void index_by_order(const std::vector<GoogleRow*>& namesakes) {
     if (i > 0) {
       const GoogleRow& before = *namesakes[i - 1];
       const bool both_ran = row.result.status == Status::ok && before.result.status == Status::ok;
-      const bool is_another = before.aggregate.empty() ? row.aggregate.empty() && both_ran && i > last_summary
-                                                       : row.aggregate.empty() || row.aggregate == "mean";
+      const bool is_same_case = !row.parameters.empty() && row.parameters == before.parameters;
+      const bool is_another = before.aggregate.empty()
+                                  ? row.aggregate.empty() && both_ran && i > last_summary && !is_same_case
+                                  : row.aggregate.empty() || row.aggregate == "mean";
       index = row.run != before.run ? 0 : index + (is_another ? 1 : 0);
     }
     if (!row.index) row.index = {index, 0};

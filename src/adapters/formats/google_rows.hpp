@@ -17,6 +17,9 @@ struct GoogleRow {
   std::optional<std::pair<double, double>> index;
   /// Counts the runs that wrote to one file. A name that comes again in another run is a repetition.
   int run = 0;
+  /// In JSON that has no indices: the counters that are whole numbers, which programs set to their
+  /// parameters.
+  std::map<std::string, double> parameters;
 };
 
 /// One result for each benchmark, from its repetitions, or else from its summaries.

@@ -95,6 +95,21 @@ TEST(Scheduler, TheFirstBenchmarkIsNotTakenForSlowBecauseOfTheStartUp) {
   EXPECT_THAT(outcome.notes, Not(Contains(HasSubstr("Too slow"))));
 }
 
+TEST(RoundCost, ABenchmarkThatIsATrifleBesideTheStartUpIsNotTooSlow) {
+  const auto too_slow = [](double first) {
+    RoundOutcome outcome;
+    for (const char* name : {"first", "second", "third", "fourth"})
+      outcome.sides.current.results.benchmarks.push_back({.id = {.name = name}, .cost = 0.01});
+    outcome.sides.current.results.benchmarks.front().cost = first;
+    outcome.duration = Seconds(2 + first);
+    RoundCost cost;
+    cost.add(std::nullopt, outcome);
+    return cost.too_slow_for(10s);
+  };
+  EXPECT_TRUE(too_slow(0.1).empty());
+  EXPECT_EQ(too_slow(3), std::set<std::string>{"first"});
+}
+
 TEST(Scheduler, AnInterruptKeepsTheRoundsThatWereFinished) {
   const SimulatedSuite suite{{{"slower", 10}}};
   Random random;

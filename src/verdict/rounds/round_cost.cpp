@@ -66,14 +66,17 @@ std::set<std::string> RoundCost::too_slow_for(Seconds budget) const {
   by_cost.reserve(costs_.size());
   for (const auto& [name, cost] : costs_) by_cost.emplace_back(cost, name);
   std::ranges::sort(by_cost, std::greater{});
-  // Below this, setting a benchmark aside would hardly buy the others a round.
+  // Unless it costs far more than the others, and is no trifle beside the start-up, setting a benchmark aside
+  // would hardly buy them a round.
   constexpr double far_more = 4;
   std::set<std::string> slow;
   Seconds round = of(std::nullopt);
   for (const auto& [cost, name] : by_cost) {
     // The lower quartile, since half of a small suite may be slow.
     const Seconds ordinary = by_cost[by_cost.size() * 3 / 4].first;
-    if (round * stats::fewest_for_a_change <= budget || cost <= far_more * ordinary) break;
+    if (round * stats::fewest_for_a_change <= budget ||
+        cost <= std::max(far_more * ordinary, overhead_ / far_more))
+      break;
     slow.insert(name);
     round -= cost;
   }

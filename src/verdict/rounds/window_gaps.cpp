@@ -28,7 +28,9 @@ Spread spread_of(std::vector<double> values) {
   constexpr double normal_median_deviation = 0.6745;
   const double centre = stats::median(values);
   for (double& value : values) value = std::abs(value - centre);
-  return {centre, stats::median(values) / normal_median_deviation};
+  // A few values lie closer to their own median than one more would.
+  const auto count = double(values.size());
+  return {centre, stats::median(values) / normal_median_deviation * (count + 1.5) / count};
 }
 
 /// A window against the short rounds. All are logarithms of plain means, and more is worse.

@@ -1,4 +1,4 @@
-// Prints the accuracy table of docs/internals/statistics.md, by feeding noise to the code that judges real results.
+// Prints the accuracy table of docs/internals/statistics.md, by feeding noise to the real judging code.
 
 #include <algorithm>
 

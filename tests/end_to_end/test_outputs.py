@@ -141,7 +141,8 @@ def test_no_seed_repeats_what_another_drew(project):
 drawn = []
 for step in range(3):
     drawn.append(random.random())
-    timeit.timeit(lambda: (work("copy"), len({{*drawn, random.random()}}) == step + cases.MORE), number=1, timer=clock)
+    are_distinct = lambda: len({{*drawn, random.random()}}) == step + cases.MORE
+    timeit.timeit(are_distinct, number=1, timer=clock)
 """
     commit_suite(project, {"bench.py": script, "cases.py": "MORE = 2"})
     project.write({"cases.py": "MORE = -1"})

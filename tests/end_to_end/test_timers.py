@@ -200,8 +200,8 @@ def test_memory_that_waiting_processes_take_is_no_fault_of_the_commit(project, t
     script = f"""{TOP}import os
 open(f"{tmp_path}/{{os.getpid()}}.process", "w").close()
 def allocate():
-    alive = [name for name in os.listdir("{tmp_path}") if os.path.exists("/proc/" + name.removesuffix(".process"))]
-    if len([name for name in alive if name.endswith(".process")]) > 2:
+    started = [name.partition(".")[0] for name in os.listdir("{tmp_path}") if name.endswith(".process")]
+    if sum(os.path.exists("/proc/" + process) for process in started) > 2:
         raise RuntimeError("CUDA out of memory")
     work("copy")
 {timed("allocate")}
@@ -226,7 +226,8 @@ def lucky(launch, quantiles):
     print(os.environ["BENCHGATE_SIDE"], os.getpid(), file=open("{log}", "a"))
     return [{time}] * 3
 
-tuned = Autotuner(Kernel(), ["n", "size"], [Config(dict(size=size)) for size in range(1, 30)], ["n"], None, None, do_bench=lucky)
+configs = [Config(dict(size=size)) for size in range(1, 30)]
+tuned = Autotuner(Kernel(), ["n", "size"], configs, ["n"], None, None, do_bench=lucky)
 tuned.run(1)
 timeit.timeit(lambda: [work("copy") for _ in range(Kernel.size)], number=3, timer=clock)
 """

@@ -31,7 +31,8 @@ REPORTS = [
 def printing(**values):
     """A command that prints these times, or only the ones that its filter file names."""
     lines = "".join(f"{name},{value},ns\\n" for name, value in values.items())
-    return f"echo name,value,unit; printf '{lines}' | if [ -s {{filter_file}} ]; then grep -f {{filter_file}}; else cat; fi"
+    narrow = "if [ -s {filter_file} ]; then grep -f {filter_file}; else cat; fi"
+    return f"echo name,value,unit; printf '{lines}' | {narrow}"
 
 
 def test_an_unconfirmed_slowdown_fails_every_output():

@@ -62,7 +62,7 @@ std::optional<std::string> take_local_json(std::string_view whole, std::string_v
   const NumberPlaces places = find_numbers(rest);
   if (std::ranges::all_of(places.values, is_plain_number, &NumberPlaces::Place::text)) return std::nullopt;
   const auto refuse = [&](std::string_view part, const std::string& cause) {
-    refuse_line(lines_of(whole), static_cast<std::size_t>(std::count(whole.data(), part.data(), '\n')),
+    refuse_line(lines_of(whole), static_cast<std::size_t>(std::count(whole.begin(), part.begin(), '\n')),
                 fmt::format("{}; {}", cause, locale_remedy));
   };
   LocalNumbers numbers;
@@ -88,7 +88,7 @@ std::optional<std::string> take_local_json(std::string_view whole, std::string_v
   std::string plain;
   const char* copied = rest.data();
   for (const auto& [written, replacement] : changes) {
-    plain.append(copied, written.data()).append(replacement);
+    plain.append(copied, std::size_t(written.data() - copied)).append(replacement);
     copied = written.data() + written.size();
   }
   plain.append(copied, places.end);

@@ -105,7 +105,7 @@ Tree parse_tree(std::string_view text, const ListReader& reader, const JsonLimit
   if (const auto fault = take_json(rest, builder)) throw InputError(fault->message_in(text));
   if (trim(rest).empty()) return root;
   throw InputError(
-      JsonFault{.place = trim(rest).data(), .cause = "more text follows the value"}.message_in(text));
+      JsonFault{.place = &trim(rest).front(), .cause = "more text follows the value"}.message_in(text));
 }
 
 void append_list(std::string& text, std::size_t length, const std::function<OrderedJson(std::size_t)>& item) {

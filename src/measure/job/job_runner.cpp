@@ -341,7 +341,7 @@ class JobRun {
 std::optional<std::string> parent_with_suite(const JobSpec& job, const std::string& commit,
                                              const std::string& suite, const CommitFetcher& fetch) {
   const Git repository(job.repository);
-  const auto parent = job.may_fall_back ? repository.first_parent(commit) : std::nullopt;
+  auto parent = job.may_fall_back ? repository.first_parent(commit) : std::nullopt;
   if (!parent) return std::nullopt;
   try {
     if (fetch) fetch(*parent);

@@ -5,6 +5,7 @@
 
 #include "verdict/judge/decide.hpp"
 #include "verdict/stats/distributions.hpp"
+#include <numbers>
 
 namespace benchgate {
 namespace {
@@ -73,7 +74,7 @@ Need StoppingRule::need_of(const Row& row, const Draft& draft, const std::option
     // Only a sign of a large change earns it more rounds. Among dozens of such rows, noise alone gives a few
     // a weak sign, so that counts only until a change could have been confirmed.
     const double change = std::abs(outlook->estimate.centre);
-    const double least = is_early ? std::log1p(row.threshold) : std::log(2);
+    const double least = is_early ? std::log1p(row.threshold) : std::numbers::ln2;
     return row.suspected || change > std::max(least, 2 * outlook->estimate.standard_error) ? Need::decide
                                                                                            : Need::none;
   }

@@ -13,16 +13,14 @@ const BINARY_SIZES = ["B", "KiB", "MiB", "GiB", "TiB"];
  */
 function multiplesOf(unit) {
   if (unit === "ns") return { names: TIMES, step: 1000, factor: 1 };
-  const [, prefix, binary, per = ""] = /^(?:([kKMGT])(i)?)?(?:B|[Bb]ytes?)(\/.*)?$/.exec(unit) ?? [
-    null,
-    null,
-  ];
-  if (prefix === null)
+  const bytes = /^(?:([kKMGT])(i)?)?(?:B|[Bb]ytes?)(\/.*)?$/.exec(unit);
+  if (!bytes)
     return {
       names: ["", "k", "M", "G", "T", "P"].map((one) => `${one} ${unit}`.trim()),
       step: 1000,
       factor: 1,
     };
+  const [, prefix, binary, per = ""] = bytes;
   const isBinary = prefix ? Boolean(binary) : !/^\/(s|sec|second)$/.test(per);
   const step = isBinary ? 1024 : 1000;
   const names = (isBinary ? BINARY_SIZES : DECIMAL_SIZES).map((name) => name + per);

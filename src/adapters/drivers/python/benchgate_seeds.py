@@ -39,7 +39,7 @@ def seed_module(name: str, occasion: str) -> None:
 
 
 def reseed(occasion: str) -> None:
-    """Each occasion has its own seed. With one for all, a gradient that is drawn later would equal its input."""
+    """With one seed for all occasions, a gradient that is drawn later would equal its input."""
     random.seed(occasion)
     for name in SEEDERS:
         seed_module(name, occasion)

@@ -36,7 +36,9 @@ run = "{SCRIPTED} built/times"
 
 def start(project):
     quiet = subprocess.DEVNULL
-    return subprocess.Popen([BIN / "benchgate", "run"], cwd=project.folder, stdout=quiet, stderr=quiet)
+    # A shell's background job inherits an ignored SIGINT, which would lose the earliest moments.
+    command = ["env", "--default-signal=INT", BIN / "benchgate", "run"]
+    return subprocess.Popen(command, cwd=project.folder, stdout=quiet, stderr=quiet)
 
 
 def processes_with(variable):
@@ -95,7 +97,7 @@ def test_the_next_run_finds_the_slowdown(project, tmp_path, monkeypatch, how):
             project.write({"README": f"attempt {attempt}"})
             run = start(project)
             # A run that was over too soon does not count, so the next attempt is killed earlier.
-            time.sleep(share * durations[change] * 0.7**attempt)
+            time.sleep(0.01 + share * durations[change] * 0.7**attempt)
             run.send_signal(how)
             if run.wait() in (-how, 128 + how):
                 break

@@ -116,7 +116,7 @@ install_pytorch() {
 install_ci_packages() {
   [[ ${CI:-} == true ]] || return 0
   install_packages slurmctld slurmd slurm-client munge iproute2 hipcc libamdhip64-dev clang-tools-19 chromium \
-    catch2 librust-criterion-dev
+    catch2 librust-criterion-dev newsboat
   command -v go >/dev/null || install_packages golang-go
   command -v cargo >/dev/null || install_packages cargo
   install_python_harnesses

@@ -827,6 +827,10 @@ components:
           items: {type: number}
         verdict:
           type: [string, 'null']
+        culprits:
+          type: array
+          items: {type: string}
+          description: In a commit's results, the commits that a bisect blamed for a slowdown which this run saw in a range.
       description: From the commit's own run, to six decimals; null if it had none.
     Change:
       type: object
@@ -842,6 +846,7 @@ components:
           description: A run's own verdict, or what the history shows.
         from_commit: {type: string}
         to_commit: {type: string}
+        seen_at: {type: string, description: "Set if a bisect found to_commit: the commit at which the history first has the new level."}
         unit: {type: string}
         before: {type: number}
         after: {type: number}

@@ -5,12 +5,14 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "core/system/crypto.hpp"
 #include "core/util/text.hpp"
 
 namespace benchgate::api {
 namespace {
 
 constexpr std::string_view bearer = "bearer ";
+constexpr std::string_view basic = "basic ";
 constexpr std::string_view cookie_start = "benchgate=";
 constexpr std::size_t most_cookie_tokens = 30;
 
@@ -40,7 +42,8 @@ http::Refusal unauthorised(const std::string& message) {
 }  // namespace
 
 Access::Access(const http::Request& request, const Settings& settings, const store::Database& database)
-    : settings_(settings) {
+    : settings_(settings),
+      is_for_feed_(request.method == "GET" && request.path.back() == "regressions.atom") {
   for (const std::string& secret : cookie_tokens(request)) {
     const auto token = store::find_token(database, secret);
     if (!token) continue;
@@ -48,16 +51,24 @@ Access::Access(const http::Request& request, const Settings& settings, const sto
     kept_cookie_ += '.' + secret;
   }
   const std::string header = request.header("authorization");
+  if (is_for_feed_ && lower_case(header).starts_with(basic)) {
+    const std::string login = from_base64(trim(std::string_view(header).substr(basic.size())));
+    // A password that is no token may be a proxy's.
+    token_ = store::find_token(database, login.substr(login.find(':') + 1));
+  }
   // Other schemes belong to a proxy in front.
   if (!lower_case(header).starts_with(bearer)) return;
   token_ = store::find_token(database, std::string(trim(header.substr(bearer.size()))));
   if (!token_) throw unauthorised("this token is unknown or revoked");
 }
 
-bool Access::can_read(const store::Repository& repository) const {
+bool Access::is_public(const store::Repository& repository) const {
   const RepositorySettings* listed = settings_.find_repository(repository.name);
-  return !settings_.forge || (listed != nullptr && listed->is_public) ||
-         (token_ && token_->repository_id == repository.id) ||
+  return !settings_.forge || (listed != nullptr && listed->is_public);
+}
+
+bool Access::can_read(const store::Repository& repository) const {
+  return is_public(repository) || (token_ && token_->repository_id == repository.id) ||
          std::ranges::count(signed_in_, repository.id) > 0;
 }
 
@@ -78,6 +89,10 @@ http::Response Access::sign_out() const {
 void Access::require(const std::optional<store::Repository>& repository, store::Scope scope) const {
   const std::string how = "send Authorization: Bearer TOKEN, with one from benchgate-server token create";
   if (!repository || !can_read(*repository)) {
+    if (settings_.forge && !token_ && is_for_feed_) {
+      throw http::Refusal(401, "this feed needs a token as its password, with any name",
+                          {{"WWW-Authenticate", R"(Basic realm="benchgate")"}});
+    }
     if (settings_.forge && !token_) throw unauthorised("reading needs a token; " + how);
     throw http::Refusal(404, token_ ? "this token knows no such repository" : "no such repository");
   }

@@ -20,6 +20,9 @@ class Access {
   /// Throws a Refusal, which is the same for a private repository as for one that does not exist.
   void require(const std::optional<store::Repository>& repository, store::Scope scope) const;
 
+  /// Whether anybody may read it.
+  bool is_public(const store::Repository& repository) const;
+
   bool is_signed_in() const { return !signed_in_.empty(); }
 
   /// Answers with the cookie that stands for the request's token from now on.
@@ -32,6 +35,8 @@ class Access {
   /// Those that the cookies' tokens are for. A cookie never allows writing, so no other site can misuse one.
   std::vector<store::Id> signed_in_;
   std::string kept_cookie_;
+  /// A feed reader can send only a name and a password.
+  bool is_for_feed_;
 };
 
 }  // namespace benchgate::api

@@ -75,15 +75,24 @@ OrderedJson repository_fields(const store::Repository& repository, const Setting
       {"links", {{"runs", path + "/runs"}, {"jobs", path + "/jobs"}, {"benchmarks", path + "/benchmarks"}}}};
 }
 
+/// Otherwise the Back button would show it again after signing out.
+http::Response kept_if(bool may_be_kept, http::Response response) {
+  if (!may_be_kept) response.headers["Cache-Control"] = "no-store";
+  return response;
+}
+
 http::Response list_repositories(const Access& access, const Settings& settings,
                                  const store::Database& database) {
   OrderedJson visible = OrderedJson::array();
+  bool are_public = true;
   for (const store::Repository& repository : store::list_repositories(database)) {
-    if (access.can_read(repository)) visible.push_back(repository_fields(repository, settings));
+    if (!access.can_read(repository)) continue;
+    visible.push_back(repository_fields(repository, settings));
+    are_public = are_public && access.is_public(repository);
   }
-  return http::json_response({{"repositories", visible},
-                              {"takes_tokens", settings.forge.has_value()},
-                              {"signed_in", access.is_signed_in()}});
+  return kept_if(are_public, http::json_response({{"repositories", visible},
+                                                  {"takes_tokens", settings.forge.has_value()},
+                                                  {"signed_in", access.is_signed_in()}}));
 }
 
 }  // namespace
@@ -126,7 +135,7 @@ http::Response handle(const http::Request& request, const Settings& settings, st
     OrderedJson fields = repository_fields(*repository, settings);
     fields["suites"] = store::list_suites(database, repository->id);
     fields["signed_in"] = access.is_signed_in();
-    return http::json_response(fields);
+    return kept_if(access.is_public(*repository), http::json_response(fields));
   }
   const auto fits = [](const std::string& pattern, const std::string& segment) {
     return pattern == "#" ? positive_number(segment).has_value() : pattern == "*" || pattern == segment;
@@ -137,8 +146,9 @@ http::Response handle(const http::Request& request, const Settings& settings, st
     allowed += (allowed.empty() ? "" : ", ") + route.method;
     if (route.method != request.method) continue;
     check_parameters(request, route);
-    return route.answer({request, settings, database, *repository,
-                         rest.size() > 1 ? positive_number(rest[1]).value_or(0) : 0, rest.back()});
+    return kept_if(access.is_public(*repository),
+                   route.answer({request, settings, database, *repository,
+                                 rest.size() > 1 ? positive_number(rest[1]).value_or(0) : 0, rest.back()}));
   }
   if (!allowed.empty()) http::require_method(request, allowed);
   throw http::Refusal(404, "no such address; /openapi.yaml lists them all");

@@ -2,20 +2,30 @@
 
 #include <nlohmann/json.hpp>
 
+#include "api/blame.hpp"
 #include "api/change_search.hpp"
 #include "api/routes.hpp"
 #include "reporting/render/changes_report.hpp"
+#include "reporting/store/commits.hpp"
 
 namespace benchgate::api {
 
 http::Response list_changes(const Call& call) {
   const std::size_t limit = call.limit(300, 5000);
   const auto found = recent_changes(call);
+  const std::vector<Change> changes = Blame(call).narrowed(found->changes);
   OrderedJson list = OrderedJson::array();
-  for (const Change& change : std::span(found->changes).first(std::min(limit, found->changes.size()))) {
+  for (const Change& change : std::span(changes).first(std::min(limit, changes.size()))) {
     OrderedJson& fields = list.emplace_back(changes_fields({&change, 1}).front());
     fields.update(measurement_fields(found->commits[change.position.current]));
     fields.erase("commit");
+    if (change.seen_at.empty()) continue;
+    const Commit culprit =
+        store::find_commit(call.database, call.repository.id, change.commit.current).value();
+    fields.update({{"subject", culprit.subject},
+                   {"committed_at", timestamp(culprit.committed_at)},
+                   {"position", culprit.depth + 1},
+                   {"run", change.run}});
   }
   if (call.wants_csv()) {
     return csv_response("changes", list,
@@ -23,7 +33,7 @@ http::Response list_changes(const Call& call) {
                          "unit", "before", "after", "ratio", "confirmed"});
   }
   return http::json_response({{"commits_searched", std::min(found->commits.size(), recent_commits)},
-                              {"total", found->changes.size()},
+                              {"total", changes.size()},
                               {"changes", list}});
 }
 

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "api/blame.hpp"
 #include "api/change_search.hpp"
 #include "api/routes.hpp"
 #include "core/model/json_fields.hpp"
@@ -130,6 +131,7 @@ http::Response list_commits(const Call& call) {
 
 http::Response get_commit(const Call& call) {
   const store::Measurement commit = call.measurement("commit", call.name);
+  const Blame blame(call);
   OrderedJson list = OrderedJson::array();
   store::visit_cells(call.database, call.scope(), {&commit, 1},
                      store::list_benchmarks(call.database, call.repository.id),
@@ -138,6 +140,9 @@ http::Response get_commit(const Call& call) {
                        OrderedJson& fields = list.emplace_back(benchmark_fields(benchmark));
                        fields["value"] = cells.front().value;
                        fields.update(outcome_fields(cells.front().outcome));
+                       if (cells.front().outcome.verdict != Verdict::regressed) return;
+                       if (const auto culprits = blame.culprits(benchmark, commit); !culprits.empty())
+                         fields["culprits"] = culprits;
                      });
   if (call.wants_csv())
     return csv_response("commit", list,

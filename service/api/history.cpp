@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "api/blame.hpp"
 #include "api/change_search.hpp"
 #include "api/routes.hpp"
 #include "core/model/json_fields.hpp"
@@ -41,7 +42,7 @@ std::vector<Change> changes_among(const Call& call, const store::Benchmark& benc
   std::erase_if(found.changes, [&](const Change& change) {
     return found.commits[change.position.current].position > points.back().measurement.position;
   });
-  return std::move(found.changes);
+  return Blame(call).narrowed(found.changes);
 }
 
 /// Four digits are plenty for a sparkline, and a quarter of the bytes.

@@ -88,11 +88,11 @@ http::Response list_regressions(const Call& call) {
 http::Response get_regression_feed(const Call& call) {
   const std::string id =
       hmac_sha256_hex(store::server_key(call.database), fmt::format("feed {}", call.repository.id));
-  const std::string& site = call.settings.public_url;
+  // Relative to the feed, which works under any name and behind any proxy.
+  const std::string site = call.settings.public_url.empty() ? "../../../../.." : call.settings.public_url;
   return {.content_type = "application/atom+xml; charset=utf-8",
           .body = regression_feed(listed_regressions(call, call.limit(50, 500)), call.repository.name,
-                                  "urn:benchgate:" + id.substr(0, 16),
-                                  site.empty() ? "" : site + "/#/" + call.repository.name)};
+                                  "urn:benchgate:" + id.substr(0, 16), site + "/#/" + call.repository.name)};
 }
 
 http::Response get_regression(const Call& call) {
@@ -109,6 +109,10 @@ http::Response accept_regression(const Call& call) {
         R"(send {"reason": "why", "by": "who"}, with a reason of at most 1,000 bytes, and a name of at most 100)");
   return change_regression(call, [&](Regression& regression) {
     if (regression.state == RegressionState::fixed) throw http::Refusal(409, "this regression is fixed");
+    if (regression.state == RegressionState::accepted)
+      throw http::Refusal(409,
+                          fmt::format("{} has accepted this already; reopen it first to give another reason",
+                                      regression.accepted_by));
     regression.state = RegressionState::accepted;
     regression.accepted_by = author.empty() ? "a token's holder" : printable(author);
     regression.reason = printable(reason);

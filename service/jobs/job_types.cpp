@@ -77,7 +77,8 @@ class MainlineJob : public JobType {
   void follow_up(store::Database& database, const store::Job& job, store::Id run,
                  const Report& report) const override {
     store::add_to_history(database, job.repository_id, run, report);
-    track_regressions(database, job.repository_id, run, report, RunOrigin::server);
+    track_regressions(database, job.repository_id, run, report,
+                      job.kind == store::JobKind::scheduled ? RunOrigin::schedule : RunOrigin::commit);
   }
 
  private:

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "core/util/text.hpp"
 #include "jobs/bisect_steps.hpp"
 #include "reporting/store/commits.hpp"
@@ -49,7 +51,8 @@ class Tracker {
         repository_(repository),
         report_(report),
         base_(std::move(base)),
-        can_measure_(origin == RunOrigin::server),
+        origin_(origin),
+        can_measure_(origin != RunOrigin::upload),
         head_(store::find_commit(database, repository, report.revision.current.commit).value()),
         start_(depth_of(base_).value_or(head_.depth - 1)) {}
 
@@ -57,10 +60,7 @@ class Tracker {
     auto open = store::list_regressions(database_, repository_,
                                         {.state = RegressionState::open, .testbed = report_.testbed.name});
     if (open.empty()) return;
-    LaterReport later{{}, head_.id};
-    for (const Row& row : report_.rows) {
-      if (has_this_base(row)) later.rows.add(row);
-    }
+    LaterReport later = as_later_report();
     // An improvement goes to the largest regression that it can undo.
     std::ranges::stable_sort(open, std::greater{},
                              [](const Regression& one) { return one.largest().worsening(); });
@@ -69,6 +69,7 @@ class Tracker {
       const bool is_later = depth_of(regression.range.current) <=
                             (base_ == report_.revision.previous.commit ? start_ : head_.depth - 1);
       if (!is_later || !note_fixes(regression, later)) continue;
+      if (regression.state == RegressionState::fixed) search_for_fix(regression, base_);
       save_and_announce(database_, regression);
       // One that works again may have come back slower, which only a comparison with a working commit shows.
       const auto lacks_baseline = [&](const RegressedRow& one) {
@@ -78,6 +79,35 @@ class Tracker {
       };
       if (can_measure_ && std::ranges::any_of(regression.rows, lacks_baseline))
         queue_comparison(database_, regression, {regression.range.previous, head_.id});
+    }
+  }
+
+  /// The fix may lie before the commit at which it was first seen.
+  void narrow_fixes() {
+    constexpr std::size_t most_records = 200;
+    LaterReport later = as_later_report();
+    for (Regression& regression : store::list_regressions(
+             database_, repository_,
+             {.state = RegressionState::fixed, .testbed = report_.testbed.name, .most = most_records})) {
+      if (depth_of(regression.fixed_by) <= head_.depth || depth_of(regression.range.current) > start_ ||
+          !store::is_on_mainline(database_, repository_, regression.range.current))
+        continue;
+      bool is_measured = false;
+      bool has_changed = false;
+      for (auto& [row, fixed_by] : regression.rows) {
+        const Row* now = later.rows.find(row);
+        if (now == nullptr || depth_of(fixed_by) <= head_.depth) continue;
+        is_measured = true;
+        if (!undoes(*now, row, later.spent.try_emplace(now->id, 1).first->second)) continue;
+        fixed_by = head_.id;
+        has_changed = true;
+      }
+      if (!has_changed && !(is_measured && origin_ == RunOrigin::search)) continue;
+      regression.fixed_by = std::ranges::max(regression.rows, {}, [&](const RegressedRow& one) {
+                              return depth_of(one.fixed_by);
+                            }).fixed_by;
+      search_for_fix(regression, regression.fixed_by == head_.id ? base_ : head_.id);
+      save_and_announce(database_, regression);
     }
   }
 
@@ -117,6 +147,27 @@ class Tracker {
   }
 
  private:
+  LaterReport as_later_report() const {
+    LaterReport later{{}, head_.id};
+    for (const Row& row : report_.rows) {
+      if (has_this_base(row)) later.rows.add(row);
+    }
+    return later;
+  }
+
+  /// Halves the commits between one that still had the regression and the one that is known to be fixed.
+  void search_for_fix(Regression& regression, const std::string& unfixed) {
+    regression.note.clear();
+    // A benchmark that failed is compared with a commit from before its record.
+    if (depth_of(unfixed) < depth_of(regression.range.current)) return;
+    const auto line = store::commits_between(database_, repository_, {unfixed, regression.fixed_by});
+    if (line.size() <= 2) return;
+    regression.note =
+        fmt::format("The fix is among the {} commits after {}.", line.size() - 1, short_commit(unfixed));
+    if (origin_ == RunOrigin::schedule || origin_ == RunOrigin::search)
+      queue_comparison(database_, regression, {unfixed, line[line.size() / 2].id});
+  }
+
   bool has_this_base(const Row& row) const {
     return (row.previous_commit.empty() ? report_.revision.previous.commit : row.previous_commit) == base_;
   }
@@ -170,6 +221,7 @@ class Tracker {
   const Report& report_;
   /// It deals with the rows that were compared with this commit.
   std::string base_;
+  RunOrigin origin_;
   bool can_measure_;
   Commit head_;
   /// That commit's depth.
@@ -183,6 +235,7 @@ void track_regressions(store::Database& database, store::Id repository, store::I
   if (!store::is_on_mainline(database, repository, report.revision.current.commit)) return;
   for (const std::string& base : base_commits(report)) {
     Tracker tracker(database, repository, report, base, origin);
+    tracker.narrow_fixes();
     tracker.close_fixed();
     tracker.open_new(run);
   }

@@ -7,8 +7,9 @@
 
 namespace benchgate {
 
-/// The server can bisect, and comment on, only what it measured itself.
-enum class RunOrigin { server, upload };
+/// The server can bisect, and comment on, only what it measured itself. Each commit within the range of a
+/// `commit` job gets a job of its own, but no other job covers those of a `schedule` or a `search`.
+enum class RunOrigin { commit, schedule, search, upload };
 
 /// For a report on the default branch: closes the records that it fixes, and opens one for what is new in it.
 void track_regressions(store::Database& database, store::Id repository, store::Id run, const Report& report,

@@ -33,7 +33,11 @@ std::string last_commit_measured(store::Database& database, const store::Job& ne
     if (measured && can_serve(job.head)) return job.head;
   }
   const std::string first = store::poll_cursor(database, next.repository_id).first_tip;
-  return can_serve(first) ? first : "";
+  if (can_serve(first)) return first;
+  // Every run so far has failed, so the first one's commits are still to be covered.
+  if (earlier.empty()) return "";
+  const store::Job& oldest = earlier.back();
+  return can_serve(oldest.previous) ? oldest.previous : can_serve(oldest.head) ? oldest.head : "";
 }
 
 }  // namespace

@@ -102,7 +102,11 @@ def test_every_view_has_the_same_changes_and_their_levels_are_the_files(imported
     for step in steps[:: 1 if file in REAL_HISTORIES else 10]:
         report = server.get(f"/compare?previous={step['from_commit']}&current={step['to_commit']}")
         row = rows(report)[step["name"]]
-        assert (row["verdict"], row["ratio"]) == (step["verdict"], pytest.approx(step["ratio"]))
+        own = [
+            rows(server.get(f"/commits/{step[end]}"))[step["name"]]["value"]
+            for end in ("from_commit", "to_commit")
+        ]
+        assert [row["verdict"], row["previous"], row["current"]] == [step["verdict"], *own]
 
 
 def test_short_levels_recent_jumps_and_zeros_are_steps(imported):

@@ -1,12 +1,14 @@
 """A regression on the default branch is a record, which is bisected, and then accepted or fixed."""
 
 import json
+import shutil
 import sqlite3
+import subprocess
 from xml.etree import ElementTree
 
 import pytest
 from support.server import SANDBOXED, server_command
-from support.tools import SLOWER, SUFFIX, benchgate, script, wait_for
+from support.tools import SLOWER, SUFFIX, benchgate, need, script, wait_for
 
 ATOM = "{http://www.w3.org/2005/Atom}"
 
@@ -116,12 +118,83 @@ def test_commits_that_do_not_build_leave_a_range(serve, project):
     assert (record["commits_in_range"], record["bisect_steps"]) == (2, len(steps))
 
 
-def test_what_fresh_rounds_do_not_confirm_is_not_reproduced(serve, project):
+def test_a_creep_gets_one_record_for_its_range(serve, project):
     start = scheduled(project)
     server = serve()
     commits = advance(project, (1000, 2030), (1000, 2060), (1000, 2090))
     measure_on_schedule(server, start, commits[-1])
+    (record,) = server.get("/regressions")["regressions"]
+    assert (record["state"], record["commit"], record["previous"], record["current"]) == (
+        "open",
+        None,
+        start,
+        commits[-1],
+    )
+    assert "small steps" in record["note"] and record["ratio"] == pytest.approx(1.045, rel=0.005)
+
+
+def test_what_fresh_rounds_do_not_confirm_is_not_reproduced(serve, project, tmp_path):
+    config = project.config('when = "schedule"').replace(' built"\nwhen', ' $(sh choose.sh)"\nwhen')
+    # The tip's first twelve processes are slow, and those of the bisect are not.
+    start = project.commit({"benchgate.toml": config, "choose.sh": "echo built", "slow": SLOWER["times"]})
+    server = serve()
+    advance(project, (1000, 2001))
+    count = f"echo >> {tmp_path}/count; test $(wc -l < {tmp_path}/count) -le 12"
+    tip = project.commit({"choose.sh": f"{count} && echo slow || echo built"})
+    measure_on_schedule(server, start, tip)
     assert records(server) == [("not_reproduced", None, ["reverse"])]
+
+
+def test_every_route_blames_the_bisected_commit_and_the_fix_is_found_too(serve, project):
+    start = scheduled(project)
+    server = serve()
+    commits = advance(project, (1000, 2001), (1000, 3000), (1000, 3001), (1000, 3002))
+    measure_on_schedule(server, start, commits[-1])
+    for route in ("/changes", f"/history?name=reverse{SUFFIX}"):
+        (change,) = server.get(route)["changes"]
+        assert [change[key] for key in ("from_commit", "to_commit", "seen_at")] == [*commits[:2], commits[-1]]
+    tips_rows = server.get(f"/commits/{commits[-1]}")["benchmarks"]
+    assert [row.get("culprits") for row in tips_rows] == [None, [commits[1]]]
+
+    later = advance(project, (1000, 3003), (1000, 3004), (1000, 3005), (1000, 2002), (1000, 2003))
+    measure_on_schedule(server, commits[-1], later[-1])
+    (record,) = server.get("/regressions")["regressions"]
+    assert (record["state"], record["fixed_by"], record["note"]) == ("fixed", later[3], None)
+
+
+def test_a_fix_in_the_middle_of_a_push_is_named(server, project):
+    push_and_wait(server, project, 3000)
+    commits = push_and_wait(server, project, 3001, 2000, 2001)
+    (record,) = server.get("/regressions")["regressions"]
+    assert (record["fixed_by"], record["benchmarks"][0]["fixed_by"]) == (commits[1], commits[1])
+
+
+def test_a_real_reader_follows_a_private_feed(serve, project, tmp_path):
+    server = serve(public=False)
+    token = server_command(*server.args, "token", "create", "--scope", "read").stdout.strip()
+    server.push(project.base, project.commit(SLOWER))
+    site = f"127.0.0.1:{server.port}"
+    feed = f"http://{site}{server.api}/regressions.atom"
+
+    def read(password):
+        """Newsboat sends the password only after a challenge."""
+        (tmp_path / "urls").write_text(feed.replace("//", f"//reader:{password}@"))
+        options = ["-u", tmp_path / "urls", "-c", tmp_path / "feeds.db", "-x", "reload"]
+        subprocess.run([need(shutil.which("newsboat"), "there is no Newsboat"), *options], check=True)
+        with sqlite3.connect(tmp_path / "feeds.db") as database:
+            return [link for (link,) in database.execute("SELECT url FROM rss_item")]
+
+    (tmp_path / "home").mkdir(exist_ok=True)
+    (link,) = wait_for(lambda: read(token))
+    assert link.endswith(site + "/#/acme/kernels/runs/1")
+    (tmp_path / "feeds.db").unlink()
+    assert read("wrong") == []
+
+    def head(address, *options):
+        return subprocess.run(["curl", "-si", *options, address], capture_output=True, text=True).stdout
+
+    assert "no-store" in head(feed, "-u", f"reader:{token}")
+    assert " 401 " in head(feed.removesuffix(".atom"), "-u", f"reader:{token}")
 
 
 @pytest.mark.parametrize("last, state", [(2400, "open"), (2000, "fixed"), (2200, "open")])
@@ -170,7 +243,7 @@ def test_a_drift_does_not_hide_the_step_after_it(serve, project):
     server = serve()
     commits = advance(project, (1000, 2030), (1000, 2060), (1000, 4000))
     measure_on_schedule(server, start, commits[-1])
-    assert records(server)[-1] == ("open", commits[-1], ["reverse"])
+    assert records(server)[0] == ("open", commits[-1], ["reverse"])
 
 
 def test_a_benchmark_that_fails_is_followed_and_may_not_come_back_slower(serve, project):
@@ -219,6 +292,7 @@ def test_the_api_accepts_and_reopens_and_the_feed_tells(server, project, github)
 
     reason = {"reason": "<b>needed</b> \uffff", "by": "a maintainer"}
     assert [post("accept", reason, None), post("accept", {}), post("accept", reason)] == [401, 400, 200]
+    assert post("accept", {"reason": "another"}) == 409
     wait_for(lambda: github.status(slow)["state"] == "success")
     (entry,) = ElementTree.fromstring(server.request(server.api + "/regressions.atom")[1]).iter(
         ATOM + "entry"

@@ -112,6 +112,18 @@ TEST(ChangePoints, FindAStepAmongSpikes) {
   }
 }
 
+TEST(ChangePoints, FindAStepInASteadyStretchBesideANoisyOne) {
+  for (std::uint64_t seed = 0; seed < 10; ++seed) {
+    Random random(seed);
+    std::vector<double> series(300);
+    for (std::size_t i = 0; i < series.size(); ++i)
+      series[i] = normal(random, i < 120 || i >= 200 ? 0.15 : 0.004) + (i >= 160 ? 0.05 : 0);
+    const auto shifts = stats::find_shifts(series, 0.02);
+    ASSERT_EQ(shifts.size(), 1U) << seed;
+    EXPECT_EQ(shifts[0].to, 160U);
+  }
+}
+
 TEST(ChangePoints, FindACreepThatNoSingleCommitShows) {
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     const auto shifts =

@@ -26,6 +26,10 @@ struct Change {
   Sides<double> level;
   /// False for a step so recent that its new level has not lasted yet.
   bool confirmed = true;
+  /// Set once a bisect has narrowed `commit`: where the history first has the new level, and the bisect's
+  /// run.
+  std::string seen_at;
+  std::int64_t run = 0;
 
   /// A change to or from zero has none.
   std::optional<double> ratio() const {

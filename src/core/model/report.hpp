@@ -55,7 +55,6 @@ enum class Reason {
   sometimes_zero,
   no_lasting_change,
   step_has_not_lasted,
-  levels_of_change,
   change_in_history,
   history_agrees,
   history_sees_noise,
@@ -81,7 +80,7 @@ constexpr auto names_of(Reason /*tag*/) {
                                           "sometimes_zero",
                                           "no_lasting_change",
                                           "step_has_not_lasted",
-                                          "levels_of_change",
+
                                           "change_in_history",
                                           "history_agrees",
                                           "history_sees_noise",

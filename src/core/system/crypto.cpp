@@ -58,6 +58,14 @@ std::string base64(std::string_view data) {
   return {encoded.begin(), encoded.begin() + length};
 }
 
+std::string from_base64(std::string_view text) {
+  std::vector<unsigned char> decoded(text.size() + 1);
+  const int length = EVP_DecodeBlock(decoded.data(), bytes_of(text), static_cast<int>(text.size()));
+  // OpenSSL counts the padding too.
+  const int padding = text.ends_with("==") ? 2 : int(text.ends_with('='));
+  return length < padding ? "" : std::string(decoded.begin(), decoded.begin() + length - padding);
+}
+
 bool secrets_equal(std::string_view a, std::string_view b) {
   return a.size() == b.size() && CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
 }

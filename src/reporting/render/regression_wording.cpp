@@ -63,9 +63,8 @@ std::string regression_feed(std::span<const Regression> regressions, const std::
     add(entry, "published", timestamp(regression.created_at));
     add(entry, "updated", timestamp(regression.updated_at));
     entry.append_child("category").append_attribute("term") = std::string(name_of(regression.state)).c_str();
-    if (!site.empty())
-      entry.append_child("link").append_attribute("href") =
-          fmt::format("{}/runs/{}", site, regression.run).c_str();
+    entry.append_child("link").append_attribute("href") =
+        fmt::format("{}/runs/{}", site, regression.run).c_str();
     add(entry, "content",
         fmt::format("{} went from {} to {}. {}", display_name(largest.id, true),
                     format_value(largest.value.previous, largest.metric),

@@ -17,14 +17,6 @@ int direction_of(Sides<double> level, double threshold) {
   return !differs ? 0 : current > previous ? 1 : -1;
 }
 
-void take_levels(Evidence& evidence, Sides<double> level) {
-  if (*evidence.value.previous == level.previous && *evidence.value.current == level.current) return;
-  evidence.value = {level.previous, level.current};
-  evidence.has_ratio = level.previous > 0 && level.current > 0;
-  evidence.confirming.reset();
-  evidence.plausible.reset();
-}
-
 /// `between` are the row's changes that lie wholly between its two commits, oldest first.
 void follow_changes(Draft& draft, std::span<const Change* const> between, Sides<std::size_t> position) {
   Evidence& evidence = draft.evidence;
@@ -35,18 +27,17 @@ void follow_changes(Draft& draft, std::span<const Change* const> between, Sides<
     std::swap(position.previous, position.current);
   }
   const bool is_exact = between.size() == 1 && between.front()->position == position;
-  const int direction = direction_of(level, is_exact ? 0 : draft.gate.threshold);
+  const double threshold = is_exact ? 0 : draft.gate.threshold;
+  const int direction = direction_of(level, threshold);
   if (direction == 0 ||
-      (!is_exact &&
-       direction != direction_of({*evidence.value.previous, *evidence.value.current}, draft.gate.threshold)))
+      direction != direction_of({*evidence.value.previous, *evidence.value.current}, threshold))
     return;
 
   evidence.is_established = between.back()->confirmed || is_change(decide(evidence, draft.gate).verdict);
   evidence.objection = Reason::none;
-  if (is_exact) take_levels(evidence, level);
   if (between.back()->kind != ChangeKind::run) {
     evidence.basis = Basis::history;
-    evidence.remark = is_exact ? Reason::levels_of_change : Reason::change_in_history;
+    evidence.remark = Reason::change_in_history;
   }
   if (evidence.is_established) return;
   evidence.objection = evidence.doubt = Reason::step_has_not_lasted;

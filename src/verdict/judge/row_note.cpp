@@ -56,8 +56,7 @@ std::string reason_note(const Draft& draft, const Judgement& judgement) {
       return "its history has no lasting change between these commits";
     case Reason::step_has_not_lasted:
       return "its history has a step here that is still to be confirmed";
-    case Reason::levels_of_change:
-      return "these are the levels before and after a change in its history";
+
     case Reason::change_in_history:
       return "its history has a change between these commits";
     case Reason::launch_bound:

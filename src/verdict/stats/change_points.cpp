@@ -237,6 +237,48 @@ std::vector<Shift> lasting_shifts(std::span<const double> series, std::size_t fi
   return shifts;
 }
 
+/// Each is a beginning and an end, and has at most half of the whole series' noise.
+std::vector<std::pair<std::size_t, std::size_t>> steady_stretches(std::span<const double> series) {
+  // A step and a spike beside it leave a place steady.
+  constexpr std::size_t reach = 10;
+  constexpr std::ptrdiff_t most_jumps = 3;
+  constexpr std::size_t shortest_stretch = 3 * reach;
+  const double noise = noise_of(series);
+  std::vector<int> is_jump(series.size());
+  for (std::size_t i = 1; i < series.size(); ++i)
+    is_jump[i] = int(std::abs(series[i] - series[i - 1]) > noise);
+  const auto is_steady = [&](std::size_t i) {
+    const std::size_t begin = i - std::min(i, reach);
+    return std::ranges::count(std::span(is_jump).subspan(begin, std::min(i + reach, series.size()) - begin),
+                              1) <= most_jumps;
+  };
+  std::vector<std::pair<std::size_t, std::size_t>> stretches;
+  for (std::size_t begin = 0, end = 0; end <= series.size(); ++end) {
+    if (end < series.size() && is_steady(end)) continue;
+    if (end - begin >= shortest_stretch && 2 * noise_of(series.subspan(begin, end - begin)) < noise)
+      stretches.emplace_back(begin, end);
+    begin = end + 1;
+  }
+  return stretches;
+}
+
+/// Noise before or after a steady stretch hides the steps within it from the fit of the whole series.
+void add_steps_in_steady_stretches(std::span<const double> series, double smallest,
+                                   std::vector<Shift>& shifts) {
+  for (const auto& [begin, end] : steady_stretches(series)) {
+    for (const Shift& step : lasting_shifts(series.first(end), begin, smallest)) {
+      const auto is_known = [&](const Shift& known) {
+        return step.to + shortest_level > known.from && step.from < known.to + shortest_level;
+      };
+      // The noisy part may reach a little way in.
+      const bool is_inside = (begin == 0 || step.to >= begin + 2 * shortest_level) &&
+                             (end == series.size() || step.to + 2 * shortest_level <= end);
+      if (!step.gradual && is_inside && std::ranges::none_of(shifts, is_known)) shifts.push_back(step);
+    }
+  }
+  std::ranges::stable_sort(shifts, {}, &Shift::to);
+}
+
 }  // namespace
 
 std::vector<Shift> find_shifts(std::span<const double> series, double smallest) {
@@ -246,6 +288,7 @@ std::vector<Shift> find_shifts(std::span<const double> series, double smallest) 
   const TrailingJump earliest = trailing_jump(std::vector(settled.rbegin(), settled.rend()), smallest);
 
   std::vector<Shift> shifts = lasting_shifts(settled, earliest.length, smallest);
+  add_steps_in_steady_stretches(settled, smallest, shifts);
   const auto is_large = [&](const Shift& step) {
     return std::abs(series[step.after] - series[step.before]) > smallest;
   };

@@ -11,7 +11,7 @@
  * @typedef {Commit & Outcome & {value: number, testbed_changed: boolean, testbed?: Testbed,
  *   new_sampling?: string}} Point
  * @typedef {BenchmarkId & {verdict: string, kind: string, from_commit: string, to_commit: string, unit: string,
- *   before: number, after: number, ratio: number | null, confirmed: boolean}} Change
+ *   before: number, after: number, ratio: number | null, confirmed: boolean, seen_at?: string}} Change
  * @typedef {Benchmark & {testbed: string, next: number | null, points: Point[], changes: Change[]}} History
  * @typedef {{previous: (number | null)[], current: (number | null)[]}} Samples
  * @typedef {{count: number, time_ns: number, bytes: number}} Cost
@@ -22,7 +22,7 @@
  *   launch?: {previous: Launch | null, current: Launch | null}, counters?: Counter[],
  *   profile_command?: string}} Explanation
  * @typedef {Benchmark & Outcome & {current: number | null, previous?: number | null, basis?: string, note?: string,
- *   suspected?: boolean,
+ *   suspected?: boolean, culprits?: string[], outputs?: string, outputs_note?: string,
  *   previous_name?: string, threshold?: number, gated?: boolean, samples?: Samples, axes?: Record<string, string>,
  *   explanation?: Explanation}} Row
  * @typedef {{instructions: number, registers: number, shared_bytes: number, stack_bytes: number,

@@ -19,7 +19,9 @@ const startsEpoch = (point) => point.testbed_changed || Boolean(point.new_sampli
  * @param {History} history
  */
 function noiseBand({ points, changes }) {
-  const steps = new Set(changes.filter(({ kind }) => kind !== "creep").map(({ to_commit }) => to_commit));
+  const steps = new Set(
+    changes.filter(({ kind }) => kind !== "creep").map((one) => one.seen_at ?? one.to_commit),
+  );
   /** @type {Point[][]} */
   const stretches = [];
   for (const point of points) {
@@ -48,7 +50,7 @@ const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${n
 /** @param {uPlot} plot @param {History} history */
 function drawMarks({ ctx, bbox, valToPos }, { points, changes }) {
   const verdicts = new Map(
-    changes.map(({ to_commit, verdict, confirmed }) => [to_commit, confirmed ? verdict : "unsure"]),
+    changes.map((one) => [one.seen_at ?? one.to_commit, one.confirmed ? one.verdict : "unsure"]),
   );
   ctx.save();
   ctx.font = `${13 * devicePixelRatio}px system-ui`;

@@ -97,13 +97,15 @@ async function chartOf(place, histories) {
 function eventsOf(place, { points, changes, unit }) {
   const events = points.toReversed().flatMap((point) => [
     ...changes
-      .filter(({ to_commit }) => to_commit === point.commit)
+      .filter((one) => (one.seen_at ?? one.to_commit) === point.commit)
       .map((one) => ({
         point,
         what: [
           sizeBadge(one),
           ` ${amount(one.before, unit)} → ${amount(one.after, unit)}, `,
-          evidenceLink(place, one, point.run),
+          one.seen_at
+            ? ["bisected to ", place.commitLink(one.to_commit)]
+            : evidenceLink(place, one, point.run),
           one.kind === "creep" && ` since ${one.from_commit.slice(0, 7)}`,
         ],
       })),

@@ -13,7 +13,7 @@ const COMMITS_AT_FIRST = 6;
 
 /** @param {Place} place @param {(Change & Commit)[]} changes Of one commit. @param {boolean} open */
 function commitChanges(place, changes, open) {
-  const [{ to_commit, subject, committed_at, kind }] = changes;
+  const [{ to_commit, seen_at, subject, committed_at, kind }] = changes;
   // No one commit is to blame for a creep.
   const cause =
     kind === "creep"
@@ -45,7 +45,7 @@ function commitChanges(place, changes, open) {
     () => [
       facts(
         ["Commit ", place.commitLink(to_commit)],
-        link(place.href(`commits/${to_commit}`), "All its results"),
+        !seen_at && link(place.href(`commits/${to_commit}`), "All its results"),
       ),
       changesTable(place, changes),
     ],

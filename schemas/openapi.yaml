@@ -204,6 +204,7 @@ paths:
     get:
       summary: What got slower or faster in the last 200 measured commits, newest first; 300, or up to 5,000
       parameters:
+      - {name: commit, in: query, schema: {type: string}, description: 'Only the changes at this commit, which may be older.'}
       - {$ref: '#/components/parameters/testbed'}
       - {$ref: '#/components/parameters/limit'}
       - {$ref: '#/components/parameters/format'}
@@ -846,6 +847,7 @@ components:
           description: A run's own verdict, or what the history shows.
         from_commit: {type: string}
         to_commit: {type: string}
+        definition_changed: {type: boolean, description: "Set if its suite's definition changed too, so that it may no longer measure the same thing."}
         seen_at: {type: string, description: "Set if a bisect found to_commit: the commit at which the history first has the new level."}
         unit: {type: string}
         before: {type: number}
@@ -946,6 +948,7 @@ components:
         pull_request: {type: [integer, 'null'], description: The culprit's.}
         ratio: {type: [number, 'null'], description: Of the benchmark that got worst.}
         run: {type: integer, description: The evidence.}
+        bisect_stopped: {type: boolean, description: Its bisect was cancelled. Reopening resumes it.}
         bisect_job: {type: [integer, 'null'], description: 'Its next step, while it is being bisected.'}
         bisect_steps: {type: integer, description: The steps that have been measured.}
         commits_in_range: {type: [integer, 'null'], description: 'Those after `previous`, up to `current`.'}

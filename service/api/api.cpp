@@ -46,7 +46,7 @@ const std::vector<Route>& routes() {
        {"history"},
        {"name", "suite", "metric", "unit", "testbed", "before", "limit", "format"},
        get_history},
-      {"GET", {"changes"}, {"testbed", "limit", "format"}, list_changes},
+      {"GET", {"changes"}, {"commit", "testbed", "limit", "format"}, list_changes},
       {"GET", {"commits"}, {"testbed", "search", "before", "limit"}, list_commits},
       {"GET", {"commits", "*"}, {"testbed", "format"}, get_commit},
       {"GET", {"compare"}, {"previous", "current", "testbed", "format", "wording"}, compare_commits},

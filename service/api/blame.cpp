@@ -11,6 +11,9 @@ Blame::Blame(const Call& call) : call_(call) {
   constexpr std::size_t most_records = 500;
   for (const Regression& record : store::list_regressions(
            call.database, call.repository.id, {.testbed = call.scope().testbed, .most = most_records})) {
+    for (const auto& [row, fixed_by] : record.rows) {
+      if (row.definition_changed) redefined_.emplace(row.id, record.range.current);
+    }
     if (record.culprit.empty() || !store::is_on_mainline(call.database, call.repository.id, record.culprit))
       continue;
     const Commit culprit = store::find_commit(call.database, call.repository.id, record.culprit).value();
@@ -66,6 +69,8 @@ std::vector<Change> Blame::narrowed(std::span<const Change> changes) const {
       part.run = one.run;
     }
   }
+  for (Change& change : all)
+    change.definition_changed = redefined_.contains({change.id, change.commit.current});
   return all;
 }
 

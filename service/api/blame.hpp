@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "api/routes.hpp"
 #include "core/model/change.hpp"
@@ -32,6 +33,8 @@ class Blame {
 
   const Call& call_;
   std::map<BenchmarkId, std::vector<Finding>> findings_;
+  /// Benchmarks, each with the commit at which it was defined anew.
+  std::set<std::pair<BenchmarkId, std::string>> redefined_;
 };
 
 }  // namespace benchgate::api

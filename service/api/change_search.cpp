@@ -44,6 +44,14 @@ FoundChanges changes_since(const Call& call, std::int64_t position,
   return found;
 }
 
+std::shared_ptr<const FoundChanges> changes_from(const Call& call, const store::Measurement& commit) {
+  auto recent = recent_changes(call);
+  const auto place = recent->place_of(commit);
+  if (!place || *place + recent_commits >= recent->commits.size()) return recent;
+  return std::make_shared<FoundChanges>(
+      changes_since(call, commit.position, store::list_benchmarks(call.database, call.repository.id)));
+}
+
 std::shared_ptr<const FoundChanges> recent_changes(const Call& call) {
   struct Remembered {
     std::int64_t revision = 0;

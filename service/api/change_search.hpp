@@ -29,6 +29,9 @@ Policy policy_of(const Call& call);
 FoundChanges changes_since(const Call& call, std::int64_t position,
                            std::span<const store::Benchmark> benchmarks);
 
+/// Those of every benchmark, at least from this commit on.
+std::shared_ptr<const FoundChanges> changes_from(const Call& call, const store::Measurement& commit);
+
 /// Those of every benchmark in the recent commits. The answer is kept until there are new results.
 std::shared_ptr<const FoundChanges> recent_changes(const Call& call);
 

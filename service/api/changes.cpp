@@ -12,8 +12,12 @@ namespace benchgate::api {
 
 http::Response list_changes(const Call& call) {
   const std::size_t limit = call.limit(300, 5000);
-  const auto found = recent_changes(call);
-  const std::vector<Change> changes = Blame(call).narrowed(found->changes);
+  const auto name = call.request.parameter("commit");
+  const auto commit = name ? std::optional(call.measurement("commit", *name)) : std::nullopt;
+  const auto found = commit ? changes_from(call, *commit) : recent_changes(call);
+  std::vector<Change> changes = Blame(call).narrowed(found->changes);
+  if (commit)
+    std::erase_if(changes, [&](const Change& change) { return change.commit.current != commit->commit; });
   OrderedJson list = OrderedJson::array();
   for (const Change& change : std::span(changes).first(std::min(limit, changes.size()))) {
     OrderedJson& fields = list.emplace_back(changes_fields({&change, 1}).front());

@@ -27,13 +27,7 @@ ResultSet results_of(const Call& call, const store::Measurement& measurement) {
 
 /// At least those between the two commits.
 std::shared_ptr<const FoundChanges> changes_around(const Call& call, const Pair& pair) {
-  const store::Measurement& older =
-      pair.previous.position < pair.current.position ? pair.previous : pair.current;
-  auto recent = recent_changes(call);
-  const auto place = recent->place_of(older);
-  if (!place || *place + 1 + recent_commits >= recent->commits.size()) return recent;
-  return std::make_shared<FoundChanges>(
-      changes_since(call, older.position + 1, store::list_benchmarks(call.database, call.repository.id)));
+  return changes_from(call, pair.previous.position < pair.current.position ? pair.previous : pair.current);
 }
 
 /// The overview lists such steps, so a comparison that passes over them must say why.

@@ -38,6 +38,8 @@ OrderedJson regression_fields(const Call& call, const Regression& regression) {
       {"ratio", number_or_null(regression.largest().ratio)},
       {"run", regression.run},
       {"bisect_job", step ? OrderedJson(step->id) : OrderedJson()},
+      {"bisect_stopped", regression.state == RegressionState::open && regression.culprit.empty() &&
+                             store::was_bisect_stopped(call.database, regression.id)},
       {"bisect_steps", store::count_finished_steps(call.database, regression.id)},
       {"commits_in_range", first && last ? id_or_null(last->depth - first->depth) : OrderedJson()},
       {"accepted", is_accepted ? OrderedJson{{"by", regression.accepted_by}, {"reason", regression.reason}}
@@ -103,10 +105,10 @@ http::Response accept_regression(const Call& call) {
   const Json body = read_body(call, [](const std::string& text) { return parse_json(text); });
   const std::string reason(trim(text_member(body, "reason")));
   const std::string author(trim(text_member(body, "by")));
-  if (reason.empty() || reason.size() > 1000 || author.size() > 100)
+  if (reason.empty() || count_characters(reason) > 1000 || count_characters(author) > 100)
     throw http::Refusal(
         400,
-        R"(send {"reason": "why", "by": "who"}, with a reason of at most 1,000 bytes, and a name of at most 100)");
+        R"(send {"reason": "why", "by": "who"}, with a reason of at most 1,000 characters, and a name of at most 100)");
   return change_regression(call, [&](Regression& regression) {
     if (regression.state == RegressionState::fixed) throw http::Refusal(409, "this regression is fixed");
     if (regression.state == RegressionState::accepted)

@@ -5,6 +5,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "core/model/report_json.hpp"
 #include "core/system/crypto.hpp"
 #include "core/system/interrupt.hpp"
 #include "core/system/process.hpp"
@@ -110,9 +111,21 @@ class SlurmLauncher : public Launcher {
  private:
   std::string name_of(const store::Job& job) const { return prefix_ + std::to_string(job.id); }
 
-  /// Slurm may stop a build before the job, which then has time to blame the commit for it.
+  /// Slurm may stop a build before the job, which then has time to blame the commit for it. Once Slurm has
+  /// forgotten
+  /// the allocation, any failure may have come about in that way.
   void discard_report_if_stopped(const store::Job& job, const std::optional<Allocation>& allocation) const {
-    if (allocation && allocation->was_stopped()) fs::remove(settings_.job_folder(job.id) / job_files::report);
+    const fs::path report = settings_.job_folder(job.id) / job_files::report;
+    if (allocation ? allocation->was_stopped() : has_problems(report)) fs::remove(report);
+  }
+
+  static bool has_problems(const fs::path& report) {
+    try {
+      return fs::exists(report) &&
+             !report_from_json(read_file(report, limits::result_file_bytes)).problems.empty();
+    } catch (const InputError&) {
+      return true;
+    }
   }
 
   static void rest(Seconds duration, const std::function<void()>& on_tick) {

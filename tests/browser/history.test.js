@@ -54,8 +54,7 @@ test("a benchmark's chart zooms, overlays testbeds, and follows the keyboard", a
 });
 
 test("a chart zooms by keyboard and by touch, and a point opens its commit", async () => {
-  // An address of release 0.1.0, which held positions.
-  await open(`${REVERSE}&from=11&to=51`);
+  await open(`${REVERSE}&from=010c&to=050c`);
   await page.waitForURL(/from=010c+&to=050c+/);
   await page.locator(".chart").press("+");
   await page.waitForURL(/from=030c+&to=050c+/);

@@ -92,7 +92,7 @@ test("a changed row leads to its bars, launch, counters and code", async () => {
 });
 
 test("a recent jump shows as a step to be confirmed, on the overview and on its own page", async () => {
-  await open("?search=jump+KERNELS");
+  await open("?search=MPY+ju");
   await shows("1 worse, to be confirmed");
   await shows("a step, still to be confirmed");
   await page.locator(".leaf a").click();

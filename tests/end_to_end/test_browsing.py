@@ -187,6 +187,7 @@ def test_pruning_keeps_each_commits_summary(site, project):
     assert site.request(f"{site.api}/runs/{summary['run']}/report")[0] == 410
     reverse = rows(site.get(f"/runs/{run}/report"))["reverse"]
     assert reverse["verdict"] == "regressed" and reverse["samples"]["current"] == []
+    assert "paired rounds" in site.get(f"/runs/{run}/report?wording=true")["wording"]["context"]
 
 
 def test_every_operation_and_parameter_is_as_described(site, project):

@@ -8,6 +8,7 @@ import subprocess
 
 import pytest
 from support.awkward_runs import CLOSING, LONG_UNIT, fill_awkward_runs, sweep
+from support.edge_cases import LONG_HISTORY, fill_edge_cases
 from support.site import COMMITS, HOSTILE, STEP, fill_history, new_token, recording, row
 from support.tools import BIN, PROJECT, benchgate, SLOWER, need, stalled_build, stalled_process
 
@@ -40,6 +41,21 @@ def test_reports_and_regressions(browse, serve):
     token, runs = fill_awkward_runs(server)
     facts = {"runs": runs, "hostile": HOSTILE, "longUnit": LONG_UNIT}
     browse("report", server, token=token, readToken=new_token(server, "read"), **facts)
+
+
+def test_edge_cases(browse, serve):
+    server = serve()
+    token, run = fill_edge_cases(server)
+    browse("edge_cases", server, token=token, run=run, step=LONG_HISTORY[30])
+
+
+def test_a_stopped_bisect_can_be_resumed(browse, serve, project, tmp_path):
+    start = project.commit({"benchgate.toml": project.config('when = "schedule"')})
+    server = serve()
+    project.commit(stalled_build(tmp_path))
+    server.push(start, project.commit({**SLOWER, "build.sh": ""}))
+    stalled_process(tmp_path)
+    browse("bisect", server, token=new_token(server, "write"), go=str(tmp_path / "go"))
 
 
 def test_a_report_in_a_file(browse, tmp_path):

@@ -258,6 +258,14 @@ def test_a_benchmark_that_fails_is_followed_and_may_not_come_back_slower(serve, 
     assert [state for state, *_ in records(server)] == ["fixed", "open"]
 
 
+def test_a_record_knows_that_the_definition_changed(server, project):
+    before = project.commit({"benchgate.toml": project.config('definition = ["times"]')})
+    server.push(project.base, before)
+    server.wait_until_idle()
+    push_and_wait(server, project, 4000)
+    assert [change["definition_changed"] for change in server.get("/changes")["changes"]] == [True]
+
+
 def test_a_force_push_closes_the_record_of_what_it_removed(server, project):
     (slow,) = push_and_wait(server, project, 2400)
     project.git("reset", "--hard", project.base)

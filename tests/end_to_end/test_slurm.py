@@ -1,5 +1,7 @@
 """Jobs on a real Slurm."""
 
+import json
+
 import pytest
 from support.server import UNSANDBOXED
 from support.slurm import Slurm
@@ -82,10 +84,20 @@ def test_a_job_that_an_administrator_cancels_is_no_pass(slurm, stalled, github, 
     assert github.final_status(stalled[1])["state"] == "failure" and "CANCELLED" in github.reports()[0]
 
 
-def test_a_job_that_is_cancelled_while_the_server_is_down_runs_again(slurm, stalled, github, tmp_path):
+@pytest.mark.parametrize("is_forgotten", [False, True])
+def test_a_job_that_is_cancelled_while_the_server_is_down_runs_again(
+    slurm, stalled, github, tmp_path, monkeypatch, is_forgotten
+):
     server, head = stalled
     server.stop()
-    (tmp_path / "data/jobs/1/report.json").write_text("{}")
+    problem = {"suite": "kernels", "side": "current", "step": "build", "message": "it was killed"}
+    report = {"schema": "benchgate.report/1", "verdict": "error", "problems": [problem], "benchmarks": []}
+    (tmp_path / "data/jobs/1/report.json").write_text(json.dumps({**report, "current": {"commit": head}}))
+    if is_forgotten:
+        # As Slurm does after five minutes.
+        (tmp_path / "squeue").write_text(f'#!/bin/sh\n{slurm.folder}/squeue "$@" | sed /CANCELLED/d')
+        (tmp_path / "squeue").chmod(0o755)
+        monkeypatch.setenv("PATH", str(tmp_path), prepend=":")
     slurm.run("scancel", "--me")
     wait_for(lambda: slurm.jobs()[-1] == "CANCELLED")
     (tmp_path / "go").touch()

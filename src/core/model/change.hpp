@@ -30,6 +30,8 @@ struct Change {
   /// run.
   std::string seen_at;
   std::int64_t run = 0;
+  /// Its record says that the benchmark may no longer measure the same thing.
+  bool definition_changed = false;
 
   /// A change to or from zero has none.
   std::optional<double> ratio() const {

@@ -143,6 +143,8 @@ struct Row {
   Sides<std::optional<double>> noise;
   /// Its `previous_name` differs only because its neighbours do, so its history goes on.
   bool same_identity = false;
+  /// The two sides may not measure the same thing.
+  bool definition_changed = false;
   /// Null unless the row changed, and its program uses a GPU.
   std::shared_ptr<const Explanation> explanation;
   /// Null unless it ran on both sides of a Python suite.

@@ -165,6 +165,7 @@ OrderedJson row_fields(const Row& row) {
   if (!row.previous_name.empty()) fields["previous_name"] = row.previous_name;
   if (!row.previous_commit.empty()) fields["previous_commit"] = row.previous_commit;
   if (row.same_identity) fields["same_identity"] = true;
+  if (row.definition_changed) fields["definition_changed"] = true;
   if (row.looks_changed) fields["unconfirmed"] = true;
   if (row.unresolved) fields["unresolved"] = true;
   if (row.suspected) fields["suspected"] = true;
@@ -201,7 +202,8 @@ Row read_row(const Json& object) {
           .looks_changed = member(object, "unconfirmed") == true,
           .unresolved = member(object, "unresolved") == true,
           .suspected = member(object, "suspected") == true,
-          .same_identity = member(object, "same_identity") == true};
+          .same_identity = member(object, "same_identity") == true,
+          .definition_changed = member(object, "definition_changed") == true};
   if (const auto bounds = read_numbers(member(object, "interval")); bounds.size() == 2) {
     row.interval = {bounds[0], bounds[1], number_member(object, "confidence").value_or(0)};
   }

@@ -7,7 +7,9 @@
 namespace benchgate {
 
 std::size_t JsonFault::line_in(std::string_view whole) const {
-  return static_cast<std::size_t>(std::ranges::count(whole.substr(0, std::size_t(place - whole.data())), '\n')) + 1;
+  return static_cast<std::size_t>(
+             std::ranges::count(whole.substr(0, std::size_t(place - whole.data())), '\n')) +
+         1;
 }
 
 std::string JsonFault::message_in(std::string_view whole) const {

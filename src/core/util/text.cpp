@@ -163,6 +163,11 @@ std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
+std::size_t count_characters(std::string_view text) {
+  const std::string valid = utf8::replace_invalid(std::string(text));
+  return std::size_t(utf8::distance(valid.begin(), valid.end()));
+}
+
 std::string short_commit(std::string_view commit) {
   return std::string(commit.substr(0, 7));
 }

@@ -40,6 +40,8 @@ std::string counted(std::size_t count, std::string_view noun);
 /// A finite number that fills the whole text.
 std::optional<double> parse_number(std::string_view text);
 
+std::size_t count_characters(std::string_view text);
+
 std::string short_commit(std::string_view commit);
 
 /// A full object id, in lower case. Nothing else from outside may reach git as a revision.

@@ -86,6 +86,7 @@ class JobRun {
     });
 
     Report report = assemble_report(heading(), std::move(outcomes), job_.filters);
+    for (Row& row : report.rows) row.definition_changed = plan_.differently_defined.contains(row.id.suite);
     if (job_.filters.empty() && !options_.part_of) note_unused_rules(report, plan_.policy);
     run_until_interrupted([&] {
       // Otherwise last, so that it takes no time from the measurements.

@@ -67,6 +67,7 @@ void note_definition(const Suite& suite, const std::vector<std::string>& changed
   if (!has_same_pattern(*before, *after)) cause = "its pattern or unit";
   if (before->run != after->run) cause = "its run command";
   if (!cause) return;
+  plan.differently_defined.insert(suite.name);
   plan.notes.push_back(fmt::format(
       "The benchmarks of {} may not measure the same thing on both sides: {} changed.", suite.name, *cause));
 }

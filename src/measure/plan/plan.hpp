@@ -34,6 +34,8 @@ struct JobPlan {
   Sides<Overlay> overlays;
   /// The suites whose previous side gets another definition than it had, so that its history is no baseline.
   std::set<std::string> redefined;
+  /// The suites whose two sides run different definitions.
+  std::set<std::string> differently_defined;
 };
 
 /// Throws InputError for a missing or invalid benchgate.toml, or a suite that does not exist.

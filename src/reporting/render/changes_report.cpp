@@ -26,6 +26,7 @@ OrderedJson changes_fields(std::span<const Change> changes) {
                         {"after", change.level.current},
                         {"ratio", number_or_null(change.ratio())},
                         {"confirmed", change.confirmed}});
+    if (change.definition_changed) list.back()["definition_changed"] = true;
     if (!change.seen_at.empty()) list.back()["seen_at"] = change.seen_at;
   }
   return list;

@@ -177,6 +177,15 @@ std::string interrupted_headline(const Report& report) {
                      counted(report.rows.size(), "benchmark"));
 }
 
+/// It praises no gain.
+std::string wrong_headline(const Report& report) {
+  const auto failed = std::ranges::find_if(report.problems, &Problem::shows_wrong_code);
+  if (failed == report.problems.end()) return "wrong";
+  const std::size_t slower = summarise(report)[Verdict::regressed];
+  return fmt::format("wrong, the check of {} fails{}", abbreviate(printable(failed->suite), 50),
+                     slower > 0 ? "; " + counted(slower, "regression") : "");
+}
+
 std::string timing_headline(const Report& report) {
   if (report.interrupted) return interrupted_headline(report);
   if (report.verdict == ReportVerdict::unconfirmed) return unconfirmed_headline(report);
@@ -242,18 +251,13 @@ std::string suspicion_sentence(const Row& row) {
 
 std::string headline(const Report& report) {
   if (const auto shown = with_one_row_each(report)) return headline(*shown);
-  std::vector<std::string> clauses{expectation_phrase(report), "", differing_outputs_phrase(report)};
-  if (report.verdict == ReportVerdict::wrong) {
-    const auto failed = std::ranges::find_if(report.problems, &Problem::shows_wrong_code);
-    clauses[1] = failed == report.problems.end()
-                     ? "wrong"
-                     : fmt::format("wrong, the check of {} fails", abbreviate(printable(failed->suite), 50));
-    // No gain is praised.
-    if (const std::size_t slower = summarise(report)[Verdict::regressed]; slower > 0)
-      clauses.push_back(counted(slower, "regression"));
-  } else {
-    clauses.push_back(timing_headline(report));
-  }
+  std::vector<std::string> clauses{
+      report.verdict == ReportVerdict::wrong ? wrong_headline(report) : timing_headline(report),
+      differing_outputs_phrase(report)};
+  // What fails a report comes first, but "no change" must not.
+  if (report.verdict == ReportVerdict::unchanged || report.verdict == ReportVerdict::improved)
+    std::ranges::reverse(clauses);
+  if (!report.interrupted) clauses.insert(clauses.begin(), expectation_phrase(report));
   std::erase(clauses, "");
   return fmt::format("{}", fmt::join(clauses, "; "));
 }

@@ -13,8 +13,9 @@ namespace benchgate {
 namespace {
 
 std::string basis_phrase(Basis basis, const Summary& summary) {
-  if (basis == Basis::paired) return counted(summary.rounds, "paired round");
-  constexpr std::array phrases{"",
+  // Pruning takes the samples, which are all that shows how many there were.
+  if (basis == Basis::paired && summary.rounds > 0) return counted(summary.rounds, "paired round");
+  constexpr std::array phrases{"paired rounds",
                                "separate processes, not paired",
                                "one run, judged by its history",
                                "one process a side, judged as a sweep",

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <map>
+#include <numeric>
 
 #include <fmt/format.h>
 
@@ -45,19 +46,36 @@ using AxisTallies = std::map<std::string, Tally, InNaturalOrder>;
 /// "96 got slower, and all 96 have KeyT=I64": names the axes on which the change keeps to some of the values.
 std::string confinement(const Sweep& sweep, const std::vector<AxisTallies>& axes, std::size_t Tally::* count,
                         std::size_t total, const char* word, std::vector<bool>& telling) {
-  std::vector<std::string> conditions;
-  for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-    std::vector<std::string> values;
+  const auto spared_share = [&](std::size_t axis) {
     std::size_t spared = 0;
     std::size_t rows = 0;
     for (const auto& [value, tally] : axes[axis]) {
-      if (tally.*count > 0) values.push_back(value);
       spared += tally.*count == 0 ? tally.compared : 0;
       rows += tally.compared;
     }
-    // A value that a few scattered changes missed by chance explains nothing.
-    const double by_chance = std::pow(1 - double(spared) / double(rows), double(total));
-    if (by_chance > 0.01 || axes[axis].size() > most_axis_values) continue;
+    return axes[axis].size() > most_axis_values ? 0 : double(spared) / double(rows);
+  };
+  // A value that a few scattered changes missed by chance explains nothing.
+  const auto tells = [&](std::size_t axis) {
+    return std::pow(1 - spared_share(axis), double(total)) <= 0.01;
+  };
+  std::vector<std::size_t> places(axes.size());
+  std::iota(places.begin(), places.end(), 0);
+  const auto has_only_hit_values = [&](const Row* row) {
+    return row->ratio && std::ranges::all_of(places, [&](std::size_t axis) {
+             return axes[axis].at(row->axes[axis].second).*count > 0;
+           });
+  };
+  // The changes are not scattered if they are all of the combinations of some values.
+  const bool is_block = std::ranges::any_of(places, tells) &&
+                        std::size_t(std::ranges::count_if(sweep.rows, has_only_hit_values)) == total;
+  std::vector<std::string> conditions;
+  for (const std::size_t axis : places) {
+    if (is_block ? spared_share(axis) == 0 : !tells(axis)) continue;
+    std::vector<std::string> values;
+    for (const auto& [value, tally] : axes[axis]) {
+      if (tally.*count > 0) values.push_back(value);
+    }
     telling[axis] = true;
     conditions.push_back(
         fmt::format("{}={}", sweep.rows.front()->axes[axis].first, fmt::join(values, " or ")));

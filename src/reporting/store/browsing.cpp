@@ -70,13 +70,16 @@ std::optional<Measurement> find_measurement(const Database& database, const Hist
 }
 
 std::vector<Benchmark> search_benchmarks(const Database& database, Id repository, const Page& page) {
+  // A search looks at a name as the dashboard shows it.
+  const std::int64_t shows_suites =
+      !page.search.empty() && list_suites(database, repository).size() > 1 ? 1 : 0;
   return Query(database, R"(
     SELECT id, suite, name, metric, unit, better FROM benchmark
     WHERE +repository_id = ?1 AND id < ?2 AND (?3 = '[]' OR NOT EXISTS (
       SELECT 1 FROM json_each(?3)
-      WHERE NOT instr(lower(suite || '/' || name || iif(metric IN ('time', 'value'), '', ' (' || metric || ')')), lower(value))))
+      WHERE NOT instr(lower(iif(?5, suite || '/', '') || name || iif(metric IN ('time', 'value'), '', ' (' || metric || ')')), lower(value))))
     ORDER BY id DESC LIMIT ?4)",
-               repository, page.before, words_of(page.search), page.most)
+               repository, page.before, words_of(page.search), page.most, shows_suites)
       .all(read_benchmark);
 }
 

@@ -138,6 +138,13 @@ std::optional<Job> active_step(const Database& database, Id regression) {
       .first(read_job);
 }
 
+bool was_bisect_stopped(const Database& database, Id regression) {
+  return Query(database,
+               "SELECT state = 'cancelled' FROM job WHERE regression_id = ? ORDER BY id DESC LIMIT 1",
+               regression)
+             .first_id() == 1;
+}
+
 std::int64_t count_finished_steps(const Database& database, Id regression) {
   return Query(database, "SELECT count(*) FROM job WHERE regression_id = ? AND +state = 'done'", regression)
       .first_id()

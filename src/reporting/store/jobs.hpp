@@ -104,6 +104,9 @@ std::vector<Job> active_jobs_like(const Database& database, const Job& like);
 /// Its next step, while a regression is being bisected.
 std::optional<Job> active_step(const Database& database, Id regression);
 
+/// Whether its bisect's latest step was cancelled.
+bool was_bisect_stopped(const Database& database, Id regression);
+
 /// How many steps of its bisect have been measured.
 std::int64_t count_finished_steps(const Database& database, Id regression);
 

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "verdict/judge/decide.hpp"
 #include "verdict/stats/distributions.hpp"
-#include <numbers>
 
 namespace benchgate {
 namespace {

@@ -104,8 +104,15 @@ export function badge(verdict, text = verdict) {
 /** @param {"bad" | "caution" | "good"} tone @param {string} text */
 export const toned = (tone, text) => badge(tone, text);
 
-/** With I8 before I16. */
-export const byName = new Intl.Collator("en", { numeric: true }).compare;
+/** @param {{definition_changed?: boolean}} one */
+export const definitionCaution = ({ definition_changed }) =>
+  definition_changed &&
+  html("div", { class: "quiet" }, "Its definition changed too, so it may not measure the same thing.");
+
+const collator = new Intl.Collator("en", { numeric: true });
+
+/** With I8 before I16, and 0.125 before 0.5. @param {string} a @param {string} b */
+export const byName = (a, b) => Number(a) - Number(b) || collator.compare(a, b);
 
 /** @param {number[]} values */
 export function median(values) {

@@ -11,7 +11,8 @@
  * @typedef {Commit & Outcome & {value: number, testbed_changed: boolean, testbed?: Testbed,
  *   new_sampling?: string}} Point
  * @typedef {BenchmarkId & {verdict: string, kind: string, from_commit: string, to_commit: string, unit: string,
- *   before: number, after: number, ratio: number | null, confirmed: boolean, seen_at?: string}} Change
+ *   before: number, after: number, ratio: number | null, confirmed: boolean, seen_at?: string,
+ *   definition_changed?: boolean}} Change
  * @typedef {Benchmark & {testbed: string, next: number | null, points: Point[], changes: Change[]}} History
  * @typedef {{previous: (number | null)[], current: (number | null)[]}} Samples
  * @typedef {{count: number, time_ns: number, bytes: number}} Cost
@@ -23,6 +24,7 @@
  *   profile_command?: string}} Explanation
  * @typedef {Benchmark & Outcome & {current: number | null, previous?: number | null, basis?: string, note?: string,
  *   suspected?: boolean, culprits?: string[], outputs?: string, outputs_note?: string,
+ *   definition_changed?: boolean,
  *   previous_name?: string, threshold?: number, gated?: boolean, samples?: Samples, axes?: Record<string, string>,
  *   explanation?: Explanation}} Row
  * @typedef {{instructions: number, registers: number, shared_bytes: number, stack_bytes: number,
@@ -48,6 +50,7 @@
  *   run: number | null, accepted: {by: string, reason: string} | null, suites: string[], filters: string[]}} Job
  * @typedef {{id: number, state: string, title: string, testbed: string, commit: string | null, subject: string | null,
  *   previous: string | null, current: string, pull_request: number | null, run: number, bisect_job: number | null,
+ *   bisect_stopped: boolean,
  *   bisect_steps: number, commits_in_range: number | null, accepted: {by: string, reason: string} | null,
  *   fixed_by: string | null, note: string | null, created_at: string,
  *   benchmarks: (Row & {fixed_by: string | null})[]}} Regression

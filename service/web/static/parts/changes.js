@@ -1,5 +1,5 @@
 import { link } from "../lib/dom.js";
-import { amount, badge, change, toned } from "../lib/format.js";
+import { amount, badge, change, definitionCaution, toned } from "../lib/format.js";
 import { table } from "./table.js";
 
 /** @import { Place } from "../lib/place.js" */
@@ -32,7 +32,7 @@ export const changesTable = (place, changes) =>
   table(
     changes,
     [
-      { title: "Benchmark", cell: (one) => place.benchmarkLink(one) },
+      { title: "Benchmark", cell: (one) => [place.benchmarkLink(one), definitionCaution(one)] },
       { title: "Before", cell: (one) => amount(one.before, one.unit), kind: "number amount wide" },
       { title: "After", cell: (one) => amount(one.after, one.unit), kind: "number amount" },
       { title: "Change", cell: sizeBadge, kind: "number" },

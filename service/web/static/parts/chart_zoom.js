@@ -101,13 +101,23 @@ function followTouches(zoom, tapped) {
 
 /**
  * The keyboard, clicks and touches.
- * @param {HTMLElement} element @param {Zoom} zoom @param {(position: number) => void} open
+ * @param {HTMLElement} element @param {Zoom} zoom
+ * @param {(position: number) => void} show Told of the commit that Enter would open.
+ * @param {(position: number) => void} open
  */
-export function followInput(element, zoom, open) {
+export function followInput(element, zoom, show, open) {
   const { plot, positions } = zoom;
   /** @type {number | undefined} */
   let chosen;
   const current = () => Math.max(zoom.range[0], Math.min(zoom.range[1], chosen ?? Infinity));
+  const showCurrent = () => show(positions[current()]);
+  plot.hooks.setCursor = [
+    ({ cursor }) => {
+      chosen = cursor.idx ?? chosen;
+      showCurrent();
+    },
+  ];
+  plot.hooks.setScale?.push(showCurrent);
   /** @param {number} index */
   function point(index) {
     const position = positions[(chosen = Math.max(0, Math.min(positions.length - 1, index)))];

@@ -4,7 +4,7 @@ import { table } from "./table.js";
 
 /** @import { CodeDiff, Kernel, Resources } from "../lib/types.js" */
 
-const MOST_LINES = 5000;
+const LINES_AT_ONCE = 5000;
 
 /** @type {[keyof Resources, string][]} */
 const FIGURES = [
@@ -26,20 +26,32 @@ function figure({ previous, current }, key) {
 /** @param {Kernel} kernel */
 function diffOf({ diff = "", diff_cut }) {
   const lines = diff.split("\n");
-  const shown = lines
-    .slice(0, MOST_LINES)
-    .map((line) =>
-      html(
-        "span",
-        { class: line.startsWith("+") ? "added" : line.startsWith("-") && "removed" },
-        `${line}\n`,
-      ),
-    );
   if (!diff)
     return remark(diff_cut ? "Its diff was not kept." : "There are no changed instructions to show.");
+  const text = html("pre", { tabindex: 0 });
+  const button = html("button", { onclick: showMore }, `Show more of the ${counted(lines.length, "line")}`);
+  function showMore() {
+    const start = text.childElementCount;
+    for (const line of lines.slice(start, start + LINES_AT_ONCE))
+      text.append(
+        html(
+          "span",
+          { class: line.startsWith("+") ? "added" : line.startsWith("-") && "removed" },
+          `${line}\n`,
+        ),
+      );
+    button.hidden = text.childElementCount === lines.length;
+  }
+  showMore();
   return [
-    html("pre", { tabindex: 0 }, shown),
-    (diff_cut || lines.length > MOST_LINES) && remark("This is only the start of the diff."),
+    text,
+    button,
+    diff_cut &&
+      remark(
+        "Only the start of the diff was kept. ",
+        html("code", {}, "benchgate code-diff"),
+        " shows all of it.",
+      ),
   ];
 }
 

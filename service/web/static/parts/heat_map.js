@@ -23,6 +23,7 @@ function cell(rows) {
   const worst = ["failed", "regressed", "improved"].find((verdict) => verdicts.has(verdict));
   const shown = verdicts.get(String(worst)) ?? rows;
   const mean = meanLog(shown);
+  const gains = worst === "regressed" && verdicts.get("improved");
   const tally = [...verdicts].map(([verdict, { length }]) => `${length} ${verdict}`).join(", ");
   const element = html(
     "td",
@@ -30,6 +31,7 @@ function cell(rows) {
     worst && { failed: "! ", regressed: "✗ ", improved: "✓ " }[worst],
     mean === null || worst === "failed" ? shown[0].verdict : change(Math.exp(mean)),
     shown.length < rows.length && html("small", {}, `${shown.length} of ${rows.length}`),
+    gains && html("small", {}, `✓ ${change(Math.exp(meanLog(gains) ?? 0))} in ${gains.length}`),
   );
   // Only what was judged a change gets colour.
   if (worst) {

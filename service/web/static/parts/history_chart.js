@@ -170,7 +170,6 @@ export async function historyChart(histories, { onPoint, onOpen, onZoom, left })
       ],
       hooks: {
         draw: [(chart) => drawMarks(chart, own)],
-        setCursor: [({ cursor }) => typeof cursor.idx === "number" && onPoint(positions[cursor.idx])],
         setScale: [(_, key) => key === "x" && reportZoom()],
       },
     },
@@ -198,6 +197,6 @@ export async function historyChart(histories, { onPoint, onOpen, onZoom, left })
     const isWhole = first === 0 && last === positions.length - 1;
     onZoom(isWhole ? null : [first, last].map((i) => commits.get(positions[i]) ?? ""));
   }
-  followInput(element, zoom, onOpen);
+  followInput(element, zoom, onPoint, onOpen);
   return { element, zoom, commits: positions.map((position) => commits.get(position) ?? "") };
 }

@@ -1,6 +1,7 @@
 import { html, link, refill, remark } from "../lib/dom.js";
 import { table } from "./table.js";
 
+/** @import { Child } from "../lib/dom.js" */
 /** @import { Place } from "../lib/place.js" */
 /** @import { Job } from "../lib/types.js" */
 
@@ -20,7 +21,6 @@ export const progressOf = (job) => job.progress ?? STATES[job.state] + (job.deta
 
 /** @param {Place} place @param {Job[]} jobs */
 function listOf(place, jobs) {
-  if (jobs.length === 0) return remark("Nothing is waiting. A push or a pull request starts a job.");
   return table(
     jobs.toSorted((a, b) => Number(b.state === "running") - Number(a.state === "running")),
     [
@@ -33,18 +33,19 @@ function listOf(place, jobs) {
   );
 }
 
-/** It keeps itself up to date. @param {Place} place */
-export async function queue(place) {
+/** It keeps itself up to date. @param {Place} place @param {Child} whenIdle */
+export async function queue(
+  place,
+  whenIdle = remark("Nothing is waiting. A push or a pull request starts a job."),
+) {
   const element = html("div");
   await place.follow(
     () => place.get("jobs", { active: "true", limit: 500 }),
     (/** @type {{jobs: Job[]}} */ { jobs }) =>
-      refill(element, () =>
-        listOf(
-          place,
-          jobs.filter(({ kind }) => kind !== "scan"),
-        ),
-      ),
+      refill(element, () => {
+        const measuring = jobs.filter(({ kind }) => kind !== "scan");
+        return measuring.length > 0 ? listOf(place, measuring) : whenIdle;
+      }),
   );
   return element;
 }

@@ -1,5 +1,5 @@
 import { facts, fill, html, remark, section } from "../lib/dom.js";
-import { amount, badge, change, keyOf, range } from "../lib/format.js";
+import { amount, badge, change, keyOf, range, toned } from "../lib/format.js";
 import { NO_MATCH, matches, searchField } from "../lib/search.js";
 import { ratioPlot, roundsPlot } from "./ratio_plot.js";
 import { table } from "./table.js";
@@ -36,8 +36,10 @@ const labelOf = (row) => (row.suspected && row.verdict === "inconclusive" ? "unc
 
 /** @param {Row} row */
 const urgency = (row) =>
-  BY_URGENCY.indexOf(row.suspected ? "unconfirmed" : (row.verdict ?? "unchanged")) -
-  Math.min(0.99, Math.abs(Math.log(row.ratio ?? 1)) / 100);
+  Math.min(
+    BY_URGENCY.indexOf(row.suspected ? "unconfirmed" : (row.verdict ?? "unchanged")),
+    row.outputs === "different" ? BY_URGENCY.indexOf("improved") : Infinity,
+  ) - Math.min(0.99, Math.abs(Math.log(row.ratio ?? 1)) / 100);
 
 /** @param {Row} row */
 const detailsOf = (row) => [
@@ -53,7 +55,7 @@ const detailsOf = (row) => [
     row.outputs === "not_compared" && `Outputs not compared: ${row.outputs_note}`,
     row.note,
   ),
-  row.explanation && html("p", {}, explanationText(row.explanation)),
+  row.explanation && html("p", { class: "prose" }, explanationText(row.explanation)),
   roundsPlot(row),
 ];
 
@@ -65,7 +67,14 @@ export function rowsPart(page, rows, downloads) {
   /** @type {import("./table.js").Column<Row>[]} */
   const columns = [
     { title: "Verdict", cell: (row) => badge(labelOf(row)), key: urgency, kind: "wide" },
-    { title: "Benchmark", cell: (row) => page.benchmarkLink(row), key: (row) => page.title(row) },
+    {
+      title: "Benchmark",
+      cell: (row) => [
+        page.benchmarkLink(row),
+        row.outputs === "different" && html("div", {}, toned("caution", "outputs differ")),
+      ],
+      key: (row) => page.title(row),
+    },
     {
       title: "Current",
       cell: (row) => amount(row.current, row.unit),
@@ -87,7 +96,7 @@ export function rowsPart(page, rows, downloads) {
     },
     { title: "Interval", cell: (row) => range(row.interval), kind: "number wide" },
   ];
-  if (hasCauses) columns.push({ title: "Cause", cell: (row) => row.explanation && whyLink(row) });
+  if (hasCauses) columns.push({ title: "Cause", cell: whyLink });
   const isJudged = rows.some(({ verdict }) => verdict);
   function filter() {
     const matching = rows

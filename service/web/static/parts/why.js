@@ -25,8 +25,12 @@ const LAUNCH_PARAMETERS = [
 /** What turns a report's address into that of a row's explanation. @param {BenchmarkId} id @returns {Query} */
 export const whyQuery = ({ name, suite, metric }) => ({ why: name, suite, metric });
 
+/** Whether its page would hold more than its sentence. @param {Row} row */
+const hasEvidence = ({ explanation }) => Boolean(explanation?.activities?.length || explanation?.kernel);
+
 /** @param {Row} row */
-export const whyLink = (row) => html("a", { class: "why", href: addressWith(whyQuery(row)) }, "Why");
+export const whyLink = (row) =>
+  hasEvidence(row) && html("a", { class: "why", href: addressWith(whyQuery(row)) }, "Why");
 
 /** Backticks mark a kernel's name. @param {Explanation} explanation */
 export const explanationText = ({ text }) =>
@@ -43,7 +47,9 @@ export function whySummary(page, { benchmarks, wording }) {
         { class: "reason" },
         facts(
           badge(row.verdict, change(row.ratio) || row.verdict),
-          html("a", { class: "name", href: addressWith(whyQuery(row)) }, wrapping(page.title(row))),
+          hasEvidence(row)
+            ? html("a", { class: "name", href: addressWith(whyQuery(row)) }, wrapping(page.title(row)))
+            : page.benchmarkLink(row),
           cause.others > 0 && `and ${cause.others} more`,
         ),
         html("p", { class: "prose" }, explanationText(row.explanation)),

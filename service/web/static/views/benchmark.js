@@ -28,15 +28,6 @@ function readout(place, histories, position) {
   });
 }
 
-/**
- * The index of the commit that one end of a zoomed address names, or -1. Release 0.1.0 wrote positions there.
- * @param {string[]} commits @param {number[]} positions @param {string} end
- */
-const indexOf = (commits, positions, end) =>
-  /^\d{1,6}$/.test(end)
-    ? positions.findIndex((position) => position >= Number(end))
-    : commits.findIndex((commit) => commit.startsWith(end));
-
 /** @param {Place} place @param {History[]} histories */
 async function chartOf(place, histories) {
   const latest = histories[0].points[histories[0].points.length - 1].position;
@@ -57,7 +48,7 @@ async function chartOf(place, histories) {
       place.left.aborted || remember({ from: shown?.[0].slice(0, 12), to: shown?.[1].slice(0, 12) }),
   });
   const { zoom, commits } = chart;
-  const [from, to] = ends.map((end) => (end ? indexOf(commits, zoom.positions, end) : -1));
+  const [from, to] = ends.map((end) => (end ? commits.findIndex((commit) => commit.startsWith(end)) : -1));
   const isLost = ends.some((end, i) => end && [from, to][i] < 0);
   if (from >= 0 || to >= 0) zoom.show(Math.max(from, 0), to < 0 ? commits.length - 1 : to);
   /** @param {string} text @param {() => void} onclick */
@@ -176,7 +167,7 @@ export async function benchmarkView(place) {
     remember({ limit: MOST_POINTS });
     return benchmarkView(place);
   }
-  if (testbeds.length > 1) place.pin(history.testbed);
+  place.pin(history.testbed);
   const others = testbeds.map(({ name }) => name).filter((name) => name !== history.testbed);
   const overlaid = place.query.has("overlay")
     ? await Promise.all(others.map((testbed) => place.get("history", { ...query, testbed })))

@@ -120,7 +120,7 @@ export async function overviewView(place) {
       );
     }
     const testbed = testbeds.find(({ name }) => name === place.testbed) ?? testbeds[0];
-    if (testbeds.length > 1) place.pin(testbed.name);
+    place.pin(testbed.name);
     tree ??= benchmarkTree(place);
     const [changes, { regressions }] = await Promise.all([
       place.get("changes", { testbed: place.testbed, limit: 1000 }),

@@ -1,6 +1,6 @@
 import { request } from "../lib/api.js";
 import { facts, fill, folded, html, link, refill, remark, section, tokenField } from "../lib/dom.js";
-import { amount, badge, change, counted, moment, range } from "../lib/format.js";
+import { amount, badge, change, counted, definitionCaution, moment, range } from "../lib/format.js";
 import { table } from "../parts/table.js";
 import { explanationText, whyQuery } from "../parts/why.js";
 
@@ -10,11 +10,19 @@ import { explanationText, whyQuery } from "../parts/why.js";
 /** @type {Record<string, string>} */
 const STATES = { open: "Open", accepted: "Accepted", fixed: "Fixed", not_reproduced: "Not reproduced" };
 
+/** What a maintainer can do to a record. */
+const ACTIONS = {
+  accept: { route: "accept", title: "Accept this regression", button: "Accept", done: "accepted" },
+  reopen: { route: "reopen", title: "Reopen this regression", button: "Reopen", done: "reopened" },
+  resume: { route: "reopen", title: "Resume the bisect", button: "Resume", done: "resumed" },
+};
+
 /**
  * The token goes in a header, which no other site can make a browser send, and is not kept.
- * @param {Place} place @param {number} id @param {() => Promise<unknown>} accepted
+ * @param {Place} place @param {number} id @param {keyof ACTIONS} action @param {(message: string) => void} succeeded
  */
-function acceptForm(place, id, accepted) {
+function actionForm(place, id, action, succeeded) {
+  const { route, title, button, done } = ACTIONS[action];
   const reason = html("input", { required: true, maxlength: 1000, pattern: ".*\\S.*" });
   const by = html("input", { maxlength: 100, autocomplete: "name" });
   const token = tokenField();
@@ -23,25 +31,26 @@ function acceptForm(place, id, accepted) {
   async function submit(event) {
     event.preventDefault();
     try {
-      await request(`repositories/${place.repository.name}/regressions/${id}/accept`, {
+      await request(`repositories/${place.repository.name}/regressions/${id}/${route}`, {
         method: "POST",
         headers: { Authorization: `Bearer ${token.value.trim()}` },
         body: JSON.stringify({ reason: reason.value, by: by.value }),
       });
-      token.value = "";
-      await accepted();
     } catch (error) {
-      fill(complaint, error instanceof Error && `It was not accepted: ${error.message}.`);
+      fill(complaint, error instanceof Error && `It was not ${done}: ${error.message}.`);
+      return;
     }
+    token.value = "";
+    fill(complaint);
+    succeeded(`✓ Regression ${id} was ${done}.`);
   }
-  return folded(`accept ${id}`, "Accept this regression", () => [
+  return folded(`${action} ${id}`, title, () => [
     html(
       "form",
       { class: "fields", onsubmit: submit },
-      html("label", {}, "Reason", reason),
-      html("label", {}, "Your name", by),
+      action === "accept" && [html("label", {}, "Reason", reason), html("label", {}, "Your name", by)],
       html("label", {}, "Write token", token),
-      html("button", {}, "Accept"),
+      html("button", {}, button),
     ),
     complaint,
     remark(
@@ -52,10 +61,14 @@ function acceptForm(place, id, accepted) {
   ]);
 }
 
+/** @param {Regression} one @returns {(keyof ACTIONS)[]} */
+const actionsOf = ({ state, bisect_stopped }) =>
+  state !== "open" ? ["reopen"] : bisect_stopped ? ["accept", "resume"] : ["accept"];
+
 /** @param {Place} place @param {Regression} one */
 function culpritOf(
   place,
-  { commit, subject, previous, current, commits_in_range, bisect_job, bisect_steps },
+  { commit, subject, previous, current, commits_in_range, bisect_job, bisect_steps, bisect_stopped },
 ) {
   if (commit)
     return [
@@ -70,6 +83,7 @@ function culpritOf(
     ", up to ",
     place.commitLink(current),
     ". ",
+    bisect_stopped && "Its bisect was stopped.",
     bisect_job && link(place.href(`jobs/${bisect_job}`), `Bisecting, at step ${bisect_steps + 1}`),
     // The last step measures the culprit against its parent.
     bisect_job &&
@@ -100,6 +114,7 @@ function benchmarksOf(place, { id, run, testbed, benchmarks }) {
           title: "Benchmark",
           cell: (row) => [
             place.benchmarkLink(row, undefined, testbed),
+            definitionCaution(row),
             row.fixed_by && html("span", { class: "quiet" }, " fixed by ", place.commitLink(row.fixed_by)),
           ],
         },
@@ -117,8 +132,8 @@ function benchmarksOf(place, { id, run, testbed, benchmarks }) {
   ];
 }
 
-/** @param {Place} place @param {Regression} one @param {HTMLElement | false} form */
-function card(place, one, form) {
+/** @param {Place} place @param {Regression} one @param {HTMLElement[]} forms */
+function card(place, one, forms) {
   const { id, state, title, accepted, fixed_by, note, run, pull_request, created_at } = one;
   return html(
     "article",
@@ -135,7 +150,7 @@ function card(place, one, form) {
     accepted && html("p", { class: "note" }, `✓ Accepted by ${accepted.by}: ${accepted.reason}`),
     fixed_by && html("p", {}, "It is fixed as of ", place.commitLink(fixed_by), "."),
     benchmarksOf(place, one),
-    form,
+    forms,
   );
 }
 
@@ -143,13 +158,24 @@ function card(place, one, form) {
 export async function regressionsView(place) {
   const list = html("div");
   const before = place.query.get("before");
-  /** Kept through a redraw, with what has been typed into them. @type {Map<number, HTMLElement>} */
+  /** Kept through a redraw, with what has been typed into them. @type {Map<string, HTMLElement>} */
   const forms = new Map();
+  const outcome = html("p", { role: "status" });
+  /** @param {string} message */
+  function succeeded(message) {
+    fill(outcome, message);
+    // The page asks again by itself, and says so if the server does not answer.
+    update().catch(() => {});
+  }
   /** @param {Regression} one */
   function cardOf(one) {
-    const form = one.state === "open" && (forms.get(one.id) ?? acceptForm(place, one.id, () => update()));
-    if (form) forms.set(one.id, form);
-    return card(place, one, form);
+    const own = actionsOf(one).map((action) => {
+      const key = `${action} ${one.id}`;
+      const form = forms.get(key) ?? actionForm(place, one.id, action, succeeded);
+      forms.set(key, form);
+      return form;
+    });
+    return card(place, one, own);
   }
   /** @param {{regressions: Regression[], next: number | null}[]} answers */
   function draw([open, all]) {
@@ -181,6 +207,7 @@ export async function regressionsView(place) {
       "On the default branch",
       link(`api/v1/repositories/${place.repository.name}/regressions.atom`, "Atom feed"),
     ),
+    outcome,
     list,
   ];
 }

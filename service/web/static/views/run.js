@@ -51,11 +51,9 @@ export async function commitView(place, id) {
   const commit = await place.get(`commits/${id}`, query);
   place.pin(commit.testbed.name);
   /** @type {{changes: (Change & Commit)[]}} */
-  const recent = await place.get("changes", { testbed: place.testbed, limit: 5000 });
+  const recent = await place.get("changes", { testbed: place.testbed, commit: commit.commit, limit: 5000 });
   // A run's own verdicts are in the table of benchmarks.
-  const steps = recent.changes.filter(
-    ({ kind, to_commit }) => kind === "step" && to_commit === commit.commit,
-  );
+  const steps = recent.changes.filter(({ kind, seen_at }) => kind === "step" || seen_at);
   const rows = commit.benchmarks.map((one) => ({
     ...one,
     current: one.value,
@@ -119,10 +117,15 @@ export async function jobView(place, id) {
   const progress = html("p", { class: "note", role: "status" });
   const [outlook, logs] = [html("div"), html("div")];
   let logNames = "";
+  /** @type {Map<string, HTMLElement>} */
+  const drawnLogs = new Map();
   /** @param {[Job, {logs: {name: string, bytes: number}[]}]} answers */
   function draw([job, { logs: listed }]) {
     const hasEnded = ["done", "cancelled", "failed"].includes(job.state);
-    if (job.run) location.replace(place.href(`runs/${job.run}`));
+    if (job.run) {
+      location.replace(place.href(`runs/${job.run}`));
+      return false;
+    }
     if (progress.textContent !== progressOf(job)) fill(progress, progressOf(job));
     refill(outlook, () =>
       hasEnded
@@ -133,11 +136,15 @@ export async function jobView(place, id) {
           )
         : html("p", { class: "quiet promise" }, "The report will take this page's place."),
     );
-    // Redrawing would lose the reader's place in an open log.
-    const names = JSON.stringify([hasEnded, listed.map(({ name }) => name)]);
+    const names = JSON.stringify([hasEnded, listed]);
     const none = hasEnded ? "It left no logs." : "Each command's log shows here when it ends.";
-    if (names !== logNames)
-      refill(logs, () => (listed.length > 0 ? logsOf(place, job.id, listed) : remark(none)));
+    /** Redrawing a log that has not changed would lose the reader's place in it. @param {{name: string, bytes: number}} log */
+    const elementOf = (log) => {
+      const key = JSON.stringify(log);
+      if (!drawnLogs.has(key)) drawnLogs.set(key, logsOf(place, job.id, [log])[0]);
+      return drawnLogs.get(key);
+    };
+    if (names !== logNames) refill(logs, () => (listed.length > 0 ? listed.map(elementOf) : remark(none)));
     logNames = names;
     return !hasEnded;
   }

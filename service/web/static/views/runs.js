@@ -1,5 +1,6 @@
 import { html, link, refill, remark } from "../lib/dom.js";
 import { badge, counted, moment, toned } from "../lib/format.js";
+import { queue } from "../parts/queue.js";
 import { table } from "../parts/table.js";
 
 /** @import { Place } from "../lib/place.js" */
@@ -66,5 +67,5 @@ export async function runsView(place) {
     () => place.get("runs", { before }),
     (answer) => refill(list, () => listOf(place, answer)),
   );
-  return [html("h1", {}, "Runs"), list];
+  return [html("h1", {}, "Runs"), !before && (await queue(place, null)), list];
 }

@@ -143,3 +143,14 @@ configure() {
   cmake -S "$root" -B "$folder" "${generator[@]}" --log-level=WARNING \
     -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 "$@"
 }
+
+# tidy BUILD_FOLDER [OPTION...]
+# RapidJSON 1.1.0 has an operator that is never used, and that Clang 19 refuses. Clang gets a copy without it.
+tidy() {
+  local headers=$root/$1/mended
+  mkdir -p "$headers"
+  cp -R /usr/include/rapidjson "$headers"
+  sed -i '/GenericStringRef& operator=(.*length = rhs.length; }/d' "$headers/rapidjson/document.h"
+  run-clang-tidy-19 -quiet -p "$1" -j "$(nproc)" -extra-arg=-Wno-unknown-warning-option \
+    -extra-arg="-isystem$headers" "${@:2}"
+}

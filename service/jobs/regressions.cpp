@@ -102,7 +102,7 @@ class Tracker {
         fixed_by = head_.id;
         has_changed = true;
       }
-      if (!has_changed && !(is_measured && origin_ == RunOrigin::search)) continue;
+      if (!has_changed && (!is_measured || origin_ != RunOrigin::search)) continue;
       regression.fixed_by = std::ranges::max(regression.rows, {}, [&](const RegressedRow& one) {
                               return depth_of(one.fixed_by);
                             }).fixed_by;

@@ -32,7 +32,7 @@ std::string last_commit_measured(store::Database& database, const store::Job& ne
         store::list_runs(database, job.repository_id, {.id = job.run}).at(0).verdict != ReportVerdict::error;
     if (measured && can_serve(job.head)) return job.head;
   }
-  const std::string first = store::poll_cursor(database, next.repository_id).first_tip;
+  std::string first = store::poll_cursor(database, next.repository_id).first_tip;
   if (can_serve(first)) return first;
   // Every run so far has failed, so the first one's commits are still to be covered.
   if (earlier.empty()) return "";

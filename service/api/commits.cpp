@@ -125,7 +125,8 @@ http::Response list_commits(const Call& call) {
 
 http::Response get_commit(const Call& call) {
   const store::Measurement commit = call.measurement("commit", call.name);
-  const Blame blame(call);
+  // Most commits have no regression, and need no records read.
+  std::optional<Blame> blame;
   OrderedJson list = OrderedJson::array();
   store::visit_cells(call.database, call.scope(), {&commit, 1},
                      store::list_benchmarks(call.database, call.repository.id),
@@ -135,7 +136,8 @@ http::Response get_commit(const Call& call) {
                        fields["value"] = cells.front().value;
                        fields.update(outcome_fields(cells.front().outcome));
                        if (cells.front().outcome.verdict != Verdict::regressed) return;
-                       if (const auto culprits = blame.culprits(benchmark, commit); !culprits.empty())
+                       if (!blame) blame.emplace(call);
+                       if (const auto culprits = blame->culprits(benchmark, commit); !culprits.empty())
                          fields["culprits"] = culprits;
                      });
   if (call.wants_csv())

@@ -42,7 +42,7 @@ std::vector<Change> changes_among(const Call& call, const store::Benchmark& benc
   std::erase_if(found.changes, [&](const Change& change) {
     return found.commits[change.position.current].position > points.back().measurement.position;
   });
-  return Blame(call).narrowed(found.changes);
+  return found.changes.empty() ? found.changes : Blame(call).narrowed(found.changes);
 }
 
 /// Four digits are plenty for a sparkline, and a quarter of the bytes.

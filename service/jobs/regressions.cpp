@@ -52,7 +52,6 @@ class Tracker {
         report_(report),
         base_(std::move(base)),
         origin_(origin),
-        can_measure_(origin != RunOrigin::upload),
         head_(store::find_commit(database, repository, report.revision.current.commit).value()),
         start_(depth_of(base_).value_or(head_.depth - 1)) {}
 
@@ -77,7 +76,7 @@ class Tracker {
         return one.row.verdict == Verdict::failed && one.fixed_by == head_.id && now != nullptr &&
                !now->ratio;
       };
-      if (can_measure_ && std::ranges::any_of(regression.rows, lacks_baseline))
+      if (can_measure() && std::ranges::any_of(regression.rows, lacks_baseline))
         queue_comparison(database_, regression, {regression.range.previous, head_.id});
     }
   }
@@ -142,11 +141,13 @@ class Tracker {
       note_fixes(found, stored);
     }
     save_and_announce(database_, found);
-    if (can_measure_ && !is_one_commit && found.state == RegressionState::open)
+    if (can_measure() && !is_one_commit && found.state == RegressionState::open)
       queue_bisect_step(database_, found);
   }
 
  private:
+  bool can_measure() const { return origin_ != RunOrigin::upload; }
+
   LaterReport as_later_report() const {
     LaterReport later{{}, head_.id};
     for (const Row& row : report_.rows) {
@@ -212,7 +213,7 @@ class Tracker {
       found.id = known.id;
       found.first_range = known.first_range;
       // The tip of a backlog is never measured against its parent.
-      if (can_measure_) queue_comparison(database_, known, {head_.id, known.first_range.current});
+      if (can_measure()) queue_comparison(database_, known, {head_.id, known.first_range.current});
     }
   }
 
@@ -222,7 +223,6 @@ class Tracker {
   /// It deals with the rows that were compared with this commit.
   std::string base_;
   RunOrigin origin_;
-  bool can_measure_;
   Commit head_;
   /// That commit's depth.
   std::int64_t start_;

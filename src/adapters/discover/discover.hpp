@@ -40,6 +40,8 @@ struct Survey {
   /// The survey of the whole repository, if this one is of a part.
   const Survey* outer = nullptr;
 
+  const Survey& whole() const { return outer != nullptr ? *outer : *this; }
+
   /// The survey of one of the root's folders, which refers to this one.
   Survey within(const fs::path& inner) const;
   /// The project's own whose last component matches the pattern, the shallowest first.

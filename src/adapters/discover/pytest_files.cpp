@@ -135,7 +135,7 @@ bool gets_benchmark(const PytestModule& tests, const std::vector<PytestModule>& 
 
 std::vector<fs::path> pytest_benchmark_files(const Survey& survey) {
   // The folders above a project may have fixtures for it.
-  const Survey& whole = survey.outer != nullptr ? *survey.outer : survey;
+  const Survey& whole = survey.whole();
   std::vector<PytestModule> tests;
   std::vector<PytestModule> shared;
   for (const fs::path& file : whole.files_named("*.py")) {

@@ -18,7 +18,7 @@ fs::path path_from(const fs::path& start, const fs::path& target) {
 PythonProjects::PythonProjects(const Survey& survey) : surveyed_(survey.folder) {
   static const RE2 top_module(R"((?:(?:src|python|lib)/)?(\w+)/__init__\.py|src/(\w+)(?:/.*)?\.py)");
   static const RE2 import(R"((?m)^[ \t]*(?:import|from)[ \t]+(\w+))");
-  const Survey& whole = survey.outer != nullptr ? *survey.outer : survey;
+  const Survey& whole = survey.whole();
   std::set<fs::path> folders{"", surveyed_};
   for (const char* name : {"pyproject.toml", "setup.py", "setup.cfg"}) {
     for (const fs::path& file : whole.files_named(name)) {

@@ -13,8 +13,7 @@ namespace benchgate {
 
 Survey Survey::within(const fs::path& inner) const {
   if (inner.empty()) return *this;
-  Survey part{
-      root / inner, {}, cmake_options, progress, remark, folder / inner, outer != nullptr ? outer : this};
+  Survey part{root / inner, {}, cmake_options, progress, remark, folder / inner, &whole()};
   const std::string prefix = inner.string() + '/';
   for (const std::string& file : files) {
     if (file.starts_with(prefix)) part.files.push_back(file.substr(prefix.size()));

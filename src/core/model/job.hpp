@@ -106,6 +106,8 @@ struct JobSpec {
   /// The two sides have the same files, and differ in a variable.
   bool varies() const { return !revision.current.setting.empty(); }
 
+  bool uses_working_tree(Side side) const { return working_tree && (side == Side::current || varies()); }
+
   RunArguments arguments() const {
     return {suites,
             filters,

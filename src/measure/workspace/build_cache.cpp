@@ -29,9 +29,9 @@ Sides<std::string> cache_keys(const Session& session, const JobSpec& job, const 
   Sides<std::string> keys;
   for (const Side side : both_sides) {
     const std::string& commit = job.revision[side].commit;
-    const std::string files = job.working_tree && (side == Side::current || job.varies()) ? "working tree"
-                              : commit.empty()                                            ? ""
-                                               : Git(job.repository).tree_of(commit);
+    const std::string files = job.uses_working_tree(side) ? "working tree"
+                              : commit.empty()            ? ""
+                                                          : Git(job.repository).tree_of(commit);
     // A side that borrows the other's commands or files can be trusted no more than they can.
     keys[side] = job.trust[recipes.previous_borrows ? Side::current : side] + '\0' +
                  fmt::format("{}{} {} {} {}", files, recipes.overlay_digest(side), job.slot,

@@ -82,9 +82,7 @@ class Workspace {
   bool is_checked_out(Side side) const { return checked_out_.contains(folders_[side]); }
   bool uses_downloads(Side side) const;
   bool is_prebuilt(Side side) const { return !job_.built_folder[side].empty(); }
-  bool is_working_tree(Side side) const {
-    return job_.working_tree && (side == Side::current || job_.varies());
-  }
+  bool is_working_tree(Side side) const { return job_.uses_working_tree(side); }
   /// Whether the folder already has the files of the side's commit.
   bool has_tree(Side side) const;
   /// Copies in the side's files, and leaves what a build made unless that could be stale.

@@ -7,7 +7,7 @@ see how far they lie from themselves. The previous side's rounds then pass on wh
 from __future__ import annotations
 
 import math
-from typing import Callable, NamedTuple, Optional
+from typing import Callable, NamedTuple, Optional, Tuple
 
 from benchgate_capture import stored_numbers
 from benchgate_commons import digest, load, save
@@ -15,6 +15,7 @@ from benchgate_link import Fields
 
 # Gives one side's record of a row.
 Records = Callable[[str, str], Optional[Fields]]
+Pair = Tuple[Optional[Fields], Optional[Fields]]
 AGAIN = "again"
 
 
@@ -36,8 +37,12 @@ def file_record(side: str, name: str, record: Fields | None) -> None:
     save(f"record-{side}-{digest(name)}", record)
 
 
-def are_unequal(records: Records, name: str) -> bool:
-    previous, current = records("previous", name), records("current", name)
+def both_records(records: Records, name: str) -> Pair:
+    return records("previous", name), records("current", name)
+
+
+def are_unequal(pair: Pair) -> bool:
+    previous, current = pair
     return previous is not None and current is not None and previous["digest"] != current["digest"]
 
 
@@ -113,8 +118,8 @@ def compare(previous: Fields, current: Fields, again: Fields | None) -> Fields:
     return {"obstacle": obstacle_to(previous, labels), "gaps": gaps}
 
 
-def guarded_compare(records: Records, name: str, again: Fields | None) -> Fields:
-    previous, current = records("previous", name), records("current", name)
+def guarded_compare(pair: Pair, again: Fields | None) -> Fields:
+    previous, current = pair
     if previous is None or current is None:
         return {"obstacle": "its timed callable was not seen on both sides"}
     try:
@@ -125,10 +130,11 @@ def guarded_compare(records: Records, name: str, again: Fields | None) -> Fields
 
 def compare_and_file(records: Records, name: str, again: Fields | None) -> None:
     if again is not None:
-        save("finding-" + digest(name), guarded_compare(records, name, again))
+        save("finding-" + digest(name), guarded_compare(both_records(records, name), again))
 
 
 def finding_for(records: Records, name: str) -> Fields:
-    if not are_unequal(records, name):
-        return guarded_compare(records, name, None)
+    pair = both_records(records, name)
+    if not are_unequal(pair):
+        return guarded_compare(pair, None)
     return load("finding-" + digest(name)) or {"obstacle": "the previous side could not make them again"}

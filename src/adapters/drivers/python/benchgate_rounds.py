@@ -138,7 +138,7 @@ class Rows:
             if self._names is not None
             else not self._filters or any(pattern.fullmatch(name) for pattern in self._filters)
         )
-        if self.is_comparing and not outputs.are_unequal(self.records, name):
+        if self.is_comparing and not outputs.are_unequal(outputs.both_records(self.records, name)):
             return False
         return is_selected and name not in self._answered
 

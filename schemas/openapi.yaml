@@ -188,6 +188,7 @@ paths:
                           properties:
                             value: {type: number}
                             testbed_changed: {type: boolean}
+                            new_libraries: {type: string, description: "The libraries whose new versions start an epoch here, in words."}
                             testbed: {$ref: '#/components/schemas/Testbed'}
                             new_sampling:
                               description: Present where the sampling differs from the point before, which starts an epoch.

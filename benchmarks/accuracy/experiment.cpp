@@ -21,12 +21,31 @@ std::vector<Row> processes(Experiment& experiment, const Policy& policy, int cou
   return judge_unpaired(sides, {}, policy);
 }
 
+std::vector<Row> rounds(Experiment& experiment, const RoundPlan& plan, Works works) {
+  Scheduler scheduler(plan, {.can_narrow = true, .seed = experiment.seed(), .works = std::move(works)});
+  while (const auto& request = scheduler.next_round()) {
+    RoundOutcome outcome;
+    for (const Side side : request->order) {
+      SideOutcome& own = outcome.sides[side];
+      own.results = experiment.run(side, request->selection);
+      own.duration = start_up + double(own.results.benchmarks.size()) * each_benchmark;
+      outcome.duration += own.duration;
+    }
+    outcome.elapsed = outcome.duration;
+    scheduler.record(std::move(outcome));
+  }
+  return scheduler.conclude().rows;
+}
+
 }  // namespace
 
 Experiment::Experiment(const Noise& noise, std::uint64_t seed, double slowdown, std::size_t slowed_benchmarks)
-    : random_(seed), machine_(noise.start(random_)), metric_(noise.metric), slowdown_(slowdown) {
-  const std::size_t benchmarks = machine_().size();
-  while (slowed_.size() < slowed_benchmarks) slowed_.insert(std::to_string(random_() % benchmarks));
+    : random_(seed),
+      machine_(noise.start(random_)),
+      metric_(noise.metric),
+      benchmarks_(machine_().size()),
+      slowdown_(slowdown) {
+  while (slowed_.size() < slowed_benchmarks) slowed_.insert(std::to_string(random_() % benchmarks_));
 }
 
 ResultSet Experiment::run(Side side, const Selection& only) {
@@ -49,20 +68,25 @@ ResultSet Experiment::run(Side side, const Selection& only) {
   return results;
 }
 
+Works Experiment::works(bool shows_slowdowns) {
+  constexpr int touched = 4;
+  Works works;
+  for (std::size_t i = 0; i < benchmarks_; ++i) works[std::to_string(i)] = Work::same;
+  for (int i = 0; i < touched; ++i) works[std::to_string(random_() % benchmarks_)] = Work::different;
+  for (const std::string& name : slowed_) works[name] = shows_slowdowns ? Work::different : Work::same;
+  return works;
+}
+
 std::vector<Row> paired(Experiment& experiment, const RoundPlan& plan) {
-  Scheduler scheduler(plan, {.can_narrow = true, .seed = experiment.seed()});
-  while (const auto& request = scheduler.next_round()) {
-    RoundOutcome outcome;
-    for (const Side side : request->order) {
-      SideOutcome& own = outcome.sides[side];
-      own.results = experiment.run(side, request->selection);
-      own.duration = start_up + double(own.results.benchmarks.size()) * each_benchmark;
-      outcome.duration += own.duration;
-    }
-    outcome.elapsed = outcome.duration;
-    scheduler.record(std::move(outcome));
-  }
-  return scheduler.conclude().rows;
+  return rounds(experiment, plan, {});
+}
+
+std::vector<Row> surveyed_other_work(Experiment& experiment, const RoundPlan& plan) {
+  return rounds(experiment, plan, experiment.works(true));
+}
+
+std::vector<Row> surveyed_same_work(Experiment& experiment, const RoundPlan& plan) {
+  return rounds(experiment, plan, experiment.works(false));
 }
 
 std::vector<Row> ten_processes(Experiment& experiment, const RoundPlan& plan) {

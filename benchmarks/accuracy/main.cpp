@@ -84,6 +84,10 @@ std::vector<Setting> settings() {
   std::vector<Setting> all;
   all.reserve(2 * noises.size());
   for (const Noise& noise : noises) all.push_back({"paired", noise});
+  all.push_back({"surveyed, other work", h100, surveyed_other_work});
+  for (const Noise& noise : noises) {
+    if (noise.metric.is_time()) all.push_back({"surveyed, same work", noise, surveyed_same_work});
+  }
   all.push_back({"paired, `fail_at` 25%", h100, paired, {.policy = {.rules = {{.fail_at = 0.25}}}}});
   const auto add_budget = [&](int seconds, const Noise& noise) {
     all.push_back(

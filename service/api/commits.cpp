@@ -88,9 +88,10 @@ Report judged_comparison(const Call& call, const Pair& pair) {
   const bool testbed_changed = pair.current.testbed.starts_epoch_after(pair.previous.testbed);
   const std::set<BenchmarkId> resampled = sampled_differently(call, pair, history);
   if (testbed_changed || !resampled.empty()) {
-    report.notes.push_back(fmt::format(
-        "{} differs between these two, so no difference there can be put down to the code.",
-        testbed_changed ? "The device, its driver or the toolkit" : "The sampling of some benchmarks"));
+    report.notes.push_back(
+        fmt::format("{} differs between these two, so no difference there can be put down to the code.",
+                    testbed_changed ? "The device, its driver, the toolkit or a library"
+                                    : "The sampling of some benchmarks"));
   }
   for (Draft& draft : drafts) {
     if (!testbed_changed && !resampled.contains(draft.id)) continue;

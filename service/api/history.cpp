@@ -91,6 +91,9 @@ http::Response get_history(const Call& call) {
     point["value"] = points[i].value;
     point.update(outcome_fields(points[i].outcome));
     point["testbed_changed"] = std::ranges::binary_search(history.epoch_starts, i);
+    if (const auto libraries = history.new_libraries.find(history.commits[i]);
+        libraries != history.new_libraries.end())
+      point["new_libraries"] = libraries->second;
     if (point["testbed_changed"] == true) point["testbed"] = testbed_fields(points[i].measurement.testbed);
     if (i > 0 && points[i].sampling != points[i - 1].sampling)
       point["new_sampling"] = name_of(points[i].sampling);

@@ -8,6 +8,7 @@ from support.github import TOKEN, GitHub
 from support.github_description import DESCRIPTION, check_request
 from support.sandbox import SUITE, need_sandbox
 from support.server import Server, write_config
+from support.stand_in_cuda import cupti_folder, gpu_program  # noqa: F401
 from support.tools import Project, need, wait_for
 
 HIDDEN_VARIABLES = ("GIT_", "GITHUB_", "GITEA_", "GITLAB_", "BUILDKITE", "CI_", "XDG_", "BENCHMARK_")

@@ -52,6 +52,10 @@ def test_the_set_up_and_the_harnesss_own_kernel_are_left_out():
 
 def test_a_whole_program_has_a_row_for_each_kernel():
     report = output_of("ab", replay("steps-fast"), replay("steps-slow"), "--tool", "trace", code=1)
-    assert {name for name, verdict in verdicts(report).items() if verdict != "unchanged"} == {"iterate"}
+    assert {name for name, verdict in verdicts(report).items() if verdict != "unchanged"} == {
+        "iterate",
+        "GPU busy",
+        "first launch to end",
+    }
     assert rows(report)["iterate"]["ratio"] == pytest.approx(1.05, abs=0.005)
     assert rows(report)["kernel launches"]["current"] == 35

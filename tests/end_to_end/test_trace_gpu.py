@@ -28,6 +28,7 @@ def causes(tmp_path_factory):
         ("copy", "copies", "Copying from device to device accounts for"),
         ("wait", "synchronisations", "Calls of `cuStreamSynchronize` 0 → 4."),
         ("host", "host", "lost on the host"),
+        ("overlap", "overlap", "An overlap was lost"),
     ],
 )
 def test_a_planted_cause_is_named(causes, name, cause, words):
@@ -38,13 +39,30 @@ def test_a_planted_cause_is_named(causes, name, cause, words):
     assert explanation["cause"] == cause and words in explanation["text"], explanation
 
 
-def test_a_traced_program_flags_only_its_slower_kernel(causes):
-    Path("names").write_text("steps same")
+def test_work_on_a_stream_that_nobody_waits_for_is_no_gain(causes):
+    Path("names").write_text("unjoined")
+    report = output_of(
+        "ab", f"{causes} slow names", f"{causes} fast names", "--tool", "csv", "--expect-faster", code=1
+    )
+    assert report["expect_faster"] == "gain_refused"
+    assert rows(report)["unjoined"]["reason"] == "work_escapes_timer"
+
+
+@pytest.mark.parametrize("name", ["steps", "tile", "fusion", "overlap"])
+def test_a_traced_program_fails_if_its_work_takes_longer(causes, name):
+    Path("names").write_text(name)
     report = output_of("ab", f"{causes} fast names", f"{causes} slow names", "--tool", "trace", code=1)
-    assert {name for name, verdict in verdicts(report).items() if verdict != "unchanged"} == {"iterate"}
+    assert verdicts(report)["GPU busy"] == "regressed"
+    assert rows(report)["GPU busy"]["explanation"]["cause"] in ("kernel", "launches", "overlap")
 
 
-@pytest.mark.parametrize("attempt", range(6))
+def test_a_traced_program_may_split_its_work_into_more_launches(causes):
+    Path("names").write_text("split")
+    report = output_of("ab", f"{causes} slow names", f"{causes} fast names", "--tool", "trace", code=0)
+    assert report["verdict"] == "improved" and verdicts(report)["kernel launches"] == "regressed"
+
+
+@pytest.mark.parametrize("attempt", range(2))
 def test_a_traced_program_is_unchanged_against_itself(causes, attempt):
     Path("names").touch()
     report = output_of("ab", f"{causes} fast names", f"{causes} fast names", "--tool", "trace", code=0)

@@ -14,7 +14,7 @@
 #include "core/util/error.hpp"
 #include "measure/trace/attribution.hpp"
 #include "measure/trace/counters.hpp"
-#include "measure/trace/kernel_rows.hpp"
+#include "measure/trace/program_rows.hpp"
 #include "reporting/render/render.hpp"
 #include "reporting/render/trace_report.hpp"
 #include "reporting/render/why_wording.hpp"
@@ -63,11 +63,15 @@ void explain_input(std::string_view bytes) {
   const Sides<trace::Profile> profiles{trace::whole_profile({&traces.previous, 1}),
                                        trace::whole_profile({&traces.current, 1})};
   render_trace({{"a", "b"}, trace::pair_activities(profiles)}, {});
-  use_results(trace::kernel_rows(profiles.current));
+  use_results(trace::program_rows({&traces.current, 1}));
+  for (std::size_t part = 0; part < traces.current.parts.size(); ++part) {
+    const trace::Trace own = trace::part_of(traces.current, part);
+    trace::compare_work({{&traces.previous, 100}, {&own, 50}}, true);
+  }
   Row row{.id = {"", "k"}, .verdict = Verdict::regressed, .value = {100, 200}, .ratio = 2};
   for (Explanation explanation :
        {trace::attribute_change(row, {{&traces.previous, 100}, {&traces.current, 200}}),
-        trace::explain_kernel_row(row, profiles)}) {
+        trace::explain_program_row(row, {{&traces.previous, 1}, {&traces.current, 1}})}) {
     word_explanation(explanation, row, {});
     row.explanation = std::make_shared<Explanation>(explanation);
     Report report;

@@ -127,7 +127,8 @@ TEST(Nvbench, NamesakesRunTogetherSoThatTheyKeepTheirNumbers) {
 
 TEST(Nvbench, TheUsersCriterionWins) {
   const ShellCommand command("./b --stopping-criterion entropy");
-  EXPECT_THAT(nvbench_driver().short_flags({{&command}}).at(0), ElementsAre("--no-batch"));
+  EXPECT_THAT(nvbench_driver().short_flags({{&command}}).at(0),
+              ElementsAre("--throttle-threshold", "0", "--no-batch"));
   EXPECT_THAT(nvbench_driver().short_flags({.metrics = {"nv/batch/time/gpu/mean"}}).at(0),
               Not(::testing::Contains("--no-batch")));
 }

@@ -90,6 +90,7 @@ TEST(Attribution, AnotherKernelInTheSamePlaceIsOneActivity) {
 TEST(Attribution, ASmallPartIsNoCause) {
   Sides<trace::Trace> traces{trace_of(times(5, "A|")), trace_of(times(5, "A_|"))};
   for (trace::Event& event : traces.current.timeline) event.duration = 1300;
+  for (trace::Event& event : traces.current.timeline) event.start *= 2;
   const Row row{.verdict = Verdict::regressed, .value = {1000, 2000}, .ratio = 2};
   const Explanation found = trace::attribute_change(row, {{&traces.previous, 1000}, {&traces.current, 2000}});
   EXPECT_EQ(found.cause, Cause::unexplained);
@@ -125,11 +126,12 @@ TEST(Counters, ThoseThatChangedMostComeFirst) {
   EXPECT_EQ(counters[0].name, "Bank conflicts");
   EXPECT_EQ(counters[1].value, (Sides<double>{93.89, 60.5}));
   EXPECT_TRUE(trace::changed_counters({"==ERROR== ERR_NVGPUCTRPERM\n", file(R"("1","2","3")")}).empty());
-  EXPECT_THAT(trace::counting_script("ncu", "k", "out", "a"), testing::HasSubstr(" --clock-control none "));
+  EXPECT_THAT(trace::counting_script("ncu", {"k"}, false, "out", "a"),
+              testing::HasSubstr(" --clock-control none "));
 }
 
 TEST(Counters, DramTrafficHasOtherNamesOnSomeChipsAndNoneOnOthers) {
-  const ShellWords words = split_programs(trace::counting_script("ncu", "k", "out", "a")).front();
+  const ShellWords words = split_programs(trace::counting_script("ncu", {"k"}, false, "out", "a")).front();
   const auto wanted = split(std::next(std::ranges::find(words, "--metrics", &ShellWord::text))->text, ',');
   EXPECT_THAT(wanted, testing::Not(testing::Contains(testing::StartsWith("dram"))));
   ASSERT_THAT(wanted.back(), testing::StartsWith("regex:"));

@@ -91,6 +91,19 @@ struct Subset {
   std::span<const Result> all;
 };
 
+/// How to run a program so that its trace can be divided among its benchmarks.
+struct Marking {
+  Flags flags;
+  /// What the harness then prints once for each benchmark. If it is empty, the program labels the parts of
+  /// its trace itself, and a result's selector has its label.
+  std::string mark;
+  /// How many marks it has printed while the first benchmark runs.
+  std::size_t marks_before_first = 0;
+  /// In a round, each benchmark runs this many times, and each time for this much longer.
+  double repeats = 1;
+  Seconds further_sampling{0};
+};
+
 /// Knows how to steer one harness. It keeps no state and starts no process. The defaults describe a plain
 /// command, which only prints results.
 class Driver {
@@ -117,6 +130,14 @@ class Driver {
   /// first one takes. Empty for any other.
   virtual Flags few_calls_flags() const { return {}; }
 
+  /// For a suite whose rounds have these flags. A brief run only has to show each benchmark's work. Empty if
+  /// the harness does not show which benchmark is under way.
+  virtual std::optional<Marking> marking(const Program& /*program*/, const Flags& /*flags*/,
+                                         bool /*is_brief*/) const {
+    return std::nullopt;
+  }
+  /// Whether benchgate calls each row's callable itself, and tells a profiler when it begins to.
+  virtual bool marks_own_calls() const { return false; }
   /// A launch that takes these flags, but measures nothing. Empty if every version takes them.
   virtual std::optional<Launch> dry_run(const Program& /*program*/, const Flags& /*flags*/) const {
     return std::nullopt;
@@ -137,8 +158,7 @@ class Driver {
     return {program.command.with({})};
   }
 
-  /// Whether its rows exist only as its program comes to them. Listing them then takes a whole run, and one
-  /// run can trace several of them.
+  /// Whether its rows exist only as its program comes to them. Listing them then takes a whole run.
   virtual bool finds_rows_by_running() const { return false; }
 
   virtual bool can_narrow(const Program& /*program*/) const { return false; }

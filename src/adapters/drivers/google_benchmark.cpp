@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cctype>
+#include <cstdlib>
 
 #include <fmt/core.h>
 
@@ -95,6 +96,20 @@ class GoogleBenchmarkDriver : public Driver {
     return {"--benchmark_repetitions=1", fmt::format("--benchmark_min_time={:.3f}", length.count())};
   }
 
+  std::optional<Marking> marking(const Program& program, const Flags& flags, bool is_brief) const override {
+    const std::string shuffle = "--benchmark_enable_random_interleaving";
+    Flags own{is_brief ? "--benchmark_repetitions=1" : "--benchmark_repetitions=3",
+              is_brief ? "--benchmark_min_time=0.002" : "--benchmark_min_time=0.03",
+              "--benchmark_format=json", "--benchmark_report_aggregates_only=false",
+              "--benchmark_display_aggregates_only=false"};
+    if (program.command.sets(shuffle) || std::getenv("BENCHMARK_ENABLE_RANDOM_INTERLEAVING") != nullptr)
+      own.push_back(shuffle + "=false");
+    return Marking{.flags = own,
+                   .mark = R"("repetition_index": 0,)",
+                   .repeats = flags.empty() ? 1.0 : 6.0,
+                   .further_sampling = Seconds(flags.empty() ? 0.7 : 0.03)};
+  }
+
   std::optional<Launch> dry_run(const Program& program, const Flags& flags) const override {
     return Launch{program.command.with(
         flags + Flags{"--benchmark_list_tests=true", "--benchmark_out=" + program.probe_file().string()})};
@@ -121,7 +136,8 @@ class GoogleBenchmarkDriver : public Driver {
         return result.own_name().find(part) != std::string::npos;
       };
       // A manual time may come from any clock, unless the program also names the GPU that it used.
-      result.needs_no_window = has("/iterations:") || has("/min_time:") ||
+      // benchgate's own harness, which alone names a driver, sets every length itself.
+      result.needs_no_window = !results.testbed.driver.empty() || has("/iterations:") || has("/min_time:") ||
                                (has("/manual_time") && !results.testbed.device.empty());
     }
     return results;

@@ -95,20 +95,33 @@ class NvbenchDriver : public Driver {
         user.metrics, [](const std::string& metric) { return metric.starts_with("nv/batch/"); });
     const bool has_criterion =
         user.sets_any({"--stopping-criterion", "--max-angle", "--min-r2", "--target-samples"});
-    // Every version stops at --min-samples once the time and the noise are no obstacle. Until 2026,
+    // Every version stops at --min-samples once the time and the noise are no obstacle, and a slow state at
+    // --timeout. Until 2026,
     // --min-time is also the length of the batch.
     const Flags stopping = has_criterion ? Flags{}
                                          : user.unless_set({{"--min-samples", "20"},
                                                             {"--min-time", needs_batches ? "0.01" : "1e-6"},
                                                             {"--max-noise", "1e6"},
-                                                            {"--timeout", "1"}});
+                                                            {"--timeout", needs_batches ? "0.02" : "0.005"}});
     // A benchmark may have chosen another criterion, which would refuse those flags.
     const Flags criterion = has_criterion ? Flags{} : Flags{"--stopping-criterion", "stdrel"};
     const Flags batches = user.sets_any({"--batch-target-time", "--no-batch"}) ? Flags{}
                           : needs_batches ? Flags{"--batch-target-time", "0.01"}
                                           : Flags{"--no-batch"};
-    if (user.sets_any({"--min-time", "--max-noise"})) return {stopping + batches, stopping};
-    return {criterion + stopping + batches, criterion + stopping, stopping};
+    // It would drop a throttled sample, which may be a slow state's only one. benchgate drops the round.
+    const Flags throttling = user.unless_set({{"--throttle-threshold", "0"}});
+    const Flags chosen = (user.sets_any({"--min-time", "--max-noise"}) ? Flags{} : criterion) + stopping;
+    return {chosen + throttling + batches, chosen + throttling, chosen + batches, chosen, stopping};
+  }
+
+  std::optional<Marking> marking(const Program& /*program*/, const Flags& flags,
+                                 bool is_brief) const override {
+    const Flags sampling =
+        is_brief ? Flags{"--min-samples", "3", "--timeout", "0.001"} : Flags{"--timeout", "0.05"};
+    return Marking{.flags = flags + sampling,
+                   .mark = "Run:  ",
+                   .marks_before_first = 1,
+                   .further_sampling = Seconds(0.003)};
   }
 
   std::optional<Launch> dry_run(const Program& program, const Flags& flags) const override {

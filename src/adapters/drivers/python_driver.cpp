@@ -7,6 +7,7 @@
 
 #include "adapters/drivers/python_modules.hpp"
 #include "adapters/formats/normalise.hpp"
+#include "core/util/limits.hpp"
 #include "core/util/text.hpp"
 
 namespace benchgate {
@@ -37,6 +38,7 @@ Result read_python_row(JsonView row) {
   result.is_launch_bound = row["launch_bound"].is_true();
   result.needs_no_window = !row["needs_window"].is_true() || row["gpu_time"].exists();
   result.outputs = read_findings(row["outputs"]);
+  result.own_clocks = row["own_clocks"].numbers();
   if (row["trace"].exists()) result.selector = {row["trace"].text()};
   return result;
 }
@@ -54,6 +56,29 @@ std::optional<Result> gpu_time_of(JsonView row, const Result& own) {
                 .aliases = own.aliases,
                 .needs_no_window = true,
                 .outputs = own.outputs};
+}
+
+std::optional<Result> peak_memory_of(JsonView row, const Result& own) {
+  const auto bytes = row["peak_bytes"].number();
+  if (!bytes || own.status != Status::ok) return std::nullopt;
+  return Result{.id = {own.id.suite, own.id.name, peak_memory_metric},
+                .metric = Metric("B"),
+                .value = *bytes,
+                .axes = own.axes,
+                .selector = own.selector,
+                .aliases = own.aliases,
+                .needs_no_window = true,
+                .is_detail = true};
+}
+
+/// What its process had loaded by then.
+void read_facts(JsonView row, ResultSet& results) {
+  for (const auto& [name, version] : row["libraries"].members()) {
+    if (results.libraries.size() < limits::libraries)
+      results.libraries[abbreviate(printable(name), 40)] = abbreviate(printable(version.text()), 40);
+  }
+  for (const auto& [name, digest] : row["kernels"].members())
+    results.kernel_sources[abbreviate(printable(name), 200)] = digest.text();
 }
 
 /// A PYTHONPATH of the user's own would hide the plugin.
@@ -102,17 +127,23 @@ ResultSet PythonDriver::read(const Answer& answer, const ReadOptions& options) c
     throw InputError(abbreviate(printable(error.text()), 500));
   Results results;
   Results gpu_times;
+  Results peaks;
+  ResultSet all;
   for (const JsonView row : document.root()["rows"].items()) {
     Result& result = results.emplace_back(read_python_row(row));
     if (result.status == Status::ok) finish_row(result, row["label"].text(), options);
     if (auto gpu_time = gpu_time_of(row, result)) gpu_times.push_back(std::move(*gpu_time));
+    if (auto peak = peak_memory_of(row, result)) peaks.push_back(std::move(*peak));
+    read_facts(row, all);
   }
   if (results.empty() && document.root()["is_filtered"].is_true()) return {};
   if (results.empty()) throw InputError("it ran no benchmark of " + harness_title(tool()));
-  ResultSet all{normalise_results(std::move(results), options)};
-  if (!gpu_times.empty())
-    std::ranges::move(normalise_results(std::move(gpu_times), {.checkout_paths = options.checkout_paths}),
-                      std::back_inserter(all.benchmarks));
+  all.benchmarks = normalise_results(std::move(results), options);
+  for (Results* more : {&gpu_times, &peaks}) {
+    if (!more->empty())
+      std::ranges::move(normalise_results(std::move(*more), {.checkout_paths = options.checkout_paths}),
+                        std::back_inserter(all.benchmarks));
+  }
   return all;
 }
 

@@ -10,6 +10,10 @@ class PythonDriver : public Driver {
  public:
   std::optional<Seconds> short_length(const Flags& /*flags*/) const final { return Seconds(0.03); }
   Flags window_flags(const Flags& /*flags*/, Seconds length) const final { return described_window(length); }
+  std::optional<Marking> marking(const Program& /*program*/, const Flags& /*flags*/,
+                                 bool /*is_brief*/) const final {
+    return Marking{.flags = {"short"}};
+  }
   std::optional<Launch> listing(const Program& program) const final;
   Launch whole(const Program& program, const Flags& flags) const final;
   bool can_narrow(const Program& /*program*/) const final { return true; }

@@ -20,6 +20,8 @@ class TimersDriver : public PythonDriver {
 
   bool finds_rows_by_running() const override { return true; }
 
+  bool marks_own_calls() const override { return true; }
+
  private:
   std::string parent_script(const Program& program) const override {
     return runs_pytest(program.command) ? with_plugin(program, "benchgate_timers_pytest")

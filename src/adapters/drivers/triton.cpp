@@ -19,6 +19,8 @@ class TritonDriver : public PythonDriver {
     return {{"warmup=2", "rep=10"}};
   }
 
+  bool marks_own_calls() const override { return true; }
+
  private:
   std::string parent_script(const Program& program) const override {
     return with_runner(program, "benchgate_triton.py");

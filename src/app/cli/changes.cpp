@@ -34,7 +34,9 @@ class ChangesCommand {
     void add_testbed_changes(const History& history) {
       for (const std::size_t start : history.epoch_starts) {
         if (start == 0 || start >= history.commits.size()) continue;
-        const TestbedChange mark{{history.commits[start - 1], history.commits[start]}};
+        const auto libraries = history.new_libraries.find(history.commits[start]);
+        const TestbedChange mark{{history.commits[start - 1], history.commits[start]},
+                                 libraries == history.new_libraries.end() ? "" : libraries->second};
         if (std::ranges::find(testbed_changes, mark) == testbed_changes.end())
           testbed_changes.push_back(mark);
       }

@@ -41,7 +41,9 @@ Suites read_database(const HistoryRequest& request) {
                                           [](const BenchmarkId&) { return true; });
   Suites suites;
   for (const Series& series : all.series) {
-    suites.try_emplace(series.id.suite, History{all.commits, {}, all.epoch_starts, all.testbed})
+    suites
+        .try_emplace(series.id.suite,
+                     History{all.commits, {}, all.epoch_starts, all.testbed, all.new_libraries})
         .first->second.series.push_back(series);
   }
   return suites;

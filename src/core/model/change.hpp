@@ -40,9 +40,11 @@ struct Change {
   }
 };
 
-/// The device, its driver or the toolkit changed between two measured commits.
+/// The device, its driver, the toolkit or a library changed between two measured commits.
 struct TestbedChange {
   Sides<std::string> commit;
+  /// Their new versions in words, if any.
+  std::string libraries;
 
   bool operator==(const TestbedChange&) const = default;
 };

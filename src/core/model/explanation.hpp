@@ -32,13 +32,16 @@ struct LaunchShape {
   bool operator==(const LaunchShape&) const = default;
 };
 
-/// The totals of one activity, in an iteration of a benchmark or in a whole run.
+/// The totals of one activity, in an iteration of a benchmark or in a whole run. In an explanation, time
+/// during which several overlap counts only for the one that started first.
 struct Usage {
   double count = 0;
   double nanoseconds = 0;
   double bytes = 0;
   /// Of a kernel that is launched in several ways, the way that took most time.
   std::optional<LaunchShape> launch;
+  /// A hash of the instructions that ran then, or zero. It is not stored.
+  std::uint64_t code = 0;
 };
 
 /// A kernel, the copies in one direction, or one of the driver's functions.
@@ -55,6 +58,10 @@ struct Activity {
     return side == Side::previous && !previous_name.empty() ? previous_name : name;
   }
   double added_nanoseconds() const { return usage.current.nanoseconds - usage.previous.nanoseconds; }
+  bool is_other_kernel() const {
+    return !previous_name.empty() || usage.previous.launch != usage.current.launch ||
+           usage.previous.code != usage.current.code;
+  }
   double added_count() const { return usage.current.count - usage.previous.count; }
 };
 
@@ -64,11 +71,32 @@ struct HardwareCounter {
   Sides<double> value;
 };
 
-enum class Cause { kernel, launches, copies, allocations, synchronisations, host, unexplained, not_traced };
+enum class Cause {
+  kernel,
+  launches,
+  copies,
+  allocations,
+  synchronisations,
+  overlap,
+  host,
+  unexplained,
+  not_traced
+};
 constexpr auto names_of(Cause /*tag*/) {
   return std::to_array<std::string_view>({"kernel", "launches", "copies", "allocations", "synchronisations",
-                                          "host", "unexplained", "not_traced"});
+                                          "overlap", "host", "unexplained", "not_traced"});
 }
+
+/// One piece of an iteration. Times are nanoseconds from the start of the iteration's first work on the GPU.
+struct TimelineEntry {
+  ActivityKind kind = ActivityKind::kernel;
+  /// Its place among the explanation's activities, if it is one of them.
+  std::optional<std::size_t> activity;
+  double start = 0;
+  double duration = 0;
+  /// When the host asked for it.
+  double asked = 0;
+};
 
 /// Why a row changed.
 struct Explanation {
@@ -83,6 +111,10 @@ struct Explanation {
   std::vector<HardwareCounter> counters;
   /// Given in place of the counters.
   std::string profile_command;
+  /// For how many nanoseconds work ran beside other work. Set only if that moved enough to matter.
+  std::optional<Sides<double>> overlap;
+  /// The start of a typical iteration.
+  Sides<std::vector<TimelineEntry>> timeline;
 
   /// The activity that the cause is about, if any.
   const Activity* culprit() const {

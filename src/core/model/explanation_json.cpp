@@ -62,6 +62,17 @@ OrderedJson explanation_fields(const Explanation& explanation) {
     fields["counters"].push_back(
         {{"name", name}, {"unit", unit}, {"previous", value.previous}, {"current", value.current}});
   if (!explanation.profile_command.empty()) fields["profile_command"] = explanation.profile_command;
+  for (const Side side : both_sides) {
+    const std::string key(name_of(side));
+    if (explanation.overlap) fields["overlap_ns"][key] = (*explanation.overlap)[side];
+    for (const auto& [kind, activity, start, duration, asked] : explanation.timeline[side]) {
+      fields["timeline"][key].push_back({{"kind", name_of(kind)},
+                                         {"activity", activity ? OrderedJson(*activity) : OrderedJson()},
+                                         {"start_ns", start},
+                                         {"time_ns", duration},
+                                         {"asked_ns", asked}});
+    }
+  }
   return fields;
 }
 
@@ -83,6 +94,21 @@ Explanation read_explanation(const Json& object) {
         {text_member(counter, "name"),
          text_member(counter, "unit"),
          {number_member(counter, "previous").value_or(0), number_member(counter, "current").value_or(0)}});
+  }
+  if (const Json& overlap = member(object, "overlap_ns"); overlap.is_object())
+    explanation.overlap = {number_member(overlap, "previous").value_or(0),
+                           number_member(overlap, "current").value_or(0)};
+  for (const Side side : both_sides) {
+    for (const Json& entry : member(member(object, "timeline"), std::string(name_of(side)).c_str())) {
+      const auto figure = [&](const char* key) { return number_member(entry, key).value_or(0); };
+      const Json& activity = member(entry, "activity");
+      const bool is_listed =
+          activity.is_number_unsigned() && activity.get<std::size_t>() < explanation.activities.size();
+      explanation.timeline[side].push_back(
+          {enum_member<ActivityKind>(entry, "kind"),
+           is_listed ? std::optional(activity.get<std::size_t>()) : std::nullopt, figure("start_ns"),
+           figure("time_ns"), figure("asked_ns")});
+    }
   }
   return explanation;
 }

@@ -35,8 +35,15 @@ bool History::differs_in_sampling(const std::string& suite, Sampling sampling) c
 void History::add_commit(const std::string& commit, const Testbed& measured_on) {
   if (!commits.empty() && measured_on.starts_epoch_after(testbed)) epoch_starts.push_back(commits.size());
   commits.push_back(commit);
-  // Results that name no device must not hide a change between their neighbours.
+  if (std::string changes = library_changes(testbed.libraries, measured_on.libraries); !changes.empty())
+    new_libraries[commit] = std::move(changes);
+  // Results that name no device, or only some libraries, must not hide a change between their neighbours.
+  Libraries libraries = std::move(testbed.libraries);
+  for (const auto& [suite, versions] : measured_on.libraries) {
+    for (const auto& [name, version] : versions) libraries[suite][name] = version;
+  }
   if (!measured_on.device.empty() || testbed.device.empty()) testbed = measured_on;
+  testbed.libraries = std::move(libraries);
 }
 
 void History::keep(std::size_t first, std::size_t end) {

@@ -27,10 +27,12 @@ struct Series {
 struct History {
   std::vector<std::string> commits;
   std::vector<Series> series;
-  /// Indices of the commits at which the device, its driver or the toolkit changed.
+  /// Indices of the commits at which the device, its driver, the toolkit or a library changed.
   std::vector<std::size_t> epoch_starts;
   /// What the latest commit that says so was measured on.
   Testbed testbed;
+  /// The libraries' new versions in words, by the commit at which they start an epoch.
+  std::map<std::string, std::string> new_libraries;
 
   /// Appends a commit, and starts an epoch there if its testbed has changed.
   void add_commit(const std::string& commit, const Testbed& measured_on);

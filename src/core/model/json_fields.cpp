@@ -43,15 +43,27 @@ Metric read_metric(const Json& object) {
 }
 
 OrderedJson testbed_fields(const Testbed& testbed) {
-  return {{"name", testbed.name},
-          {"device", text_or_null(testbed.device)},
-          {"driver", text_or_null(testbed.driver)},
-          {"toolkit", text_or_null(testbed.toolkit)}};
+  OrderedJson fields{{"name", testbed.name},
+                     {"device", text_or_null(testbed.device)},
+                     {"driver", text_or_null(testbed.driver)},
+                     {"toolkit", text_or_null(testbed.toolkit)}};
+  if (!testbed.libraries.empty()) fields["libraries"] = testbed.libraries;
+  return fields;
 }
 
 Testbed read_testbed(const Json& object) {
   return {text_member(object, "name"), text_member(object, "device"), text_member(object, "driver"),
-          text_member(object, "toolkit")};
+          text_member(object, "toolkit"), read_libraries(member(object, "libraries"))};
+}
+
+Libraries read_libraries(const Json& object) {
+  Libraries libraries;
+  for (const auto& [suite, versions] : object.items()) {
+    for (const auto& [name, version] : versions.items()) {
+      if (version.is_string()) libraries[suite][name] = version.get<std::string>();
+    }
+  }
+  return libraries;
 }
 
 void add_axes(OrderedJson& row, const Axes& axes) {

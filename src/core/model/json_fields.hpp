@@ -26,6 +26,7 @@ Metric read_metric(const Json& object);
 
 OrderedJson testbed_fields(const Testbed& testbed);
 Testbed read_testbed(const Json& object);
+Libraries read_libraries(const Json& object);
 
 /// Adds `axes` to a row that has any.
 void add_axes(OrderedJson& row, const Axes& axes);

@@ -13,8 +13,8 @@ bool Rule::applies_to(const BenchmarkId& id) const {
   return name_matches(suite, id.suite) && name_matches(match, id.name) && name_matches(metric, id.metric);
 }
 
-Gate Policy::gate_for(const BenchmarkId& id) const {
-  Gate gate{.alert_lines = alert_lines};
+Gate Policy::gate_for(const BenchmarkId& id, bool is_detail) const {
+  Gate gate{.enabled = !is_detail && id.metric != peak_memory_metric, .alert_lines = alert_lines};
   std::optional<double> unpaired_threshold;
   for (const Rule* candidate : rules.candidates(id.name)) {
     const Rule& rule = *candidate;

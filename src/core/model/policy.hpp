@@ -65,7 +65,7 @@ struct Policy {
   std::vector<std::string> suites;
 
   /// For each key, the last matching rule wins.
-  Gate gate_for(const BenchmarkId& id) const;
+  Gate gate_for(const BenchmarkId& id, bool is_detail = false) const;
 
   /// One threshold for every benchmark and every kind of evidence, over whatever the rules said.
   void override_threshold(double threshold);

@@ -21,7 +21,7 @@ Summary summarise(const Report& report) {
   double log_sum = 0;
   for (const Row& row : report.rows) {
     ++summary.counts[static_cast<std::size_t>(row.verdict)];
-    if (!row.ratio) continue;
+    if (!row.ratio || row.is_detail) continue;
     ++summary.compared;
     log_sum += row.metric.better == Better::lower ? std::log(*row.ratio) : -std::log(*row.ratio);
     if (row.basis == Basis::paired) summary.rounds = std::max(summary.rounds, row.samples.current.size());
@@ -41,9 +41,15 @@ std::vector<std::string> base_commits(const Report& report) {
   return commits;
 }
 
+void add_changed_kernel(Report& report, const ChangedKernel& kernel) {
+  const auto known = std::ranges::find(report.changed_kernels, kernel.name, &ChangedKernel::name);
+  if (known == report.changed_kernels.end()) return report.changed_kernels.push_back(kernel);
+  known->is_run = known->is_run || kernel.is_run;
+}
+
 bool has_unchecked_gain(const Report& report) {
   return std::ranges::any_of(report.rows, [&](const Row& row) {
-    return row.verdict == Verdict::improved && !row.has_outputs(OutputState::same) &&
+    return row.verdict == Verdict::improved && !row.is_detail && !row.has_outputs(OutputState::same) &&
            std::ranges::count(report.checked, row.id.suite) == 0;
   });
 }

@@ -61,7 +61,11 @@ enum class Reason {
   below_alert_line,
   launch_bound,
   short_samples_mislead,
-  outputs_differ
+  // These four refuse a gain.
+  outputs_differ,
+  work_escapes_timer,
+  no_gpu_work,
+  gain_not_seen
 };
 constexpr auto names_of(Reason /*tag*/) {
   return std::to_array<std::string_view>({"none",
@@ -87,7 +91,10 @@ constexpr auto names_of(Reason /*tag*/) {
                                           "below_alert_line",
                                           "launch_bound",
                                           "short_samples_mislead",
-                                          "outputs_differ"});
+                                          "outputs_differ",
+                                          "work_escapes_timer",
+                                          "no_gpu_work",
+                                          "gain_not_seen"});
 }
 
 /// How many times worse the current value is. It is infinite if only one of the two is zero.
@@ -149,6 +156,8 @@ struct Row {
   std::shared_ptr<const Explanation> explanation;
   /// Null unless it ran on both sides of a Python suite.
   std::shared_ptr<const Outputs> outputs;
+  /// It only explains other rows, and has no say in the report's verdict.
+  bool is_detail = false;
 
   bool newly_fails() const { return verdict == Verdict::failed && status.previous == Status::ok; }
   /// It works now, but its baseline is broken, so it could hide any slowdown.
@@ -158,10 +167,10 @@ struct Row {
   bool breaks_gate() const { return gated && (verdict == Verdict::regressed || newly_fails()); }
   bool has_outputs(OutputState state) const { return outputs && outputs->state == state; }
   /// It was measured as better, but is not `improved`.
-  bool is_refused_gain() const { return reason == Reason::outputs_differ; }
+  bool is_refused_gain() const { return reason >= Reason::outputs_differ; }
   bool is_undecided() const { return verdict == Verdict::inconclusive && !is_refused_gain(); }
   /// Undecided for a reason that more rounds or a quieter machine could mend.
-  bool is_too_noisy() const { return is_undecided() && reason != Reason::launch_bound; }
+  bool is_too_noisy() const { return is_undecided() && reason != Reason::launch_bound && !is_detail; }
   /// It makes the report unconfirmed.
   bool blocks_pass() const { return gated && suspected; }
   bool fails_report() const { return breaks_gate() || blocks_pass(); }
@@ -244,11 +253,25 @@ struct RunArguments {
 };
 
 /// The answer to `--expect-faster`: that it is met, or else the first reason why not.
-enum class Expectation { met, check_failed, outputs_differ, regressed, not_passed, nothing_improved };
+enum class Expectation {
+  met,
+  check_failed,
+  outputs_differ,
+  gain_refused,
+  regressed,
+  not_passed,
+  nothing_improved
+};
 constexpr auto names_of(Expectation /*tag*/) {
-  return std::to_array<std::string_view>(
-      {"met", "check_failed", "outputs_differ", "regressed", "not_passed", "nothing_improved"});
+  return std::to_array<std::string_view>({"met", "check_failed", "outputs_differ", "gain_refused",
+                                          "regressed", "not_passed", "nothing_improved"});
 }
+
+struct ChangedKernel {
+  std::string name;
+  /// A benchmark of this report launches it.
+  bool is_run = false;
+};
 
 struct Report {
   ReportVerdict verdict = ReportVerdict::error;
@@ -278,6 +301,10 @@ struct Report {
   /// The suites whose `check` passed.
   std::vector<std::string> checked;
   std::optional<Expectation> expectation;
+  /// Of the suites that were surveyed.
+  std::vector<ChangedKernel> changed_kernels;
+  /// The testbed has the current side's.
+  Libraries previous_libraries;
 };
 
 struct Summary {
@@ -300,6 +327,9 @@ std::vector<std::string> base_commits(const Report& report);
 inline bool reports_slowdown(const Report& report) {
   return report.verdict == ReportVerdict::regressed || report.verdict == ReportVerdict::unconfirmed;
 }
+
+/// Adds a kernel, or what another suite knows about it.
+void add_changed_kernel(Report& report, const ChangedKernel& kernel);
 
 /// Whether a row improved although neither its outputs nor a `check` showed that it still does its work.
 bool has_unchecked_gain(const Report& report);

@@ -108,6 +108,9 @@ Report read_all_but_rows(const Json& document) {
       .testbed = read_testbed(member(document, "testbed")),
       .revision = {read_revision(member(document, "previous")), read_revision(member(document, "current"))}};
   report.interrupted = member(document, "interrupted") == true;
+  report.previous_libraries = read_libraries(member(document, "previous_libraries"));
+  for (const Json& kernel : member(document, "changed_kernels"))
+    report.changed_kernels.push_back({text_member(kernel, "name"), member(kernel, "benchmarked") == true});
   report.checked = document.value("checked", std::vector<std::string>{});
   report.expectation = enum_named<Expectation>(text_member(document, "expect_faster"));
   for (const Json& one : member(document, "arguments")) report.arguments.push_back(read_arguments(one));
@@ -166,6 +169,7 @@ OrderedJson row_fields(const Row& row) {
   if (!row.previous_commit.empty()) fields["previous_commit"] = row.previous_commit;
   if (row.same_identity) fields["same_identity"] = true;
   if (row.definition_changed) fields["definition_changed"] = true;
+  if (row.is_detail) fields["detail"] = true;
   if (row.looks_changed) fields["unconfirmed"] = true;
   if (row.unresolved) fields["unresolved"] = true;
   if (row.suspected) fields["suspected"] = true;
@@ -203,7 +207,8 @@ Row read_row(const Json& object) {
           .unresolved = member(object, "unresolved") == true,
           .suspected = member(object, "suspected") == true,
           .same_identity = member(object, "same_identity") == true,
-          .definition_changed = member(object, "definition_changed") == true};
+          .definition_changed = member(object, "definition_changed") == true,
+          .is_detail = member(object, "detail") == true};
   if (const auto bounds = read_numbers(member(object, "interval")); bounds.size() == 2) {
     row.interval = {bounds[0], bounds[1], number_member(object, "confidence").value_or(0)};
   }
@@ -239,6 +244,9 @@ std::string report_to_json(const Report& report) {
                        {"suggested_renames", OrderedJson::array()}};
   OrderedJson& fail_on = document["fail_on"] = OrderedJson::array();
   for (const ReportVerdict verdict : report.fail_on) fail_on.push_back(name_of(verdict));
+  if (!report.previous_libraries.empty()) document["previous_libraries"] = report.previous_libraries;
+  for (const auto& [name, is_run] : report.changed_kernels)
+    document["changed_kernels"].push_back({{"name", name}, {"benchmarked", is_run}});
   if (report.interrupted) document["interrupted"] = true;
   if (!report.checked.empty()) document["checked"] = report.checked;
   if (report.expectation) document["expect_faster"] = name_of(*report.expectation);

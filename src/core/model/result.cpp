@@ -1,5 +1,10 @@
 #include "core/model/result.hpp"
 
+#include <set>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 namespace benchgate {
 
 std::string sweep_name(std::string name, const Axes& axes) {
@@ -10,6 +15,20 @@ std::string sweep_name(std::string name, const Axes& axes) {
     }
   }
   return name;
+}
+
+std::string library_changes(const Libraries& earlier, const Libraries& later) {
+  std::set<std::string> phrases;
+  for (const auto& [suite, versions] : later) {
+    const auto before = earlier.find(suite);
+    if (before == earlier.end()) continue;
+    for (const auto& [name, version] : versions) {
+      const auto old = before->second.find(name);
+      if (old != before->second.end() && old->second != version)
+        phrases.insert(fmt::format("{} {} → {}", name, old->second, version));
+    }
+  }
+  return fmt::to_string(fmt::join(phrases, ", "));
 }
 
 }  // namespace benchgate

@@ -21,6 +21,9 @@ constexpr auto names_of(Status /*tag*/) {
 /// A second metric of a Python callable: its time on the GPU, with no wait for the launches.
 inline constexpr const char* gpu_time_metric = "gpu_time";
 
+/// The most memory that a benchmark holds on the GPU.
+inline constexpr const char* peak_memory_metric = "peak_memory";
+
 struct BenchmarkId {
   std::string suite;
   std::string name;
@@ -72,9 +75,22 @@ struct Result {
   bool needs_no_window = false;
   /// Only the previous side of a Python suite has them.
   std::shared_ptr<const OutputFindings> outputs;
+  /// It only explains other rows, so it fails nothing unless a rule says so.
+  bool is_detail = false;
+  /// What benchgate's own clocks read for the callable that a script timed, in seconds.
+  std::vector<double> own_clocks;
 
   const std::string& own_name() const { return stable_name.empty() ? id.name : stable_name; }
 };
+
+/// By the library's name.
+using Versions = std::map<std::string, std::string>;
+/// Of the main libraries that each suite loaded.
+using Libraries = std::map<std::string, Versions>;
+
+/// Such as "PyTorch 2.9.0 → 2.10.0", with commas between several. A library that only one of the two names
+/// has not changed.
+std::string library_changes(const Libraries& earlier, const Libraries& later);
 
 /// Where results were measured. The name is its identity; a change in the rest starts a new epoch.
 struct Testbed {
@@ -82,13 +98,16 @@ struct Testbed {
   std::string device;
   std::string driver;
   std::string toolkit;
+  Libraries libraries;
 
   bool operator==(const Testbed&) const = default;
 
   /// Results that do not say what they ran on start no epoch.
   bool starts_epoch_after(const Testbed& earlier) const {
-    return !device.empty() && !earlier.device.empty() &&
-           (device != earlier.device || driver != earlier.driver || toolkit != earlier.toolkit);
+    const bool is_other_machine =
+        !device.empty() && !earlier.device.empty() &&
+        (device != earlier.device || driver != earlier.driver || toolkit != earlier.toolkit);
+    return is_other_machine || !library_changes(earlier.libraries, libraries).empty();
   }
 };
 
@@ -96,6 +115,9 @@ struct Testbed {
 struct ResultSet {
   std::vector<Result> benchmarks;
   Testbed testbed;
+  Versions libraries;
+  /// A digest of the source of each kernel that the project compiles at run time, if it was traced.
+  std::map<std::string, std::string> kernel_sources;
 };
 
 }  // namespace benchgate

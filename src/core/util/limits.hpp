@@ -19,4 +19,7 @@ inline constexpr std::size_t nesting = 64;
 inline constexpr std::size_t benchmarks = 200'000;
 inline constexpr std::size_t name_bytes = 4096;
 
+/// Whose versions one process may name.
+inline constexpr std::size_t libraries = 32;
+
 }  // namespace benchgate::limits

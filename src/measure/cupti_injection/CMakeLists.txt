@@ -1,6 +1,7 @@
-# It is loaded into other people's programs, so it brings its own C++ library, exports only its two functions, and
+# It is loaded into other people's programs, so it brings its own C++ library, exports only its own functions, and
 # never has a sanitizer.
-add_library(benchgate-tracer MODULE cupti_loader.cpp injection.cpp recording.cpp)
+add_library(benchgate-tracer MODULE busy_time.cpp cupti_loader.cpp injection.cpp libraries.cpp loaded_code.cpp recording.cpp
+                                    timeline.cpp)
 target_compile_features(benchgate-tracer PRIVATE cxx_std_20)
 target_include_directories(benchgate-tracer PRIVATE ../..)
 target_compile_options(benchgate-tracer PRIVATE -fno-sanitize=all)

@@ -59,7 +59,7 @@ struct TransferRecord {
 struct Call {
   std::uint32_t is_exit;
   const char* function;
-  /// Every argument that the tracer reads is a pointer.
+  /// Every argument that the tracer reads has the size of a pointer.
   const void* const* arguments;
   const int* result;
   const char* symbol;
@@ -99,6 +99,8 @@ struct Functions {
   int (*next_record)(std::uint8_t* buffer, std::size_t used, const RecordKind** record);
   int (*count_dropped)(void* context, std::uint32_t stream, std::size_t*);
   int (*flush)(std::uint32_t flags);
+  /// On the clock of the records.
+  int (*timestamp)(std::uint64_t*);
 };
 
 }  // namespace benchgate::tracer::cupti

@@ -4,25 +4,11 @@
 #include <filesystem>
 
 #include <dlfcn.h>
-#include <link.h>
+
+#include "measure/cupti_injection/libraries.hpp"
 
 namespace benchgate::tracer {
-namespace {
-
 namespace fs = std::filesystem;
-
-std::vector<fs::path> loaded_libraries() {
-  std::vector<fs::path> files;
-  dl_iterate_phdr(
-      [](dl_phdr_info* library, std::size_t /*size*/, void* list) {
-        static_cast<std::vector<fs::path>*>(list)->emplace_back(library->dlpi_name);
-        return 0;
-      },
-      &files);
-  return files;
-}
-
-}  // namespace
 
 std::vector<std::string> cupti_candidates() {
   if (const char* chosen = std::getenv("BENCHGATE_CUPTI"); chosen != nullptr && *chosen != 0) return {chosen};
@@ -67,7 +53,7 @@ std::optional<cupti::Functions> load_cupti(const std::string& file) {
       bind(functions.enable_records, "cuptiActivityEnable") &&
       bind(functions.next_record, "cuptiActivityGetNextRecord") &&
       bind(functions.count_dropped, "cuptiActivityGetNumDroppedRecords") &&
-      bind(functions.flush, "cuptiActivityFlushAll");
+      bind(functions.flush, "cuptiActivityFlushAll") && bind(functions.timestamp, "cuptiGetTimestamp");
   // CUDA 12.0 has version 18. From CUDA 13 on, the version is the toolkit's, as in 130001.
   constexpr std::uint32_t oldest = 18;
   constexpr std::uint32_t too_new = 140'000;

@@ -5,13 +5,20 @@
 #include <atomic>
 #include <chrono>
 #include <cstdlib>
+#include <fstream>
 #include <mutex>
+#include <optional>
 #include <unordered_map>
 #include <utility>
+#include <vector>
 
+#include <nlohmann/json.hpp>
 #include <unistd.h>
 
 #include "measure/cupti_injection/cupti_loader.hpp"
+#include "measure/cupti_injection/device_memory.hpp"
+#include "measure/cupti_injection/libraries.hpp"
+#include "measure/cupti_injection/printed_marks.hpp"
 #include "measure/cupti_injection/recording.hpp"
 
 namespace benchgate::tracer {
@@ -64,41 +71,52 @@ std::uint64_t now() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? "" : value;
+}
+
 /// CUPTI calls it from the program's threads and from its own.
 class Tracer {
  public:
-  explicit Tracer(std::filesystem::path parent) : parent_(std::move(parent)) {}
+  explicit Tracer(std::filesystem::path parent)
+      : parent_(std::move(parent)),
+        marks_(variable("BENCHGATE_TRACE_MARK")),
+        next_label_(variable("BENCHGATE_TRACE_PART")) {}
 
   cupti::Functions cupti{};
 
   void on_call(const cupti::Call& call) {
     const CallKind kind = kind_of_call(call.function);
     if (kind == CallKind::other) return;
-    if (call.is_exit == 0) {
-      *call.own_data = now();
-      return;
-    }
-    const std::uint64_t duration = now() - *call.own_data;
-    if (*call.result != 0) return;
+    std::uint64_t time = 0;
+    cupti.timestamp(&time);
     const std::lock_guard lock(mutex_);
-    if (kind == CallKind::launch || kind == CallKind::other_work) make_folder();
-    launches_ += kind == CallKind::launch ? 1 : 0;
+    if (call.is_exit == 0) return on_entry(call, time);
+    if (*call.result != 0) return;
+    if (kind == CallKind::launch || kind == CallKind::other_work) on_work(call, kind);
     has_captured_ = has_captured_ || kind == CallKind::capture;
     if (kind == CallKind::event_record) note_event(call.arguments[0], call.id);
     if (kind == CallKind::event_time && events_.contains(call.arguments[1]) &&
         events_.contains(call.arguments[2]))
-      recording_.add_timed_span(events_[call.arguments[1]], events_[call.arguments[2]]);
+      timeline_.add_timed_span(events_[call.arguments[1]], events_[call.arguments[2]]);
+    if (kind == CallKind::allocation) memory_.on_call(call.function, call.arguments);
     if (kind != CallKind::synchronisation && kind != CallKind::allocation) return;
     // Without a suffix such as _v2, which depends on the toolkit.
     const std::string_view name =
         std::string_view(call.function).substr(0, std::string_view(call.function).find('_'));
-    recording_.add(
-        {kind == CallKind::allocation ? "allocation" : "synchronisation", name, call.id, 0, duration});
+    recording_.add({kind == CallKind::allocation ? "allocation" : "synchronisation",
+                    name,
+                    {call.id},
+                    *call.own_data,
+                    time},
+                   timeline_);
   }
 
   void on_module(const cupti::Module& module) {
     const std::lock_guard lock(mutex_);
-    if (module.cubin != nullptr) recording_.add_cubin({module.cubin, module.size});
+    has_loaded_ = true;
+    if (module.cubin != nullptr) code_.add({module.cubin, module.size});
   }
 
   void on_record(const cupti::RecordKind* record) {
@@ -107,22 +125,28 @@ class Tracer {
     if (*record == RecordKind::kernel) {
       const auto& kernel = *reinterpret_cast<const cupti::KernelRecord*>(record);
       const auto& [grid, block] = std::tie(kernel.grid, kernel.block);
+      const std::string_view name = kernel.name == nullptr ? "unnamed" : kernel.name;
+      Recording::Cause cause = cause_of(kernel.call);
+      // A graph's launch names no kernel.
+      if (cause.code.hash == 0) cause.code = code_.latest(name);
       recording_.add({"kernel",
-                      kernel.name == nullptr ? "unnamed" : kernel.name,
-                      kernel.call,
+                      name,
+                      cause,
                       kernel.start,
                       kernel.end,
                       0,
                       {grid[0], grid[1], grid[2], block[0], block[1], block[2], kernel.registers,
-                       kernel.static_shared_bytes + kernel.dynamic_shared_bytes, kernel.local_bytes}});
+                       kernel.static_shared_bytes + kernel.dynamic_shared_bytes, kernel.local_bytes}},
+                     timeline_);
     } else if (*record == RecordKind::copy || *record == RecordKind::memset ||
                *record == RecordKind::peer_copy) {
       const auto& transfer = *reinterpret_cast<const cupti::TransferRecord*>(record);
       const bool is_memset = *record == RecordKind::memset;
-      recording_.add({is_memset ? "memset" : "copy",
-                      is_memset ? "memset" : direction_name(transfer.direction),
-                      *record == RecordKind::peer_copy ? transfer.peer_call : transfer.call, transfer.start,
-                      transfer.end, transfer.bytes});
+      recording_.add(
+          {is_memset ? "memset" : "copy", is_memset ? "memset" : direction_name(transfer.direction),
+           cause_of(*record == RecordKind::peer_copy ? transfer.peer_call : transfer.call), transfer.start,
+           transfer.end, transfer.bytes},
+          timeline_);
     }
   }
 
@@ -137,35 +161,61 @@ class Tracer {
     write(std::move(problem));
   }
 
-  /// Ends a part of the trace, and writes it as if a process had left it in the folder `part`. Without a
-  /// name, the part is dropped.
-  void cut(const char* part) {
-    if (getpid() != process_ || is_finished_) return;
-    cupti.flush(cupti::forced_flush);
+  /// The program's next call begins it.
+  void begin_part(const char* label) {
+    if (getpid() != process_) return;
     const std::lock_guard lock(mutex_);
-    if (!folder_.empty()) std::filesystem::remove(std::exchange(folder_, {}));
-    if (part != nullptr) {
-      const std::filesystem::path whole = std::exchange(parent_, parent_ / part);
-      std::filesystem::create_directory(parent_);
-      write({});
-      parent_ = whole;
-    }
-    folder_.clear();
-    recording_.clear();
-    launches_ = 0;
-    has_captured_ = has_lost_records_ = false;
+    next_label_ = label;
   }
 
  private:
+  void on_entry(const cupti::Call& call, std::uint64_t time) {
+    *call.own_data = time;
+    causes_[call.id % causes_.size()] = {call.id, false, time};
+    if (const std::size_t count = marks_.count();
+        marks_.is_watching() && count != std::exchange(seen_marks_, count))
+      next_label_ = std::to_string(count);
+    if (next_label_) timeline_.begin_part(*std::exchange(next_label_, std::nullopt), call.id, now());
+  }
+
+  void on_work(const cupti::Call& call, CallKind kind) {
+    make_folder();
+    Recording::Cause& cause = causes_[call.id % causes_.size()];
+    cause.follows_loading = std::exchange(has_loaded_, false);
+    if (kind != CallKind::launch) return;
+    ++launches_;
+    const bool has_settings_first = std::string_view(call.function).starts_with("cuLaunchKernelEx");
+    if (call.symbol != nullptr)
+      cause.code = code_.of_function(call.arguments[has_settings_first ? 1 : 0], call.symbol);
+  }
+
+  Recording::Cause cause_of(std::uint32_t call) const {
+    const Recording::Cause& kept = causes_[call % causes_.size()];
+    return kept.call == call ? kept : Recording::Cause{call};
+  }
+
   void write(std::string problem) {
     // The launches that a graph captures never run as such.
     const bool lacks_kernels =
         launches_ > recording_.kernel_count() && (!has_captured_ || !recording_.has_gpu_work());
+    if (recording_.has_too_many_names()) problem = "it runs too many different kernels";
     if (problem.empty() && has_lost_records_) problem = "CUPTI dropped some of its records";
     if (problem.empty() && lacks_kernels)
       problem = "CUPTI did not report every launch, as happens when the program uses CUPTI itself";
     if (!problem.empty() || recording_.has_gpu_work()) make_folder();
-    if (!folder_.empty()) recording_.write(folder_, problem);
+    if (folder_.empty()) return;
+    nlohmann::json document{{"schema", "benchgate.tracer/1"},
+                            {"problem", problem},
+                            {"marks", marks_.count()},
+                            {"peak_bytes", memory_.peak_bytes()},
+                            {"libraries", library_versions()}};
+    recording_.write(document);
+    timeline_.write(document, now());
+    code_.write(folder_, recording_.cubins());
+    std::ofstream(folder_ / "draft") << document.dump(-1, ' ', false,
+                                                      nlohmann::json::error_handler_t::replace)
+                                     << '\n';
+    std::filesystem::rename(folder_ / "draft", folder_ / "trace.json");
   }
 
   /// A folder with no trace shows that a process ended too abruptly. Process ids repeat across sandboxes.
@@ -186,6 +236,15 @@ class Tracer {
   pid_t process_ = getpid();
   std::mutex mutex_;
   Recording recording_;
+  Timeline timeline_;
+  LoadedCode code_;
+  DeviceMemory memory_;
+  PrintedMarks marks_;
+  std::size_t seen_marks_ = SIZE_MAX;
+  std::optional<std::string> next_label_;
+  /// Of the latest calls, by their number. A record comes long after its call, but not this many calls later.
+  std::vector<Recording::Cause> causes_{std::size_t{1} << 18U};
+  bool has_loaded_ = false;
   /// For each CUDA event, the call that last recorded it.
   std::unordered_map<const void*, std::uint32_t> events_;
   std::uint64_t launches_ = 0;
@@ -290,10 +349,11 @@ extern "C" void benchgate_finish_trace() {
   if (the_tracer != nullptr) guarded([] { the_tracer->finish({}); });
 }
 
-/// For a program that traces several benchmarks, each by itself.
-extern "C" void benchgate_cut_trace(const char* part) {
+/// For a program that says itself which benchmark is under way. Until it has started CUDA, it does so in
+/// $BENCHGATE_TRACE_PART.
+extern "C" void benchgate_begin_part(const char* label) {
   using namespace benchgate::tracer;
-  if (the_tracer != nullptr) guarded([&] { the_tracer->cut(part); });
+  if (the_tracer != nullptr) guarded([&] { the_tracer->begin_part(label); });
 }
 
 // NOLINTNEXTLINE(readability-identifier-naming): the driver's name for it

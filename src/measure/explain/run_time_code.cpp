@@ -10,17 +10,12 @@
 namespace benchgate {
 namespace {
 
-std::vector<std::string_view> cubins_with(const std::string& kernel, std::span<const trace::Trace> traces) {
-  std::vector<std::string_view> found;
+const std::string* cubin_with(const Usage& kernel, std::span<const trace::Trace> traces) {
   for (const trace::Trace& trace : traces) {
-    const auto name = std::ranges::find(trace.names, kernel);
-    if (name == trace.names.end()) continue;
-    const std::string section = ".text." + trace.symbols[std::size_t(name - trace.names.begin())] + '\0';
-    std::ranges::copy_if(trace.cubins, std::back_inserter(found), [&](std::string_view cubin) {
-      return cubin.find(section) != std::string_view::npos;
-    });
+    if (const auto found = trace.cubins.find(kernel.code); found != trace.cubins.end())
+      return found->second.get();
   }
-  return found;
+  return nullptr;
 }
 
 }  // namespace
@@ -36,20 +31,16 @@ void RunTimeCode::capture(const Activity& kernel, const Sides<std::span<const tr
   constexpr std::size_t most_bytes = 8 * limits::mebibyte;
   constexpr std::size_t most_cubins = 64;
   if (compared_.contains(kernel.name)) return;
-  const Sides<std::vector<std::string_view>> found{
-      cubins_with(kernel.name_on(Side::previous), traces.previous), cubins_with(kernel.name, traces.current)};
-  if (found.previous.empty() || found.current.empty()) return;
+  const Sides<const std::string*> found{cubin_with(kernel.usage.previous, traces.previous),
+                                        cubin_with(kernel.usage.current, traces.current)};
   // All or nothing, since a cubin that only one side has would seem to add kernels.
-  Sides<std::vector<std::string>> all = cubins_;
-  std::size_t bytes = bytes_;
-  for (const Side side : both_sides) {
-    for (const std::string_view cubin : found[side]) {
-      if (std::ranges::find(all[side], cubin) == all[side].end())
-        bytes += all[side].emplace_back(cubin).size();
-      if (bytes > most_bytes || all[side].size() > most_cubins) return;
-    }
-  }
-  cubins_ = std::move(all);
+  if (found.previous == nullptr || found.current == nullptr) return;
+  const std::size_t bytes = bytes_ + found.previous->size() + found.current->size();
+  const auto is_known = [&](Side side) { return std::ranges::count(cubins_[side], *found[side]) > 0; };
+  if (std::ranges::any_of(both_sides, is_known) || bytes > most_bytes ||
+      cubins_.current.size() == most_cubins)
+    return;
+  for (const Side side : both_sides) cubins_[side].push_back(*found[side]);
   bytes_ = bytes;
 }
 

@@ -24,7 +24,7 @@ class RunTimeCode {
 
  private:
   std::set<std::string> compared_;
-  /// In the order in which they were loaded, by which an autotuner's versions of one kernel are paired.
+  /// Equal indices ran in the same row. The versions of one kernel are paired by that order.
   Sides<std::vector<std::string>> cubins_;
   std::size_t bytes_ = 0;
 };

@@ -4,6 +4,7 @@
 #include "core/system/secrets.hpp"
 #include "core/util/error.hpp"
 #include "core/util/text.hpp"
+#include "measure/explain/changed_kernels.hpp"
 #include "measure/explain/code_comparison.hpp"
 #include "measure/explain/explainer.hpp"
 #include "measure/job/failure_hints.hpp"
@@ -30,7 +31,9 @@ Report compare_programs(const Sides<std::string>& commands, const JobSpec& job, 
   }
   if (plan.retire) measured.expect_tracing(session);
   std::vector<SuiteOutcome> outcomes;
-  run_until_interrupted([&] { outcomes.push_back(measure_suite(session, measured.both(), plan).value()); });
+  run_until_interrupted([&] {
+    outcomes.push_back(measure_suite(session, measured.both(), plan, measured.survey.get()).value());
+  });
   Report report = assemble_report(heading, std::move(outcomes), job.filters);
   if (job.filters.empty()) note_unused_rules(report, plan.policy);
   std::ranges::move(failure_hints(report.problems, {}, {}), std::back_inserter(report.notes));
@@ -40,6 +43,7 @@ Report compare_programs(const Sides<std::string>& commands, const JobSpec& job, 
     const SuiteBinaries binaries{.searches = {{commands.previous}, {commands.current}}};
     const machine_code::CacheSettings cache = machine_code::users_cache();
     report.machine_code = compare_machine_code(session, {}, machine_code::Scope::anywhere, {binaries}, cache);
+    list_changed_kernels({&measured, 1}, report);
     explain_changes(session, std::move(measured), cache, report);
   });
   report.interrupted = interrupt_signal() != 0;

@@ -8,6 +8,7 @@
 #include "core/system/secrets.hpp"
 #include "core/util/glob.hpp"
 #include "core/util/text.hpp"
+#include "measure/explain/changed_kernels.hpp"
 #include "measure/explain/code_comparison.hpp"
 #include "measure/explain/explainer.hpp"
 #include "measure/job/broken_base.hpp"
@@ -91,6 +92,7 @@ class JobRun {
     run_until_interrupted([&] {
       // Otherwise last, so that it takes no time from the measurements.
       if (options_.compares_code) report.machine_code = asks_code ? std::move(code) : compare_code(built);
+      list_changed_kernels(measured_, report);
       for (MeasuredSuite& suite : measured_)
         explain_changes(session_, std::move(suite), code_cache(), report);
     });
@@ -258,11 +260,10 @@ class JobRun {
     if (!measured.runners.previous && !measured.runners.current) return SuiteOutcome{};
     const RoundPlan rounds{suite.ruling, plan_.policy, job_.filters,
                            1 / double(options_.part_of.value_or(plan_.all_suites)), !options_.against_itself};
-    // Those of an earlier suite would hold memory that this one needs.
-    if (!measured_.empty()) measured_.back().end_spare_processes();
-    if (options_.compares_code) measured.expect_tracing(session_);
+    if (!options_.against_itself) measured.expect_tracing(session_);
     const Seconds started = session_.elapsed();
-    auto outcome = measure_suite(session_, measured.both(), rounds, history, job_.revision.previous);
+    auto outcome = measure_suite(session_, measured.both(), rounds, measured.survey.get(), history,
+                                 job_.revision.previous);
     measured.stop(session_.elapsed() - started);
     if (outcome && options_.compares_code) measured_.push_back(std::move(measured));
     return outcome;

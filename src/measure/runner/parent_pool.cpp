@@ -122,8 +122,7 @@ Answer ParentPool::ask_first(const Request& request, Seconds timeout) {
   if (readiness) group_.note(*readiness);
   has_worked_ = has_worked_ || (readiness && !readiness->is_over);
   last_failed_to_start_ = false;
-  if (results && readiness->forks && (keeps_parent_ || request.purpose != Request::Purpose::measure))
-    return answer;
+  if (results && readiness->forks && request.purpose != Request::Purpose::measure) return answer;
   try {
     answer.completion = parent.finish();
   } catch (const CommandFailure&) {

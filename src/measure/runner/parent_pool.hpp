@@ -26,9 +26,6 @@ class ParentPool {
   /// Has the first parent begin on the request, whose answer `ask` then takes.
   void send(const Request& request);
 
-  /// For runs that are no evidence: a parent that can fork answers every request.
-  void keep_parent() { keeps_parent_ = true; }
-
   /// Until no process is busy.
   void wait_until_ready();
 
@@ -54,7 +51,6 @@ class ParentPool {
   std::deque<ParentProcess> parents_;
   /// A parent has come to its benchmarks, so more are worth starting.
   bool has_worked_ = false;
-  bool keeps_parent_ = false;
   /// When the latest batch began, until it is ready, and then how long it took.
   std::optional<Seconds> started_at_;
   Seconds start_time_{0};

@@ -11,7 +11,7 @@
 #include "core/util/limits.hpp"
 #include "core/util/text.hpp"
 #include "measure/runner/kernel_caches.hpp"
-#include "measure/trace/kernel_rows.hpp"
+#include "measure/trace/program_rows.hpp"
 
 namespace benchgate {
 namespace {
@@ -124,10 +124,34 @@ void SideRunner::set_instrument(Instrument instrument) {
   parents_.reset();
   kernel_tracer_.reset();
   instrument_ = std::move(instrument);
-  if (!instrument_.follows_forks) return;
-  parents_ = std::move(spare_);
-  start_first_parent();
-  if (parents_) parents_->keep_parent();
+}
+
+SideOutcome SideRunner::run_marked(const Marking& marking, const Selection& selection, Seconds timeout) {
+  Instrument instrument = tracing_;
+  if (!marking.mark.empty()) {
+    // The tracer can read back only what is printed to a file.
+    instrument.wrap = [&, file = shell_quote((program_.out_file.parent_path() / "printed").string())](
+                          const std::string& script) {
+      return tracing_.wrap(
+          fmt::format("export BENCHGATE_TRACE_MARK={0}; ( {1}\n) >{2}; code=$?; cat {2}; exit $code",
+                      shell_quote(marking.mark), script, file));
+    };
+  }
+  Flags flags = marking.flags;
+  const auto swap_all = [&] {
+    std::swap(instrument_, instrument);
+    std::swap(parents_, spare_);
+    std::swap(flags_, flags);
+  };
+  swap_all();
+  try {
+    SideOutcome outcome = run(selection, timeout);
+    swap_all();
+    return outcome;
+  } catch (...) {
+    swap_all();
+    throw;
+  }
 }
 
 ProcessRecipe SideRunner::recipe_for(const Launch& launch, const Instrument& instrument) const {
@@ -175,7 +199,7 @@ void SideRunner::write_files(const Launch& launch, const Selection& selection) {
 ParentPool& SideRunner::parents_for(const Launch& launch) {
   // The parents that are waiting still use the files.
   if (parents_) return *parents_;
-  write_files(launch, std::nullopt);
+  if (!spare_) write_files(launch, std::nullopt);
   parents_ = std::make_unique<ParentPool>(session_, *group_, recipe_for(launch, instrument_), title());
   return *parents_;
 }
@@ -206,14 +230,13 @@ Launch SideRunner::warm_up_launch(const Selection& selection) const {
   return launch;
 }
 
-void SideRunner::start_first_parent(bool has_followers) {
+void SideRunner::start_first_parent() {
   const Launch launch = driver_->whole(program_, flags_);
   if (!launch.request) return;
   // A process that can fork serves the first round too, and no other starts until that has worked.
-  has_followers = has_followers && finds_rows_by_running();
-  parents_for(launch).start_first(has_followers);
-  if (!has_followers || !expected_.wrap) return;
-  spare_ = std::make_unique<ParentPool>(session_, *group_, recipe_for(launch, expected_), title());
+  parents_for(launch).start_first(finds_rows_by_running());
+  if (!tracing_.wrap) return;
+  spare_ = std::make_unique<ParentPool>(session_, *group_, recipe_for(launch, tracing_), title());
   spare_->start_spare();
 }
 
@@ -343,9 +366,9 @@ ResultSet SideRunner::read(const Answer& answer) {
   }
   // Another instrument has the program now.
   if (!kernel_tracer_) return {};
-  const trace::Profile profile = trace::whole_profile(kernel_tracer_->take(false));
-  if (profile.empty()) throw NoGpuWork();
-  return trace::kernel_rows(profile);
+  const std::vector<trace::Trace> traces = kernel_tracer_->take(false);
+  if (trace::whole_profile(traces).empty()) throw NoGpuWork();
+  return trace::program_rows(traces);
 }
 
 SideOutcome SideRunner::measure(const Launch& launch, const Selection& selection) {
@@ -376,6 +399,7 @@ SideOutcome SideRunner::measure(const Launch& launch, const Selection& selection
   if (!completion.succeeded() && !has_failed_row(outcome.results)) return refusal(completion.describe());
   if (has_failed_row(outcome.results)) outcome.log = log_tail(driver_->log_of(answer));
   remember(outcome.results, selection.has_value());
+  add_libraries(outcome.results.libraries);
   knows_all_ = knows_all_ || !selection;
   return outcome;
 }
@@ -421,6 +445,7 @@ SideOutcome SideRunner::run_narrowed(const std::set<std::string>& names, const F
     SideOutcome part = measure(launch, own);
     if (part.failure || part.missed_selection) return part;
     merged.results.testbed = part.results.testbed;
+    merged.results.kernel_sources.merge(part.results.kernel_sources);
     merged.log += part.log;
     for (Result& result : part.results.benchmarks) {
       missing.erase(result.id.name);

@@ -17,8 +17,6 @@ struct Instrument {
   /// Makes the script that runs this one under the tool.
   std::function<std::string(const std::string&)> wrap;
   std::vector<Mount> mounts;
-  /// It watches each child of a Python parent by itself, so one import serves every run.
-  bool follows_forks = false;
 };
 
 /// Starts one side's benchmark processes, and reads what they leave. It remembers each benchmark that it has
@@ -53,9 +51,20 @@ class SideRunner {
   /// Later runs are made under the instrument, and no longer count as measurements.
   void set_instrument(Instrument instrument);
 
-  /// An instrument that may be set later. If starting is slow, a process for it then imports with the others.
-  void expect_instrument(Instrument instrument) { expected_ = std::move(instrument); }
+  /// The instrument of marked runs. A Python process for one then imports with the others.
+  void set_tracing(Instrument instrument) { tracing_ = std::move(instrument); }
+  std::optional<Marking> marking(bool is_brief) const { return driver_->marking(program_, flags_, is_brief); }
+  bool marks_own_calls() const { return driver_->marks_own_calls(); }
+  /// A traced run, beside the processes that wait for their rounds. Throws as `ask` does.
+  SideOutcome run_marked(const Marking& marking, const Selection& selection, Seconds timeout);
+  /// Lets the process for that go on to its benchmarks. It returns at once.
+  void admit_spare_process() {
+    if (spare_) spare_->start_first();
+  }
   void end_spare_process() { spare_.reset(); }
+  /// Of the main libraries that its processes have loaded.
+  const Versions& libraries() const { return libraries_; }
+  void add_libraries(const Versions& versions) { libraries_.insert(versions.begin(), versions.end()); }
   /// Whether a whole run has only one benchmark.
   bool has_one_benchmark() const { return known_.size() == 1; }
   /// Its rows are the kernels of any program, and not a harness's benchmarks.
@@ -74,7 +83,7 @@ class SideRunner {
 
   /// A program that compiles its kernels as it runs does that in a warm-up. The first two steps return at
   /// once, so that the sides can overlap. The last throws as `ask` does.
-  void start_first_parent(bool has_followers = false);
+  void start_first_parent();
   void begin_warm_up(const Selection& selection);
   void finish_warm_up(const Selection& selection);
   /// For the previous side, once both have warmed up. Throws as `ask` does.
@@ -119,10 +128,11 @@ class SideRunner {
   Instrument instrument_;
   std::shared_ptr<ParentGroup> group_ = std::make_shared<ParentGroup>();
   std::unique_ptr<ParentPool> parents_;
-  Instrument expected_;
+  Instrument tracing_;
   std::unique_ptr<ParentPool> spare_;
   std::vector<std::string> filters_;
   std::string outputs_digest_;
+  Versions libraries_;
 
   const Driver* driver_ = &plain_driver();
   Flags flags_;

@@ -57,14 +57,22 @@ void warm_up(Sides<SideRunner*> runners, const RoundPlan& plan, const Selection&
     runner->limit_processes_ahead(is_paired ? std::size_t(plan.suite.max_rounds) : 1);
     // With a rename, a filter may select a benchmark by a name that its program does not know.
     if (runner->finds_rows_by_running() && plan.policy.renames.empty()) runner->pass_on_filters(plan.filters);
-    runner->start_first_parent(true);
+    runner->start_first_parent();
   }
   for (SideRunner* runner : present) runner->wait_for_parents();
   for (SideRunner* runner : present) runner->begin_warm_up(selection);
   for (SideRunner* runner : present) runner->start_parents();
+  for (SideRunner* runner : present) {
+    if (is_paired) runner->admit_spare_process();
+  }
   for (SideRunner* runner : present) runner->finish_warm_up(selection);
   if (present.size() == 2) runners.previous->compare_outputs(*runners.current, selection);
   for (SideRunner* runner : present) runner->wait_for_parents();
+}
+
+Libraries libraries_of(const SideRunner* runner, const std::string& suite) {
+  return runner == nullptr || runner->libraries().empty() ? Libraries{}
+                                                          : Libraries{{suite, runner->libraries()}};
 }
 
 template <typename T>
@@ -92,16 +100,22 @@ SuiteMethod set_up_drivers(const Session& session, Sides<SideRunner*> runners, c
 }
 
 std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> runners, const RoundPlan& plan,
-                                          const History& history, const Revision& previous) {
+                                          Survey* survey, const History& history, const Revision& previous) {
   const auto locks = session.lock_for_measuring();
   const std::string& suite = plan.suite.name;
   const std::string stage = suite.empty() ? "Measuring" : "Measuring " + suite;
   SuiteMethod method;
   Setup setup;
+  std::string forecast;
   try {
     method = set_up_drivers(session, runners, plan.suite);
     setup = setup_of(runners, plan);
     warm_up(runners, plan, setup.filtered);
+    if (survey != nullptr && plan.suite.mode == Mode::paired) {
+      survey->take(setup.filtered, plan.suite.budget / 2);
+      setup.works = survey->works();
+      if (survey->was_taken()) forecast = survey->forecast(plan.suite.budget);
+    }
     setup.job_time = session.remaining();
   } catch (const CommandFailure& failure) {
     return SuiteOutcome{.problems = {{suite, std::nullopt, Step::run, failure.what(), failure.log()}}};
@@ -115,13 +129,16 @@ std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> r
   Scheduler scheduler(plan, std::move(setup));
   try {
     while (const auto& request = scheduler.next_round()) {
-      scheduler.record(run_round(session, watch, runners, *request, stage + ": " + scheduler.progress()));
+      // A terminal shows one line of progress, so the forecast takes the place of the first round's.
+      const std::string progress = forecast.empty() ? scheduler.progress() : std::exchange(forecast, {});
+      scheduler.record(run_round(session, watch, runners, *request, fmt::format("{}: {}", stage, progress)));
     }
   } catch (const Interrupted&) {
     if (scheduler.next_round()) scheduler.interrupt();
   }
   Testbed testbed = scheduler.testbed();
   watch.complete(testbed);
+  testbed.libraries = libraries_of(runners.current, suite);
 
   // An interrupt leaves the toolkit unknown, which is no change of it.
   const bool new_epoch =
@@ -133,7 +150,9 @@ std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> r
                                                   ? history.results_at(history.commits.size() - 1, suite)
                                                   : ResultSet{});
   outcome.testbed = testbed;
+  outcome.previous_libraries = libraries_of(runners.previous, suite);
   outcome.method = method;
+  if (survey != nullptr) survey->keep_changed(outcome.rows);
   if (const auto note = watch.blind_spot()) outcome.notes.push_back(*note);
   if (const auto window = scheduler.window_length()) outcome.method->window = window->count();
   return outcome;
@@ -167,7 +186,9 @@ Report assemble_report(Report heading, std::vector<SuiteOutcome> suites,
     if (suite.method) report.methods.push_back(*suite.method);
     if (report.testbed.device.empty())
       report.testbed = {report.testbed.name, suite.testbed.device, suite.testbed.driver,
-                        suite.testbed.toolkit};
+                        suite.testbed.toolkit, report.testbed.libraries};
+    report.testbed.libraries.merge(suite.testbed.libraries);
+    report.previous_libraries.merge(suite.previous_libraries);
   }
   report.interrupted = interrupt_signal() != 0;
   if (filters.empty() || suites.empty() || report.interrupted || !report.rows.empty() ||

@@ -2,6 +2,7 @@
 
 #include "core/model/history.hpp"
 #include "measure/runner/side_runner.hpp"
+#include "measure/runner/survey.hpp"
 
 namespace benchgate {
 
@@ -11,9 +12,11 @@ SuiteMethod set_up_drivers(const Session& session, Sides<SideRunner*> runners, c
 /// Measures and judges one suite. A side may have no runner: the suite is new or was removed, or its build
 /// failed. Then, in single mode, `history` stands in for the previous side if it ends at `previous`. If the
 /// testbed or the sampling has changed since, it cannot, and the answer is empty. An interrupt
-/// during the rounds gives the outcome of those that had finished.
+/// during the rounds gives the outcome of those that had finished. Paired rounds begin with the `survey`, if
+/// there is one.
 std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> runners, const RoundPlan& plan,
-                                          const History& history = {}, const Revision& previous = {});
+                                          Survey* survey = nullptr, const History& history = {},
+                                          const Revision& previous = {});
 
 /// Whether single mode would take the previous side from the history, so that it need not be built.
 bool history_has_previous(const History& history, const std::string& suite, const Revision& previous);

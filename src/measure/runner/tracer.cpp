@@ -45,13 +45,10 @@ void Tracer::clear() const {
     remove_tree(entry);
 }
 
-std::vector<trace::Trace> Tracer::take(bool with_cubins, const std::string& part) {
+std::vector<trace::Trace> Tracer::take(bool with_cubins) {
   if (!fs::exists(tracer_library()))
     throw InputError("benchgate's own " + tracer_library().string() + " is missing");
-  const fs::path own = folder_.path() / fs::path(part).filename();
-  // A tracer that could not start has cut nothing, and has left its reason.
-  const bool has_part = !part.empty() && !part.ends_with('.') && fs::is_directory(fs::symlink_status(own));
-  std::vector<trace::Trace> traces = trace::read_trace_folder(has_part ? own : folder_.path(), with_cubins);
+  std::vector<trace::Trace> traces = trace::read_trace_folder(folder_.path(), with_cubins);
   std::set<std::string> unknown;
   for (const trace::Trace& trace : traces) {
     for (const std::string& symbol : trace.symbols) {

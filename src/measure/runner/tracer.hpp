@@ -21,8 +21,8 @@ class Tracer {
   void clear() const;
 
   /// One trace for each process that worked on the GPU, with readable names. Throws InputError with the
-  /// reason why the run counts as not traced. `part` names one that the program has cut out, if it did.
-  std::vector<trace::Trace> take(bool with_cubins, const std::string& part = {});
+  /// reason why the run counts as not traced.
+  std::vector<trace::Trace> take(bool with_cubins);
 
  private:
   const Session& session_;

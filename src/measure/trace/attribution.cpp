@@ -34,20 +34,37 @@ Profile profile_of(Iteration iteration) {
 class Attribution {
  public:
   /// `change` is in nanoseconds for an iteration, and is negative for an improvement.
-  Attribution(std::vector<Activity> activities, double change)
-      : activities_(std::move(activities)), change_(change) {}
+  Attribution(std::vector<Activity> activities, Sides<double> overlap, double change)
+      : activities_(std::move(activities)), overlap_(overlap), change_(change) {}
 
   Explanation decide(bool is_reproduced) {
+    Explanation explanation = find_cause(is_reproduced);
+    const double overlap_share = (overlap_.previous - overlap_.current) / change_;
+    if (overlap_share < negligible_share || explanation.culprit() == nullptr) return explanation;
+    explanation.overlap = overlap_;
+    const Activity& culprit = *explanation.culprit();
+    if (overlap_share >= 0.5 && explanation.share && culprit.added_count() == 0 && !culprit.is_other_kernel())
+      explanation.cause = Cause::overlap;
+    return explanation;
+  }
+
+ private:
+  Explanation find_cause(bool is_reproduced) {
     double gpu_share = 0;
     for (const Activity& activity : activities_)
       gpu_share += runs_on_gpu(activity.kind) ? share_of(activity) : 0;
     if (accounts_for_change(gpu_share)) {
       return blame([](const Activity& one) { return runs_on_gpu(one.kind); }, true);
     }
+    // A few traced samples may not show the size of a small change, but they do show which kernel is new.
+    const auto is_edited = [&](const Activity& one) {
+      return one.kind == ActivityKind::kernel && one.is_other_kernel() && share_of(one) > 0;
+    };
+    if (gpu_share >= negligible_share && std::ranges::any_of(activities_, is_edited))
+      return blame(is_edited, false);
     if (gpu_share > 1)
       return unexplained("the GPU's work changed by much more in the traces than the benchmark did");
-    if (!is_reproduced)
-      return unexplained("the change did not show when the benchmark ran alone under the tracer");
+    if (!is_reproduced) return unexplained("the change did not show when the benchmark ran under the tracer");
     // A small launch or copy costs the host more than the GPU, and a wait only leaves the GPU idle.
     const auto moved_with_change = [&](const Activity& one) { return one.added_count() * change_ > 0; };
     const auto is_work = [&](const Activity& one) {
@@ -65,7 +82,6 @@ class Attribution {
         fmt::format("the GPU's work accounts for only {:.0f}% of it", 100 * std::max(0.0, gpu_share)));
   }
 
- private:
   double share_of(const Activity& activity) const { return activity.added_nanoseconds() / change_; }
 
   template <typename Filter>
@@ -89,8 +105,32 @@ class Attribution {
   }
 
   std::vector<Activity> activities_;
+  Sides<double> overlap_;
   double change_;
 };
+
+std::vector<TimelineEntry> timeline_of(const Trace& trace, const Iteration& iteration,
+                                       std::span<const Activity> activities, Side side) {
+  constexpr std::size_t most_entries = 64;
+  double origin = HUGE_VAL;
+  for (const Event& event : iteration.example) {
+    if (runs_on_gpu(trace.operations[event.operation].kind)) origin = std::min(origin, event.start);
+  }
+  std::vector<TimelineEntry> entries;
+  for (const Event& event : iteration.example) {
+    const Operation& operation = trace.operations[event.operation];
+    if (entries.size() == most_entries) break;
+    if (event.start == 0 && !runs_on_gpu(operation.kind)) continue;
+    const auto listed = std::ranges::find_if(activities, [&](const Activity& one) {
+      return one.kind == operation.kind && one.name_on(side) == trace.names[operation.name];
+    });
+    entries.push_back(
+        {operation.kind,
+         listed == activities.end() ? std::nullopt : std::optional<std::size_t>(listed - activities.begin()),
+         event.start - origin, event.duration, event.start - event.wait - origin});
+  }
+  return entries;
+}
 
 }  // namespace
 
@@ -102,20 +142,19 @@ Cause cause_of(const Activity& activity) {
 }
 
 bool can_be_explained(const Row& row) {
-  return is_change(row.verdict) && row.ratio && row.ratio != 1 &&
+  return (is_change(row.verdict) || row.is_refused_gain()) && row.ratio && row.ratio != 1 &&
          (row.metric.is_time() || row.metric.better == Better::higher);
 }
 
 Explanation attribute_change(const Row& row, const Sides<TracedBenchmark>& sides) {
   const bool is_time = row.metric.is_time();
   Sides<Iteration> iterations;
+  const auto found = find_iterations(sides, is_time);
   for (const Side side : both_sides) {
-    const auto found =
-        find_iteration(*sides[side].trace, is_time ? std::optional(sides[side].value) : std::nullopt);
-    if (!found)
+    if (!found[side])
       return {Cause::unexplained,
               fmt::format("no work on the GPU repeats in the {} side's trace", name_of(side))};
-    iterations[side] = *found;
+    iterations[side] = *found[side];
   }
   agree_on_units(iterations);
   // A rate does not say how long an iteration takes, but the trace does.
@@ -125,9 +164,28 @@ Explanation attribute_change(const Row& row, const Sides<TracedBenchmark>& sides
   const double traced_change = is_time ? sides.current.value - sides.previous.value
                                        : before * (sides.previous.value / sides.current.value - 1);
   const double change = before * growth;
-  return Attribution(pair_activities({profile_of(iterations.previous), profile_of(iterations.current)}),
-                     change)
-      .decide(traced_change / change >= 0.5);
+  const auto& [previous, current] = iterations;
+  Explanation explanation =
+      Attribution(pair_activities({profile_of(previous), profile_of(current)}),
+                  {previous.unit_overlap * previous.units, current.unit_overlap * current.units}, change)
+          .decide(traced_change / change >= 0.5);
+  for (const Side side : both_sides)
+    explanation.timeline[side] =
+        timeline_of(*sides[side].trace, iterations[side], explanation.activities, side);
+  return explanation;
+}
+
+Explanation attribute_program_change(const Row& row, const Sides<std::span<const Trace>>& traces,
+                                     const Sides<double>& values) {
+  Sides<Profile> profiles;
+  Sides<double> overlap;
+  for (const Side side : both_sides) {
+    profiles[side] = whole_profile(traces[side], Overlap::counts_once);
+    overlap[side] = gpu_nanoseconds(whole_profile(traces[side])) - gpu_nanoseconds(profiles[side]);
+  }
+  const double change = *row.value.current - *row.value.previous;
+  return Attribution(pair_activities(profiles), overlap, change)
+      .decide((values.current - values.previous) / change >= 0.5);
 }
 
 }  // namespace benchgate::trace

@@ -67,14 +67,39 @@ std::map<std::string, double> read_counters(const std::string& file) {
 
 }  // namespace
 
-std::string counting_script(const std::string& ncu, const std::string& symbol, const fs::path& file,
-                            const std::string& script) {
+std::optional<LaunchChoice> choose_launch(const Trace& trace, const Activity& kernel, Side side) {
+  const Usage& blamed = kernel.usage[side];
+  const auto is_blamed = [&](const Event& event) {
+    const Operation& one = trace.operations[event.operation];
+    return one.kind == ActivityKind::kernel && trace.names[one.name] == kernel.name_on(side) &&
+           one.usage.launch == blamed.launch && one.usage.code == blamed.code;
+  };
+  const auto last = std::ranges::find_if(trace.timeline.rbegin(), trace.timeline.rend(), is_blamed);
+  if (last == trace.timeline.rend()) return std::nullopt;
+  // Other arguments show only in how long a launch takes.
+  const auto chosen = std::ranges::find_if(trace.timeline, [&](const Event& event) {
+    return is_blamed(event) && std::abs(event.duration - last->duration) <= last->duration / 4;
+  });
+  const std::size_t name = trace.operations[chosen->operation].name;
+  // The timeline may lack its start, but the totals are whole.
+  double earlier = 0;
+  for (const Operation& one : trace.operations) earlier += one.name == name ? one.usage.count : 0;
+  earlier -= double(std::count_if(chosen, trace.timeline.end(), [&](const Event& event) {
+    return trace.operations[event.operation].name == name;
+  }));
+  return LaunchChoice{trace.symbols[name], std::size_t(std::clamp(earlier, 0.0, 1e15))};
+}
+
+std::string counting_script(const std::string& ncu, const LaunchChoice& launch, bool marks_its_start,
+                            const fs::path& file, const std::string& script) {
   // It writes numbers as the locale does.
   return fmt::format(
-      "LC_ALL=C {} --clock-control none --target-processes all --kernel-name-base mangled --kernel-name {} "
-      "--launch-count 1 --metrics {} --csv --page raw --print-units base --log-file {} /bin/sh -c {}",
-      shell_quote(ncu), shell_quote(symbol), shell_quote(wanted_metrics()), shell_quote(file.string()),
-      shell_quote(script));
+      "LC_ALL=C BENCHGATE_PROFILES=1 {} --clock-control none --target-processes all --profile-from-start {} "
+      "--kernel-name-base mangled "
+      "--kernel-name {} --launch-skip {} --launch-count 1 --metrics {} --csv --page raw --print-units base "
+      "--log-file {} /bin/sh -c {}",
+      shell_quote(ncu), marks_its_start ? "off" : "on", shell_quote(launch.symbol), launch.skip,
+      shell_quote(wanted_metrics()), shell_quote(file.string()), shell_quote(script));
 }
 
 std::vector<HardwareCounter> changed_counters(const Sides<std::string>& files) {
@@ -96,11 +121,12 @@ std::vector<HardwareCounter> changed_counters(const Sides<std::string>& files) {
   return counters;
 }
 
-std::string profile_command(const std::string& kernel, const std::string& command) {
+std::string profile_command(const std::string& kernel, std::size_t skip, const std::string& command) {
   const std::string function = machine_code::without_arguments(kernel);
   const bool is_simple =
       command.find_first_of(";&|<>()$`\n") == std::string::npos && command.find('=') >= command.find(' ');
-  return fmt::format("ncu --clock-control none --set full -c 1 -k {} {}",
+  return fmt::format("ncu --clock-control none --set full {}-c 1 -k {} {}",
+                     skip > 0 ? fmt::format("-s {} ", skip) : "",
                      shell_quote(function.substr(function.rfind(':') + 1)),
                      is_simple ? command : "sh -c " + shell_quote(command));
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "measure/trace/loops.hpp"
 
@@ -16,7 +17,7 @@ constexpr std::size_t fewest_iterations = 3;
 /// Without the highest and the lowest fifth, where a first call or an interruption lands.
 double trimmed_mean(std::vector<double> values) {
   std::ranges::sort(values);
-  const std::size_t cut = values.size() / 5;
+  const std::size_t cut = (values.size() + 2) / 5;
   double sum = 0;
   for (const double value : std::span(values).subspan(cut, values.size() - 2 * cut)) sum += value;
   return sum / double(values.size() - 2 * cut);
@@ -110,7 +111,7 @@ class IterationSearch {
   /// The parts have the same operations. Each is one iteration, unless the harness put several into a sample.
   Iteration from_parts(const std::vector<Events>& parts, double length) const {
     const auto inner = reported_ && *reported_ < length ? loop_of_gpu_work(parts.front(), 2) : std::nullopt;
-    if (!inner) return {average(parts), length};
+    if (!inner) return average(parts, length);
     std::vector<Events> inner_parts;
     std::vector<Events> inner_loops;
     for (const Events part : parts) {
@@ -122,20 +123,47 @@ class IterationSearch {
     const double units = units_in(inner_length);
     const bool is_sample =
         2 * units <= double(inner->repeats) && typical_length(inner_loops) >= typical_length(parts);
-    return is_sample ? Iteration{average(inner_parts), inner_length, units}
-                     : Iteration{average(parts), length};
+    return is_sample ? average(inner_parts, inner_length, units) : average(parts, length);
   }
 
-  Profile average(const std::vector<Events>& parts) const {
-    ProfileBuilder builder;
-    std::vector<double> durations(parts.size());
-    for (std::size_t i = 0; i < parts.front().size(); ++i) {
-      std::ranges::transform(parts, durations.begin(), [&](Events part) { return part[i].duration; });
-      const auto& [kind, name, usage] = trace_.operations[parts.front()[i].operation];
-      builder.add(kind, trace_.names[name],
-                  {1, trimmed_mean(durations), usage.bytes / usage.count, usage.launch});
+  /// Each event's duration, less the time during which one that started earlier was still running.
+  std::vector<double> own_durations(Events events) const {
+    std::vector<std::size_t> order(events.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return events[i].start; });
+    std::vector<double> durations(events.size());
+    double last_end = 0;
+    for (const std::size_t i : order) {
+      const Event& event = events[i];
+      durations[i] = event.duration;
+      if (!runs_on_gpu(kind_of(event))) continue;
+      durations[i] -= std::clamp(last_end - event.start, 0.0, event.duration);
+      last_end = std::max(last_end, event.start + event.duration);
     }
-    return builder.profile();
+    return durations;
+  }
+
+  Iteration average(std::vector<Events> parts, double length, double units = 1) const {
+    std::vector<std::vector<double>> durations(parts.front().size());
+    std::vector<double> overlaps;
+    for (const Events part : parts) {
+      const std::vector<double> own = own_durations(part);
+      double& overlap = overlaps.emplace_back();
+      for (std::size_t i = 0; i < own.size(); ++i) {
+        durations[i].push_back(own[i]);
+        overlap += part[i].duration - own[i];
+      }
+    }
+    ProfileBuilder builder;
+    for (std::size_t i = 0; i < durations.size(); ++i) {
+      const Operation& operation = trace_.operations[parts.front()[i].operation];
+      const Usage& usage = operation.usage;
+      builder.add(operation.kind, trace_.names[operation.name],
+                  {1, trimmed_mean(durations[i]), usage.bytes / usage.count, usage.launch, usage.code});
+    }
+    const auto typical = parts.begin() + (std::ssize(parts) - 1) / 2;
+    std::ranges::nth_element(parts, typical, {}, [&](Events part) { return length_of(part); });
+    return {builder.profile(), length, units, trimmed_mean(overlaps), {typical->begin(), typical->end()}};
   }
 
   const Trace& trace_;

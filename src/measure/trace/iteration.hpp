@@ -8,12 +8,16 @@ namespace benchgate::trace {
 
 /// What a benchmark does once. Harnesses choose their own counts, so only this can be compared.
 struct Iteration {
-  /// The smallest part that repeats.
+  /// The smallest part that repeats. Time during which several operations overlap counts once.
   Profile unit;
   /// Its length on the GPU's clock, with the gaps.
   double unit_nanoseconds = 0;
   /// How many of those make an iteration. The trace cannot show that, so the benchmark's own time tells.
   double units = 1;
+  /// For how long its operations ran beside earlier ones.
+  double unit_overlap = 0;
+  /// One unit of typical length.
+  std::vector<Event> example;
 };
 
 /// Finds it in the trace of a process that ran one benchmark, leaving out the set-up and the harness's own

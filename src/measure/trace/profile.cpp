@@ -36,16 +36,27 @@ void ProfileBuilder::add(ActivityKind kind, const std::string& name, const Usage
   if (double& longest = longest_[{kind, name}]; usage.launch && usage.nanoseconds >= longest) {
     longest = usage.nanoseconds;
     sum.launch = usage.launch;
+    sum.code = usage.code;
   }
 }
 
-Profile whole_profile(std::span<const Trace> traces) {
+Profile whole_profile(std::span<const Trace> traces, Overlap overlap) {
   ProfileBuilder builder;
   for (const Trace& trace : traces) {
-    for (const Operation& operation : trace.operations)
-      builder.add(operation.kind, trace.names[operation.name], operation.usage);
+    for (const Operation& operation : trace.operations) {
+      Usage usage = operation.usage;
+      if (overlap == Overlap::counts_once && runs_on_gpu(operation.kind))
+        usage.nanoseconds = operation.busy_nanoseconds;
+      builder.add(operation.kind, trace.names[operation.name], usage);
+    }
   }
   return builder.profile();
+}
+
+double gpu_nanoseconds(const Profile& profile) {
+  double total = 0;
+  for (const auto& [key, usage] : profile) total += runs_on_gpu(key.first) ? usage.nanoseconds : 0;
+  return total;
 }
 
 std::vector<Activity> pair_activities(const Sides<Profile>& profiles) {

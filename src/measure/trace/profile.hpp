@@ -21,8 +21,13 @@ class ProfileBuilder {
   std::map<Profile::key_type, double> longest_;
 };
 
+enum class Overlap { counts_for_each, counts_once };
+
 /// Of whole runs, over all their processes.
-Profile whole_profile(std::span<const Trace> traces);
+Profile whole_profile(std::span<const Trace> traces, Overlap overlap = Overlap::counts_for_each);
+
+/// The sum over its kernels, copies and memsets.
+double gpu_nanoseconds(const Profile& profile);
 
 /// Lines the two sides up, those whose time changed most first. A kernel whose template arguments or
 /// parameters changed stays one activity.

@@ -36,8 +36,10 @@ std::string render_changes(std::span<const Change> changes, std::span<const Test
                            const RenderOptions& options) {
   if (options.format == Format::json) {
     OrderedJson marks = OrderedJson::array();
-    for (const auto& [commit] : testbed_changes)
+    for (const auto& [commit, libraries] : testbed_changes) {
       marks.push_back({{"from_commit", commit.previous}, {"to_commit", commit.current}});
+      if (!libraries.empty()) marks.back()["libraries"] = libraries;
+    }
     return dump_json({{"schema", "benchgate.changes/1"},
                       {"changes", changes_fields(changes)},
                       {"testbed_changes", marks}});
@@ -73,10 +75,11 @@ std::string render_changes(std::span<const Change> changes, std::span<const Test
                                      counted(changes.size(), all_lasted ? "lasting change" : "change")));
   }
   document.add_table(table);
-  for (const auto& [commit] : testbed_changes) {
-    document.add_paragraph(fmt::format(
-        "The device, its driver or the toolkit changed in {}..{}, so no step there is put down to a commit.",
-        short_commit(commit.previous), short_commit(commit.current)));
+  for (const auto& [commit, libraries] : testbed_changes) {
+    document.add_paragraph(fmt::format("{} changed in {}..{}, so no step there is put down to a commit.",
+                                       libraries.empty() ? "The device, its driver or the toolkit"
+                                                         : fmt::format("The libraries ({})", libraries),
+                                       short_commit(commit.previous), short_commit(commit.current)));
   }
   return document.text();
 }

@@ -103,7 +103,8 @@ std::string calm_headline(const Report& report, const Summary& summary) {
   state(summary[Verdict::inconclusive] - doubtful - refused, "too noisy to tell");
   state(summary[Verdict::added], "new");
   state(summary[Verdict::skipped], "skipped");
-  if (refused > 0 && summary[Verdict::unchanged] == 0 && rest.empty()) return "no gain counts";
+  if (refused > 0 && summary[Verdict::unchanged] == 0 && rest.empty())
+    return std::ranges::count(report.rows, Reason::outputs_differ, &Row::reason) > 0 ? "no gain counts" : "";
   return fmt::format("no change in {}{}{}", counted(summary[Verdict::unchanged], "benchmark"),
                      rest.empty() ? "" : "; ", fmt::join(rest, ", "));
 }
@@ -243,6 +244,28 @@ std::string timing_headline(const Report& report) {
   return fmt::format("incomplete, {}", fmt::join(clauses, "; "));
 }
 
+/// Rows that only explain the others are not counted as benchmarks.
+Report without_details(Report report) {
+  std::erase_if(report.rows, [](const Row& row) { return row.is_detail; });
+  return report;
+}
+
+std::string memory_phrase(const Report& report) {
+  const Row* worst = worst_row(report, [](const Row& row) {
+    return row.is_detail && row.id.metric == peak_memory_metric && row.verdict == Verdict::regressed &&
+           row.ratio;
+  });
+  return worst == nullptr ? ""
+                          : fmt::format("; peak memory rose by up to {:.0f}%", 100 * (*worst->ratio - 1));
+}
+
+std::string refused_gains_phrase(const Report& report) {
+  const auto count = std::size_t(std::ranges::count_if(report.rows, [](const Row& row) {
+    return row.is_refused_gain() && row.reason != Reason::outputs_differ;
+  }));
+  return count == 0 ? "" : fmt::format("{} {} not count", counted(count, "gain"), count == 1 ? "does" : "do");
+}
+
 }  // namespace
 
 std::string suspicion_sentence(const Row& row) {
@@ -251,9 +274,11 @@ std::string suspicion_sentence(const Row& row) {
 
 std::string headline(const Report& report) {
   if (const auto shown = with_one_row_each(report)) return headline(*shown);
+  if (std::ranges::any_of(report.rows, &Row::is_detail))
+    return headline(without_details(report)) + memory_phrase(report);
   std::vector<std::string> clauses{
       report.verdict == ReportVerdict::wrong ? wrong_headline(report) : timing_headline(report),
-      differing_outputs_phrase(report)};
+      differing_outputs_phrase(report), refused_gains_phrase(report)};
   // What fails a report comes first, but "no change" must not.
   if (report.verdict == ReportVerdict::unchanged || report.verdict == ReportVerdict::improved)
     std::ranges::reverse(clauses);
@@ -264,6 +289,10 @@ std::string headline(const Report& report) {
 
 Tone report_tone(const Report& report) {
   if (const auto shown = with_one_row_each(report)) return report_tone(*shown);
+  if (std::ranges::any_of(report.rows, &Row::is_detail)) {
+    const Tone tone = report_tone(without_details(report));
+    return tone == Tone::good && !memory_phrase(report).empty() ? Tone::caution : tone;
+  }
   if (report.verdict == ReportVerdict::wrong ||
       report.expectation.value_or(Expectation::met) != Expectation::met)
     return Tone::bad;
@@ -271,7 +300,7 @@ Tone report_tone(const Report& report) {
   if (report.verdict == ReportVerdict::error || report.verdict == ReportVerdict::regressed) return Tone::bad;
   if (report.verdict == ReportVerdict::unconfirmed) return report.passed ? Tone::caution : Tone::bad;
   const bool may_be_slower = std::ranges::any_of(report.rows, [](const Row& row) {
-    return row.unresolved || row.has_outputs(OutputState::different) ||
+    return row.unresolved || row.is_refused_gain() || row.has_outputs(OutputState::different) ||
            (is_far_from_one(row) && row.worsening() > 1.0);
   });
   return report.verdict == ReportVerdict::incomplete || may_be_slower ? Tone::caution : Tone::good;

@@ -1,6 +1,8 @@
 #include "reporting/render/kernel_names.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <numeric>
 #include <vector>
 
@@ -29,6 +31,28 @@ struct KernelName {
   }
 };
 
+/// PyTorch has a few generic kernels, which get their operation as a template argument. Empty for any other.
+std::string operation_in(std::string_view full) {
+  if (!full.starts_with("at::native::") || full.find('<') == std::string_view::npos) return {};
+  constexpr auto wrappers = std::to_array<std::string_view>(
+      {"gpu_kernel", "BinaryFunctor", "AUnaryFunctor", "BUnaryFunctor", "opmath_", "TensorIterator"});
+  constexpr auto signs =
+      std::to_array<std::string_view>({"unctor", "Ops", "_kernel", "Kernel", "_cuda", "Epilogue"});
+  std::string word;
+  for (const char c : full.substr(full.find('<'))) {
+    if (std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_') {
+      word += c;
+      continue;
+    }
+    if (std::ranges::any_of(signs,
+                            [&](std::string_view sign) { return word.find(sign) != std::string::npos; }) &&
+        std::ranges::none_of(wrappers, [&](std::string_view wrapper) { return word.starts_with(wrapper); }))
+      return word;
+    word.clear();
+  }
+  return {};
+}
+
 KernelName parse_kernel_name(const std::string& full) {
   KernelName name{full};
   int depth = 0;
@@ -45,6 +69,8 @@ KernelName parse_kernel_name(const std::string& full) {
     }
     if (c == '<' || c == '(') ++depth;
   }
+  if (const std::string operation = operation_in(full); !operation.empty())
+    name.function += '[' + operation + ']';
   return name;
 }
 

@@ -12,6 +12,7 @@
 #include "reporting/render/report_formats.hpp"
 #include "reporting/render/report_wording.hpp"
 #include "reporting/render/row_table.hpp"
+#include "reporting/render/survey_wording.hpp"
 #include "reporting/render/sweeps.hpp"
 #include "reporting/render/two_times.hpp"
 #include "reporting/render/why_wording.hpp"
@@ -76,6 +77,8 @@ std::string explanation(const Report& report, const RenderOptions& options) {
   if (!commands.empty()) text += folded("Read its hardware counters", code_block(commands, "sh"));
   if (const std::string outputs = outputs_sentence(report); !outputs.empty())
     text += '\n' + inert_text(outputs) + '\n';
+  for (const std::string& sentence : unmeasured_differences(report, Prose::markdown))
+    text += '\n' + sentence + '\n';
   if (code_deserves_mention(report)) text += '\n' + code_paragraph(report, Prose::markdown) + '\n';
   if (const std::string command = options.suggest_bisect ? bisect_command(report) : ""; !command.empty())
     text += fmt::format("\n{}\n\n{}", bisect_advice, code_block(command, "sh"));

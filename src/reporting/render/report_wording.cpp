@@ -61,11 +61,13 @@ std::set<Basis> bases_of(const Report& report) {
 bool needs_attention(const Row& row) {
   if (row.verdict == Verdict::skipped) return row.status.previous == Status::ok;
   return row.verdict < Verdict::skipped || row.looks_changed || row.unresolved ||
-         row.status.previous == Status::failed || row.has_outputs(OutputState::different);
+         row.status.previous == Status::failed || row.has_outputs(OutputState::different) ||
+         row.is_refused_gain();
 }
 
 bool needs_own_line(const Row& row, const std::set<const Row*>& summarised) {
-  return needs_attention(row) && (!summarised.contains(&row) || row.has_outputs(OutputState::different));
+  return needs_attention(row) &&
+         (!summarised.contains(&row) || row.has_outputs(OutputState::different) || row.is_refused_gain());
 }
 
 std::string revision_name(const Revision& revision) {
@@ -85,7 +87,7 @@ std::vector<std::string> context_phrases(const Report& report) {
 
   std::set<double> thresholds;
   for (const Row& row : report.rows) {
-    if (row.ratio) thresholds.insert(row.threshold);
+    if (row.ratio && !row.is_detail) thresholds.insert(row.threshold);
   }
   if (thresholds.size() == 1) phrases.push_back("threshold " + format_percentage(*thresholds.begin()));
   if (thresholds.size() > 1) {
@@ -126,7 +128,7 @@ std::vector<std::string> evidence_sentences(const Report& report) {
 }
 
 bool is_calmly_undecided(const Row& row) {
-  return row.is_undecided() && !row.unresolved;
+  return row.is_undecided() && !row.unresolved && !row.is_detail;
 }
 
 std::string undecided_phrase(const Report& report) {

@@ -10,6 +10,7 @@
 #include "reporting/render/report_formats.hpp"
 #include "reporting/render/report_wording.hpp"
 #include "reporting/render/row_table.hpp"
+#include "reporting/render/survey_wording.hpp"
 #include "reporting/render/sweeps.hpp"
 #include "reporting/render/two_times.hpp"
 #include "reporting/render/why_wording.hpp"
@@ -68,6 +69,8 @@ std::string terminal_report(const Report& report, const RenderOptions& options) 
 
   std::vector<std::string> remarks = report.notes;
   if (has_gpu_code(report)) remarks.insert(remarks.begin(), code_paragraph(report, Prose::plain));
+  for (const std::string& sentence : unmeasured_differences(report, Prose::plain))
+    remarks.insert(remarks.begin(), sentence);
   if (const std::string outputs = outputs_sentence(report); !outputs.empty())
     remarks.insert(remarks.begin(), outputs);
   if (!report.rows.empty()) remarks.push_back(summary_sentence(report));

@@ -40,14 +40,18 @@ std::optional<Report> with_one_row_each(const Report& report) {
   std::set<const Row*> joined;
   for (const Row& row : report.rows) {
     const auto gpu = on_gpu.empty() ? on_gpu.end() : on_gpu.find({row.id.suite, row.id.name});
-    if (gpu != on_gpu.end() && gpu->second != &row && joined.insert(gpu->second).second)
+    if (gpu != on_gpu.end() && gpu->second != &row && row.id.metric != peak_memory_metric &&
+        joined.insert(gpu->second).second)
       partners[&row] = gpu->second;
   }
-  if (partners.empty()) return std::nullopt;
+  const auto is_calm_memory = [](const Row& row) {
+    return row.id.metric == peak_memory_metric && !is_change(row.verdict) && !row.fails_report();
+  };
+  if (partners.empty() && std::ranges::none_of(report.rows, is_calm_memory)) return std::nullopt;
   Report shown = report;
   shown.rows.clear();
   for (const Row& row : report.rows) {
-    if (joined.contains(&row)) continue;
+    if (joined.contains(&row) || is_calm_memory(row)) continue;
     const Row* gpu = partners.contains(&row) ? partners.at(&row) : nullptr;
     const bool shows_gpu = gpu != nullptr && gpu->ratio && urgency_of(*gpu) <= urgency_of(row);
     Row& one = shown.rows.emplace_back(shows_gpu ? *gpu : row);

@@ -117,6 +117,15 @@ std::string detail_sentence(const Explanation& explanation, const Row& row, std:
   return phrases.empty() ? "" : capitalised(fmt::format("{}.", fmt::join(phrases, ", ")));
 }
 
+std::string overlap_sentence(const Explanation& explanation) {
+  if (!explanation.overlap) return {};
+  const auto [before, after] = *explanation.overlap;
+  const auto time = [](double nanoseconds) { return nanoseconds > 0 ? format_time(nanoseconds) : "none"; };
+  return fmt::format("{}: the work that runs beside other work went from {} to {}.",
+                     after < before ? "An overlap was lost" : "More of the work overlaps", time(before),
+                     time(after));
+}
+
 std::string counter_sentence(const std::vector<HardwareCounter>& counters) {
   std::vector<std::string> phrases;
   for (const auto& [name, unit, value] : counters) {
@@ -193,9 +202,11 @@ void word_explanation(Explanation& explanation, const Row& row, std::span<const 
   } else if (explanation.cause == Cause::host) {
     text = fmt::format("The GPU's work is the same, so the time was {} on the host.",
                        row.verdict == Verdict::regressed ? "lost" : "saved");
+  } else if (explanation.cause == Cause::overlap) {
+    text = overlap_sentence(explanation);
   } else {
     std::vector sentences{culprit_sentence(explanation, row), detail_sentence(explanation, row, code),
-                          counter_sentence(explanation.counters)};
+                          overlap_sentence(explanation), counter_sentence(explanation.counters)};
     std::erase(sentences, "");
     text = fmt::to_string(fmt::join(sentences, " "));
   }
@@ -205,7 +216,8 @@ WhySection why_section(const Report& report, Prose prose) {
   constexpr std::size_t most_paragraphs = 6;
   std::map<std::string, std::vector<const Row*>> by_cause;
   for (const Row& row : report.rows) {
-    if (row.explanation) by_cause[cause_key(row)].push_back(&row);
+    // The whole program's rows name the kernel that is to blame.
+    if (row.explanation && !row.is_detail) by_cause[cause_key(row)].push_back(&row);
   }
   const auto rank = [](const Row* row) {
     return std::tuple(row->explanation->cause > Cause::host, row->verdict, row->explanation->counters.empty(),

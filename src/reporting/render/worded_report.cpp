@@ -6,6 +6,7 @@
 #include "reporting/render/code_wording.hpp"
 #include "reporting/render/headline.hpp"
 #include "reporting/render/report_wording.hpp"
+#include "reporting/render/survey_wording.hpp"
 #include "reporting/render/sweeps.hpp"
 #include "reporting/render/why_wording.hpp"
 
@@ -25,6 +26,7 @@ std::string with_wording(std::string json, const Report& report) {
       {"undecided", text_or_null(undecided_phrase(report))},
       {"machine_code", text_or_null(has_gpu_code(report) ? code_paragraph(report, Prose::plain) : "")},
       {"renames", text_or_null(rename_advice(report))},
+      {"differences", unmeasured_differences(report, Prose::plain)},
       {"sweeps", OrderedJson::array()},
       {"problems", OrderedJson::array()},
       {"causes", OrderedJson::array()}};

@@ -14,7 +14,7 @@ namespace {
 
 const std::string measurement_columns =
     "SELECT git_commit.id, sha, subject, committed_at, git_commit.depth + 1, run_id, previous_commit, "
-    "device, driver, toolkit ";
+    "device, driver, toolkit, libraries ";
 
 const std::string join_measurement =
     "CROSS JOIN measurement ON measurement.commit_id = git_commit.id AND measurement.testbed_id = ?1 LEFT "
@@ -24,7 +24,7 @@ auto measurement_reader(const HistoryScope& scope) {
   return [&scope](Query& row) {
     return Measurement{
         row.integer(0), row.text(1),    row.text(2), row.integer(3),
-        row.integer(4), row.integer(5), row.text(6), {scope.testbed, row.text(7), row.text(8), row.text(9)}};
+        row.integer(4), row.integer(5), row.text(6), read_testbed_columns(row, 7, scope.testbed)};
   };
 }
 
@@ -93,8 +93,8 @@ std::vector<Point> load_points(const Database& database, const HistoryScope& sco
     WHERE benchmark_id = ?2 AND result.testbed_id = ?1 AND mainline AND result.depth < ?3 ORDER BY result.depth DESC LIMIT ?4)",
                       testbed_row(database, scope), benchmark, page.before - 1, page.most)
                     .all([&](Query& row) {
-                      samplings.push_back(read_sampling(row, 15));
-                      return Point{measurement_reader(scope)(row), row.real(10), read_outcome(row, 11)};
+                      samplings.push_back(read_sampling(row, 16));
+                      return Point{measurement_reader(scope)(row), row.real(11), read_outcome(row, 12)};
                     });
   set_samplings(points, samplings);
   std::ranges::reverse(points);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "core/model/json_fields.hpp"
 #include "reporting/store/history.hpp"
 #include "reporting/store/query.hpp"
 
@@ -53,6 +54,13 @@ inline Outcome read_outcome(Query& row, int first) {
   if (!row.is_null(first + 1)) outcome.interval = {ratio(1), ratio(2)};
   if (!row.is_null(first + 3)) outcome.verdict = static_cast<Verdict>(row.integer(first + 3));
   return outcome;
+}
+
+/// From a measurement's device, driver, toolkit and libraries.
+inline Testbed read_testbed_columns(Query& row, int first, std::string name) {
+  const std::string libraries = row.text(first + 3);
+  return {std::move(name), row.text(first), row.text(first + 1), row.text(first + 2),
+          libraries.empty() ? Libraries{} : read_libraries(parse_json(libraries))};
 }
 
 }  // namespace benchgate::store

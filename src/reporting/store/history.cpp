@@ -19,21 +19,20 @@ struct MeasuredCommit {
 /// Oldest first. SQLite walks the parents lazily, so the limit also ends the walk.
 std::vector<MeasuredCommit> measured_line(const Database& database, const HistoryScope& scope,
                                           const std::string& commit, std::size_t most) {
-  auto line =
-      Query(database, R"(
+  auto line = Query(database, R"(
     WITH RECURSIVE line (id, sha, first_parent, depth) AS (
       SELECT id, sha, first_parent, depth FROM git_commit WHERE repository_id = ?1 AND sha = ?2
       UNION ALL
       SELECT parent.id, parent.sha, parent.first_parent, parent.depth
       FROM line JOIN git_commit AS parent ON parent.repository_id = ?1 AND parent.sha = line.first_parent
         AND parent.depth < line.depth)
-    SELECT id, sha, depth, device, driver, toolkit
+    SELECT id, sha, depth, device, driver, toolkit, libraries
     FROM line CROSS JOIN measurement ON commit_id = id AND testbed_id = ?3 LIMIT ?4)",
-            scope.repository, commit, testbed_row(database, scope), most)
-          .all([](Query& row) {
-            return MeasuredCommit{
-                row.integer(0), row.text(1), row.integer(2), {"", row.text(3), row.text(4), row.text(5)}};
-          });
+                    scope.repository, commit, testbed_row(database, scope), most)
+                  .all([](Query& row) {
+                    return MeasuredCommit{row.integer(0), row.text(1), row.integer(2),
+                                          read_testbed_columns(row, 3, "")};
+                  });
   std::ranges::sort(line, {}, &MeasuredCommit::depth);
   return line;
 }
@@ -134,7 +133,7 @@ std::vector<ResultSet> load_results(const Database& database, const HistoryScope
                                     std::span<const Commit> commits) {
   const Id testbed = testbed_row(database, scope);
   Query measurement(database, R"(
-    SELECT id, device, driver, toolkit FROM git_commit JOIN measurement ON commit_id = id
+    SELECT id, device, driver, toolkit, libraries FROM git_commit JOIN measurement ON commit_id = id
     WHERE repository_id = ? AND sha = ? AND testbed_id = ?)");
   Query values(database, R"(
     SELECT suite, name, metric, unit, better, value FROM benchmark CROSS JOIN result ON benchmark_id = id
@@ -142,7 +141,7 @@ std::vector<ResultSet> load_results(const Database& database, const HistoryScope
   std::vector<ResultSet> sets(commits.size());
   for (std::size_t i = 0; i < commits.size(); ++i) {
     if (!measurement.with(scope.repository, commits[i].id, testbed).next()) continue;
-    sets[i].testbed = {scope.testbed, measurement.text(1), measurement.text(2), measurement.text(3)};
+    sets[i].testbed = read_testbed_columns(measurement, 1, scope.testbed);
     sets[i].benchmarks =
         values.with(scope.repository, testbed, commits[i].depth, measurement.integer(0)).all([](Query& row) {
           return Result{.id = {row.text(0), row.text(1), row.text(2)},

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/system/crypto.hpp"
+#include "core/util/json.hpp"
 #include "reporting/store/columns.hpp"
 #include "reporting/store/repositories.hpp"
 
@@ -33,8 +34,9 @@ class ResultWriter {
     Query(database, "UPDATE testbed SET revision = 1 + (SELECT max(revision) FROM testbed) WHERE id = ?",
           testbed_)
         .execute();
-    Query(database, insert_into(replaces) + "measurement VALUES (?, ?, ?, ?, ?, ?)", commit_->first, testbed_,
-          run, testbed.device, testbed.driver, testbed.toolkit)
+    Query(database, insert_into(replaces) + "measurement VALUES (?, ?, ?, ?, ?, ?, ?)", commit_->first,
+          testbed_, run, testbed.device, testbed.driver, testbed.toolkit,
+          testbed.libraries.empty() ? "" : dump_compact(testbed.libraries))
         .execute();
   }
 
@@ -118,7 +120,9 @@ void add_side(Database& database, Id repository, Id run, const Report& report, S
     return row.value[side] && (is_current || row.previous_commit.empty());
   };
   if (std::ranges::none_of(report.rows, has_value)) return;
-  ResultWriter writer(database, repository, report.revision[side].commit, report.testbed, run, is_current);
+  Testbed testbed = report.testbed;
+  if (!is_current) testbed.libraries = report.previous_libraries;
+  ResultWriter writer(database, repository, report.revision[side].commit, testbed, run, is_current);
   StoredNames names(database, repository);
   for (const Row& row : report.rows) {
     if (!has_value(row)) continue;

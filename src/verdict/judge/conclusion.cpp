@@ -8,13 +8,19 @@ namespace benchgate {
 namespace {
 
 bool leaves_gap(const Row& row) {
+  if (row.is_detail) return false;
   const bool newly_skipped = row.verdict == Verdict::skipped && row.status.previous == Status::ok;
   return row.verdict == Verdict::removed || row.verdict == Verdict::failed || newly_skipped ||
          row.status.previous == Status::failed || row.looks_changed || row.could_hide_much();
 }
 
 bool was_compared(const Row& row) {
-  return row.status.previous == Status::ok && row.status.current == Status::ok;
+  return row.status.previous == Status::ok && row.status.current == Status::ok && !row.is_detail;
+}
+
+bool has_verdict(const Report& report, Verdict verdict) {
+  return std::ranges::any_of(report.rows,
+                             [&](const Row& row) { return row.verdict == verdict && !row.is_detail; });
 }
 
 bool could_not_measure(const Report& report) {
@@ -37,12 +43,11 @@ ReportVerdict overall_verdict(const Report& report, EmptyReason empty_reason) {
     return empty_reason == EmptyReason::no_baseline && current_works ? ReportVerdict::incomplete
                                                                      : ReportVerdict::error;
   }
-  const Summary summary = summarise(report);
   if (any(leaves_gap) || !report.problems.empty() ||
       2 * std::size_t(std::ranges::count_if(report.rows, &Row::is_too_noisy)) > compared) {
     return ReportVerdict::incomplete;
   }
-  return summary[Verdict::improved] > 0 ? ReportVerdict::improved : ReportVerdict::unchanged;
+  return has_verdict(report, Verdict::improved) ? ReportVerdict::improved : ReportVerdict::unchanged;
 }
 
 }  // namespace
@@ -68,14 +73,14 @@ void conclude(Report& report, const Policy& policy, EmptyReason empty_reason) {
 }
 
 Expectation expect_faster(const Report& report) {
-  const Summary summary = summarise(report);
   if (report.verdict == ReportVerdict::wrong) return Expectation::check_failed;
   if (std::ranges::any_of(report.rows,
                           [](const Row& row) { return row.has_outputs(OutputState::different); }))
     return Expectation::outputs_differ;
-  if (summary[Verdict::regressed] > 0) return Expectation::regressed;
+  if (std::ranges::any_of(report.rows, &Row::is_refused_gain)) return Expectation::gain_refused;
+  if (has_verdict(report, Verdict::regressed)) return Expectation::regressed;
   if (!report.passed || report.interrupted) return Expectation::not_passed;
-  return summary[Verdict::improved] > 0 ? Expectation::met : Expectation::nothing_improved;
+  return has_verdict(report, Verdict::improved) ? Expectation::met : Expectation::nothing_improved;
 }
 
 Report error_report(Sides<Revision> revision, const std::string& testbed, Problem problem) {

@@ -38,8 +38,9 @@ class Decision {
     } else if (would_change && is_worse()) {
       call_regressed(judgement);
     } else if (would_change && !has_doubt) {
-      judgement.verdict = evidence_.outputs_differ ? Verdict::inconclusive : Verdict::improved;
-      if (evidence_.outputs_differ) judgement.reason = Reason::outputs_differ;
+      const bool is_refused = evidence_.refusal != Reason::none;
+      judgement.verdict = is_refused ? Verdict::inconclusive : Verdict::improved;
+      if (is_refused) judgement.reason = evidence_.refusal;
       judgement.interval = interval_of_change();
     } else if (!has_doubt && is_cleared()) {
       judgement.verdict = Verdict::unchanged;
@@ -103,6 +104,7 @@ class Decision {
     judgement.verdict = Verdict::inconclusive;
     judgement.reason = reason;
     judgement.interval = undecided_interval();
+    if (evidence_.is_detail) return;
     judgement.looks_changed = reason == Reason::too_few_rounds || reason == Reason::no_lasting_change ||
                               reason == Reason::step_has_not_lasted;
     judgement.unresolved =

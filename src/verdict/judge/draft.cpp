@@ -42,10 +42,10 @@ std::optional<Status> status_of(const Pairing& pairing, Side side, Basis basis) 
 }
 
 /// A renamed benchmark keeps the stricter of its two names' rules, so that a rename cannot loosen a gate.
-Gate gate_of(const Pairing& pairing, const Policy& policy) {
-  Gate gate = policy.gate_for(pairing.id);
+Gate gate_of(const Pairing& pairing, bool is_detail, const Policy& policy) {
+  Gate gate = policy.gate_for(pairing.id, is_detail);
   if (pairing.previous_name.empty()) return gate;
-  const Gate old = policy.gate_for({pairing.id.suite, pairing.previous_name, pairing.id.metric});
+  const Gate old = policy.gate_for({pairing.id.suite, pairing.previous_name, pairing.id.metric}, is_detail);
   gate.threshold = std::min(gate.threshold, old.threshold);
   gate.unpaired_threshold = std::min(gate.unpaired_threshold, old.unpaired_threshold);
   gate.fail_at = std::min(gate.fail_at, old.fail_at);
@@ -156,9 +156,10 @@ Draft draft_row(const Pairing& pairing, Basis basis, const Policy& policy) {
               .previous_name = pairing.previous_name,
               .same_identity = pairing.same_identity,
               .axes = shown.axes,
-              .gate = gate_of(pairing, policy),
+              .gate = gate_of(pairing, shown.is_detail, policy),
               .evidence = {.metric = shown.metric, .basis = basis}};
   Evidence& evidence = draft.evidence;
+  evidence.is_detail = (shown.is_detail || draft.id.metric == peak_memory_metric) && !draft.gate.enabled;
   for (const Side side : both_sides) {
     evidence.status[side] = status_of(pairing, side, basis);
     if (pairing.observed[side] != nullptr) add_side(draft, side, *pairing.observed[side]);
@@ -166,7 +167,7 @@ Draft draft_row(const Pairing& pairing, Basis basis, const Policy& policy) {
   if (evidence.status.previous != Status::ok || evidence.status.current != Status::ok) return draft;
   if (previous->outputs) {
     draft.outputs = std::make_shared<Outputs>(judge_outputs(*previous->outputs, draft.gate.tolerance));
-    evidence.outputs_differ = draft.outputs->state == OutputState::different;
+    if (draft.outputs->state == OutputState::different) evidence.refusal = Reason::outputs_differ;
   }
   if (evidence.value.previous) {
     compare_sides(draft, pairing.observed);
@@ -210,7 +211,8 @@ Row finish_row(Draft draft) {
           .axes = std::move(draft.axes),
           .noise = draft.noise,
           .same_identity = draft.same_identity,
-          .outputs = std::move(draft.outputs)};
+          .outputs = std::move(draft.outputs),
+          .is_detail = evidence.is_detail};
 }
 
 std::vector<Row> finish_rows(std::vector<Draft> drafts) {

@@ -44,8 +44,10 @@ struct Evidence {
   bool is_beyond_noise = false;
   /// Its timer mostly reads the launching, and another row has its time on the GPU.
   bool is_launch_bound = false;
-  /// The two sides do not compute the same, so a gain is no improvement.
-  bool outputs_differ = false;
+  /// Why a gain is no improvement.
+  Reason refusal = Reason::none;
+  /// It only explains other rows.
+  bool is_detail = false;
 
   /// Why the row must not be called changed, whatever its figures are.
   Reason objection = Reason::none;

@@ -139,6 +139,7 @@ Report merge_reports(std::vector<Report> parts) {
       std::ranges::count_if(parts, [](const Report& part) { return part.shard.index == 1; }));
   Policy policy{.fail_on = {}};
   std::set<std::string> notes;
+  Libraries libraries;
   for (Report& part : parts) {
     // Its rows may be the only sign that it compared nothing, and the other parts' rows would hide that.
     if (part.verdict == ReportVerdict::error && part.problems.empty() && !part.interrupted &&
@@ -151,6 +152,9 @@ Report merge_reports(std::vector<Report> parts) {
     append_all(all.gpu_rounds, part.gpu_rounds);
     append_all(all.methods, part.methods);
     append_all(all.checked, part.checked);
+    for (const ChangedKernel& kernel : part.changed_kernels) add_changed_kernel(all, kernel);
+    libraries.merge(Libraries(part.testbed.libraries));
+    all.previous_libraries.merge(part.previous_libraries);
     all.interrupted = all.interrupted || part.interrupted;
     for (const RunArguments& arguments : part.arguments) {
       if (std::ranges::count(all.arguments, arguments) == 0) all.arguments.push_back(arguments);
@@ -163,6 +167,7 @@ Report merge_reports(std::vector<Report> parts) {
     }
     if (all.testbed.device.empty() && !by_testbed) all.testbed = part.testbed;
   }
+  all.testbed.libraries = std::move(libraries);
   if (wholes > 1)
     all.notes.push_back(
         fmt::format("This joins {} separate comparisons, each with its own chance of a false alarm. Shards "

@@ -28,6 +28,7 @@ void Observations::add_result(const Result& result) {
     observed.metric = result.metric;
     observed.axes = result.axes;
     observed.aliases = result.aliases;
+    observed.is_detail = result.is_detail;
   }
   const bool has_failed = observed.status == Status::failed;
   if (result.status != Status::ok) {
@@ -43,6 +44,14 @@ void Observations::add_result(const Result& result) {
   const auto samples = result.samples.empty() ? std::span(&result.value, 1) : std::span(result.samples);
   if (!has_failed) observed.status = Status::ok;
   if (result.outputs) observed.outputs = result.outputs;
+  // A process's own words, so they are bounded.
+  constexpr std::size_t most_clocks = 2;
+  for (std::size_t clock = 0; clock < std::min(most_clocks, result.own_clocks.size()); ++clock) {
+    if (clock == observed.own_clocks.size()) observed.own_clocks.emplace_back();
+    observed.own_clocks[clock].resize(processes_, std::nan(""));
+    observed.own_clocks[clock].push_back(result.own_clocks[clock] > 0 ? result.own_clocks[clock]
+                                                                      : std::nan(""));
+  }
   observed.launch_bound_votes += result.is_launch_bound ? 1 : -1;
   observed.values.resize(processes_, std::nan(""));
   observed.values.push_back(*factor * stats::process_summary(samples));

@@ -36,6 +36,10 @@ struct Observed {
   std::vector<std::string> aliases;
   std::shared_ptr<const OutputFindings> outputs;
 
+  bool is_detail = false;
+  /// What each of benchgate's own clocks read, laid out as `values` is.
+  std::vector<std::vector<double>> own_clocks;
+
   /// `values` without the gaps.
   std::vector<double> present() const;
   /// Whether any two repetitions differ.

@@ -90,12 +90,47 @@ void weigh_single_values(Draft& draft) {
   if (!evidence.is_beyond_noise) evidence.objection = Reason::too_few_rounds;
 }
 
+/// The shared noise can clear a row. It never confirms a change, so it raises no false alarm.
+void narrow_bounds(Draft& draft, const stats::Estimate& shared) {
+  const auto narrow = [&](std::optional<Bounds>& bounds) {
+    const double margin = std::max(shared.margin(bounds.value().alpha), draft.tick_margin);
+    if (2 * margin < bounds->high - bounds->low)
+      bounds = Bounds::around(shared.centre, margin, bounds->alpha);
+  };
+  narrow(draft.evidence.clearing);
+  narrow(draft.evidence.plausible);
+}
+
+/// Whether each of benchgate's own clocks rules out even a third of the gain that the script reports. They do
+/// not time quite what it does, so they need not see all of it.
+bool own_clocks_deny(const Pairing& pairing, double gain) {
+  const auto& [previous, current] = pairing.observed;
+  const std::size_t clocks = std::min(previous->own_clocks.size(), current->own_clocks.size());
+  for (std::size_t clock = 0; clock < clocks; ++clock) {
+    const std::vector<double> changes =
+        stats::log_ratios(previous->own_clocks[clock], current->own_clocks[clock]);
+    if (changes.size() < 2) return false;
+    const stats::Estimate own = stats::paired_change(changes);
+    if (own.margin(stats::unchanged_alpha) - own.centre >= gain / 3) return false;
+  }
+  return clocks > 0 && gain > 0;
+}
+
+Reason refusal_of(const Pairing& pairing, Work work, double gain) {
+  if (work == Work::gone) return Reason::no_gpu_work;
+  if (work == Work::escapes_timer) return Reason::work_escapes_timer;
+  return own_clocks_deny(pairing, gain) ? Reason::gain_not_seen : Reason::none;
+}
+
 }  // namespace
 
 std::optional<Outlook> weigh_rounds(Draft& draft, const Pairing& pairing, const SuiteNoise& noise,
                                     const Look& look) {
   Evidence& evidence = draft.evidence;
   const double alpha = stats::false_alarm_rate * look.share / double(look.benchmarks);
+  if (evidence.refusal == Reason::none)
+    evidence.refusal =
+        refusal_of(pairing, look.work, -evidence.metric.towards_worse(std::log(evidence.ratio())));
   if (look.rounds < 2) {
     weigh_bare_numbers(draft);
     weigh_single_values(draft);
@@ -139,6 +174,9 @@ std::optional<Outlook> weigh_rounds(Draft& draft, const Pairing& pairing, const 
                   stats::with_enough_degrees(rest.estimate, rest.rounds), alpha};
   // The host is slow now and then on both sides.
   if (evidence.is_launch_bound) return outlook;
+  if (const auto shared = look.work == Work::same ? noise.untouched_noise(draft) : std::nullopt)
+    outlook.shared = stats::with_neighbours_noise(estimate, changes.size(), *shared);
+  if (outlook.shared) narrow_bounds(draft, *outlook.shared);
   const double typical = (rest.dropped_an_outlier ? rest.estimate : estimate).centre;
   outlook.uneven_cost = weigh_uneven_cost(
       draft, untrimmed_rounds(draft, around_level(stats::median(levels), typical)),

@@ -17,6 +17,7 @@ struct Look {
   /// The suite's part of the report's false-alarm rate, and how many rows share that.
   double share = 1;
   std::size_t benchmarks = 1;
+  Work work = Work::unknown;
 };
 
 /// What the rounds so far say about the rounds to come.
@@ -27,6 +28,8 @@ struct Outlook {
   /// The row's part of the false-alarm rate, for all its looks.
   double alpha = 0;
   std::optional<UnevenCost> uneven_cost;
+  /// The estimate, with the noise that the rows whose work is the same share.
+  std::optional<stats::Estimate> shared;
 };
 
 /// Fills in the evidence of a row that has a ratio. With fewer than two pairs of values there is no outlook.

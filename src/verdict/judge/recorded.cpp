@@ -50,7 +50,7 @@ void judge_recorded(Report& report, const ResultSet& results, History history, c
                     std::optional<AlertLines> lines) {
   if (results.testbed.starts_epoch_after(history.testbed)) {
     report.notes.emplace_back(
-        "The device, its driver or the toolkit has changed, so earlier results are no baseline.");
+        "The device, its driver, the toolkit or a library has changed, so earlier results are no baseline.");
     history = {};
   }
   if (history.differs_in_sampling(results.benchmarks.front().id.suite, Sampling::own)) {

@@ -65,6 +65,13 @@ std::string reason_note(const Draft& draft, const Judgement& judgement) {
       return "short samples and longer windows disagree, so only the longer ones count";
     case Reason::outputs_differ:
       return "the gain does not count";
+    case Reason::work_escapes_timer:
+      return "the gain does not count, since it now leaves GPU work running after its timer has stopped";
+    case Reason::no_gpu_work:
+      return "the gain does not count, since it no longer does any work on the GPU";
+    case Reason::gain_not_seen:
+      return "the gain does not count, since the script's timer reports it and benchgate's own clock does "
+             "not see it";
     case Reason::history_sees_noise:
       return "history says: within its usual noise";
     case Reason::history_agrees:
@@ -80,7 +87,8 @@ std::string reason_note(const Draft& draft, const Judgement& judgement) {
 
 std::string row_note(const Draft& draft, const Judgement& judgement) {
   std::vector<std::string> parts{
-      status_note(draft), draft.evidence.outputs_differ ? "its outputs differ: " + draft.outputs->note : "",
+      status_note(draft),
+      draft.evidence.refusal == Reason::outputs_differ ? "its outputs differ: " + draft.outputs->note : "",
       reason_note(draft, judgement)};
   std::erase(parts, "");
   return fmt::to_string(fmt::join(parts, "; "));

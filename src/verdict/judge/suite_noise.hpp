@@ -1,9 +1,12 @@
 #pragma once
 
+#include <array>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 
+#include "core/model/work.hpp"
 #include "verdict/judge/draft.hpp"
 
 namespace benchgate {
@@ -12,10 +15,14 @@ namespace benchgate {
 /// its metric ran in the same processes.
 class SuiteNoise {
  public:
-  explicit SuiteNoise(std::span<const Pairing> pairings);
+  explicit SuiteNoise(std::span<const Pairing> pairings, const Works& works = {});
 
   /// The standard deviation of a round's log ratio that three in four rows like this one stay within.
   double shared_noise(const Draft& draft) const;
+
+  /// The same for a typical row whose work on the GPU is the same on both sides, and that takes about as long
+  /// as this one. Empty if there are too few of them.
+  std::optional<double> untouched_noise(const Draft& draft) const;
 
   /// Whether the row is a count or a size that has no noise, and did not just repeat by luck. `processes` is
   /// how many each side has.
@@ -26,12 +33,19 @@ class SuiteNoise {
   std::size_t erratic_rows(double distance) const;
 
  private:
+  struct Untouched {
+    double level = 0;
+    /// The log ratios of the rounds that every row gets. Later ones are only the noisy rows'.
+    std::array<double, 2> changes{};
+  };
   struct Group {
     double noise = 0;
     bool varies = false;
+    /// By their level.
+    std::vector<Untouched> untouched;
   };
 
-  Group group_of(const Draft& draft) const;
+  const Group& group_of(const Draft& draft) const;
 
   /// By the metric's name and unit.
   std::map<std::pair<std::string, std::string>, Group> groups_;

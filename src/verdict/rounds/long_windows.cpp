@@ -34,12 +34,16 @@ bool has_slow_call(const Pairing& pairing, Seconds length) {
 
 }  // namespace
 
-LongWindows::LongWindows(const RoundPlan& plan, Seconds budget, std::optional<Seconds> short_length)
+LongWindows::LongWindows(const RoundPlan& plan, Seconds budget, std::optional<Seconds> short_length,
+                         Works works)
     : policy_(plan.policy),
       share_(plan.share),
       rule_(plan.suite.max_rounds, budget),
       is_on_(short_length.has_value()),
-      short_length_(short_length.value_or(usual_window)) {}
+      short_length_(short_length.value_or(usual_window)),
+      works_(std::move(works)) {
+  std::erase_if(works_, [](const auto& entry) { return entry.second == Work::same; });
+}
 
 void LongWindows::note(const Sides<ResultSet>& round) {
   if (!is_on_) return;
@@ -149,7 +153,7 @@ void LongWindows::record(const PairedTrial& short_trial, Sides<ResultSet> result
   // The two windows chose these rows, so they are no evidence. Each row keeps its part of the false-alarm
   // rate.
   trial_.emplace(policy_, share_ * double(suspects_.size()) / double(short_trial.benchmarks().size()), rule_,
-                 Reason::short_samples_mislead);
+                 works_, Reason::short_samples_mislead);
 }
 
 std::vector<Row> LongWindows::conclude(PairedTrial short_trial) const {

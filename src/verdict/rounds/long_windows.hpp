@@ -33,7 +33,7 @@ class LongWindows {
   };
 
   /// Without a `short_length`, for which the harness now samples each row, there are no windows.
-  LongWindows(const RoundPlan& plan, Seconds budget, std::optional<Seconds> short_length);
+  LongWindows(const RoundPlan& plan, Seconds budget, std::optional<Seconds> short_length, Works works = {});
 
   /// Learns from a short round which rows need a window.
   void note(const Sides<ResultSet>& round);
@@ -69,6 +69,8 @@ class LongWindows {
   StoppingRule rule_;
   bool is_on_;
   Seconds short_length_;
+  /// Without those that are the same, since the few rows that are judged anew share no noise.
+  Works works_;
 
   Stage stage_ = Stage::first_window;
   std::set<std::string> shortened_;

@@ -20,8 +20,8 @@ bool is_settled(const Standing& benchmark) {
 
 }  // namespace
 
-PairedTrial::PairedTrial(Policy policy, double share, StoppingRule rule, Reason remark)
-    : policy_(std::move(policy)), share_(share), rule_(rule), remark_(remark) {}
+PairedTrial::PairedTrial(Policy policy, double share, StoppingRule rule, Works works, Reason remark)
+    : policy_(std::move(policy)), share_(share), rule_(rule), works_(std::move(works)), remark_(remark) {}
 
 void PairedTrial::add_round(const Sides<ResultSet>& round, const Selection& selection, bool is_whole) {
   for (const Side side : both_sides) observations_[side].add(round[side]);
@@ -38,6 +38,7 @@ void PairedTrial::add_round(const Sides<ResultSet>& round, const Selection& sele
             .emplace_hint(benchmarks_.end(), pairing.id, known ? std::move(known.mapped()) : Standing{})
             ->second;
     benchmark.previous_name = name_on_previous_side(pairing);
+    if (const auto work = works_.find(pairing.id.name); work != works_.end()) benchmark.work = work->second;
     if (excluded_.contains(pairing.id.name) || excluded_.contains(benchmark.previous_name))
       benchmark.need = Need::none;
   }
@@ -49,10 +50,21 @@ void PairedTrial::add_round(const Sides<ResultSet>& round, const Selection& sele
     if (benchmark.needs_whole_rounds && !is_whole) continue;
     ++benchmark.rounds;
     if (!rule_.wants_look(benchmark, rounds_)) continue;
-    if (!noise) noise.emplace(pairings);
+    if (!noise) noise.emplace(pairings, works_);
     if (Standing found = look_at(pairing, benchmark, *noise, false); StoppingRule::accepts_look(found))
       benchmark = std::move(found);
+    spare_if_calm(benchmark);
   }
+}
+
+void PairedTrial::stop_clearing() {
+  clears_untouched_ = false;
+  for (auto& [id, benchmark] : benchmarks_) spare_if_calm(benchmark);
+}
+
+void PairedTrial::spare_if_calm(Standing& benchmark) const {
+  if (!clears_untouched_ && benchmark.work == Work::same && benchmark.need <= Need::clear_soon)
+    benchmark.need = Need::none;
 }
 
 void PairedTrial::exclude(Side side, const std::map<std::string, std::string>& messages,
@@ -96,7 +108,7 @@ std::size_t PairedTrial::undecided() const {
 std::vector<Row> PairedTrial::conclude() const {
   const std::vector<Pairing> pairings =
       pair_up(observations_.previous, observations_.current, policy_.renames);
-  const SuiteNoise noise(pairings);
+  const SuiteNoise noise(pairings, works_);
   std::vector<Row> rows;
   rows.reserve(pairings.size());
   for (const Pairing& pairing : pairings) {
@@ -144,7 +156,8 @@ Standing PairedTrial::look_at(const Pairing& pairing, Standing benchmark, const 
       return benchmark;
     if (draft.evidence.remark == Reason::none) draft.evidence.remark = remark_;
     keep_comparable_rounds(draft, benchmark);
-    outlook = weigh_rounds(draft, pairing, noise, {benchmark.rounds, is_last, share_, benchmarks_.size()});
+    outlook = weigh_rounds(draft, pairing, noise,
+                           {benchmark.rounds, is_last, share_, benchmarks_.size(), benchmark.work});
     if (!is_trusted) {
       draft.evidence.doubt = distrusted->second;
       draft.evidence.can_clear = false;

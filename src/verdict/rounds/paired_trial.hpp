@@ -17,7 +17,7 @@ using Selection = std::optional<std::set<std::string>>;
 class PairedTrial {
  public:
   /// `share` is this suite's part of the report's false-alarm rate. Rows with no other remark get `remark`.
-  PairedTrial(Policy policy, double share, StoppingRule rule, Reason remark = Reason::none);
+  PairedTrial(Policy policy, double share, StoppingRule rule, Works works = {}, Reason remark = Reason::none);
 
   /// `selection` is what the round was asked to run. A whole round leaves out only what never runs.
   void add_round(const Sides<ResultSet>& round, const Selection& selection = std::nullopt,
@@ -35,6 +35,9 @@ class PairedTrial {
   /// Its rounds do not show what this benchmark costs, so they cannot clear it.
   void distrust(const BenchmarkId& id, Reason reason) { distrusted_[id] = reason; }
 
+  /// From now on, a row whose work is the same gets no round that could only clear it.
+  void stop_clearing();
+
   const Sides<Observations>& observations() const { return observations_; }
   int rounds() const { return rounds_; }
   const Standings& benchmarks() const { return benchmarks_; }
@@ -48,12 +51,15 @@ class PairedTrial {
 
  private:
   Standing look_at(const Pairing& pairing, Standing benchmark, const SuiteNoise& noise, bool is_last) const;
+  void spare_if_calm(Standing& benchmark) const;
   void keep_comparable_rounds(Draft& draft, Standing& benchmark) const;
 
   Policy policy_;
   double share_;
   StoppingRule rule_;
+  Works works_;
   Reason remark_;
+  bool clears_untouched_ = true;
   Sides<Observations> observations_;
   Standings benchmarks_;
   int rounds_ = 0;

@@ -109,6 +109,7 @@ struct SuiteOutcome {
   Testbed testbed;
   /// Empty if nothing was run.
   std::optional<SuiteMethod> method;
+  Libraries previous_libraries;
 };
 
 }  // namespace benchgate

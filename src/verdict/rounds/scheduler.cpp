@@ -27,8 +27,10 @@ Scheduler::Scheduler(RoundPlan plan, Setup setup)
       setup_(std::move(setup)),
       filter_(plan_.suite.name),
       budget_(std::min(plan_.suite.budget, most_of_job * setup_.job_time)),
-      trial_(plan_.policy, plan_.share, {is_paired() ? plan_.suite.max_rounds : 1, budget_, plan_.retire}),
-      windows_(plan_, budget_, is_paired() && plan_.retire ? setup_.short_length : std::nullopt),
+      trial_(plan_.policy, plan_.share, {is_paired() ? plan_.suite.max_rounds : 1, budget_, plan_.retire},
+             setup_.works),
+      windows_(plan_, budget_, is_paired() && plan_.retire ? setup_.short_length : std::nullopt,
+               setup_.works),
       whole_(setup_.can_narrow ? setup_.filtered : std::nullopt) {
   request_round();
 }
@@ -132,8 +134,20 @@ void Scheduler::admit_rounds() {
     if (!short_rounds_are_over_) windows_.note(results);
     if (trial_.rounds() <= 2 && is_paired()) set_aside_slow_benchmarks();
     if (trial_.rounds() <= stats::first_look) first_look_at_ = elapsed_;
+    limit_clearing();
     entry = held_.erase(entry);
   }
+}
+
+void Scheduler::limit_clearing() {
+  // Clearing the calm rows may add this much to the rounds that every row gets, or more while many are left.
+  constexpr double share = 0.25;
+  if (trial_.rounds() <= stats::first_shared_look) shared_look_at_ = elapsed_;
+  const auto noisy = std::ranges::count_if(trial_.benchmarks(), [](const auto& entry) {
+    return !entry.second.row || entry.second.row->is_too_noisy();
+  });
+  if (elapsed_ > (1 + share) * shared_look_at_ && 4 * std::size_t(noisy) <= trial_.benchmarks().size())
+    trial_.stop_clearing();
 }
 
 void Scheduler::set_aside_slow_benchmarks() {
@@ -178,7 +192,8 @@ Selection Scheduler::next_selection() const {
   });
   if (quick.empty() || (!quick_go_on && !slow.empty() && fits(slow, 1))) return slow;
   const bool none_retired =
-      trial_.rounds() < stats::first_look || trial_.undecided() == trial_.benchmarks().size();
+      trial_.rounds() < (setup_.works.empty() ? stats::first_look : stats::first_shared_look) ||
+      trial_.undecided() == trial_.benchmarks().size();
   // Where the programs could not list their benchmarks, a whole round would run what the user's filters leave
   // out.
   return none_retired && slow.empty() && (whole_ || plan_.filters.empty()) ? whole_ : Selection(quick);

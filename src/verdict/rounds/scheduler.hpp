@@ -24,6 +24,8 @@ struct Setup {
   std::uint64_t seed = 0;
   /// About how long each shortened row is sampled. Empty if no row needs a longer window.
   std::optional<Seconds> short_length;
+  /// Empty without a survey.
+  Works works;
 };
 
 /// Decides what each round of a suite runs, which rounds count, and when to stop. It does no I/O and has no
@@ -77,6 +79,7 @@ class Scheduler {
   bool counts(std::size_t round) const;
   void admit_rounds();
   void set_aside_slow_benchmarks();
+  void limit_clearing();
   Selection next_selection() const;
   void request_round();
   void request_window();
@@ -120,6 +123,8 @@ class Scheduler {
 
   Seconds elapsed_{0};
   Seconds first_look_at_{0};
+  /// When the rounds that every row gets had ended.
+  Seconds shared_look_at_{0};
   Seconds next_wait_{0};
   /// What is not charged to the budget: failed rounds, and the slow benchmarks' first.
   Seconds excluded_time_{0};

@@ -36,6 +36,18 @@ bool can_narrow_interval(const Draft& draft, const Outlook& outlook) {
   return outlook.estimate.margin(stats::undecided_alpha) > draft.tick_margin;
 }
 
+/// The slowdown that a row whose work is the same must rule out, before it may be left undecided.
+constexpr double slowdown_to_rule_out = 0.05;
+
+/// Its work is the same, and with the noise that such rows share, nothing points at a slowdown.
+bool is_calm(const Row& row, const Outlook& outlook) {
+  if (!outlook.shared || !row.is_undecided() || row.unresolved) return false;
+  const double worsening = row.metric.towards_worse(outlook.shared->centre);
+  const double margin = outlook.shared->margin(stats::unchanged_alpha);
+  return std::abs(worsening) <= std::max(std::log1p(row.threshold), margin / 2) &&
+         worsening + margin <= std::log1p(row.threshold + slowdown_to_rule_out - Gate{}.threshold);
+}
+
 /// Whether it is still open on which side of `fail_at` a regression lies.
 bool straddles_fail_at(const Draft& draft) {
   const Metric& metric = draft.evidence.metric;
@@ -49,12 +61,15 @@ bool straddles_fail_at(const Draft& draft) {
 
 bool StoppingRule::wants_look(const Standing& standing, int suite_rounds) const {
   // The look at the limit is the last one, which is taken when the suite is concluded.
+  const bool shares_noise = standing.work == Work::same && standing.rounds >= stats::first_shared_look;
   return retires_ && suite_rounds < max_rounds_ &&
-         (stats::is_look(standing.rounds) || standing.need == Need::rule_out_large_slowdown);
+         (shares_noise || stats::is_look(standing.rounds) || standing.need == Need::rule_out_large_slowdown);
 }
 
 bool StoppingRule::accepts_look(const Standing& found) {
   // Stopping without a verdict spends none of the false-alarm rate, so it need not wait for a planned look.
+  if (found.work == Work::same && (found.row->verdict == Verdict::unchanged || found.row->is_undecided()))
+    return true;
   return stats::is_look(found.rounds) ||
          (found.need < Need::rule_out_large_slowdown && found.row->is_undecided());
 }
@@ -67,9 +82,18 @@ Need StoppingRule::need_of(const Row& row, const Draft& draft, const std::option
                            int rounds) const {
   const bool is_early = rounds < stats::fewest_for_a_change;
   if (!outlook) return row.unresolved && is_early ? Need::decide : Need::none;
+  // Such a row never holds a suite back, unless it is about to show a change.
+  if (row.is_detail)
+    return is_early && row.is_undecided() && beyond(*row.ratio, std::max(row.threshold, noticeable_change))
+               ? Need::decide
+               : Need::none;
   const bool fails_on_one_side =
       (draft.failures.current > 0 && draft.failures.previous == 0) || draft.stalls > 0;
   if (fails_on_one_side && rounds < rounds_for_failures) return Need::decide;
+  if (is_calm(row, *outlook))
+    return std::max(need_to_clear(row, draft, *outlook->shared, *outlook->shared, rounds),
+                    need_for_uneven_cost(draft, *outlook, rounds));
+  if (rounds < stats::first_look && row.verdict != Verdict::unchanged) return Need::decide;
   if (row.verdict == Verdict::inconclusive && row.reason == Reason::launch_bound) {
     // Only a sign of a large change earns it more rounds. Among dozens of such rows, noise alone gives a few
     // a weak sign, so that counts only until a change could have been confirmed.
@@ -99,16 +123,20 @@ Need StoppingRule::need_of_undecided(const Row& row, const Draft& draft, const O
     return Need::decide;
   if (row.unresolved && can_narrow_interval(draft, outlook)) return Need::rule_out_large_slowdown;
 
-  const auto may_be_cleared_by = [&](int round, const stats::Estimate& estimate) {
+  return need_to_clear(row, draft, outlook.estimate, outlook.outlier_free, rounds);
+}
+
+Need StoppingRule::need_to_clear(const Row& row, const Draft& draft, const stats::Estimate& estimate,
+                                 stats::Estimate optimistic, int rounds) const {
+  const auto may_be_cleared_by = [&](int round, const stats::Estimate& guess) {
     // A user who raises the limit on rounds gets more patience in proportion.
     const double later = round * horizon() / usual_limit;
     return rounds < later &&
-           std::abs(estimate.centre) + margin_after(later, stats::unchanged_alpha, estimate, rounds, draft) <=
-               threshold;
+           std::abs(guess.centre) + margin_after(later, stats::unchanged_alpha, guess, rounds, draft) <=
+               std::log1p(row.threshold);
   };
-  if (may_be_cleared_by(soon, outlook.estimate)) return Need::clear_soon;
+  if (may_be_cleared_by(soon, estimate)) return Need::clear_soon;
   // Part of a small estimated change is noise, which more rounds would take away.
-  stats::Estimate optimistic = outlook.outlier_free;
   optimistic.centre = std::max(0.0, std::abs(optimistic.centre) - optimistic.standard_error);
   return may_be_cleared_by(eventually, optimistic) ? Need::clear_slowly : Need::none;
 }

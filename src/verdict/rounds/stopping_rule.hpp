@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "core/model/work.hpp"
 #include "core/util/units.hpp"
 #include "verdict/judge/paired.hpp"
 
@@ -33,6 +34,7 @@ struct Standing {
   bool needs_whole_rounds = false;
   /// From its latest look.
   std::optional<Row> row;
+  Work work = Work::unknown;
 
   bool is_open() const { return need != Need::none; }
 };
@@ -49,7 +51,7 @@ class StoppingRule {
   /// Whether to judge a benchmark after this many rounds of its suite.
   bool wants_look(const Standing& standing, int suite_rounds) const;
 
-  /// Whether what that look `found` stands. Between the planned looks, only giving up does.
+  /// Whether what that look `found` stands. Between the planned looks, only what raises no alarm does.
   static bool accepts_look(const Standing& found);
 
   /// `row` is what the draft became.
@@ -61,6 +63,8 @@ class StoppingRule {
 
  private:
   Need need_of_undecided(const Row& row, const Draft& draft, const Outlook& outlook, int rounds) const;
+  Need need_to_clear(const Row& row, const Draft& draft, const stats::Estimate& estimate,
+                     stats::Estimate optimistic, int rounds) const;
   Need need_for_uneven_cost(const Draft& draft, const Outlook& outlook, int rounds) const;
   /// The round by which a change must be confirmed.
   double horizon() const;

@@ -69,6 +69,19 @@ double pooled_error(const Estimate& estimate, std::size_t rounds, double noise) 
   return std::max(assumed, std::sqrt(squares / (fewest_degrees + estimate.degrees_of_freedom)));
 }
 
+std::optional<Estimate> with_neighbours_noise(const Estimate& estimate, std::size_t rounds, double noise) {
+  // Rows of one length still differ in noise, so all the neighbours together weigh only as much as this many
+  // rounds of the row's own. Its own noise is three times theirs by chance once in 370 times.
+  constexpr double weight = 6;
+  constexpr double far_more = 3;
+  const double shared = noise / std::sqrt(double(rounds));
+  if (estimate.standard_error > far_more * shared) return std::nullopt;
+  const double degrees = weight + estimate.degrees_of_freedom;
+  const double squares =
+      weight * shared * shared + estimate.degrees_of_freedom * std::pow(estimate.standard_error, 2);
+  return Estimate{estimate.centre, std::sqrt(squares / degrees), degrees};
+}
+
 Estimate paired_change(std::span<const double> log_ratios) {
   return with_enough_degrees(trimmed_estimate(log_ratios), log_ratios.size());
 }

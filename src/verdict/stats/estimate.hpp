@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 // Changes are logarithms of current ÷ previous, so that they are symmetric and free of units.
@@ -36,6 +37,9 @@ Estimate with_enough_degrees(const Estimate& estimate, std::size_t rounds);
 /// The best guess at the standard error, where that is a pessimistic one: the same three rounds are pooled
 /// with the benchmark's own. It is never less than the assumed one.
 double pooled_error(const Estimate& estimate, std::size_t rounds, double noise);
+
+/// For a row whose neighbours show this noise in a round. Empty if its own rounds show far more.
+std::optional<Estimate> with_neighbours_noise(const Estimate& estimate, std::size_t rounds, double noise);
 
 /// From the logarithms of separate processes' results, three or more in all.
 Estimate unpaired_change(std::span<const double> previous, std::span<const double> current);

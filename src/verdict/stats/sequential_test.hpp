@@ -19,6 +19,9 @@ inline constexpr double undecided_alpha = 0.01;
 
 /// Fewer rounds say too little about the noise.
 inline constexpr int first_look = 4;
+/// A row whose work on the GPU is the same on both sides can be cleared after this many, with the help of the
+/// others.
+inline constexpr int first_shared_look = 2;
 /// A change that is certain sooner is still measured this long, for an interval that is worth reading.
 inline constexpr int fewest_for_a_change = 8;
 

@@ -123,6 +123,11 @@ CUptiResult cuptiActivityGetNumDroppedRecords(CUcontext, std::uint32_t, std::siz
   return CUPTI_SUCCESS;
 }
 
+CUptiResult cuptiGetTimestamp(std::uint64_t* time) {
+  *time = gpu_clock;
+  return CUPTI_SUCCESS;
+}
+
 CUptiResult cuptiActivityFlushAll(std::uint32_t) {
   flush();
   return CUPTI_SUCCESS;
@@ -166,6 +171,21 @@ void play_memset(int nanoseconds, int bytes) {
   CUpti_ActivityMemset4 record{};
   record.bytes = bytes;
   run_on_gpu(record, CUPTI_ACTIVITY_KIND_MEMSET, nanoseconds);
+}
+
+/// What follows runs on another stream, beside the last work.
+void play_overlap(int nanoseconds) {
+  gpu_clock -= nanoseconds;
+}
+
+void play_allocation(CUdeviceptr address, std::size_t bytes) {
+  const cuMemAlloc_v2_params arguments{&address, bytes};
+  call_driver("cuMemAlloc_v2", &arguments);
+}
+
+void play_free(CUdeviceptr address) {
+  const cuMemFree_v2_params arguments{address};
+  call_driver("cuMemFree_v2", &arguments);
 }
 
 /// The GPU is idle meanwhile.

@@ -20,6 +20,16 @@ class Gpu:
     def call(self, function, nanoseconds=0):
         self.cupti.play_call(function.encode(), nanoseconds)
 
+    def overlap(self, nanoseconds):
+        """The next work starts this long before the last has ended."""
+        self.cupti.play_overlap(nanoseconds)
+
+    def allocate(self, address, size):
+        self.cupti.play_allocation(ctypes.c_uint64(address), ctypes.c_size_t(size))
+
+    def free(self, address):
+        self.cupti.play_free(ctypes.c_uint64(address))
+
     def load(self, path):
         with open(path, "rb") as file:
             cubin = file.read()

@@ -1,6 +1,7 @@
 """Times a callable on the GPU alone. Its work is queued behind a waiting kernel, so launching is free.
 
-This talks to CUDA's driver, so it works whichever library launches the work.
+This talks to CUDA's driver, so it works whichever library launches the work. It takes the host's clock
+before the project is imported, so the project cannot replace it.
 """
 
 from __future__ import annotations
@@ -13,8 +14,8 @@ import glob
 import os
 import statistics
 import sys
-import time
 from ctypes import byref, c_float, c_int, c_size_t, c_uint64, c_void_p
+from time import perf_counter
 from typing import Any, Callable, NamedTuple
 
 from benchgate_samples import relative_error, robust_mean
@@ -48,6 +49,7 @@ PORTABLE_AND_MAPPED = 3
 FEWEST_SAMPLES, USUAL_SAMPLES, MOST_SAMPLES = 3, 7, 100
 # Of a callable that takes long, the fewest samples are steady enough.
 ENOUGH_SECONDS = 0.03
+BATCH_SECONDS = 0.001
 # An event's time jitters by about 0.2 µs, so a small kernel needs many samples to get within this.
 WANTED_ERROR = 0.003
 # A context holds about this much besides what its process allocates.
@@ -168,9 +170,9 @@ class Clock:
             call("cuEventRecord", self._start, stream)
             if all_streams:
                 call("cuCtxWaitEvent", self._context, self._start)
-            started = time.perf_counter()
+            started = perf_counter()
             work()
-            launch_seconds = time.perf_counter() - started
+            launch_seconds = perf_counter() - started
             if all_streams:
                 call("cuCtxRecordEvent", self._context, self._end)
             else:
@@ -187,11 +189,11 @@ class Clock:
         self, work: Callable[[], object], flushes: bool, all_streams: bool, most: int = MOST_SAMPLES
     ) -> list[Sample]:
         patience = 0.02 + 3 * wall_seconds(work)
-        deadline = time.perf_counter() + ENOUGH_SECONDS
+        deadline = perf_counter() + ENOUGH_SECONDS
         found: list[Sample] = []
         misses = 0
         while len(found) < FEWEST_SAMPLES or (
-            len(found) < most and time.perf_counter() < deadline and not is_steady(found)
+            len(found) < most and perf_counter() < deadline and not is_steady(found)
         ):
             sample = self.sample(work, patience * 4**misses, flushes, all_streams)
             misses += sample is None
@@ -215,10 +217,20 @@ def clock_for(context: int) -> Clock:
 def wall_seconds(work: Callable[[], object]) -> float:
     """Of one call, with all that it has the GPU do."""
     wait_for_gpu()
-    started = time.perf_counter()
+    started = perf_counter()
     work()
     wait_for_gpu()
-    return time.perf_counter() - started
+    return perf_counter() - started
+
+
+def seconds_for_each_call(work: Callable[[], object]) -> float:
+    """By the host's clock, with all that the calls have the GPU do."""
+    seconds = wall_seconds(work)
+    calls = range(min(MOST_SAMPLES, int(BATCH_SECONDS / max(seconds, 1e-9))))
+    if calls:
+        batches = [wall_seconds(lambda: [work() is None for _ in calls]) for _ in range(FEWEST_SAMPLES)]
+        seconds = min(batches) / len(calls)
+    return seconds
 
 
 def find_method(work: Callable[[], object]) -> str | None:

@@ -17,13 +17,16 @@ from typing import Any, Callable, NoReturn, Sequence
 
 import benchgate_outputs as outputs
 from benchgate_capture import Capture
-from benchgate_commons import SIDE, turns
+from benchgate_commons import SIDE, digest, turns
+from benchgate_facts import new_facts
 from benchgate_gpu import give_back_memory, has_started_gpu
 from benchgate_known_timers import TRITON_TIMERS, Call
 from benchgate_link import OUTBOX, Fields, Link, leave, post_answer, post_status
+from benchgate_memory import peak_fields, reset_peak
 from benchgate_samples import robust_mean
 from benchgate_seeds import START, reseed, seed_from_now_on
 from benchgate_timing import WARMING_SECONDS, make_as_it_is, make_shortened, needs_window, warm_up_and_capture
+from benchgate_tracing import begin_part
 from benchgate_tuning import steer_autotuners
 from benchgate_wrapping import handling, wrap_when_imported
 
@@ -160,7 +163,9 @@ class Rows:
         self._write({"running": row})
         started = time.perf_counter()
         self._shared_seconds = 0.0
-        outcome = self.attempt(work)
+        begin_part(digest(row["name"]))
+        outcome = {**self.attempt(work), "trace": digest(row["name"])}
+        begin_part("")
         outcome["cost"] = time.perf_counter() - started - self._shared_seconds
         about_outputs = self._handle_outputs(row["name"], outcome.pop("record", None))
         self._write({**row, **outcome, **about_outputs})
@@ -187,6 +192,7 @@ class Rows:
         self.calls = []
         self.capture = Capture()
         reseed("row")
+        reset_peak()
         try:
             with handling(self._on_timer_call if self.shortens_timers else None):
                 figures = work()
@@ -203,7 +209,8 @@ class Rows:
             figures["record"] = self.capture.store(
                 outputs.file_of(outputs.AGAIN if self.is_comparing else SIDE)
             )
-        return {"status": "ok", "needs_window": any(map(needs_window, self.calls)), **figures}
+        needs = any(map(needs_window, self.calls))
+        return {"status": "ok", "needs_window": needs, **peak_fields(), **new_facts(), **figures}
 
     def charge_to_all(self, seconds: float) -> None:
         """For work that the row under way happens to wait for, and that every row needs."""

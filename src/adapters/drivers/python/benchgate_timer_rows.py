@@ -16,7 +16,7 @@ from typing import Any, NoReturn
 import benchgate_gpu as gpu
 from benchgate_commons import OTHER_SIDE, SIDE, load, save, turns
 from benchgate_known_timers import KNOWN_HELPERS, KNOWN_TIMERS, Call, remember_timeit_code
-from benchgate_link import TRACE_FOLDER, Fields, Link, call_tracer, leave, post_answer, wait_for_admission
+from benchgate_link import Fields, Link, leave, post_answer, wait_for_admission
 from benchgate_names import Namer
 from benchgate_own_timers import OwnTimer
 from benchgate_places import describe_place
@@ -27,11 +27,11 @@ from benchgate_timing import (
     Timed,
     common_method,
     find_gpu_method,
-    gpu_fields,
     make_as_it_is,
     make_briefly,
     make_shortened,
     needs_window,
+    own_fields,
     warm_up_and_capture,
 )
 from benchgate_wrapping import wrap_when_imported, wrapped
@@ -82,7 +82,7 @@ def distinct_names(namer: Namer, notes: list[Fields]) -> list[str]:
     return names
 
 
-class Survey:
+class CallNotes:
     """What the two sides' warm-ups noted."""
 
     def __init__(self) -> None:
@@ -107,10 +107,9 @@ class TimerRows:
     def __init__(self) -> None:
         self._rows: Rows | None = None
         self._request: Fields = {}
-        self._survey = Survey()
+        self._known = CallNotes()
         self._notes: list[Fields] = []
         self._left: set[str] | None = None
-        self._traces = 0
         self._calls = 0
 
     def _wait_for_request(self, is_over: bool = False) -> Rows:
@@ -121,8 +120,8 @@ class TimerRows:
             turns.work()
             self._rows = Rows(self._request, set(), is_forked=False)
             self._rows.shortens_timers = False
-            self._survey = Survey()
-            self._rows.records = self._survey.record
+            self._known = CallNotes()
+            self._rows.records = self._known.record
             self._rows.keep_record = self._keep_record
             if self._request["purpose"] == "measure" and self._request["names"] is not None:
                 self._left = set(self._request["names"])
@@ -143,7 +142,7 @@ class TimerRows:
         place = describe_place(call)
         if rows.is_listing or (rows.is_warm_up and not rows.is_comparing):
             return self._note(call, place, rows)
-        name = rows.distinct(self._survey.namer.name(place))
+        name = rows.distinct(self._known.namer.name(place))
         outcome: list[Timed] = []
 
         def make_again() -> Fields:
@@ -159,7 +158,7 @@ class TimerRows:
             self._left.discard(name)
             if not self._left:
                 self.finish()
-        return outcome[0].result if outcome else self._stand_in(call, self._survey.seconds(name))
+        return outcome[0].result if outcome else self._stand_in(call, self._known.seconds(name))
 
     @staticmethod
     def _stand_in(call: Call, seconds: float | None) -> Any:
@@ -174,9 +173,9 @@ class TimerRows:
         aliases = [place["script"]] + [f"{place['script']}/{function}" for function in place["functions"][:1]]
         return {
             "name": name,
-            "axes": dict(self._survey.namer.axes(place)),
+            "axes": dict(self._known.namer.axes(place)),
             "aliases": aliases,
-            "has_gpu_time": bool(self._survey.gpu_method(name)),
+            "has_gpu_time": bool(self._known.gpu_method(name)),
         }
 
     def _note(self, call: Call, place: Fields, rows: Rows) -> Any:
@@ -203,31 +202,21 @@ class TimerRows:
     def _measure(self, call: Call, name: str, rows: Rows, outcome: list[Timed]) -> Fields:
         if rows.is_short:
             timed = make_shortened(
-                call, rows.warm_up_seconds(WARMING_SECONDS), self._survey.seconds(name), rows.window
+                call, rows.warm_up_seconds(WARMING_SECONDS), self._known.seconds(name), rows.window
             )
         else:
             timed = make_as_it_is(call)
         outcome.append(timed)
-        method, work = self._survey.gpu_method(name), call.timer.work(call)
-        if TRACE_FOLDER and work:
-            # A row's trace holds only its own calls.
-            call_tracer("benchgate_cut_trace", None)
-        fields = {**time_fields(timed.seconds), **(gpu_fields(call, method) if method else {})}
-        fields["needs_window"] = needs_window(call)
-        if TRACE_FOLDER:
-            if work and method != "one stream":
-                for _ in range(5):
-                    work()
-            gpu.wait_for_gpu()
-            self._traces += 1
-            fields["trace"] = f"{SIDE}-{self._traces}"
-            call_tracer("benchgate_cut_trace", fields["trace"].encode())
-        return fields
+        return {
+            **time_fields(timed.seconds),
+            "needs_window": needs_window(call),
+            **own_fields(call, self._known.gpu_method(name)),
+        }
 
     def report_failure(self, name: str, message: str) -> None:
         """For an error outside every timer call, which may have kept later calls from being made."""
         rows = self._wait_for_request(is_over=True)
-        known = [note for side in (SIDE, OTHER_SIDE) for note in self._survey.sides[side].values()]
+        known = [note for side in (SIDE, OTHER_SIDE) for note in self._known.sides[side].values()]
         if "/" not in name or any(name in self._row("", note["place"])["aliases"] for note in known):
             rows.report_module(name, "failed", message, has_gpu_time=any(note.get("gpu") for note in known))
 
@@ -242,7 +231,7 @@ class TimerRows:
             if rows.is_warm_up or load("calls-" + SIDE) is None:
                 save("calls-" + SIDE, self._notes)
             if rows.is_listing:
-                found = [{"name": name, "status": "skipped"} for name in Survey().sides[SIDE]]
+                found = [{"name": name, "status": "skipped"} for name in CallNotes().sides[SIDE]]
         missing = missing_timer() if self._left is None else None
         if missing:
             post_answer({"error": UNKNOWN_TIMER.format(missing)})
@@ -250,5 +239,4 @@ class TimerRows:
             post_answer({"error": NO_TIMER})
         else:
             post_answer({"rows": found, "is_filtered": bool(self._request["filters"])})
-        call_tracer("benchgate_cut_trace", None)
         leave(0)

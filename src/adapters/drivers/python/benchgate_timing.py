@@ -1,17 +1,19 @@
-"""Makes one timer call as a round wants it, and adds the time on the GPU alone."""
+"""Makes one timer call as a round wants it, and adds what benchgate measures itself."""
 
 from __future__ import annotations
 
 import contextlib
 import statistics
-from typing import Any, NamedTuple
+from typing import Any, Callable, NamedTuple
 
 import benchgate_gpu as gpu
 from benchgate_capture import Capture
 from benchgate_known_timers import Call, Timeit, Torch, Window
 from benchgate_link import Fields
+from benchgate_memory import peak_fields_of
 from benchgate_own_timers import OwnTimer
 from benchgate_seeds import reseed
+from benchgate_tracing import IS_WATCHED, restart_part
 
 MEASURING_SECONDS = 0.01
 WARMING_SECONDS = 0.002
@@ -98,15 +100,35 @@ def find_gpu_method(call: Call) -> str | None:
         return None
 
 
-def gpu_fields(call: Call, method: str) -> Fields:
-    work = call.timer.work(call)
-    sample = gpu.measure(work, method, call.timer.flushes_cache) if work else None
+def clock_fields(work: Callable[[], object], method: str | None, flushes: bool) -> Fields:
+    if not method:
+        return {"own_clocks": [gpu.seconds_for_each_call(work)]}
+    sample = gpu.measure(work, method, flushes)
     if sample is None:
         return {}
     return {
         "gpu_time": sample.gpu_seconds,
         "launch_bound": sample.launch_seconds > LAUNCH_BOUND_SHARE * sample.gpu_seconds,
+        "own_clocks": list(sample),
     }
+
+
+def own_fields(call: Call, method: str | None) -> Fields:
+    """What benchgate measures itself, after the timer has. A row's trace holds only these calls."""
+    work = call.timer.work(call)
+    if not work:
+        return {}
+    fields: Fields = {}
+    # A callable may not bear more calls than its script makes. One that has a method has shown that it does.
+    with contextlib.suppress(*(() if method else (Exception,))):
+        fields.update(peak_fields_of(work))
+        restart_part()
+        fields.update(clock_fields(work, method, call.timer.flushes_cache))
+        if IS_WATCHED and method != "one stream":
+            for _ in range(5):
+                work()
+            gpu.wait_for_gpu()
+    return fields
 
 
 def common_method(methods: list[str | None]) -> str | None:

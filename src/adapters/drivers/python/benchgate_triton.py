@@ -16,7 +16,7 @@ from benchgate_link import Fields
 from benchgate_rounds import Rows, Skip, serve
 from benchgate_script import become_script, compile_in_two
 from benchgate_timer_rows import wrap_timers
-from benchgate_timing import common_method, find_gpu_method, gpu_fields
+from benchgate_timing import common_method, find_gpu_method, own_fields
 
 
 def text_of(value: Any) -> str:
@@ -56,15 +56,14 @@ def gpu_method_of(name: str) -> str | None:
     return common_method([note["gpu"] for note in notes if note])
 
 
-def gpu_fields_of(name: str, rows: Rows) -> Fields:
+def own_fields_of(name: str, rows: Rows) -> Fields:
     """A point that calls several timers has no one callable."""
     if len(rows.calls) != 1 or rows.is_comparing:
         return {}
     if rows.is_warm_up:
         save(f"point-{SIDE}-{digest(name)}", {"gpu": find_gpu_method(rows.calls[0])})
         return {}
-    method = gpu_method_of(name)
-    return gpu_fields(rows.calls[0], method) if method else {}
+    return own_fields(rows.calls[0], gpu_method_of(name))
 
 
 def measure_bench(function: Any, bench: Any, extra: Fields, rows: Rows) -> list[float]:
@@ -82,7 +81,7 @@ def measure_bench(function: Any, bench: Any, extra: Fields, rows: Rows) -> list[
         if value is None or not math.isfinite(value):
             raise Skip(f"it returned {value}")
         values[-1] = float(value)
-        return {"value": values[-1], **gpu_fields_of(name, rows)}
+        return {"value": values[-1], **own_fields_of(name, rows)}
 
     for title, point, arguments in calls_of(bench):
         axes = {axis: text_of(value) for axis, value in point.items()}

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "core/model/work.hpp"
+#include "measure/runner/side_runner.hpp"
+#include "measure/runner/tracer.hpp"
+
+namespace benchgate {
+
+/// One benchmark's part of a traced run.
+struct TracedRow {
+  trace::Trace trace;
+  /// What it reported then, for each metric.
+  std::vector<Result> results;
+  /// How long the process spent on it.
+  Seconds cost{0};
+};
+
+/// One side's traced run of several benchmarks.
+struct TracedPass {
+  std::map<std::string, TracedRow> rows;
+  /// Every kernel that it launched.
+  std::set<std::string> kernels;
+  std::map<std::string, std::string> kernel_sources;
+  bool has_gpu_work = false;
+  Seconds duration{0};
+};
+
+/// One short traced pass on each side, before the rounds. Its timings count towards no verdict.
+class Survey {
+ public:
+  /// The runners' marked runs will be made under its tracer.
+  Survey(const Session& session, Sides<SideRunner*> runners);
+  Survey(const Survey&) = delete;
+  Survey& operator=(const Survey&) = delete;
+  ~Survey() = default;
+
+  /// If it cannot be taken, it stays empty. Throws CommandFailure if the job is out of time.
+  void take(const Selection& selection, Seconds timeout);
+  bool was_taken() const { return !works_.empty(); }
+  const Works& works() const { return works_; }
+  const Sides<TracedPass>& passes() const { return passes_; }
+  /// How many benchmarks the change touches, and about how long their rounds will take.
+  std::string forecast(Seconds budget) const;
+  /// Frees the traces that no explanation will need.
+  void keep_changed(std::span<const Row> rows);
+
+  /// Runs the side's benchmarks once more. Throws InputError with the reason why they were not traced.
+  TracedPass trace_pass(Side side, const Marking& marking, const Selection& selection, Seconds timeout);
+  Tracer& tracer() { return tracer_; }
+  Instrument instrument() const;
+
+ private:
+  Seconds time_of_round(bool only_touched) const;
+
+  const Session& session_;
+  Sides<SideRunner*> runners_;
+  Tracer tracer_;
+  Sides<TracedPass> passes_;
+  Works works_;
+};
+
+}  // namespace benchgate

@@ -1,0 +1,91 @@
+#include "measure/trace/work.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <set>
+
+namespace benchgate::trace {
+namespace {
+
+using Signature = std::tuple<ActivityKind, std::string, std::uint64_t, double, std::array<std::uint32_t, 9>>;
+
+Signature signature_of(const Trace& trace, const Operation& operation) {
+  const auto [grid, block, registers, shared, local] = operation.usage.launch.value_or(LaunchShape{});
+  return {operation.kind,
+          trace.names[operation.name],
+          operation.usage.code,
+          operation.usage.bytes / operation.usage.count,
+          {grid[0], grid[1], grid[2], block[0], block[1], block[2], registers, shared, local}};
+}
+
+/// In proportion, since the two sides' units may hold different numbers of the same thing.
+std::map<Signature, std::size_t> counts_in(const Trace& trace, const Iteration& iteration) {
+  std::map<Signature, std::size_t> counts;
+  for (const Event& event : iteration.example)
+    ++counts[signature_of(trace, trace.operations[event.operation])];
+  std::size_t divisor = 0;
+  for (const auto& [signature, count] : counts) divisor = std::gcd(divisor, count);
+  for (auto& [signature, count] : counts) count /= std::max<std::size_t>(1, divisor);
+  return counts;
+}
+
+std::set<Signature> gpu_operations(const Trace& trace) {
+  std::set<Signature> signatures;
+  for (const Operation& operation : trace.operations) {
+    if (runs_on_gpu(operation.kind)) signatures.insert(signature_of(trace, operation));
+  }
+  return signatures;
+}
+
+/// The set-up and the harness's own work may remain, and so may one call whose result is then kept.
+bool has_dropped(const Iteration& iteration, const Sides<TracedBenchmark>& sides) {
+  const Profile before = whole_profile({sides.previous.trace, 1});
+  return std::ranges::all_of(whole_profile({sides.current.trace, 1}), [&](const auto& entry) {
+    const auto& [key, usage] = entry;
+    if (!runs_on_gpu(key.first)) return true;
+    const auto timed = iteration.unit.find(key);
+    return timed == iteration.unit.end() ? before.contains(key)
+                                         : usage.count <= timed->second.count * iteration.units;
+  });
+}
+
+/// The timer used to cover the GPU's work, and has gained mostly by covering less of it.
+bool escapes_timer(const Sides<double>& busy, const Sides<double>& timed) {
+  // The tracer and a timer disagree by about this much on a short kernel.
+  constexpr double slack = 2000;
+  const auto exceeds_timer = [&](Side side) { return busy[side] > 1.1 * timed[side] + slack; };
+  // Far more work than before means that several iterations were taken for one.
+  return exceeds_timer(Side::current) && !exceeds_timer(Side::previous) && busy.current < 2 * busy.previous &&
+         busy.current - timed.current > (timed.previous - timed.current) / 2;
+}
+
+}  // namespace
+
+Sides<std::optional<Iteration>> find_iterations(const Sides<TracedBenchmark>& sides, bool is_time) {
+  Sides<std::optional<Iteration>> found;
+  for (const Side side : both_sides)
+    found[side] =
+        find_iteration(*sides[side].trace, is_time ? std::optional(sides[side].value) : std::nullopt);
+  if (found.previous && has_dropped(*found.previous, sides)) found.current = Iteration{};
+  return found;
+}
+
+Work compare_work(const Sides<TracedBenchmark>& sides, bool is_time) {
+  const auto [previous, current] = find_iterations(sides, is_time);
+  if (!previous || !current) {
+    // A slow benchmark has run too few times to show a loop.
+    const std::set<Signature> before = gpu_operations(*sides.previous.trace);
+    if (before != gpu_operations(*sides.current.trace)) return Work::different;
+    return before.empty() ? Work::unknown : Work::same;
+  }
+  if (current->example.empty()) return Work::gone;
+  if (is_time && escapes_timer({gpu_nanoseconds(previous->unit) * previous->units,
+                                gpu_nanoseconds(current->unit) * current->units},
+                               {sides.previous.value, sides.current.value}))
+    return Work::escapes_timer;
+  return counts_in(*sides.previous.trace, *previous) == counts_in(*sides.current.trace, *current)
+             ? Work::same
+             : Work::different;
+}
+
+}  // namespace benchgate::trace

@@ -126,6 +126,7 @@ def scale(out):
     tl.store(out, tl.program_id(0))
 
 gpu = Gpu()
+gpu.kernel("fill", 1000)
 for size in (1, 2, 3):
     timeit.timeit(lambda: gpu.kernel("scale", 1000, grid=%s), number=10)
 """

@@ -25,9 +25,9 @@ trace::Trace trace_of(std::string_view steps) {
         std::size_t(std::ranges::find(trace.names, std::string(1, step)) - trace.names.begin());
     if (index == trace.names.size()) {
       trace.names.emplace_back(1, step);
-      trace.operations.push_back(
-          {step == '|' ? ActivityKind::synchronisation : ActivityKind::kernel, index, {1}});
+      trace.operations.push_back({step == '|' ? ActivityKind::synchronisation : ActivityKind::kernel, index});
     }
+    ++trace.operations[index].usage.count;
     trace.timeline.push_back({index, call, clock, 1000});
     clock += step == '|' ? 0 : 1000;
   }
@@ -90,7 +90,6 @@ TEST(Attribution, AnotherKernelInTheSamePlaceIsOneActivity) {
 TEST(Attribution, ASmallPartIsNoCause) {
   Sides<trace::Trace> traces{trace_of(times(5, "A|")), trace_of(times(5, "A_|"))};
   for (trace::Event& event : traces.current.timeline) event.duration = 1300;
-  for (trace::Event& event : traces.current.timeline) event.start *= 2;
   const Row row{.verdict = Verdict::regressed, .value = {1000, 2000}, .ratio = 2};
   const Explanation found = trace::attribute_change(row, {{&traces.previous, 1000}, {&traces.current, 2000}});
   EXPECT_EQ(found.cause, Cause::unexplained);

@@ -61,6 +61,7 @@ enum class Reason {
   below_alert_line,
   launch_bound,
   short_samples_mislead,
+  same_work,
   // These four refuse a gain.
   outputs_differ,
   work_escapes_timer,
@@ -91,6 +92,7 @@ constexpr auto names_of(Reason /*tag*/) {
                                           "below_alert_line",
                                           "launch_bound",
                                           "short_samples_mislead",
+                                          "same_work",
                                           "outputs_differ",
                                           "work_escapes_timer",
                                           "no_gpu_work",
@@ -170,7 +172,9 @@ struct Row {
   bool is_refused_gain() const { return reason >= Reason::outputs_differ; }
   bool is_undecided() const { return verdict == Verdict::inconclusive && !is_refused_gain(); }
   /// Undecided for a reason that more rounds or a quieter machine could mend.
-  bool is_too_noisy() const { return is_undecided() && reason != Reason::launch_bound && !is_detail; }
+  bool is_too_noisy() const {
+    return is_undecided() && reason != Reason::launch_bound && reason != Reason::same_work && !is_detail;
+  }
   /// It makes the report unconfirmed.
   bool blocks_pass() const { return gated && suspected; }
   bool fails_report() const { return breaks_gate() || blocks_pass(); }

@@ -204,6 +204,8 @@ class Tracer {
       problem = "CUPTI did not report every launch, as happens when the program uses CUPTI itself";
     if (!problem.empty() || recording_.has_gpu_work()) make_folder();
     if (folder_.empty()) return;
+    // benchgate clears the folder before a run, for which this process may have been waiting.
+    std::filesystem::create_directory(folder_);
     nlohmann::json document{{"schema", "benchgate.tracer/1"},
                             {"problem", problem},
                             {"marks", marks_.count()},

@@ -9,11 +9,13 @@ namespace benchgate {
 std::vector<CodeDiff> compare_machine_code(Session& session, const Sides<fs::path>& folders,
                                            machine_code::Scope scope,
                                            const std::vector<SuiteBinaries>& suites,
-                                           const machine_code::CacheSettings& cache) {
+                                           const machine_code::CacheSettings& cache,
+                                           const std::function<void()>& on_tick) {
   std::optional<FileLock> lock;
   const auto runner = [&](Side side) {
     return [&, side](const std::string& script) {
-      return session.run(script, folders[side], std::chrono::minutes(10), "", {.starts_at_top = true});
+      return session.run(script, folders[side], std::chrono::minutes(10), "",
+                         {.on_tick = on_tick, .starts_at_top = true});
     };
   };
   machine_code::Differ differ({runner(Side::previous), runner(Side::current)}, scope, cache);
@@ -28,7 +30,7 @@ std::vector<CodeDiff> compare_machine_code(Session& session, const Sides<fs::pat
           static_cast<std::size_t>(std::ranges::find(compared, std::optional(binaries)) - compared.begin());
       if (entry == diffs.size()) {
         // A report with nothing to disassemble need not wait for other people's measurements.
-        if (!lock && !(binaries.files.previous.empty() && binaries.files.current.empty())) {
+        if (!lock && !on_tick && !(binaries.files.previous.empty() && binaries.files.current.empty())) {
           lock = session.lock_for_building();
           session.report_progress("Comparing the machine code");
         }

@@ -20,7 +20,8 @@ std::string count_side(const Session& session, const MeasuredSuite& measured, Ro
   SideRunner& runner = *measured.runners[side];
   // A script says where a row's own calls begin. Any other program's launches count from its start.
   const bool marks_its_start = found.is_from_part && runner.marks_own_calls();
-  if (found.is_from_part && !marks_its_start)
+  // A harness that prints before each benchmark keeps the program's start-up out of its part.
+  if (found.is_from_part && !marks_its_start && runner.marking(true).value().marks_before_first == 0)
     found.launches[side] = trace::choose_launch(trace_row(measured, side, *found.row).trace,
                                                 *found.explanation.blamed_kernel(), side);
   if (!found.launches[side]) return {};

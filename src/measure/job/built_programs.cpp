@@ -30,6 +30,14 @@ Report compare_programs(const Sides<std::string>& commands, const JobSpec& job, 
     measured.runners[side] = std::make_unique<SideRunner>(session, suite, side, fs::path());
   }
   if (plan.retire) measured.expect_tracing(session);
+  const machine_code::CacheSettings cache = machine_code::users_cache();
+  std::optional<std::vector<CodeDiff>> code;
+  const auto compare_code = [&](const std::function<void()>& on_tick) {
+    const SuiteBinaries binaries{.searches = {{commands.previous}, {commands.current}}};
+    if (!code)
+      code = compare_machine_code(session, {}, machine_code::Scope::anywhere, {binaries}, cache, on_tick);
+  };
+  if (measured.survey) measured.survey->set_side_job(compare_code);
   std::vector<SuiteOutcome> outcomes;
   run_until_interrupted([&] {
     outcomes.push_back(measure_suite(session, measured.both(), plan, measured.survey.get()).value());
@@ -40,9 +48,8 @@ Report compare_programs(const Sides<std::string>& commands, const JobSpec& job, 
   measured.stop(session.elapsed());
   run_until_interrupted([&] {
     if (!plan.retire) return;
-    const SuiteBinaries binaries{.searches = {{commands.previous}, {commands.current}}};
-    const machine_code::CacheSettings cache = machine_code::users_cache();
-    report.machine_code = compare_machine_code(session, {}, machine_code::Scope::anywhere, {binaries}, cache);
+    compare_code({});
+    report.machine_code = std::move(code).value();
     list_changed_kernels({&measured, 1}, report);
     explain_changes(session, std::move(measured), cache, report);
   });

@@ -75,14 +75,15 @@ class JobRun {
   RunResult run() {
     const bool asks_code =
         std::ranges::any_of(plan_.suites, [&](const Suite& suite) { return depends_on_code(suite); });
-    std::vector<CodeDiff> code;
     std::vector<BuiltSuite> built;
     std::vector<SuiteOutcome> outcomes;
     run_until_interrupted([&] {
       // Everything is built first, so that no build falls between two measurements.
       built = build_all();
-      if (asks_code) code = compare_code(built);
-      skip_same_code(built, code);
+      if (asks_code) compare_code(built);
+      if (code_) skip_same_code(built, *code_);
+      if (options_.compares_code)
+        side_job_ = [&](const std::function<void()>& on_tick) { compare_code(built, on_tick); };
       for (BuiltSuite& suite : built) outcomes.push_back(measure(suite));
     });
 
@@ -90,8 +91,11 @@ class JobRun {
     for (Row& row : report.rows) row.definition_changed = plan_.differently_defined.contains(row.id.suite);
     if (job_.filters.empty() && !options_.part_of) note_unused_rules(report, plan_.policy);
     run_until_interrupted([&] {
-      // Otherwise last, so that it takes no time from the measurements.
-      if (options_.compares_code) report.machine_code = asks_code ? std::move(code) : compare_code(built);
+      // Last, unless a survey had time for it, so that it takes none from the measurements.
+      if (options_.compares_code) {
+        compare_code(built);
+        report.machine_code = std::move(code_).value();
+      }
       list_changed_kernels(measured_, report);
       for (MeasuredSuite& suite : measured_)
         explain_changes(session_, std::move(suite), code_cache(), report);
@@ -152,11 +156,12 @@ class JobRun {
             !session_.is_sandboxed() || job_.keeps_downloads};
   }
 
-  std::vector<CodeDiff> compare_code(const std::vector<BuiltSuite>& built) {
+  void compare_code(const std::vector<BuiltSuite>& built, const std::function<void()>& on_tick = {}) {
+    if (code_) return;
     const Sides<fs::path> folders{workspace_->source_folder(Side::previous),
                                   workspace_->source_folder(Side::current)};
-    return compare_machine_code(session_, folders, machine_code::Scope::checkout, binaries_of(built),
-                                code_cache());
+    code_ = compare_machine_code(session_, folders, machine_code::Scope::checkout, binaries_of(built),
+                                 code_cache(), on_tick);
   }
 
   /// Code that could not be compared counts as changed, and so does another command.
@@ -261,6 +266,7 @@ class JobRun {
     const RoundPlan rounds{suite.ruling, plan_.policy, job_.filters,
                            1 / double(options_.part_of.value_or(plan_.all_suites)), !options_.against_itself};
     if (!options_.against_itself) measured.expect_tracing(session_);
+    if (measured.survey) measured.survey->set_side_job(std::exchange(side_job_, {}));
     const Seconds started = session_.elapsed();
     auto outcome = measure_suite(session_, measured.both(), rounds, measured.survey.get(), history,
                                  job_.revision.previous);
@@ -337,6 +343,9 @@ class JobRun {
   Session session_;
   std::unique_ptr<Workspace> workspace_;
   std::vector<MeasuredSuite> measured_;
+  std::optional<std::vector<CodeDiff>> code_;
+  /// For the first survey.
+  Survey::SideJob side_job_;
 };
 
 /// Nothing at the start of the history, or of the suite's.

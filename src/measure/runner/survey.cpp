@@ -1,6 +1,8 @@
 #include "measure/runner/survey.hpp"
 
 #include <algorithm>
+#include <atomic>
+#include <future>
 
 #include <fmt/format.h>
 
@@ -11,6 +13,28 @@
 
 namespace benchgate {
 namespace {
+
+/// Runs a job on another thread, and stops it when it goes out of scope. A job that fails has had no effect.
+class Background {
+ public:
+  explicit Background(const Survey::SideJob& job)
+      : done_(std::async(std::launch::async, [this, job] {
+          if (job)
+            job([this] {
+              if (must_stop_) throw std::exception();
+            });
+        })) {}
+  Background(const Background&) = delete;
+  Background& operator=(const Background&) = delete;
+  ~Background() { must_stop_ = true; }
+
+  void wait(Seconds longest) const { done_.wait_for(longest); }
+
+ private:
+  std::atomic<bool> must_stop_ = false;
+  /// Destroying it waits for the thread.
+  std::future<void> done_;
+};
 
 using RowsByLabel = std::map<std::string, TracedRow*>;
 
@@ -83,19 +107,28 @@ TracedPass Survey::trace_pass(Side side, const Marking& marking, const Selection
   return pass;
 }
 
-void Survey::take(const Selection& selection, Seconds timeout) {
+void Survey::trace_sides(const Selection& selection, Seconds timeout) {
   try {
     for (const Side side : both_sides) {
-      const auto marking = runners_[side]->marking(true);
-      if (!marking || (side == Side::current && !passes_.previous.has_gpu_work)) break;
+      if (side == Side::current && !passes_.previous.has_gpu_work) break;
       session_.report_progress(fmt::format("Surveying the GPU's work on the {} side", name_of(side)));
-      passes_[side] = trace_pass(side, *marking, selection, timeout);
+      passes_[side] = trace_pass(side, runners_[side]->marking(true).value(), selection, timeout);
     }
   } catch (const InputError&) {
     // A row that changes is traced again, and its explanation then gives the reason.
     passes_ = {};
   }
-  for (const Side side : both_sides) runners_[side]->end_spare_process();
+}
+
+void Survey::take(const Selection& selection, Seconds timeout) {
+  if (!runners_.previous->marking(true) || !runners_.current->marking(true)) return;
+  {
+    const Background background(side_job_);
+    trace_sides(selection, timeout);
+    for (const Side side : both_sides) runners_[side]->end_spare_process();
+    // What takes much longer is done after the rounds, so that it never costs them their time.
+    background.wait(std::chrono::seconds(3));
+  }
   for (const auto& [name, current] : passes_.current.rows) {
     const auto previous = passes_.previous.rows.find(name);
     works_[name] =
@@ -124,7 +157,7 @@ std::string Survey::forecast(Seconds budget) const {
   const auto touched =
       std::ranges::count_if(works_, [](const auto& entry) { return entry.second > Work::same; });
   const Seconds time = stats::first_shared_look * time_of_round(false) +
-                       (stats::fewest_for_a_change - stats::first_shared_look) * time_of_round(true);
+                       (stats::first_touched_look - stats::first_shared_look) * time_of_round(true);
   return fmt::format("the change touches the GPU's work in {} of {}, and the rounds will take about {}",
                      touched, counted(works_.size(), "benchmark"),
                      format_duration(std::chrono::ceil<std::chrono::seconds>(std::min(time, budget))));

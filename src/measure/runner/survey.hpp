@@ -38,6 +38,11 @@ class Survey {
   Survey& operator=(const Survey&) = delete;
   ~Survey() = default;
 
+  /// Work for the processor alone. It must call its argument now and then, which throws to stop it.
+  using SideJob = std::function<void(const std::function<void()>&)>;
+  /// No verdict rests on the survey's timings, so other work can run beside it.
+  void set_side_job(SideJob job) { side_job_ = std::move(job); }
+
   /// If it cannot be taken, it stays empty. Throws CommandFailure if the job is out of time.
   void take(const Selection& selection, Seconds timeout);
   bool was_taken() const { return !works_.empty(); }
@@ -54,6 +59,7 @@ class Survey {
   Instrument instrument() const;
 
  private:
+  void trace_sides(const Selection& selection, Seconds timeout);
   Seconds time_of_round(bool only_touched) const;
 
   const Session& session_;
@@ -61,6 +67,7 @@ class Survey {
   Tracer tracer_;
   Sides<TracedPass> passes_;
   Works works_;
+  SideJob side_job_;
 };
 
 }  // namespace benchgate

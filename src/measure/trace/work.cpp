@@ -74,9 +74,8 @@ Work compare_work(const Sides<TracedBenchmark>& sides, bool is_time) {
   const auto [previous, current] = find_iterations(sides, is_time);
   if (!previous || !current) {
     // A slow benchmark has run too few times to show a loop.
-    const std::set<Signature> before = gpu_operations(*sides.previous.trace);
-    if (before != gpu_operations(*sides.current.trace)) return Work::different;
-    return before.empty() ? Work::unknown : Work::same;
+    return gpu_operations(*sides.previous.trace) == gpu_operations(*sides.current.trace) ? Work::same
+                                                                                         : Work::different;
   }
   if (current->example.empty()) return Work::gone;
   if (is_time && escapes_timer({gpu_nanoseconds(previous->unit) * previous->units,

@@ -86,7 +86,7 @@ std::string failed_suite_phrase(const Report& report) {
 /// An undecided row whose estimate is so far from 1 that "no change" would be a strange thing to say above
 /// it.
 bool is_far_from_one(const Row& row) {
-  return row.is_undecided() && row.ratio &&
+  return row.is_undecided() && row.reason != Reason::same_work && row.ratio &&
          std::max(*row.ratio, 1 / *row.ratio) > 1 + std::max(noticeable_change, row.threshold);
 }
 
@@ -100,7 +100,10 @@ std::string calm_headline(const Report& report, const Summary& summary) {
   state(doubtful,
         doubtful == 1 ? "looks different but is not confirmed" : "look different but are not confirmed");
   const auto refused = std::size_t(std::ranges::count_if(report.rows, &Row::is_refused_gain));
-  state(summary[Verdict::inconclusive] - doubtful - refused, "too noisy to tell");
+  const auto untouched = std::size_t(
+      std::ranges::count_if(report.rows, [](const Row& row) { return row.reason == Reason::same_work; }));
+  state(untouched, "with the same GPU work and no sign of a change");
+  state(summary[Verdict::inconclusive] - doubtful - refused - untouched, "too noisy to tell");
   state(summary[Verdict::added], "new");
   state(summary[Verdict::skipped], "skipped");
   if (refused > 0 && summary[Verdict::unchanged] == 0 && rest.empty())
@@ -128,7 +131,7 @@ std::string changes_phrase(const Report& report, const Summary& summary, bool na
   state("with a broken baseline",
         [](const Row& row) { return row.verdict == Verdict::added && needs_attention(row); });
   if (names_undecided && 2 * summary[Verdict::inconclusive] > summary.compared) {
-    state("undecided", &Row::is_undecided);
+    state("undecided", [](const Row& row) { return row.is_undecided() && row.reason != Reason::same_work; });
   } else {
     state("possibly changed", [](const Row& row) { return row.looks_changed && !row.could_hide_much(); });
   }

@@ -16,7 +16,7 @@ namespace {
 std::string row_label(const Row& row) {
   const bool is_time = row.metric.is_time();
   if (row.suspected && row.verdict == Verdict::inconclusive) return "unconfirmed";
-  if (row.is_refused_gain()) return "other outputs";
+  if (row.is_refused_gain()) return row.reason == Reason::outputs_differ ? "other outputs" : "refused";
   switch (row.verdict) {
     case Verdict::regressed:
       return is_time ? "slower" : "worse";

@@ -199,6 +199,8 @@ void word_explanation(Explanation& explanation, const Row& row, std::span<const 
     text = "Not traced: " + text + '.';
   } else if (explanation.cause == Cause::unexplained) {
     text = "The trace does not account for the change: " + text + '.';
+  } else if (explanation.cause == Cause::host && row.is_refused_gain()) {
+    text = "The GPU does the same work as before, and takes as long for it.";
   } else if (explanation.cause == Cause::host) {
     text = fmt::format("The GPU's work is the same, so the time was {} on the host.",
                        row.verdict == Verdict::regressed ? "lost" : "saved");

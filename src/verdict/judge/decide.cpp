@@ -111,6 +111,8 @@ class Decision {
         looks_large() || (evidence_.plausible ? allows_large(evidence_.plausible) : !evidence_.can_clear);
     judgement.suspected = looks_large() && evidence_.is_beyond_noise;
     if (evidence_.is_launch_bound) judgement.unresolved = judgement.suspected;
+    if (evidence_.has_same_work && reason == Reason::none && !judgement.unresolved)
+      judgement.reason = Reason::same_work;
   }
 
   std::optional<Interval> interval_of(const std::optional<Bounds>& bounds) const {

@@ -46,6 +46,8 @@ struct Evidence {
   bool is_launch_bound = false;
   /// Why a gain is no improvement.
   Reason refusal = Reason::none;
+  /// A survey found the same work on the GPU on both sides.
+  bool has_same_work = false;
   /// It only explains other rows.
   bool is_detail = false;
 

@@ -127,7 +127,14 @@ Reason refusal_of(const Pairing& pairing, Work work, double gain) {
 std::optional<Outlook> weigh_rounds(Draft& draft, const Pairing& pairing, const SuiteNoise& noise,
                                     const Look& look) {
   Evidence& evidence = draft.evidence;
-  const double alpha = stats::false_alarm_rate * look.share / double(look.benchmarks);
+  const double rate = stats::false_alarm_rate * look.share;
+  const double alpha = rate * (look.touched > 0 ? 1 - stats::touched_share : 1) / double(look.benchmarks);
+  const double touched_alpha =
+      look.work > Work::same
+          ? rate * stats::touched_share * stats::share_of_touched_look(look.rounds) / double(look.touched)
+          : 0;
+  const bool is_planned = look.is_last || stats::is_look(look.rounds);
+  evidence.has_same_work = look.work == Work::same;
   if (evidence.refusal == Reason::none)
     evidence.refusal =
         refusal_of(pairing, look.work, -evidence.metric.towards_worse(std::log(evidence.ratio())));
@@ -147,14 +154,20 @@ std::optional<Outlook> weigh_rounds(Draft& draft, const Pairing& pairing, const 
     return std::nullopt;
   }
 
-  const stats::TestSettings settings{.alpha = alpha,
-                                     .look_alpha = alpha * stats::share_of_look(look.rounds, look.is_last),
-                                     .benchmarks = look.benchmarks,
-                                     .least_margin = draft.tick_margin,
-                                     .shared_noise = noise.shared_noise(draft),
-                                     .is_constant = draft.is_constant,
-                                     .is_exact = noise.is_exact(draft, changes.size())};
   const stats::Estimate estimate = stats::trimmed_estimate(changes);
+  const stats::TestSettings settings{
+      .alpha = alpha,
+      .look_alpha =
+          touched_alpha +
+          (touched_alpha > 0 && !is_planned ? 0 : alpha * stats::share_of_look(look.rounds, look.is_last)),
+      .benchmarks = look.benchmarks,
+      .two_speed_share = look.work > Work::same
+                             ? std::optional(noise.two_speed_share(draft, std::abs(estimate.centre)))
+                             : std::nullopt,
+      .least_margin = draft.tick_margin,
+      .shared_noise = noise.shared_noise(draft),
+      .is_constant = draft.is_constant,
+      .is_exact = noise.is_exact(draft, changes.size())};
   const OutlierFree rest(changes, settings.shared_noise);
   const std::vector<double> levels = round_levels(draft);
   centre_values(evidence, levels, estimate.centre);

@@ -18,6 +18,8 @@ struct Look {
   double share = 1;
   std::size_t benchmarks = 1;
   Work work = Work::unknown;
+  /// How many of those rows have work that differs.
+  std::size_t touched = 0;
 };
 
 /// What the rounds so far say about the rounds to come.

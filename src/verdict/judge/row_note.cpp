@@ -63,6 +63,8 @@ std::string reason_note(const Draft& draft, const Judgement& judgement) {
       return "its timer mostly reads the launching, so only large changes count";
     case Reason::short_samples_mislead:
       return "short samples and longer windows disagree, so only the longer ones count";
+    case Reason::same_work:
+      return "its work on the GPU is the same";
     case Reason::outputs_differ:
       return "the gain does not count";
     case Reason::work_escapes_timer:

@@ -78,6 +78,16 @@ std::optional<double> SuiteNoise::untouched_noise(const Draft& draft) const {
   return *typical;
 }
 
+double SuiteNoise::two_speed_share(const Draft& draft, double gap) const {
+  // Such a row shows its gap in three of four pairs of rounds.
+  constexpr double shows_gap = 0.75;
+  const std::vector<Untouched>& rows = group_of(draft).untouched;
+  const auto wild = std::ranges::count_if(rows, [&](const Untouched& row) {
+    return std::max(std::abs(row.changes[0]), std::abs(row.changes[1])) > 0.75 * gap;
+  });
+  return double(wild + 1) / double(rows.size() + 1) / shows_gap;
+}
+
 std::size_t SuiteNoise::erratic_rows(double distance) const {
   return std::max<std::size_t>(1, distances_.end() - std::ranges::lower_bound(distances_, distance / 2));
 }

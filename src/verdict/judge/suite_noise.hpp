@@ -24,6 +24,10 @@ class SuiteNoise {
   /// as this one. Empty if there are too few of them.
   std::optional<double> untouched_noise(const Draft& draft) const;
 
+  /// A cautious guess at the share of rows with two speeds that lie this far apart, from the rows whose work
+  /// is the same.
+  double two_speed_share(const Draft& draft, double gap) const;
+
   /// Whether the row is a count or a size that has no noise, and did not just repeat by luck. `processes` is
   /// how many each side has.
   bool is_exact(const Draft& draft, std::size_t processes) const;

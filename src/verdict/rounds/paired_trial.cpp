@@ -42,6 +42,8 @@ void PairedTrial::add_round(const Sides<ResultSet>& round, const Selection& sele
     if (excluded_.contains(pairing.id.name) || excluded_.contains(benchmark.previous_name))
       benchmark.need = Need::none;
   }
+  touched_ = std::size_t(
+      std::ranges::count_if(benchmarks_, [](const auto& entry) { return entry.second.work > Work::same; }));
   std::optional<SuiteNoise> noise;
   auto entry = benchmarks_.begin();
   for (const Pairing& pairing : pairings) {
@@ -134,8 +136,12 @@ void PairedTrial::keep_comparable_rounds(Draft& draft, Standing& benchmark) cons
     if (draft.evidence.is_launch_bound) return;
     const auto narrowed = only(false);
     const std::vector<double> ratios = stats::log_ratios(whole.previous, whole.current);
+    // After a survey there are only two whole rounds, and a few of many rows are far off in both by chance.
+    const double least = benchmark.work == Work::unknown
+                             ? draft.gate.threshold
+                             : std::max(draft.gate.threshold, noticeable_change / 2);
     if (!stats::rounds_disagree(ratios, stats::log_ratios(narrowed.previous, narrowed.current),
-                                std::log1p(draft.gate.threshold)))
+                                std::log1p(least)))
       return;
     benchmark.needs_whole_rounds = true;
     benchmark.rounds = static_cast<int>(ratios.size());
@@ -157,7 +163,7 @@ Standing PairedTrial::look_at(const Pairing& pairing, Standing benchmark, const 
     if (draft.evidence.remark == Reason::none) draft.evidence.remark = remark_;
     keep_comparable_rounds(draft, benchmark);
     outlook = weigh_rounds(draft, pairing, noise,
-                           {benchmark.rounds, is_last, share_, benchmarks_.size(), benchmark.work});
+                           {benchmark.rounds, is_last, share_, benchmarks_.size(), benchmark.work, touched_});
     if (!is_trusted) {
       draft.evidence.doubt = distrusted->second;
       draft.evidence.can_clear = false;
@@ -165,7 +171,7 @@ Standing PairedTrial::look_at(const Pairing& pairing, Standing benchmark, const 
     }
   }
   benchmark.row = finish_row(draft);
-  if (!is_last) benchmark.need = rule_.need_of(*benchmark.row, draft, outlook, benchmark.rounds);
+  if (!is_last) benchmark.need = rule_.need_of(*benchmark.row, draft, outlook, benchmark);
   return benchmark;
 }
 

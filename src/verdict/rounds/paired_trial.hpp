@@ -42,8 +42,8 @@ class PairedTrial {
   int rounds() const { return rounds_; }
   const Standings& benchmarks() const { return benchmarks_; }
   std::size_t undecided() const;
-  bool wants_round(Seconds since_first_look, Seconds next_wait = {}) const {
-    return rule_.wants_round(benchmarks_, rounds_, since_first_look, next_wait);
+  bool wants_round(Seconds since_first_look, Seconds next_wait = {}, double least_change = 0) const {
+    return rule_.wants_round(benchmarks_, rounds_, since_first_look, next_wait, least_change);
   }
 
   /// Takes the last look.
@@ -62,6 +62,8 @@ class PairedTrial {
   bool clears_untouched_ = true;
   Sides<Observations> observations_;
   Standings benchmarks_;
+  /// Those whose work differs.
+  std::size_t touched_ = 0;
   int rounds_ = 0;
   std::vector<bool> is_whole_;
   std::set<std::string> excluded_;

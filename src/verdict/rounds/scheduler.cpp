@@ -40,7 +40,14 @@ bool Scheduler::is_paired() const {
 }
 
 bool Scheduler::is_finished() const {
-  return !trial_.wants_round(elapsed_ - first_look_at_, next_wait_);
+  // A surveyed suite's later rounds are for a few rows. The longer they last, the larger a change must be to
+  // get more of them.
+  const Seconds patience = std::max<Seconds>(shared_look_at_ / 2, std::chrono::seconds(14));
+  const double overtime = setup_.works.empty() || trial_.rounds() <= stats::first_touched_look
+                              ? 0
+                              : (elapsed_ - shared_look_at_) / patience;
+  const double least_change = overtime > 2 ? noticeable_change : overtime > 1 ? noticeable_change / 4 : 0;
+  return !trial_.wants_round(elapsed_ - first_look_at_, next_wait_, least_change);
 }
 
 bool Scheduler::had_competition(std::size_t round) const {
@@ -140,13 +147,9 @@ void Scheduler::admit_rounds() {
 }
 
 void Scheduler::limit_clearing() {
-  // Clearing the calm rows may add this much to the rounds that every row gets, or more while many are left.
-  constexpr double share = 0.25;
   if (trial_.rounds() <= stats::first_shared_look) shared_look_at_ = elapsed_;
-  const auto noisy = std::ranges::count_if(trial_.benchmarks(), [](const auto& entry) {
-    return !entry.second.row || entry.second.row->is_too_noisy();
-  });
-  if (elapsed_ > (1 + share) * shared_look_at_ && 4 * std::size_t(noisy) <= trial_.benchmarks().size())
+  // Clearing the calm rows may add this much to the rounds that every row gets.
+  if (elapsed_ - shared_look_at_ > std::max<Seconds>(shared_look_at_ / 4, std::chrono::seconds(3)))
     trial_.stop_clearing();
 }
 

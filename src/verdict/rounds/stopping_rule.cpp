@@ -36,18 +36,6 @@ bool can_narrow_interval(const Draft& draft, const Outlook& outlook) {
   return outlook.estimate.margin(stats::undecided_alpha) > draft.tick_margin;
 }
 
-/// The slowdown that a row whose work is the same must rule out, before it may be left undecided.
-constexpr double slowdown_to_rule_out = 0.05;
-
-/// Its work is the same, and with the noise that such rows share, nothing points at a slowdown.
-bool is_calm(const Row& row, const Outlook& outlook) {
-  if (!outlook.shared || !row.is_undecided() || row.unresolved) return false;
-  const double worsening = row.metric.towards_worse(outlook.shared->centre);
-  const double margin = outlook.shared->margin(stats::unchanged_alpha);
-  return std::abs(worsening) <= std::max(std::log1p(row.threshold), margin / 2) &&
-         worsening + margin <= std::log1p(row.threshold + slowdown_to_rule_out - Gate{}.threshold);
-}
-
 /// Whether it is still open on which side of `fail_at` a regression lies.
 bool straddles_fail_at(const Draft& draft) {
   const Metric& metric = draft.evidence.metric;
@@ -59,19 +47,22 @@ bool straddles_fail_at(const Draft& draft) {
 
 }  // namespace
 
+bool Standing::is_at_look() const {
+  return stats::is_look(rounds) || (work > Work::same && stats::share_of_touched_look(rounds) > 0);
+}
+
 bool StoppingRule::wants_look(const Standing& standing, int suite_rounds) const {
   // The look at the limit is the last one, which is taken when the suite is concluded.
   const bool shares_noise = standing.work == Work::same && standing.rounds >= stats::first_shared_look;
   return retires_ && suite_rounds < max_rounds_ &&
-         (shares_noise || stats::is_look(standing.rounds) || standing.need == Need::rule_out_large_slowdown);
+         (shares_noise || standing.is_at_look() || standing.need == Need::rule_out_large_slowdown);
 }
 
 bool StoppingRule::accepts_look(const Standing& found) {
   // Stopping without a verdict spends none of the false-alarm rate, so it need not wait for a planned look.
   if (found.work == Work::same && (found.row->verdict == Verdict::unchanged || found.row->is_undecided()))
     return true;
-  return stats::is_look(found.rounds) ||
-         (found.need < Need::rule_out_large_slowdown && found.row->is_undecided());
+  return found.is_at_look() || (found.need < Need::rule_out_large_slowdown && found.row->is_undecided());
 }
 
 double StoppingRule::horizon() const {
@@ -79,8 +70,10 @@ double StoppingRule::horizon() const {
 }
 
 Need StoppingRule::need_of(const Row& row, const Draft& draft, const std::optional<Outlook>& outlook,
-                           int rounds) const {
-  const bool is_early = rounds < stats::fewest_for_a_change;
+                           const Standing& standing) const {
+  const int rounds = standing.rounds;
+  const bool is_early =
+      rounds < (standing.work > Work::same ? stats::first_touched_look : stats::fewest_for_a_change);
   if (!outlook) return row.unresolved && is_early ? Need::decide : Need::none;
   // Such a row never holds a suite back, unless it is about to show a change.
   if (row.is_detail)
@@ -90,8 +83,8 @@ Need StoppingRule::need_of(const Row& row, const Draft& draft, const std::option
   const bool fails_on_one_side =
       (draft.failures.current > 0 && draft.failures.previous == 0) || draft.stalls > 0;
   if (fails_on_one_side && rounds < rounds_for_failures) return Need::decide;
-  if (is_calm(row, *outlook))
-    return std::max(need_to_clear(row, draft, *outlook->shared, *outlook->shared, rounds),
+  if (row.reason == Reason::same_work && (outlook->shared || rounds >= stats::first_look))
+    return std::max(need_of_untouched(row, draft, *outlook, rounds),
                     need_for_uneven_cost(draft, *outlook, rounds));
   if (rounds < stats::first_look && row.verdict != Verdict::unchanged) return Need::decide;
   if (row.verdict == Verdict::inconclusive && row.reason == Reason::launch_bound) {
@@ -102,7 +95,8 @@ Need StoppingRule::need_of(const Row& row, const Draft& draft, const std::option
     return row.suspected || change > std::max(least, 2 * outlook->estimate.standard_error) ? Need::decide
                                                                                            : Need::none;
   }
-  if (is_early && row.verdict != Verdict::unchanged) return Need::decide;
+  const bool is_only_noisy = standing.work == Work::same && row.is_undecided() && row.reason == Reason::none;
+  if (is_early && row.verdict != Verdict::unchanged && !is_only_noisy) return Need::decide;
   if (row.verdict == Verdict::regressed && straddles_fail_at(draft) && can_narrow_interval(draft, *outlook))
     return Need::rule_out_large_slowdown;
   if (row.breaks_gate()) return Need::none;
@@ -118,12 +112,34 @@ Need StoppingRule::need_of_undecided(const Row& row, const Draft& draft, const O
     return change + estimate.standard_error > threshold &&
            change > margin_after(horizon(), outlook.alpha, estimate, from_rounds, draft);
   };
-  if (row.reason == Reason::too_few_rounds || may_show_change(outlook.estimate, rounds) ||
-      may_show_change(outlook.outlier_free, rounds - 1))
+  const bool is_mere_noise =
+      draft.evidence.has_same_work && std::abs(outlook.estimate.centre) < 2 * outlook.estimate.standard_error;
+  if (row.reason == Reason::too_few_rounds ||
+      (!is_mere_noise &&
+       (may_show_change(outlook.estimate, rounds) || may_show_change(outlook.outlier_free, rounds - 1))))
     return Need::decide;
   if (row.unresolved && can_narrow_interval(draft, outlook)) return Need::rule_out_large_slowdown;
 
   return need_to_clear(row, draft, outlook.estimate, outlook.outlier_free, rounds);
+}
+
+Need StoppingRule::need_of_untouched(const Row& row, const Draft& draft, const Outlook& outlook,
+                                     int rounds) const {
+  const stats::Estimate estimate = outlook.shared.value_or(outlook.estimate);
+  const auto could_be_confirmed = [&](double change, double by_round) {
+    return change > margin_after(by_round, outlook.alpha, estimate, rounds, draft);
+  };
+  // Few such rows change, so a sign of that must stand out from the noise of all the others.
+  const double size = std::abs(estimate.centre);
+  if (size > std::max(std::log1p(row.threshold), 2 * estimate.standard_error) &&
+      could_be_confirmed(size, horizon()))
+    return Need::decide;
+  // At the default threshold this is 5%. It is ruled out on one side, at 95%.
+  const double slowdown = std::log1p(row.threshold + 0.03);
+  if (row.metric.towards_worse(estimate.centre) + estimate.margin(0.1) > slowdown &&
+      could_be_confirmed(slowdown, eventually))
+    return Need::decide;
+  return need_to_clear(row, draft, estimate, estimate, rounds);
 }
 
 Need StoppingRule::need_to_clear(const Row& row, const Draft& draft, const stats::Estimate& estimate,
@@ -153,7 +169,7 @@ Need StoppingRule::need_for_uneven_cost(const Draft& draft, const Outlook& outlo
 }
 
 bool StoppingRule::wants_round(const Standings& standings, int suite_rounds, Seconds since_first_look,
-                               Seconds next_wait) const {
+                               Seconds next_wait, double least_change) const {
   if (suite_rounds == 0) return true;
   const auto count = [&](auto test) {
     return static_cast<std::size_t>(
@@ -174,10 +190,12 @@ bool StoppingRule::wants_round(const Standings& standings, int suite_rounds, Sec
       }) > 0;
   // Starting more processes can take as long as all the rounds so far, which only the verdict or a noticeable
   // change is worth.
-  const bool is_dear = next_wait > clearing_share * budget_ / 4 && suite_rounds >= stats::fewest_for_a_change;
-  const auto may_be_noticeable = [](const Standing& one) {
+  if (next_wait > clearing_share * budget_ / 4 && suite_rounds >= stats::fewest_for_a_change)
+    least_change = noticeable_change;
+  const bool is_dear = least_change > 0;
+  const auto may_be_noticeable = [&](const Standing& one) {
     return !one.row || !one.row->ratio || one.row->looks_changed ||
-           (one.row->reason != Reason::launch_bound && beyond(*one.row->ratio, noticeable_change));
+           (one.row->reason != Reason::launch_bound && beyond(*one.row->ratio, least_change));
   };
   if (count([&](const Standing& one) {
         return one.need == Need::decide && (!is_dear || !has_regressed || may_be_noticeable(one));

@@ -36,6 +36,7 @@ struct Standing {
   std::optional<Row> row;
   Work work = Work::unknown;
 
+  bool is_at_look() const;
   bool is_open() const { return need != Need::none; }
 };
 
@@ -55,14 +56,17 @@ class StoppingRule {
   static bool accepts_look(const Standing& found);
 
   /// `row` is what the draft became.
-  Need need_of(const Row& row, const Draft& draft, const std::optional<Outlook>& outlook, int rounds) const;
+  Need need_of(const Row& row, const Draft& draft, const std::optional<Outlook>& outlook,
+               const Standing& standing) const;
 
-  /// Whether another round is worth its time, and the `next_wait` for its processes to start.
-  bool wants_round(const Standings& standings, int suite_rounds, Seconds since_first_look,
-                   Seconds next_wait) const;
+  /// Whether another round is worth its time, and the `next_wait` for its processes to start. Once a suite
+  /// has a `least_change`, only the verdict or a change of that size is.
+  bool wants_round(const Standings& standings, int suite_rounds, Seconds since_first_look, Seconds next_wait,
+                   double least_change) const;
 
  private:
   Need need_of_undecided(const Row& row, const Draft& draft, const Outlook& outlook, int rounds) const;
+  Need need_of_untouched(const Row& row, const Draft& draft, const Outlook& outlook, int rounds) const;
   Need need_to_clear(const Row& row, const Draft& draft, const stats::Estimate& estimate,
                      stats::Estimate optimistic, int rounds) const;
   Need need_for_uneven_cost(const Draft& draft, const Outlook& outlook, int rounds) const;

@@ -114,9 +114,7 @@ Estimate single_process_change(double log_ratio, double previous_deviation, doub
   return {log_ratio, noise, INFINITY};
 }
 
-double two_speed_margin(std::size_t rounds, double alpha, std::size_t benchmarks, double noise) {
-  // A tenth of the benchmarks are assumed to be like that, and at least one.
-  const double share_of_benchmarks = std::max(0.1, 1 / double(benchmarks));
+double two_speed_margin(std::size_t rounds, double alpha, double share_of_benchmarks, double noise) {
   const double all_fall_one_way = 2 * std::pow(0.25, double(rounds));
   // A benchmark with two speeds has a noise of more than half their gap.
   return share_of_benchmarks * all_fall_one_way > alpha ? std::max(std::log1p(widest_speed_gap), 2 * noise)

@@ -53,9 +53,9 @@ inline constexpr double widest_speed_gap = 0.40;
 
 /// Some benchmarks pick one of two speeds for the life of a process, and a few rounds can all fall the
 /// same way by luck while showing no noise at all. This is the margin that covers that: zero once `rounds`
-/// make it rarer than `alpha`, which is for each of the `benchmarks`. `noise` is that of benchmarks
-/// which did show their two speeds.
-double two_speed_margin(std::size_t rounds, double alpha, std::size_t benchmarks, double noise = 0);
+/// make it rarer than `alpha`, for a benchmark among which this share is like that. `noise` is that of
+/// benchmarks which did show their two speeds.
+double two_speed_margin(std::size_t rounds, double alpha, double share_of_benchmarks, double noise = 0);
 
 /// The tick of the timer that took these times, as far as they show it, in nanoseconds.
 double timer_tick(std::span<const double> nanoseconds);

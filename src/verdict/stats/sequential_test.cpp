@@ -35,6 +35,10 @@ double share_of_look(int rounds, bool is_last) {
   return (is_last ? 1 : share_spent_by(rounds)) - share_spent_by(earlier);
 }
 
+double share_of_touched_look(int rounds) {
+  return rounds == first_touched_look ? 0.7 : rounds == first_touched_look + 1 ? 0.3 : 0;
+}
+
 Margins margins_of(const Estimate& estimate, std::size_t rounds, const TestSettings& settings) {
   if (settings.is_exact) return {};
   const Estimate pessimistic = with_assumed_noise(estimate, rounds, settings.shared_noise);
@@ -45,16 +49,19 @@ Margins margins_of(const Estimate& estimate, std::size_t rounds, const TestSetti
   // pessimistic one finds a large change at any count of rounds, so that more evidence never finds less.
   const double for_large_change = std::max(
       {pessimistic.margin(settings.look_alpha), settings.least_margin, std::log1p(widest_speed_gap)});
+  // Unless the others show fewer, a tenth of the benchmarks are assumed to have two speeds, and at least one.
+  const double assumed_share = std::max(0.1, 1 / double(settings.benchmarks));
+  const double share = std::min(assumed_share, settings.two_speed_share.value_or(1));
   // A suspicion is one-sided.
   const double suspicion_alpha = 2 * settings.alpha;
   return {
       .confirming = std::min(margin_at(settings.look_alpha), for_large_change),
       .clearing = margin_at(unchanged_alpha),
       .plausible = margin_at(undecided_alpha),
-      .luck = two_speed_margin(rounds, settings.look_alpha, settings.benchmarks,
+      .luck = two_speed_margin(rounds, settings.look_alpha, share,
                                settings.is_constant ? settings.shared_noise : 0),
       .noise = std::max(critical_z(suspicion_alpha) * pooled_error(estimate, rounds, settings.shared_noise),
-                        two_speed_margin(rounds, suspicion_alpha, settings.benchmarks))};
+                        two_speed_margin(rounds, suspicion_alpha, assumed_share))};
 }
 
 bool rounds_disagree(std::span<const double> whole, std::span<const double> narrowed, double threshold) {

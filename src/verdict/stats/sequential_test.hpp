@@ -22,6 +22,11 @@ inline constexpr int first_look = 4;
 /// A row whose work on the GPU is the same on both sides can be cleared after this many, with the help of the
 /// others.
 inline constexpr int first_shared_look = 2;
+/// A row whose work differs is expected to change, so it gets a look after this many rounds, and another
+/// after the next.
+inline constexpr int first_touched_look = 5;
+/// The part of the false-alarm rate that those two looks have, where there are such rows.
+inline constexpr double touched_share = 0.4;
 /// A change that is certain sooner is still measured this long, for an interval that is worth reading.
 inline constexpr int fewest_for_a_change = 8;
 
@@ -32,6 +37,9 @@ bool is_look(int rounds);
 /// left. No limit on the rounds enters into it, so raising one never weakens an early look.
 double share_of_look(int rounds, bool is_last);
 
+/// The part of `touched_share` that the look after these rounds has.
+double share_of_touched_look(int rounds);
+
 /// Changes and margins are logarithms.
 struct TestSettings {
   /// This benchmark's part of the false-alarm rate, for all its looks and for this one.
@@ -39,6 +47,8 @@ struct TestSettings {
   double look_alpha = false_alarm_rate;
   /// How many benchmarks share that rate.
   std::size_t benchmarks = 1;
+  /// How many of them may have two speeds that lie as far apart as its change, if the others show that.
+  std::optional<double> two_speed_share;
   /// No interval is narrower, because of the timer's tick.
   double least_margin = 0;
   /// The standard deviation of a log ratio, as the suite's other benchmarks show it.

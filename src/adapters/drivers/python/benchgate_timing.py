@@ -109,7 +109,7 @@ def clock_fields(work: Callable[[], object], method: str | None, flushes: bool) 
     return {
         "gpu_time": sample.gpu_seconds,
         "launch_bound": sample.launch_seconds > LAUNCH_BOUND_SHARE * sample.gpu_seconds,
-        "own_clocks": list(sample),
+        "own_clocks": [sample.gpu_seconds, sample.gpu_seconds + sample.launch_seconds],
     }
 
 
@@ -125,6 +125,7 @@ def own_fields(call: Call, method: str | None) -> Fields:
         restart_part()
         fields.update(clock_fields(work, method, call.timer.flushes_cache))
         if IS_WATCHED and method != "one stream":
+            restart_part()
             for _ in range(5):
                 work()
             gpu.wait_for_gpu()

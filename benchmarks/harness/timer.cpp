@@ -8,22 +8,21 @@
 namespace benchgate {
 namespace {
 
-constexpr std::chrono::milliseconds sampling_time{1};
-
 /// Short operations are repeated within a sample for about this long, to thin out the clock's own cost.
 constexpr double sample_seconds = 100e-6;
 
 struct Clock {
   detail::Sampler (*sampler)(const Timer::Operation&, int calls);
   int most_calls;
+  std::chrono::microseconds sampling_time;
 };
 
 /// A held stream's queue is finite, and one call may launch many kernels.
 constexpr int most_queued_calls = 16;
 
-constexpr Clock replayed_clock{detail::sample_replayed, most_queued_calls};
-constexpr Clock launched_clock{detail::sample_launched, most_queued_calls};
-constexpr Clock host_clock{detail::sample_on_host, 1024};
+constexpr Clock replayed_clock{detail::sample_replayed, most_queued_calls, std::chrono::microseconds(400)};
+constexpr Clock launched_clock{detail::sample_launched, most_queued_calls, std::chrono::milliseconds(1)};
+constexpr Clock host_clock{detail::sample_on_host, 1024, std::chrono::milliseconds(1)};
 
 /// Even, if above one: small operations can alternate between two speeds from one launch to the next.
 int calls_per_sample(double call_seconds, int most_calls) {
@@ -73,7 +72,7 @@ double measure(const Timer::Operation& operation, Clock clock, bool cold_cache) 
     start = std::chrono::steady_clock::now();
     samples = {take(sampler)};
   }
-  while (std::chrono::steady_clock::now() - start < sampling_time) samples.push_back(take(sampler));
+  while (std::chrono::steady_clock::now() - start < clock.sampling_time) samples.push_back(take(sampler));
   return interquartile_mean(std::move(samples)) / calls;
 }
 

@@ -157,6 +157,16 @@ def test_a_new_benchmark_makes_no_later_one_differ(project):
     assert [row.get("outputs") for row in found] == ["same", None, "not_compared"]
 
 
+def test_a_gradient_is_as_exact_as_the_arrays_that_it_is_summed_from(project, pytorch):
+    inputs = "w = torch.ones(8, requires_grad=True); x = torch.ones(8, dtype=torch.%s)"
+    call = "((w * x).sum() * %s).backward()"
+    cases = {
+        "from_bfloat16": (inputs % "bfloat16", call % 1, call % 1.001, "same"),
+        "from_float32": (inputs % "float32", call % 1, call % 1.001, "different"),
+    }
+    assert_outputs(project, cases, ", torch")
+
+
 def test_a_shared_fixture_is_the_same_whichever_test_comes_first(project):
     text = f"""{TOP}import pytest
 @pytest.fixture(scope="module")
@@ -178,9 +188,23 @@ def answers(right="[1.0, 2.0]", wrong="[1.0, 2.0]"):
     return {"cases.py": cases_text({"right": ("", right), "wrong": ("", wrong), "mute": ("", "None")}, 1, "")}
 
 
+def sleeping(reverse, microseconds=None):
+    """benchgate's own clock must see a gain too, so the work really takes its time."""
+    ((name, text),) = package(reverse).items()
+    return {name: f"import time\n{text}    time.sleep({(microseconds or reverse) / 1e6})\n"}
+
+
+def test_a_gain_that_only_the_scripts_timer_sees_is_refused(project):
+    commit_suite(project, {"bench.py": LOOP, **answers(), **sleeping(3000)})
+    project.write(sleeping(3, microseconds=3000))
+    report = project.run("--expect-faster", "--filter", "*right", code=1)
+    assert report["expect_faster"] == "gain_refused"
+    assert "benchgate's own clock does not see it" in rows(report)["bench/name=right"]["note"]
+
+
 def test_a_gain_with_other_outputs_is_refused_unless_a_rule_allows_them(project):
-    commit_suite(project, {"bench.py": LOOP, **answers()})
-    project.write(package(reverse=150) | answers(wrong="[1.0, 2.1]"))
+    commit_suite(project, {"bench.py": LOOP, **answers(), **sleeping(3000)})
+    project.write(sleeping(1000) | answers(wrong="[1.0, 2.1]"))
     report = project.run("--report", "markdown=../report.md", code=0)
     assert verdicts(report) == {
         "bench/name=right": "improved",

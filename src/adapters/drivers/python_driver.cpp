@@ -38,6 +38,7 @@ Result read_python_row(JsonView row) {
   result.is_launch_bound = row["launch_bound"].is_true();
   result.needs_no_window = !row["needs_window"].is_true() || row["gpu_time"].exists();
   result.outputs = read_findings(row["outputs"]);
+  result.stays_on_stream = row["one_stream"].is_true();
   result.own_clocks = row["own_clocks"].numbers();
   if (row["trace"].exists()) result.selector = {row["trace"].text()};
   return result;

@@ -79,6 +79,8 @@ struct Result {
   bool is_detail = false;
   /// What benchgate's own clocks read for the callable that a script timed, in seconds.
   std::vector<double> own_clocks;
+  /// All of that callable's work has ended when the stream that it was called on has caught up.
+  bool stays_on_stream = false;
 
   const std::string& own_name() const { return stable_name.empty() ? id.name : stable_name; }
 };

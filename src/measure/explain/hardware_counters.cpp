@@ -1,5 +1,7 @@
 #include "measure/explain/hardware_counters.hpp"
 
+#include <algorithm>
+
 #include "core/system/files.hpp"
 #include "core/util/limits.hpp"
 #include "core/util/text.hpp"
@@ -13,6 +15,13 @@ namespace {
 /// explaining.
 constexpr double counting_share = 0.2;
 constexpr Seconds least_duration(60);
+
+/// ncu copies the program's memory for each replay of a kernel, so a row with large inputs takes it seconds
+/// longer.
+bool is_costly(const MeasuredSuite& measured, const Row& row) {
+  const auto& rows = measured.survey->passes().current.rows;
+  return rows.contains(row.id.name) && rows.at(row.id.name).cost > std::chrono::milliseconds(25);
+}
 
 /// Empty if ncu cannot read them here.
 std::string count_side(const Session& session, const MeasuredSuite& measured, RowCause& found, Side side,
@@ -64,7 +73,13 @@ void add_counters(const Session& session, const MeasuredSuite& measured, std::sp
   bool can_count = true;
   // The versions of one template share a line of the report, which has room for one's counters.
   std::set<std::string> profiled;
-  for (RowCause& found : causes) {
+  std::vector<RowCause*> order(causes.size());
+  std::ranges::transform(causes, order.begin(), [](RowCause& found) { return &found; });
+  std::ranges::stable_sort(order, {}, [&](const RowCause* one) {
+    return std::pair(one->row->verdict, is_costly(measured, *one->row));
+  });
+  for (RowCause* next : order) {
+    RowCause& found = *next;
     if (found.explanation.cause != Cause::kernel) continue;
     const std::string& kernel = found.explanation.blamed_kernel()->name;
     const Seconds started = session.elapsed();

@@ -68,6 +68,11 @@ bool ParentPool::refill() {
   return admitted > 0;
 }
 
+void ParentPool::top_up() {
+  if (const std::size_t batch = group_.batch_size(); has_worked_ && parents_.size() < batch)
+    start(batch - parents_.size());
+}
+
 void ParentPool::send(const Request& request) {
   if (!parents_.empty() && group_.batch_size() > 0) parents_.front().send(request);
 }

@@ -23,6 +23,9 @@ class ParentPool {
   void start_spare();
   /// Starts or admits a batch if none is ready for the next round. Returns whether it did.
   bool refill();
+  /// While the other side starts a batch, this one fills its own up, so that they run out together.
+  void top_up();
+  bool is_starting() const { return started_at_.has_value(); }
   /// Has the first parent begin on the request, whose answer `ask` then takes.
   void send(const Request& request);
 

@@ -92,6 +92,9 @@ class SideRunner {
   /// Starts the processes that the next rounds need, if they can be started early. It returns at once, and
   /// says whether it started any.
   bool start_parents() { return parents_ && parents_->refill(); }
+  void start_parents_with(const SideRunner& other) {
+    if (parents_ && other.parents_ && other.parents_->is_starting()) parents_->top_up();
+  }
   void wait_for_parents();
   Seconds start_time() const { return parents_ ? parents_->start_time() : Seconds(0); }
   Seconds next_wait() const { return parents_ ? parents_->next_wait() : Seconds(0); }

@@ -11,6 +11,7 @@
 #include "core/util/text.hpp"
 #include "measure/runner/round_runner.hpp"
 #include "verdict/rounds/scheduler.hpp"
+#include "verdict/stats/sequential_test.hpp"
 
 namespace benchgate {
 namespace {
@@ -49,12 +50,15 @@ Setup setup_of(Sides<SideRunner*> runners, const RoundPlan& plan) {
 }
 
 /// The sides start and compile at the same time, and the processes of the first rounds start meanwhile.
-void warm_up(Sides<SideRunner*> runners, const RoundPlan& plan, const Selection& selection) {
+void warm_up(Sides<SideRunner*> runners, const RoundPlan& plan, const Selection& selection,
+             bool survey_follows) {
   std::vector<SideRunner*> present{runners.previous, runners.current};
   std::erase(present, nullptr);
   const bool is_paired = present.size() == 2 && plan.suite.mode == Mode::paired;
   for (SideRunner* runner : present) {
     runner->limit_processes_ahead(is_paired ? std::size_t(plan.suite.max_rounds) : 1);
+    // Someone who filters is waiting, and each further process slows the others' start.
+    if (!plan.filters.empty() && survey_follows) runner->limit_processes_ahead(stats::first_touched_look + 1);
     // With a rename, a filter may select a benchmark by a name that its program does not know.
     if (runner->finds_rows_by_running() && plan.policy.renames.empty()) runner->pass_on_filters(plan.filters);
     runner->start_first_parent();
@@ -110,7 +114,7 @@ std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> r
   try {
     method = set_up_drivers(session, runners, plan.suite);
     setup = setup_of(runners, plan);
-    warm_up(runners, plan, setup.filtered);
+    warm_up(runners, plan, setup.filtered, survey != nullptr);
     if (survey != nullptr && plan.suite.mode == Mode::paired) {
       survey->take(setup.filtered, plan.suite.budget / 2);
       setup.works = survey->works();

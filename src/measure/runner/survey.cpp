@@ -69,8 +69,11 @@ Work work_of(const Sides<const TracedRow*>& rows) {
   const Result& previous = rows.previous->results.front();
   const Result& current = rows.current->results.front();
   if (previous.status != Status::ok || current.status != Status::ok) return Work::unknown;
-  return trace::compare_work({{&rows.previous->trace, previous.value}, {&rows.current->trace, current.value}},
-                             previous.metric.is_time() && current.metric.is_time());
+  const Work work =
+      trace::compare_work({{&rows.previous->trace, previous.value}, {&rows.current->trace, current.value}},
+                          previous.metric.is_time() && current.metric.is_time());
+  // Then the timer is at fault, which the rounds will show.
+  return work == Work::escapes_timer && current.stays_on_stream ? Work::different : work;
 }
 
 }  // namespace
@@ -156,7 +159,8 @@ Seconds Survey::time_of_round(bool only_touched) const {
 std::string Survey::forecast(Seconds budget) const {
   const auto touched =
       std::ranges::count_if(works_, [](const auto& entry) { return entry.second > Work::same; });
-  const Seconds time = stats::first_shared_look * time_of_round(false) +
+  // Half a round more goes to the rows that are noisy.
+  const Seconds time = (stats::first_shared_look + 0.5) * time_of_round(false) +
                        (stats::first_touched_look - stats::first_shared_look) * time_of_round(true);
   return fmt::format("the change touches the GPU's work in {} of {}, and the rounds will take about {}",
                      touched, counted(works_.size(), "benchmark"),

@@ -67,6 +67,10 @@ void set_round_bounds(Evidence& evidence, const stats::Estimate& estimate, std::
   evidence.confirming =
       Bounds::around(change, may_be_luck ? margins.confirming : std::max(margins.confirming, margins.luck),
                      settings.look_alpha);
+  // A touched row stops early, so its interval gives up a little confidence and stays worth reading.
+  if (settings.two_speed_share && !may_be_luck && margins.luck > 0)
+    evidence.confirming =
+        Bounds::around(change, margins.confirming, settings.look_alpha + stats::chance_of_one_way(rounds));
   evidence.clearing = Bounds::around(change, margins.clearing, stats::unchanged_alpha);
   evidence.plausible = Bounds::around(change, margins.plausible, stats::undecided_alpha);
   evidence.objection = may_be_luck ? Reason::too_few_rounds : Reason::none;

@@ -42,7 +42,7 @@ bool Scheduler::is_paired() const {
 bool Scheduler::is_finished() const {
   // A surveyed suite's later rounds are for a few rows. The longer they last, the larger a change must be to
   // get more of them.
-  const Seconds patience = std::max<Seconds>(shared_look_at_ / 2, std::chrono::seconds(14));
+  const Seconds patience = std::max<Seconds>(0.4 * shared_look_at_, std::chrono::seconds(14));
   const double overtime = setup_.works.empty() || trial_.rounds() <= stats::first_touched_look
                               ? 0
                               : (elapsed_ - shared_look_at_) / patience;
@@ -149,7 +149,7 @@ void Scheduler::admit_rounds() {
 void Scheduler::limit_clearing() {
   if (trial_.rounds() <= stats::first_shared_look) shared_look_at_ = elapsed_;
   // Clearing the calm rows may add this much to the rounds that every row gets.
-  if (elapsed_ - shared_look_at_ > std::max<Seconds>(shared_look_at_ / 4, std::chrono::seconds(3)))
+  if (elapsed_ - shared_look_at_ > std::max<Seconds>(shared_look_at_ / 7, std::chrono::seconds(2)))
     trial_.stop_clearing();
 }
 

@@ -134,9 +134,9 @@ Need StoppingRule::need_of_untouched(const Row& row, const Draft& draft, const O
   if (size > std::max(std::log1p(row.threshold), 2 * estimate.standard_error) &&
       could_be_confirmed(size, horizon()))
     return Need::decide;
-  // At the default threshold this is 5%. It is ruled out on one side, at 95%.
+  // At the default threshold this is 5%.
   const double slowdown = std::log1p(row.threshold + 0.03);
-  if (row.metric.towards_worse(estimate.centre) + estimate.margin(0.1) > slowdown &&
+  if (row.metric.towards_worse(estimate.centre) + estimate.margin(stats::unchanged_alpha) > slowdown &&
       could_be_confirmed(slowdown, eventually))
     return Need::decide;
   return need_to_clear(row, draft, estimate, estimate, rounds);
@@ -190,12 +190,14 @@ bool StoppingRule::wants_round(const Standings& standings, int suite_rounds, Sec
       }) > 0;
   // Starting more processes can take as long as all the rounds so far, which only the verdict or a noticeable
   // change is worth.
-  if (next_wait > clearing_share * budget_ / 4 && suite_rounds >= stats::fewest_for_a_change)
+  if (next_wait > clearing_share * budget_ / 4 && suite_rounds >= stats::fewest_for_a_change - 1)
     least_change = noticeable_change;
   const bool is_dear = least_change > 0;
   const auto may_be_noticeable = [&](const Standing& one) {
-    return !one.row || !one.row->ratio || one.row->looks_changed ||
-           (one.row->reason != Reason::launch_bound && beyond(*one.row->ratio, least_change));
+    if (!one.row || !one.row->ratio || one.row->looks_changed) return true;
+    const bool is_gain = one.row->worsening() < 1.0;
+    return one.row->reason != Reason::launch_bound &&
+           beyond(*one.row->ratio, is_gain ? noticeable_change : least_change);
   };
   if (count([&](const Standing& one) {
         return one.need == Need::decide && (!is_dear || !has_regressed || may_be_noticeable(one));

@@ -72,7 +72,7 @@ double pooled_error(const Estimate& estimate, std::size_t rounds, double noise) 
 std::optional<Estimate> with_neighbours_noise(const Estimate& estimate, std::size_t rounds, double noise) {
   // Rows of one length still differ in noise, so all the neighbours together weigh only as much as this many
   // rounds of the row's own. Its own noise is three times theirs by chance once in 370 times.
-  constexpr double weight = 6;
+  constexpr double weight = 4;
   constexpr double far_more = 3;
   const double shared = noise / std::sqrt(double(rounds));
   if (estimate.standard_error > far_more * shared) return std::nullopt;
@@ -114,11 +114,15 @@ Estimate single_process_change(double log_ratio, double previous_deviation, doub
   return {log_ratio, noise, INFINITY};
 }
 
+double chance_of_one_way(std::size_t rounds) {
+  return 2 * std::pow(0.25, double(rounds));
+}
+
 double two_speed_margin(std::size_t rounds, double alpha, double share_of_benchmarks, double noise) {
-  const double all_fall_one_way = 2 * std::pow(0.25, double(rounds));
   // A benchmark with two speeds has a noise of more than half their gap.
-  return share_of_benchmarks * all_fall_one_way > alpha ? std::max(std::log1p(widest_speed_gap), 2 * noise)
-                                                        : 0;
+  return share_of_benchmarks * chance_of_one_way(rounds) > alpha
+             ? std::max(std::log1p(widest_speed_gap), 2 * noise)
+             : 0;
 }
 
 double timer_tick(std::span<const double> nanoseconds) {

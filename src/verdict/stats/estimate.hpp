@@ -51,6 +51,9 @@ Estimate single_process_change(double log_ratio, double previous_deviation, doub
 /// H100, and 39% in the worst of 239 rounds.
 inline constexpr double widest_speed_gap = 0.40;
 
+/// The chance that all rounds of a benchmark with two speeds fall the same way.
+double chance_of_one_way(std::size_t rounds);
+
 /// Some benchmarks pick one of two speeds for the life of a process, and a few rounds can all fall the
 /// same way by luck while showing no noise at all. This is the margin that covers that: zero once `rounds`
 /// make it rarer than `alpha`, for a benchmark among which this share is like that. `noise` is that of

@@ -21,7 +21,7 @@
 
 namespace benchgate {
 
-/// Takes one repetition's measurement: a warm-up call, then samples for about a millisecond, or one sample
+/// Takes one repetition's measurement: a warm-up call, then samples for up to a millisecond, or one sample
 /// if that is longer. More would add little, since processes differ more than the samples in one do.
 class Timer {
  public:

@@ -98,6 +98,15 @@ def obstacle_to(previous: Fields, labels: list[str]) -> str:
     return "it returns nothing, and changes no array that benchgate can reach"
 
 
+def type_to_judge_by(previous: Fields, label: str) -> str:
+    """A gradient is summed from the other arrays, so it is no more exact than the coarsest of them."""
+    part = previous["parts"][label]
+    types = {other["type"] for other in previous["parts"].values()}
+    is_wide_gradient = part["role"] == "gradient" and part["type"] in ("float32", "float64")
+    coarser = [kind for kind in ("bfloat16", "float16") if kind in types and is_wide_gradient]
+    return str((coarser + [part["type"]])[0])
+
+
 def compare(previous: Fields, current: Fields, again: Fields | None) -> Fields:
     """Without `again`, the two are identical."""
     for record in (previous, current, again):
@@ -113,7 +122,7 @@ def compare(previous: Fields, current: Fields, again: Fields | None) -> Fields:
         if gap.get("error") == 0:
             continue
         repeated = gap_between(own, Stored(AGAIN, (again or {})["parts"].get(label)))
-        kind = previous["parts"][label]["type"]
+        kind = type_to_judge_by(previous, label)
         gaps.append({"what": label, "type": kind, "own_error": repeated.get("error", 1e300), **gap})
     return {"obstacle": obstacle_to(previous, labels), "gaps": gaps}
 

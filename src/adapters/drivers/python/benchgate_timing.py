@@ -108,6 +108,7 @@ def clock_fields(work: Callable[[], object], method: str | None, flushes: bool) 
         return {}
     return {
         "gpu_time": sample.gpu_seconds,
+        "one_stream": method == "one stream",
         "launch_bound": sample.launch_seconds > LAUNCH_BOUND_SHARE * sample.gpu_seconds,
         "own_clocks": [sample.gpu_seconds, sample.gpu_seconds + sample.launch_seconds],
     }

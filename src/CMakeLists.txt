@@ -30,7 +30,7 @@ add_module(measure/trace USES formats machine_code model system util)
 add_module(measure/plan USES config model python_source system util workspace)
 add_module(measure/gpu_watch USES model rounds session system util LINKS ${CMAKE_DL_LIBS})
 add_module(measure/runner USES drivers gpu_watch machine_code model rounds session stats system trace util)
-add_module(measure/explain USES machine_code model render runner session system trace util)
+add_module(measure/explain USES judge machine_code model render runner session system trace util)
 add_module(measure/job USES explain judge model plan rounds runner session system util workspace)
 
 add_module(app/arguments USES model render system util LINKS CLI11::CLI11)

@@ -379,3 +379,11 @@ def test_more_memory_is_shown_and_fails_only_by_a_rule(gpu_program):
         output_of("ab", *commands, "--tool", "trace", "--config", "rules.toml", code=1)["verdict"]
         == "regressed"
     )
+
+
+def test_a_gain_is_taken_back_if_its_trace_shows_work_outside_the_timer(gpu_program):
+    lines = "gpu.kernel('k', 131_001, times=9)\nprint('one,%d,ns')"
+    commands = [gpu_program(name, lines % time) for name, time in (("a.py", 131_001), ("b.py", 6001))]
+    report = output_of("ab", *commands, "--tool", "csv", "--expect-faster", code=1)
+    assert (report["verdict"], rows(report)["one"]["reason"]) == ("unchanged", "work_escapes_timer")
+    assert why(report, "one")[1] == "The GPU does the same work as before, and takes as long for it."

@@ -11,6 +11,7 @@
 #include "measure/trace/attribution.hpp"
 #include "measure/trace/program_rows.hpp"
 #include "reporting/render/why_wording.hpp"
+#include "verdict/judge/decide.hpp"
 
 namespace benchgate {
 namespace {
@@ -116,6 +117,7 @@ class Explainer {
     found.explanation =
         trace::attribute_change(row, {{&previous->trace, traced_value(*previous, row, Side::previous)},
                                       {&current->trace, traced_value(*current, row, Side::current)}});
+    refuse_gain(*found.row, work_of(traced));
     found.is_from_part = is_part;
     take_blame(found, {{&previous->trace, 1}, {&current->trace, 1}});
   }

@@ -9,8 +9,8 @@
 namespace benchgate {
 
 /// Gives each of the suite's rows that changed an explanation. The report must have its machine code
-/// already, and gains that of the kernels which were compiled at run time. No verdict changes, whatever
-/// happens.
+/// already, and gains that of the kernels which were compiled at run time. Whatever happens, a verdict
+/// changes only where a trace shows that a gain does not count.
 void explain_changes(Session& session, MeasuredSuite measured, const machine_code::CacheSettings& cache,
                      Report& report);
 

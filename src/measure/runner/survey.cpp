@@ -65,6 +65,8 @@ void divide(const trace::Trace& trace, const RowsByLabel& rows) {
   }
 }
 
+}  // namespace
+
 Work work_of(const Sides<const TracedRow*>& rows) {
   const Result& previous = rows.previous->results.front();
   const Result& current = rows.current->results.front();
@@ -75,8 +77,6 @@ Work work_of(const Sides<const TracedRow*>& rows) {
   // Then the timer is at fault, which the rounds will show.
   return work == Work::escapes_timer && current.stays_on_stream ? Work::different : work;
 }
-
-}  // namespace
 
 Survey::Survey(const Session& session, Sides<SideRunner*> runners)
     : session_(session), runners_(runners), tracer_(session) {

@@ -19,6 +19,9 @@ struct TracedRow {
   Seconds cost{0};
 };
 
+/// Each needs a result.
+Work work_of(const Sides<const TracedRow*>& rows);
+
 /// One side's traced run of several benchmarks.
 struct TracedPass {
   std::map<std::string, TracedRow> rows;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "verdict/judge/row_note.hpp"
+
 namespace benchgate {
 namespace {
 
@@ -178,6 +180,18 @@ Judgement decide(const Evidence& evidence, const Gate& gate) {
   const Judgement own = Decision(evidence, gate).make();
   const auto worsening = gate.alert_lines ? worsening_of(evidence.value, evidence.metric) : std::nullopt;
   return worsening ? by_alert_lines(evidence, gate, *worsening, own) : own;
+}
+
+Reason refusal_for(Work work) {
+  if (work == Work::gone) return Reason::no_gpu_work;
+  return work == Work::escapes_timer ? Reason::work_escapes_timer : Reason::none;
+}
+
+void refuse_gain(Row& row, Work work) {
+  if (row.verdict != Verdict::improved || refusal_for(work) == Reason::none) return;
+  row.verdict = Verdict::inconclusive;
+  row.reason = refusal_for(work);
+  row.note += (row.note.empty() ? "" : "; ") + refusal_note(row.reason);
 }
 
 bool beyond(double ratio, double threshold) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/policy.hpp"
+#include "core/model/work.hpp"
 #include "verdict/judge/evidence.hpp"
 
 namespace benchgate {
@@ -20,6 +21,12 @@ struct Judgement {
 
 /// The only code that gives a row its verdict, whichever method the evidence comes from.
 Judgement decide(const Evidence& evidence, const Gate& gate);
+
+/// Why a gain does not count when the work changed in this way, if it does not.
+Reason refusal_for(Work work);
+
+/// Takes back a gain whose work was traced only after its rounds.
+void refuse_gain(Row& row, Work work);
 
 /// Whether a ratio is a change of more than `threshold`, in either direction.
 bool beyond(double ratio, double threshold);

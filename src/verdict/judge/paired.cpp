@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "verdict/judge/bare_numbers.hpp"
+#include "verdict/judge/decide.hpp"
 #include "verdict/stats/robust.hpp"
 
 namespace benchgate {
@@ -105,25 +106,24 @@ void narrow_bounds(Draft& draft, const stats::Estimate& shared) {
   narrow(draft.evidence.plausible);
 }
 
-/// Whether each of benchgate's own clocks rules out even a third of the gain that the script reports. They do
-/// not time quite what it does, so they need not see all of it.
-bool own_clocks_deny(const Pairing& pairing, double gain) {
+/// Whether each of benchgate's own clocks sees little of the gain that the script reports, and rules out most
+/// of it. They do not time quite what it does, so they need not see it all.
+bool own_clocks_deny(const Pairing& pairing, const Evidence& evidence) {
   const auto& [previous, current] = pairing.observed;
+  const double gain = -evidence.metric.towards_worse(std::log(evidence.ratio()));
   const std::size_t clocks = std::min(previous->own_clocks.size(), current->own_clocks.size());
   for (std::size_t clock = 0; clock < clocks; ++clock) {
     const std::vector<double> changes =
         stats::log_ratios(previous->own_clocks[clock], current->own_clocks[clock]);
     if (changes.size() < 2) return false;
     const stats::Estimate own = stats::paired_change(changes);
-    if (own.margin(stats::unchanged_alpha) - own.centre >= gain / 3) return false;
+    if (-own.centre >= gain / 3 || own.margin(stats::unchanged_alpha) - own.centre >= 0.75 * gain)
+      return false;
+    // The next clock adds the launching, which the script's timer cannot have included.
+    if (evidence.metric.is_time() && *evidence.value.previous < 1.1e9 * previous->own_clocks[clock].back())
+      break;
   }
   return clocks > 0 && gain > 0;
-}
-
-Reason refusal_of(const Pairing& pairing, Work work, double gain) {
-  if (work == Work::gone) return Reason::no_gpu_work;
-  if (work == Work::escapes_timer) return Reason::work_escapes_timer;
-  return own_clocks_deny(pairing, gain) ? Reason::gain_not_seen : Reason::none;
 }
 
 }  // namespace
@@ -139,9 +139,9 @@ std::optional<Outlook> weigh_rounds(Draft& draft, const Pairing& pairing, const 
           : 0;
   const bool is_planned = look.is_last || stats::is_look(look.rounds);
   evidence.has_same_work = look.work == Work::same;
-  if (evidence.refusal == Reason::none)
-    evidence.refusal =
-        refusal_of(pairing, look.work, -evidence.metric.towards_worse(std::log(evidence.ratio())));
+  if (evidence.refusal == Reason::none) evidence.refusal = refusal_for(look.work);
+  if (evidence.refusal == Reason::none && own_clocks_deny(pairing, evidence))
+    evidence.refusal = Reason::gain_not_seen;
   if (look.rounds < 2) {
     weigh_bare_numbers(draft);
     weigh_single_values(draft);

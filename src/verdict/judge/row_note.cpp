@@ -66,14 +66,10 @@ std::string reason_note(const Draft& draft, const Judgement& judgement) {
     case Reason::same_work:
       return "its work on the GPU is the same";
     case Reason::outputs_differ:
-      return "the gain does not count";
     case Reason::work_escapes_timer:
-      return "the gain does not count, since it now leaves GPU work running after its timer has stopped";
     case Reason::no_gpu_work:
-      return "the gain does not count, since it no longer does any work on the GPU";
     case Reason::gain_not_seen:
-      return "the gain does not count, since the script's timer reports it and benchgate's own clock does "
-             "not see it";
+      return refusal_note(judgement.reason);
     case Reason::history_sees_noise:
       return "history says: within its usual noise";
     case Reason::history_agrees:
@@ -86,6 +82,16 @@ std::string reason_note(const Draft& draft, const Judgement& judgement) {
 }
 
 }  // namespace
+
+std::string refusal_note(Reason reason) {
+  const std::string note = "the gain does not count";
+  if (reason == Reason::work_escapes_timer)
+    return note + ", since it now leaves GPU work running after its timer has stopped";
+  if (reason == Reason::no_gpu_work) return note + ", since it no longer does any work on the GPU";
+  return reason == Reason::gain_not_seen
+             ? note + ", since the script's timer reports it and benchgate's own clock does not see it"
+             : note;
+}
 
 std::string row_note(const Draft& draft, const Judgement& judgement) {
   std::vector<std::string> parts{

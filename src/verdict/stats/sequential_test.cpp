@@ -1,6 +1,7 @@
 #include "verdict/stats/sequential_test.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <initializer_list>
 
@@ -36,7 +37,11 @@ double share_of_look(int rounds, bool is_last) {
 }
 
 double share_of_touched_look(int rounds) {
-  return rounds == first_touched_look ? 0.7 : rounds == first_touched_look + 1 ? 0.3 : 0;
+  // Most of it goes to the first, where a clear change ends the suite's dearest rounds.
+  constexpr std::array<std::pair<int, double>, 5> shares{
+      {{first_touched_look, 0.5}, {6, 0.15}, {8, 0.15}, {11, 0.12}, {15, 0.08}}};
+  const auto* const look = std::ranges::find(shares, rounds, &std::pair<int, double>::first);
+  return look == shares.end() ? 0 : look->second;
 }
 
 Margins margins_of(const Estimate& estimate, std::size_t rounds, const TestSettings& settings) {

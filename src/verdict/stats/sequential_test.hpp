@@ -22,10 +22,9 @@ inline constexpr int first_look = 4;
 /// A row whose work on the GPU is the same on both sides can be cleared after this many, with the help of the
 /// others.
 inline constexpr int first_shared_look = 2;
-/// A row whose work differs is expected to change, so it gets a look after this many rounds, and another
-/// after the next.
+/// A row whose work differs is expected to change, so it also gets a look after this many rounds.
 inline constexpr int first_touched_look = 5;
-/// The part of the false-alarm rate that those two looks have, where there are such rows.
+/// The part of the false-alarm rate that such rows share among themselves, where there are any.
 inline constexpr double touched_share = 0.4;
 /// A change that is certain sooner is still measured this long, for an interval that is worth reading.
 inline constexpr int fewest_for_a_change = 8;

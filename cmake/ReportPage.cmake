@@ -2,7 +2,8 @@
 
 set(report_page_files "")
 foreach(file style.css report_page.js lib/api.js lib/dom.js lib/format.js lib/page.js lib/search.js lib/state.js parts/code_diff.js
-             parts/heat_map.js parts/ratio_plot.js parts/report.js parts/rows.js parts/table.js parts/why.js)
+             parts/heat_map.js parts/metrics.js parts/ratio_plot.js parts/report.js parts/rows.js parts/table.js parts/timeline.js
+             parts/why.js)
   get_filename_component(name "${file}" NAME)
   list(APPEND report_page_files "${name}=${PROJECT_SOURCE_DIR}/service/web/static/${file}")
 endforeach()

@@ -50,6 +50,15 @@ def test_paired_rounds_find_small_slowdowns_at_a_small_cost(paired):
     assert paired["paired", "H100"]["Passes"] <= 25 and paired["paired", "H100"]["Incomplete"] <= 1
 
 
+def test_a_survey_saves_passes_and_still_finds_slowdowns_in_rows_whose_work_is_the_same(table):
+    surveyed = {key: row for key, row in table.items() if key[0].startswith("surveyed")}
+    assert len(surveyed) >= 7 and all(row["False alarms"] <= 0.5 for row in surveyed.values())
+    for work in ("other", "same"):
+        row = surveyed[f"surveyed, {work} work", "H100"]
+        assert row["+5%"] >= 95 and row["Passes"] <= table["paired", "H100"]["Passes"] / 2
+    assert surveyed["surveyed, same work", "Two speeds"]["Passes"] < table["paired", "Two speeds"]["Passes"]
+
+
 def test_weaker_evidence_gets_no_worse(table):
     processes, history = table["processes, 10 a side", "H100"], table["history, 30 commits", "H100"]
     assert processes["Failed"] <= 6 and processes["+10%"] >= 95

@@ -5,12 +5,15 @@ import os
 import random
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from support.awkward_runs import CLOSING, LONG_UNIT, fill_awkward_runs, sweep
 from support.edge_cases import LONG_HISTORY, fill_edge_cases
+from support.gpu_report import fill_gpu_report
+from support.recorded_traces import WITHOUT_A_GPU, replay
 from support.site import COMMITS, HOSTILE, STEP, fill_history, new_token, recording, row
-from support.tools import BIN, PROJECT, benchgate, SLOWER, need, stalled_build, stalled_process
+from support.tools import BIN, PROJECT, benchgate, SLOWER, need, output_of, stalled_build, stalled_process
 
 
 @pytest.fixture
@@ -66,6 +69,17 @@ def test_a_report_in_a_file(browse, tmp_path):
     done = benchgate("publish", "report.json", "--report", "html=report.html")
     assert "5 regressions" in done.stdout, done.stderr
     browse("file", None, file=(tmp_path / "report.html").as_uri(), closing=CLOSING)
+
+
+def test_what_a_gpu_adds_to_a_report(browse, serve, monkeypatch):
+    server = serve()
+    monkeypatch.setenv(*WITHOUT_A_GPU)
+    traced = output_of("ab", replay("overlap-fast"), replay("overlap-slow"), "--tool", "csv", code=1)
+    run, report = fill_gpu_report(server, traced["benchmarks"][0])
+    Path("report.json").write_text(json.dumps(report))
+    benchgate("publish", "report.json", "--report", "html=report.html")
+    browse("gpu", server, run=run)
+    browse("gpu", None, file=Path("report.html").resolve().as_uri())
 
 
 def test_running_jobs(browse, serve, project, tmp_path):

@@ -42,6 +42,12 @@ def test_the_cause_is_named_in_both_directions(name, cause, text):
     assert undone["cause"] == cause and ("saved" in undone["text"] or "fewer" in undone["text"])
 
 
+def test_a_lost_overlap_is_named():
+    explanation = explanation_of("overlap")
+    assert explanation["cause"] == "overlap" and explanation["overlap_ns"]["current"] == 0
+    assert "More of the work overlaps" in explanation_of("overlap", ("slow", "fast"), code=0)["text"]
+
+
 def test_the_set_up_and_the_harnesss_own_kernel_are_left_out():
     recording = (TRACES / "reverse-slow.json").read_text()
     assert "hold_stream_kernel" in recording and "generate_kernel" in recording

@@ -89,3 +89,19 @@ run = "PYTHONPATH=deps {sys.executable} bench.py"
     assert done.stdout.startswith("benchgate: the first slow value is FASTMATH=1.5\n"), (
         done.stdout + done.stderr
     )
+
+
+def test_a_report_names_the_versions_that_differ_and_not_the_projects_own(project):
+    files = {"bench.py": "import timeit, triton, numba\ntimeit.timeit(lambda: 1, number=1)\n"}
+    for version in ("3.3", "3.4"):
+        for name in ("triton", "numba"):
+            files[f"{version}/{name}/__init__.py"] = f"__version__ = '{version}'"
+            files[f"{version}/{name}-{version}.dist-info/METADATA"] = ""
+        files[
+            f"{version}/numba-{version}.dist-info/direct_url.json"
+        ] = f'{{"url": "{project.folder.as_uri()}"}}'
+    suite = f'[[suite]]\nname = "s"\ntool = "timers"\nrun = "PYTHONPATH=$TRITON {sys.executable} bench.py"\n'
+    project.commit({"benchgate.toml": suite, **files})
+    report = project.run("--vary", "TRITON=3.3,3.4", "--max-rounds", 2, "--report", "markdown=../report.md")
+    assert report["previous_libraries"] == {"s": {"Triton": "3.3"}}
+    assert "different libraries: Triton 3.3 → 3.4." in (project.folder.parent / "report.md").read_text()

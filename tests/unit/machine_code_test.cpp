@@ -67,6 +67,15 @@ TEST(KernelNames, LoseWhatDependsOnTheBuild) {
       {"a::map<a::Policy<int, 256>, a::Pair<int>, (a::c)3, true>(int*)", "map<Pair<int>, (c)3>"},
       {"a::map<a::Policy<long, 128>, a::Pair<long>, (a::c)2, true>(long*)", "map<Pair<long>, (c)2>"},
       {"alone<int, 4>(int*)", "alone"},
+      {"at::native::elementwise_kernel<128, 4, "
+       "at::native::gpu_kernel_impl_nocast<at::native::BinaryFunctor<float, float, float, "
+       "at::native::binary_internal::MulFunctor<float> > >(at::TensorIteratorBase&)::{lambda(int)#1}>(int)",
+       "elementwise_kernel[MulFunctor]"},
+      {"at::native::reduce_kernel<512, 1, at::native::ReduceOp<float, at::native::MeanOps<float>, 4> >(int)",
+       "reduce_kernel[MeanOps]"},
+      {"at::native::vectorized_elementwise_kernel<4, "
+       "at::native::GeluCUDAKernelImpl(at::TensorIteratorBase&)::{lambda()#2}>(int)",
+       "vectorized_elementwise_kernel[GeluCUDAKernelImpl]"},
       {"fill(double*)", "fill"},
       {"fill(float*)", "fill #2"}};
   std::set<std::string> full;

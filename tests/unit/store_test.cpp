@@ -57,6 +57,17 @@ TEST_F(Store, AChangeOfSamplingStartsAnEpoch) {
   EXPECT_TRUE(past_of("c").differs_in_sampling("s", Sampling::own));
 }
 
+TEST_F(Store, ANewVersionOfALibraryStartsAnEpochEvenAfterACommitThatNamesNone) {
+  push({"a", "b", "c", "d"});
+  record("a", 1, {.name = "h100", .libraries = {{"s", {{"PyTorch", "2.9"}}}}});
+  record("b", 1, {.name = "h100", .libraries = {{"other", {{"PyTorch", "2.1"}}}}});
+  record("c", 2, {.name = "h100", .libraries = {{"s", {{"PyTorch", "2.10"}}}}});
+  record("d", 2, {.name = "h100", .libraries = {{"s", {{"PyTorch", "2.10"}, {"cuDNN", "9"}}}}});
+  const History history = past_of("d");
+  EXPECT_THAT(history.epoch_starts, ElementsAre(2));
+  EXPECT_THAT(history.new_libraries, ElementsAre(testing::Pair("c", "PyTorch 2.9 → 2.10")));
+}
+
 TEST_F(Store, TheFirstReleaseShortenedOnlyGoogleBenchmark) {
   push({"a", "b"});
   record("a", 1);

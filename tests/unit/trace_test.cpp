@@ -109,6 +109,20 @@ TEST(Trace, IndicesAndOrderAreChecked) {
     EXPECT_THROW(with_timeline(damaged), InputError) << damaged;
 }
 
+TEST(Counters, TheLaunchesOfTheSetUpAreSkipped) {
+  trace::Trace trace = trace_of("KKXK" + times(5, "K|"));
+  trace.symbols = trace.names;
+  // The first has another grid, and the second a smaller input.
+  trace.operations.push_back(
+      {ActivityKind::kernel, 0, {.count = 1, .launch = LaunchShape{.grid = {1, 1, 1}}}});
+  --trace.operations[0].usage.count;
+  trace.timeline[0].operation = trace.operations.size() - 1;
+  trace.timeline[1].duration = 10;
+  const trace::LaunchChoice launch = trace::choose_launch(trace, {.name = "K"}, Side::current).value();
+  EXPECT_THAT(trace::counting_script("ncu", launch, false, "out", "a"),
+              testing::HasSubstr(" K --launch-skip 2 "));
+}
+
 TEST(Counters, ThoseThatChangedMostComeFirst) {
   const auto file = [](const std::string& values) {
     return "==PROF== Connected to process 7\n"

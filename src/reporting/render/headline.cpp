@@ -130,8 +130,9 @@ std::string changes_phrase(const Report& report, const Summary& summary, bool na
         [](const Row& row) { return row.verdict == Verdict::skipped && needs_attention(row); });
   state("with a broken baseline",
         [](const Row& row) { return row.verdict == Verdict::added && needs_attention(row); });
-  if (names_undecided && 2 * summary[Verdict::inconclusive] > summary.compared) {
-    state("undecided", [](const Row& row) { return row.is_undecided() && row.reason != Reason::same_work; });
+  const auto is_open = [](const Row& row) { return row.is_undecided() && row.reason != Reason::same_work; };
+  if (names_undecided && 2 * std::size_t(std::ranges::count_if(report.rows, is_open)) > summary.compared) {
+    state("undecided", is_open);
   } else {
     state("possibly changed", [](const Row& row) { return row.looks_changed && !row.could_hide_much(); });
   }

@@ -165,9 +165,10 @@ std::optional<Outlook> weigh_rounds(Draft& draft, const Pairing& pairing, const 
           touched_alpha +
           (touched_alpha > 0 && !is_planned ? 0 : alpha * stats::share_of_look(look.rounds, look.is_last)),
       .benchmarks = look.benchmarks,
-      .two_speed_share = look.work > Work::same
-                             ? std::optional(noise.two_speed_share(draft, std::abs(estimate.centre)))
-                             : std::nullopt,
+      .two_speed_share = look.work > Work::same ? std::optional(noise.two_speed_share(
+                                                      draft, std::abs(estimate.centre),
+                                                      stats::assumed_two_speed_share(look.benchmarks)))
+                                                : std::nullopt,
       .least_margin = draft.tick_margin,
       .shared_noise = noise.shared_noise(draft),
       .is_constant = draft.is_constant,

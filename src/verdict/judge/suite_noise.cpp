@@ -78,14 +78,17 @@ std::optional<double> SuiteNoise::untouched_noise(const Draft& draft) const {
   return *typical;
 }
 
-double SuiteNoise::two_speed_share(const Draft& draft, double gap) const {
+double SuiteNoise::two_speed_share(const Draft& draft, double gap, double assumed) const {
   // Such a row shows its gap in three of four pairs of rounds.
   constexpr double shows_gap = 0.75;
   const std::vector<Untouched>& rows = group_of(draft).untouched;
   const auto wild = std::ranges::count_if(rows, [&](const Untouched& row) {
     return std::max(std::abs(row.changes[0]), std::abs(row.changes[1])) > 0.75 * gap;
   });
-  return double(wild + 1) / double(rows.size() + 1) / shows_gap;
+  // A few such rows are a poor count of how many there are.
+  constexpr std::ptrdiff_t caution = 3;
+  const double share = double(caution * wild + 1) / double(rows.size() + 1) / shows_gap;
+  return std::min(share, wild > 0 ? 1 : assumed);
 }
 
 std::size_t SuiteNoise::erratic_rows(double distance) const {

@@ -25,8 +25,8 @@ class SuiteNoise {
   std::optional<double> untouched_noise(const Draft& draft) const;
 
   /// A cautious guess at the share of rows with two speeds that lie this far apart, from the rows whose work
-  /// is the same.
-  double two_speed_share(const Draft& draft, double gap) const;
+  /// is the same. If none of them shows that, it is at most the `assumed` share.
+  double two_speed_share(const Draft& draft, double gap, double assumed) const;
 
   /// Whether the row is a count or a size that has no noise, and did not just repeat by luck. `processes` is
   /// how many each side has.

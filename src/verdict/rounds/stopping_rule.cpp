@@ -125,19 +125,24 @@ Need StoppingRule::need_of_undecided(const Row& row, const Draft& draft, const O
 
 Need StoppingRule::need_of_untouched(const Row& row, const Draft& draft, const Outlook& outlook,
                                      int rounds) const {
-  const stats::Estimate estimate = outlook.shared.value_or(outlook.estimate);
-  const auto could_be_confirmed = [&](double change, double by_round) {
-    return change > margin_after(by_round, outlook.alpha, estimate, rounds, draft);
+  const auto may_have_changed = [&](const stats::Estimate& guess) {
+    const auto could_be_confirmed = [&](double change, double by_round) {
+      return change > margin_after(by_round, outlook.alpha, guess, rounds, draft);
+    };
+    // Few such rows change, so a sign of that must stand out from the noise of all the others.
+    const double size = std::abs(guess.centre);
+    if (size > std::max(std::log1p(row.threshold), 2 * guess.standard_error) &&
+        could_be_confirmed(size, horizon()))
+      return true;
+    // At the default threshold this is 5%.
+    const double slowdown = std::log1p(row.threshold + 0.03);
+    return row.metric.towards_worse(guess.centre) + guess.margin(stats::unchanged_alpha) > slowdown &&
+           could_be_confirmed(slowdown, eventually);
   };
-  // Few such rows change, so a sign of that must stand out from the noise of all the others.
-  const double size = std::abs(estimate.centre);
-  if (size > std::max(std::log1p(row.threshold), 2 * estimate.standard_error) &&
-      could_be_confirmed(size, horizon()))
-    return Need::decide;
-  // At the default threshold this is 5%.
-  const double slowdown = std::log1p(row.threshold + 0.03);
-  if (row.metric.towards_worse(estimate.centre) + estimate.margin(stats::unchanged_alpha) > slowdown &&
-      could_be_confirmed(slowdown, eventually))
+  const stats::Estimate estimate = outlook.shared.value_or(outlook.estimate);
+  // More rounds would trim a wild one, which may hide a slowdown now.
+  const bool has_wild_round = outlook.outlier_free.standard_error < estimate.standard_error / 1.5;
+  if (may_have_changed(estimate) || (has_wild_round && may_have_changed(outlook.outlier_free)))
     return Need::decide;
   return need_to_clear(row, draft, estimate, estimate, rounds);
 }

@@ -114,6 +114,10 @@ Estimate single_process_change(double log_ratio, double previous_deviation, doub
   return {log_ratio, noise, INFINITY};
 }
 
+double assumed_two_speed_share(std::size_t benchmarks) {
+  return std::max(0.1, 1 / double(benchmarks));
+}
+
 double chance_of_one_way(std::size_t rounds) {
   return 2 * std::pow(0.25, double(rounds));
 }

@@ -51,6 +51,9 @@ Estimate single_process_change(double log_ratio, double previous_deviation, doub
 /// H100, and 39% in the worst of 239 rounds.
 inline constexpr double widest_speed_gap = 0.40;
 
+/// A tenth of the benchmarks, and at least one.
+double assumed_two_speed_share(std::size_t benchmarks);
+
 /// The chance that all rounds of a benchmark with two speeds fall the same way.
 double chance_of_one_way(std::size_t rounds);
 

@@ -54,9 +54,8 @@ Margins margins_of(const Estimate& estimate, std::size_t rounds, const TestSetti
   // pessimistic one finds a large change at any count of rounds, so that more evidence never finds less.
   const double for_large_change = std::max(
       {pessimistic.margin(settings.look_alpha), settings.least_margin, std::log1p(widest_speed_gap)});
-  // Unless the others show fewer, a tenth of the benchmarks are assumed to have two speeds, and at least one.
-  const double assumed_share = std::max(0.1, 1 / double(settings.benchmarks));
-  const double share = std::min(assumed_share, settings.two_speed_share.value_or(1));
+  const double assumed_share = assumed_two_speed_share(settings.benchmarks);
+  const double share = settings.two_speed_share.value_or(assumed_share);
   // A suspicion is one-sided.
   const double suspicion_alpha = 2 * settings.alpha;
   return {

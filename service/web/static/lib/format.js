@@ -85,6 +85,7 @@ const SIGNS = {
   unconfirmed: "!",
   inconclusive: "?",
   incomplete: "?",
+  refused: "?",
   bad: "✗",
   caution: "?",
   good: "✓",

@@ -9,7 +9,7 @@
  * @typedef {{commit: string, subject: string, committed_at: string, position: number, run: number | null}} Commit
  * @typedef {{ratio: number | null, interval: [number, number] | null, verdict: string | null}} Outcome
  * @typedef {Commit & Outcome & {value: number, testbed_changed: boolean, testbed?: Testbed,
- *   new_sampling?: string}} Point
+ *   new_sampling?: string, new_libraries?: string}} Point
  * @typedef {BenchmarkId & {verdict: string, kind: string, from_commit: string, to_commit: string, unit: string,
  *   before: number, after: number, ratio: number | null, confirmed: boolean, seen_at?: string,
  *   definition_changed?: boolean}} Change
@@ -19,12 +19,13 @@
  * @typedef {{kind: string, name: string, short_name: string, previous: Cost | null, current: Cost | null}} Activity
  * @typedef {{grid: number[], block: number[], registers: number, shared_bytes: number, local_bytes: number}} Launch
  * @typedef {{name: string, unit: string, previous: number | null, current: number | null}} Counter
+ * @typedef {{kind: string, activity: number | null, start_ns: number, time_ns: number, asked_ns: number}} Piece
  * @typedef {{cause: string, text: string, kernel?: string, activities?: Activity[],
  *   launch?: {previous: Launch | null, current: Launch | null}, counters?: Counter[],
- *   profile_command?: string}} Explanation
+ *   timeline?: {previous?: Piece[], current?: Piece[]}, profile_command?: string}} Explanation
  * @typedef {Benchmark & Outcome & {current: number | null, previous?: number | null, basis?: string, note?: string,
  *   suspected?: boolean, culprits?: string[], outputs?: string, outputs_note?: string,
- *   definition_changed?: boolean,
+ *   definition_changed?: boolean, reason?: string, detail?: boolean,
  *   previous_name?: string, threshold?: number, gated?: boolean, samples?: Samples, axes?: Record<string, string>,
  *   explanation?: Explanation}} Row
  * @typedef {{instructions: number, registers: number, shared_bytes: number, stack_bytes: number,
@@ -37,7 +38,7 @@
  * @typedef {{commit: string | null, modified: boolean}} Revision
  * @typedef {{headline: string, tone: "bad" | "caution" | "good", previous: string, current: string, context: string[],
  *   undecided: string | null, machine_code: string | null, renames: string | null, sweeps: string[],
- *   acceptance: string | null, problems: string[], causes: (BenchmarkId & {others: number})[]}} Wording
+ *   differences: string[], acceptance: string | null, problems: string[], causes: (BenchmarkId & {others: number})[]}} Wording
  * @typedef {{verdict: string, testbed: Testbed, previous: Revision, current: Revision, wording: Wording,
  *   summary: Record<string, number>, notes: string[], problems: Problem[], benchmarks: Row[],
  *   machine_code?: CodeDiff[], shard?: {index: number, count: number}}} Report

@@ -37,6 +37,7 @@ function notices({ wording, notes, problems, shard }) {
         log && html("pre", { tabindex: 0 }, log),
       ),
     ),
+    ...wording.differences.map((sentence) => html("p", { class: "note caution" }, sentence)),
     ...notes.map((note) => html("p", { class: "note" }, note)),
     wording.renames &&
       html(

@@ -3,6 +3,7 @@ import { amount, badge, change, counted, keyOf } from "../lib/format.js";
 import { addressWith, currentQuery } from "../lib/state.js";
 import { kernelDiff } from "./code_diff.js";
 import { table } from "./table.js";
+import { timeline } from "./timeline.js";
 
 /** @import { Query } from "../lib/api.js" */
 /** @import { Page } from "../lib/page.js" */
@@ -137,7 +138,7 @@ function evidence(
       section(
         "Kernels, copies and waits",
         remark(
-          "For one iteration. The cause comes first, then the GPU's work by the time that it added, and then the host's calls. A wait includes the work that it waits for.",
+          "For one iteration. The cause comes first, then the GPU's work by the time that it added, and then the host's calls. Time during which several kernels overlap counts for the one that started first. A wait includes the work that it waits for.",
         ),
         pairedBars(activities),
       ),
@@ -204,6 +205,7 @@ export function whyView(page, report) {
       back,
     ),
     html("p", { class: "note" }, explanationText(row.explanation)),
+    timeline(row.explanation),
     ...evidence(report, row, row.explanation),
   ];
 }

@@ -78,7 +78,7 @@ async function chartOf(place, histories) {
       badge("regressed"),
       badge("improved"),
       histories[0].changes.some(({ confirmed }) => !confirmed) && toned("caution", "to be confirmed"),
-      "◆ testbed or sampling changed",
+      "◆ testbed, library or sampling changed",
     ),
     pointed,
   ];
@@ -100,7 +100,9 @@ function eventsOf(place, { points, changes, unit }) {
           one.kind === "creep" && ` since ${one.from_commit.slice(0, 7)}`,
         ],
       })),
-    ...(point.testbed ? [{ point, what: [`◆ Now ${hardware(point.testbed)}`] }] : []),
+    ...(point.testbed
+      ? [{ point, what: [`◆ ${point.new_libraries ?? `Now ${hardware(point.testbed)}`}`] }]
+      : []),
     ...(point.new_sampling ? [{ point, what: [`◆ Now with ${point.new_sampling} sampling`] }] : []),
   ]);
   if (events.length === 0) return remark("No lasting change shows in these commits.");

@@ -73,6 +73,16 @@ def test_without_a_survey_the_run_goes_on(compare, around):
     assert ("was not found" if "nowhere" in around else "Grid 64 → 32") in rows["one"]["explanation"]["text"]
 
 
+def test_a_kernel_that_another_shard_runs_is_benchmarked(compare):
+    report, _, _ = compare({}, {}, code=0)
+    for shard, ran in (("one", "sum"), ("two", "scale")):
+        kernels = [{"name": name, "benchmarked": name == ran} for name in ("forgotten", "scale", "sum")]
+        own = [{**row, "suite": shard} for row in report["benchmarks"]]
+        Path(shard).write_text(json.dumps({**report, "benchmarks": own, "changed_kernels": kernels}))
+    done = benchgate("publish", "one", "two", "--report", "markdown=merged")
+    assert "runs 1 of the 3 kernels that changed: `forgotten`." in Path("merged").read_text(), done.stderr
+
+
 def test_no_explain_leaves_the_tracer_out(compare):
     compare({}, {}, "--no-explain", code=0)
     assert not [line for line in runs() if "traced" in line]

@@ -41,12 +41,6 @@ std::vector<std::string> base_commits(const Report& report) {
   return commits;
 }
 
-void add_changed_kernel(Report& report, const ChangedKernel& kernel) {
-  const auto known = std::ranges::find(report.changed_kernels, kernel.name, &ChangedKernel::name);
-  if (known == report.changed_kernels.end()) return report.changed_kernels.push_back(kernel);
-  known->is_run = known->is_run || kernel.is_run;
-}
-
 bool has_unchecked_gain(const Report& report) {
   return std::ranges::any_of(report.rows, [&](const Row& row) {
     return row.verdict == Verdict::improved && !row.is_detail && !row.has_outputs(OutputState::same) &&

@@ -332,9 +332,6 @@ inline bool reports_slowdown(const Report& report) {
   return report.verdict == ReportVerdict::regressed || report.verdict == ReportVerdict::unconfirmed;
 }
 
-/// Adds a kernel, or what another suite knows about it.
-void add_changed_kernel(Report& report, const ChangedKernel& kernel);
-
 /// Whether a row improved although neither its outputs nor a `check` showed that it still does its work.
 bool has_unchecked_gain(const Report& report);
 

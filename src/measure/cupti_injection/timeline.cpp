@@ -24,6 +24,8 @@ void Timeline::begin_part(std::string label, std::uint32_t call, std::uint64_t n
     moments_ -= std::exchange(last.moments, {}).size();
     last.cut_call = UINT32_MAX;
   }
+  // Another thread's call may have got its number later, and come here sooner.
+  call = std::max(call, parts_.back().first_call);
   // The last part takes all that remains, which is no one benchmark's.
   parts_.push_back({parts_.size() == most_parts ? "" : std::move(label), call, now, {}, 0, {}});
 }

@@ -140,6 +140,7 @@ Report merge_reports(std::vector<Report> parts) {
   Policy policy{.fail_on = {}};
   std::set<std::string> notes;
   Libraries libraries;
+  std::map<std::string, bool> is_run_anywhere;
   for (Report& part : parts) {
     // Its rows may be the only sign that it compared nothing, and the other parts' rows would hide that.
     if (part.verdict == ReportVerdict::error && part.problems.empty() && !part.interrupted &&
@@ -152,7 +153,7 @@ Report merge_reports(std::vector<Report> parts) {
     append_all(all.gpu_rounds, part.gpu_rounds);
     append_all(all.methods, part.methods);
     append_all(all.checked, part.checked);
-    for (const ChangedKernel& kernel : part.changed_kernels) add_changed_kernel(all, kernel);
+    for (const auto& [name, is_run] : part.changed_kernels) is_run_anywhere[name] |= is_run;
     libraries.merge(Libraries(part.testbed.libraries));
     all.previous_libraries.merge(part.previous_libraries);
     all.interrupted = all.interrupted || part.interrupted;
@@ -167,6 +168,7 @@ Report merge_reports(std::vector<Report> parts) {
     }
     if (all.testbed.device.empty() && !by_testbed) all.testbed = part.testbed;
   }
+  for (const auto& [name, is_run] : is_run_anywhere) all.changed_kernels.push_back({name, is_run});
   all.testbed.libraries = std::move(libraries);
   if (wholes > 1)
     all.notes.push_back(

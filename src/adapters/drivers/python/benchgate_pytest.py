@@ -91,7 +91,11 @@ def steer_fixture(rows: Rows) -> None:
         # Some versions take a second in every process to find this.
         if benchmark._timer not in benchmark._precisions and (precision := timer_precision(benchmark._timer)):
             benchmark._precisions[benchmark._timer] = precision
-        return calibrate(benchmark, runner)
+        plans = [calibrate(benchmark, runner)]
+        # One dear call here would leave so few rounds that they miss the next one.
+        if plans[0][0] < benchmark._max_time:
+            plans.append(calibrate(benchmark, runner))
+        return min(plans, key=lambda plan: plan[0] / plan[1])
 
     fixture.BenchmarkFixture._calibrate_timer = warm_up_and_calibrate
 

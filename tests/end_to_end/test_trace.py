@@ -365,7 +365,8 @@ for step in range(20):
 
 
 def test_more_memory_is_shown_and_fails_only_by_a_rule(gpu_program):
-    lines = "gpu.allocate(8, 1000)\ngpu.free(8)\ngpu.allocate(16, %d)\ngpu.allocate(8, 1000)\ngpu.kernel('k', 1001, times=9)"
+    lines = "gpu.allocate(8, 1000)\ngpu.free(8)\ngpu.allocate(16, %d)\ngpu.allocate(8, 1000)\n"
+    lines += "gpu.kernel('k', 1001, times=9)"
     commands = [gpu_program(name, lines % size) for name, size in (("a.py", 1000), ("b.py", 3000))]
     report = output_of("ab", *commands, "--tool", "trace", "--report", "markdown=comment", code=0)
     assert (

@@ -24,7 +24,7 @@ template <typename Header>
 Header header_at(std::string_view file, std::uint64_t offset) {
   Header header{};
   const std::string_view bytes = bytes_at(file, offset, sizeof header);
-  if (bytes.size() == sizeof header) std::memcpy(&header, bytes.data(), sizeof header);
+  if (bytes.size() == sizeof header) std::memcpy(&header, bytes.data(), bytes.size());
   return header;
 }
 

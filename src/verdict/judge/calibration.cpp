@@ -28,7 +28,8 @@ Sensitivity sensitivity_of(const Row& row, std::size_t benchmarks) {
   // A change that only just reaches the margin is found half the time; this much more makes it nine in ten.
   const double headroom = stats::critical_z(0.2) * estimate.standard_error;
   const double margin =
-      std::max({estimate.margin(alpha), stats::two_speed_margin(changes.size(), alpha, benchmarks),
+      std::max({estimate.margin(alpha),
+                stats::two_speed_margin(changes.size(), alpha, stats::assumed_two_speed_share(benchmarks)),
                 std::log(row.interval->high / row.interval->low) / 2});
   result.noise = estimate.standard_error * std::sqrt(double(changes.size()));
   result.smallest_change = std::expm1(margin + headroom);

@@ -55,9 +55,9 @@ bool may_be_two_values_by_luck(const Draft& draft, const Sides<std::vector<doubl
   if (draft.evidence.metric.is_time() || distinct.size() != 2) return false;
   const std::size_t processes = std::min(logs.previous.size(), logs.current.size());
   // Sides that share a value may always differ by luck.
-  return *distinct.rbegin() - *distinct.begin() <= stats::two_speed_margin(draft.is_constant ? processes : 1,
-                                                                           shares.of_row(), shares.rows,
-                                                                           noise.shared_noise(draft));
+  return *distinct.rbegin() - *distinct.begin() <=
+         stats::two_speed_margin(draft.is_constant ? processes : 1, shares.of_row(),
+                                 stats::assumed_two_speed_share(shares.rows), noise.shared_noise(draft));
 }
 
 bool weigh_processes(Draft& draft, const SuiteNoise& noise, const Shares& shares) {

@@ -95,7 +95,7 @@ def steer_fixture(rows: Rows) -> None:
         # One dear call here would leave so few rounds that they miss the next one.
         if plans[0][0] < benchmark._max_time:
             plans.append(calibrate(benchmark, runner))
-        return min(plans, key=lambda plan: plan[0] / plan[1])
+        return min(plans, key=lambda plan: float(plan[0] / plan[1]))
 
     fixture.BenchmarkFixture._calibrate_timer = warm_up_and_calibrate
 

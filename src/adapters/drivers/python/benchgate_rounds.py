@@ -164,7 +164,7 @@ class Rows:
         started = time.perf_counter()
         self._shared_seconds = 0.0
         begin_part(digest(row["name"]))
-        outcome = {**self.attempt(work), "trace": digest(row["name"])}
+        outcome: Fields = {**self.attempt(work), "trace": digest(row["name"])}
         begin_part("")
         outcome["cost"] = time.perf_counter() - started - self._shared_seconds
         about_outputs = self._handle_outputs(row["name"], outcome.pop("record", None))

@@ -19,7 +19,7 @@ Verdict verdict_in(const SuiteOutcome& outcome, const std::string& name) {
   return std::ranges::find(outcome.rows, name, [](const Row& row) { return row.id.name; })->verdict;
 }
 
-TEST(Survey, TouchedRowsGetTheRoundsAndTheOthersAreStillTimed) {
+TEST(GpuSurvey, TouchedRowsGetTheRoundsAndTheOthersAreStillTimed) {
   SimulatedSuite suite = surveyed_suite();
   suite.benchmarks[0].ratio = 1.1;
   suite.setup.works["0"] = Work::different;
@@ -32,7 +32,7 @@ TEST(Survey, TouchedRowsGetTheRoundsAndTheOthersAreStillTimed) {
   EXPECT_EQ(suite.rounds_of("2"), 2);
 }
 
-TEST(Survey, RowsWithTwoSpeedsDoNotHoldTheOthersBack) {
+TEST(GpuSurvey, RowsWithTwoSpeedsDoNotHoldTheOthersBack) {
   SimulatedSuite suite = surveyed_suite();
   suite.mishap = [](std::size_t round, const RoundRequest& /*request*/, RoundOutcome& outcome) {
     for (Result& result : outcome.sides[round % 2 == 0 ? Side::current : Side::previous].results.benchmarks)
@@ -44,7 +44,7 @@ TEST(Survey, RowsWithTwoSpeedsDoNotHoldTheOthersBack) {
   EXPECT_GT(suite.rounds_of("10"), 4);
 }
 
-TEST(Survey, ASlowdownThatEveryRowSharesIsNotTakenForNoise) {
+TEST(GpuSurvey, ASlowdownThatEveryRowSharesIsNotTakenForNoise) {
   SimulatedSuite suite = surveyed_suite();
   for (SimulatedBenchmark& benchmark : suite.benchmarks) benchmark.ratio = 1.06;
   EXPECT_EQ(std::ranges::count(suite.run().rows, Verdict::regressed, &Row::verdict), 60);

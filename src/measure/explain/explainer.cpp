@@ -60,7 +60,7 @@ class Explainer {
 
   void explain(std::span<RowCause> causes) {
     if (measured_.runners.current->measures_kernels()) return explain_program(causes);
-    const Survey& survey = *measured_.survey;
+    const GpuSurvey& survey = *measured_.survey;
     if (survey.was_taken()) explain_from(survey.passes(), causes);
     const auto marking = measured_.runners.current->marking(false);
     const bool is_python = marking && marking->mark.empty();

@@ -9,7 +9,7 @@ void MeasuredSuite::expect_tracing(const Session& session) {
   const bool may_use_gpu = suite.reading.tool == Tool::trace || chosen_cupti(session) ||
                            !gpu_devices(session.gpus(), Vendor::nvidia).empty();
   if (suite.explain && runners.previous && runners.current && may_use_gpu)
-    survey = std::make_unique<Survey>(session, both());
+    survey = std::make_unique<GpuSurvey>(session, both());
 }
 
 void MeasuredSuite::stop(Seconds measuring_time) {

@@ -14,7 +14,7 @@ struct MeasuredSuite {
   /// What its processes took to start.
   Seconds start_up{0};
   /// Null where nothing can be traced.
-  std::unique_ptr<Survey> survey;
+  std::unique_ptr<GpuSurvey> survey;
 
   Sides<SideRunner*> both() const { return {runners.previous.get(), runners.current.get()}; }
   /// Before measuring, so that the processes for tracing can start with the others.

@@ -21,7 +21,7 @@ SideOutcome run_alone(const MeasuredSuite& measured, Side side, const Row& row) 
 
 std::vector<trace::Trace> trace_alone(const MeasuredSuite& measured, Side side, const Row& row,
                                       std::vector<Result>& results) {
-  Survey& survey = *measured.survey;
+  GpuSurvey& survey = *measured.survey;
   survey.tracer().clear();
   measured.runners[side]->set_instrument(survey.instrument());
   SideOutcome outcome = run_alone(measured, side, row);

@@ -345,7 +345,7 @@ class JobRun {
   std::vector<MeasuredSuite> measured_;
   std::optional<std::vector<CodeDiff>> code_;
   /// For the first survey.
-  Survey::SideJob side_job_;
+  GpuSurvey::SideJob side_job_;
 };
 
 /// Nothing at the start of the history, or of the suite's.

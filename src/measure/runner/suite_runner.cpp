@@ -104,7 +104,8 @@ SuiteMethod set_up_drivers(const Session& session, Sides<SideRunner*> runners, c
 }
 
 std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> runners, const RoundPlan& plan,
-                                          Survey* survey, const History& history, const Revision& previous) {
+                                          GpuSurvey* survey, const History& history,
+                                          const Revision& previous) {
   const auto locks = session.lock_for_measuring();
   const std::string& suite = plan.suite.name;
   const std::string stage = suite.empty() ? "Measuring" : "Measuring " + suite;

@@ -15,7 +15,7 @@ SuiteMethod set_up_drivers(const Session& session, Sides<SideRunner*> runners, c
 /// during the rounds gives the outcome of those that had finished. Paired rounds begin with the `survey`, if
 /// there is one.
 std::optional<SuiteOutcome> measure_suite(Session& session, Sides<SideRunner*> runners, const RoundPlan& plan,
-                                          Survey* survey = nullptr, const History& history = {},
+                                          GpuSurvey* survey = nullptr, const History& history = {},
                                           const Revision& previous = {});
 
 /// Whether single mode would take the previous side from the history, so that it need not be built.

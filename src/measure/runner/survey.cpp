@@ -17,7 +17,7 @@ namespace {
 /// Runs a job on another thread, and stops it when it goes out of scope. A job that fails has had no effect.
 class Background {
  public:
-  explicit Background(const Survey::SideJob& job)
+  explicit Background(const GpuSurvey::SideJob& job)
       : done_(std::async(std::launch::async, [this, job] {
           if (job)
             job([this] {
@@ -78,18 +78,18 @@ Work work_of(const Sides<const TracedRow*>& rows) {
   return work == Work::escapes_timer && current.stays_on_stream ? Work::different : work;
 }
 
-Survey::Survey(const Session& session, Sides<SideRunner*> runners)
+GpuSurvey::GpuSurvey(const Session& session, Sides<SideRunner*> runners)
     : session_(session), runners_(runners), tracer_(session) {
   for (const Side side : both_sides) runners[side]->set_tracing(instrument());
 }
 
-Instrument Survey::instrument() const {
+Instrument GpuSurvey::instrument() const {
   return {[exports = tracer_.exports()](const std::string& script) { return exports + script; },
           tracer_.mounts()};
 }
 
-TracedPass Survey::trace_pass(Side side, const Marking& marking, const Selection& selection,
-                              Seconds timeout) {
+TracedPass GpuSurvey::trace_pass(Side side, const Marking& marking, const Selection& selection,
+                                 Seconds timeout) {
   tracer_.clear();
   const Seconds started = session_.elapsed();
   SideOutcome outcome = runners_[side]->run_marked(marking, selection, timeout);
@@ -110,7 +110,7 @@ TracedPass Survey::trace_pass(Side side, const Marking& marking, const Selection
   return pass;
 }
 
-void Survey::trace_sides(const Selection& selection, Seconds timeout) {
+void GpuSurvey::trace_sides(const Selection& selection, Seconds timeout) {
   try {
     for (const Side side : both_sides) {
       if (side == Side::current && !passes_.previous.has_gpu_work) break;
@@ -123,7 +123,7 @@ void Survey::trace_sides(const Selection& selection, Seconds timeout) {
   }
 }
 
-void Survey::take(const Selection& selection, Seconds timeout) {
+void GpuSurvey::take(const Selection& selection, Seconds timeout) {
   if (!runners_.previous->marking(true) || !runners_.current->marking(true)) return;
   {
     const Background background(side_job_);
@@ -139,7 +139,7 @@ void Survey::take(const Selection& selection, Seconds timeout) {
   }
 }
 
-Seconds Survey::time_of_round(bool only_touched) const {
+Seconds GpuSurvey::time_of_round(bool only_touched) const {
   Seconds time{0};
   for (const Side side : both_sides) {
     const Marking marking = runners_[side]->marking(true).value();
@@ -156,7 +156,7 @@ Seconds Survey::time_of_round(bool only_touched) const {
   return time;
 }
 
-std::string Survey::forecast(Seconds budget) const {
+std::string GpuSurvey::forecast(Seconds budget) const {
   const auto touched =
       std::ranges::count_if(works_, [](const auto& entry) { return entry.second > Work::same; });
   // Half a round more goes to the rows that are noisy.
@@ -167,7 +167,7 @@ std::string Survey::forecast(Seconds budget) const {
                      format_duration(std::chrono::ceil<std::chrono::seconds>(std::min(time, budget))));
 }
 
-void Survey::keep_changed(std::span<const Row> rows) {
+void GpuSurvey::keep_changed(std::span<const Row> rows) {
   std::set<std::string> names;
   for (const Row& row : rows) {
     if (is_change(row.verdict) || row.is_refused_gain()) names.insert({row.id.name, row.previous_name});

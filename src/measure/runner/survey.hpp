@@ -33,13 +33,13 @@ struct TracedPass {
 };
 
 /// One short traced pass on each side, before the rounds. Its timings count towards no verdict.
-class Survey {
+class GpuSurvey {
  public:
   /// The runners' marked runs will be made under its tracer.
-  Survey(const Session& session, Sides<SideRunner*> runners);
-  Survey(const Survey&) = delete;
-  Survey& operator=(const Survey&) = delete;
-  ~Survey() = default;
+  GpuSurvey(const Session& session, Sides<SideRunner*> runners);
+  GpuSurvey(const GpuSurvey&) = delete;
+  GpuSurvey& operator=(const GpuSurvey&) = delete;
+  ~GpuSurvey() = default;
 
   /// Work for the processor alone. It must call its argument now and then, which throws to stop it.
   using SideJob = std::function<void(const std::function<void()>&)>;

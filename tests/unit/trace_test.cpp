@@ -5,7 +5,7 @@
 #include "core/util/text.hpp"
 #include "measure/trace/attribution.hpp"
 #include "measure/trace/counters.hpp"
-#include "measure/trace/iteration.hpp"
+#include "measure/trace/work.hpp"
 
 namespace benchgate::test {
 namespace {
@@ -76,6 +76,30 @@ TEST(Iteration, IsOneCallOfASampleThatHoldsSeveral) {
 TEST(Iteration, TakesItsLengthFromTheBenchmarkWhereNothingMarksIt) {
   EXPECT_EQ(iteration_in(times(30, "AAA"), 3), "AAA");
   EXPECT_EQ(iteration_in(times(30, "___AAA"), 6), "AAA");
+}
+
+/// Each side's steps, and the µs that its timer reported.
+Work work_in(const std::string& previous, double before, const std::string& current, double after) {
+  const Sides<trace::Trace> traces{trace_of(previous), trace_of(current)};
+  return trace::compare_work({{&traces.previous, 1000 * before}, {&traces.current, 1000 * after}}, true);
+}
+
+TEST(Work, IsGoneOnlyIfThePreviousSideRepeatedWhatIsNowDoneOnce) {
+  EXPECT_EQ(work_in("SAAAAA", 1, "SA", 0.1), Work::gone);
+  EXPECT_EQ(work_in("AAAAA", 40, "", 0.1), Work::gone);
+  // One long iteration on each side.
+  EXPECT_EQ(work_in(times(100, "A"), 100, times(60, "A"), 60), Work::same);
+}
+
+TEST(Work, DoesNotDependOnAPauseThatOnlyTheTimerSaw) {
+  for (const double before : {1.0, 1.6, 2.0, 5.0, 400.0}) {
+    for (const double after : {1.0, 1.6, 2.0, 5.0, 400.0})
+      EXPECT_EQ(work_in("AAAAA", before, "AAAAA", after), Work::same) << before << ' ' << after;
+  }
+  const std::string calls = times(5, "[" + times(99, "A") + "B]");
+  EXPECT_EQ(work_in(calls, 100, calls, 6), Work::escapes_timer);
+  const std::string loop = times(5, times(20, "AB") + "C");
+  EXPECT_EQ(work_in(loop, 80, loop, 62), Work::same);
 }
 
 TEST(Attribution, AnotherKernelInTheSamePlaceIsOneActivity) {

@@ -11,9 +11,6 @@ namespace {
 
 using Events = std::span<const Event>;
 
-/// Two copies in a row are often only set-up.
-constexpr std::size_t fewest_iterations = 3;
-
 /// Without the highest and the lowest fifth, where a first call or an interruption lands.
 double trimmed_mean(std::vector<double> values) {
   std::ranges::sort(values);

@@ -6,6 +6,9 @@
 
 namespace benchgate::trace {
 
+/// Two copies in a row are often only set-up.
+constexpr std::size_t fewest_iterations = 3;
+
 /// What a benchmark does once. Harnesses choose their own counts, so only this can be compared.
 struct Iteration {
   /// The smallest part that repeats. Time during which several operations overlap counts once.

@@ -44,8 +44,10 @@ bool has_dropped(const Iteration& iteration, const Sides<TracedBenchmark>& sides
     const auto& [key, usage] = entry;
     if (!runs_on_gpu(key.first)) return true;
     const auto timed = iteration.unit.find(key);
-    return timed == iteration.unit.end() ? before.contains(key)
-                                         : usage.count <= timed->second.count * iteration.units;
+    if (timed == iteration.unit.end()) return before.contains(key);
+    // One iteration's launches are all that there is to see, unless the previous side made several.
+    const double one = timed->second.count * iteration.units;
+    return usage.count <= one && before.at(key).count >= double(fewest_iterations) * one;
   });
 }
 
@@ -78,9 +80,10 @@ Work compare_work(const Sides<TracedBenchmark>& sides, bool is_time) {
                                                                                          : Work::different;
   }
   if (current->example.empty()) return Work::gone;
-  if (is_time && escapes_timer({gpu_nanoseconds(previous->unit) * previous->units,
-                                gpu_nanoseconds(current->unit) * current->units},
-                               {sides.previous.value, sides.current.value}))
+  // A timer that spans several units covers their work, and only the rounding of their number can exceed it.
+  if (is_time && current->units == 1 &&
+      escapes_timer({gpu_nanoseconds(previous->unit) * previous->units, gpu_nanoseconds(current->unit)},
+                    {sides.previous.value, sides.current.value}))
     return Work::escapes_timer;
   return counts_in(*sides.previous.trace, *previous) == counts_in(*sides.current.trace, *current)
              ? Work::same

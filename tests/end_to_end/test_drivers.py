@@ -83,11 +83,13 @@ func BenchmarkSort(b *testing.B) { b.Run("keys", func(b *testing.B) { took(b, b.
     "when, how, options",
     [
         ("slow && b.N > 1", 'panic("full")', ""),
+        # This is what Go prints when its main goroutine outruns a panic.
+        ("slow && b.N > 1", "neverReturn()", ""),
         ("slow", "os.Exit(1)", "| tee log"),
         ("slow", 'panic("full")', "-json"),
         ("true", 'panic("full")', ""),
     ],
-    ids=["while it is timed", "before its name is printed", "as events", "on both sides"],
+    ids=["while it is timed", "in a race", "before its name is printed", "as events", "on both sides"],
 )
 def test_a_go_benchmark_that_ends_its_process_hides_no_later_one(project, when, how, options):
     config = suite(f"go test -vet=off -bench . {options}")

@@ -209,6 +209,18 @@ TEST(Gate, TheBenchmarksThatCrashAreFoundAndTheRestJudged) {
   EXPECT_EQ(row_named(report.rows, "137").verdict, Verdict::failed);
 }
 
+TEST(Gate, ABenchmarkThatGetsThroughOnceIsStillFoundToCrash) {
+  for (const std::size_t lucky_round : {3, 4, 5, 6, 7, 8}) {
+    SimulatedSuite suite = calm_suite(4);
+    suite.benchmarks[1].crashes_on = Side::current;
+    suite.benchmarks[2].ratio = 1.2;
+    suite.mishap = [&](std::size_t round, const RoundRequest& request, RoundOutcome& outcome) {
+      if (round == lucky_round && request.only) outcome.sides.current.failure.reset();
+    };
+    EXPECT_EQ(headline(report_of(suite)), "1 regression, 1 failure in 4 benchmarks") << lucky_round;
+  }
+}
+
 TEST(Gate, ABenchmarkWithABrokenBaselineIsAnError) {
   SimulatedSuite suite = calm_suite(5);
   suite.benchmarks[2].crashes_on = Side::previous;

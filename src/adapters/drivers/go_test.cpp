@@ -76,6 +76,8 @@ bool has_unfinished_go_program(const std::string& output) {
     const auto has = [&](std::string_view part) { return text.find(part) != std::string_view::npos; };
     const bool has_failed = text.starts_with("FAIL\t") || has(R"("Output":"FAIL\t)");
     if (has_failed && !has_ended) return true;
+    // A panic first lets the main goroutine go on, which may print a row of no calls, pass and exit.
+    if (has(" NaN ns/op") && (has(" 0\t") || has(R"( 0\t)"))) return true;
     if (has_failed || text.starts_with("ok  \t") || has(R"("Output":"ok  \t)")) has_ended = false;
     if (text.ends_with("PASS") || text.ends_with("FAIL") || has(R"(PASS\n")") || has(R"(FAIL\n")"))
       has_any_ended = has_ended = true;

@@ -23,17 +23,22 @@ void CrashSearch::split(const std::vector<std::string>& names, const ProcessFail
 void CrashSearch::record(const SideOutcome& outcome) {
   const Group group = std::move(pending_.back());
   pending_.pop_back();
-  if (!has_worked_) {
-    has_worked_ = !outcome.failure && !outcome.missed_selection;
-    if (!has_worked_) return;
+  if (has_worked_ && outcome.failure) narrow(group, *outcome.failure);
+  if (!has_worked_ && !outcome.failure && !outcome.missed_selection) {
+    has_worked_ = true;
     pending_.clear();
-    return split(suspects_, {"the benchmark process failed"});
   }
-  if (!outcome.failure) return;
-  if (group.names.size() > 1) return split(group.names, *outcome.failure);
+  // A benchmark that crashes in a race gets through now and then, and one lucky run would clear it.
+  constexpr int most_passes = 2;
+  if (has_worked_ && pending_.empty() && culprits_.empty() && passes_++ < most_passes)
+    split(suspects_, {"the benchmark process failed"});
+}
+
+void CrashSearch::narrow(const Group& group, const ProcessFailure& failure) {
+  if (group.names.size() > 1) return split(group.names, failure);
   // Twice, since a process that fails now and then would otherwise blame whatever it was running.
-  if (!group.has_failed_alone) return pending_.push_back({group.names, *outcome.failure, true});
-  culprits_[group.names.front()] = *outcome.failure;
+  if (!group.has_failed_alone) return pending_.push_back({group.names, failure, true});
+  culprits_[group.names.front()] = failure;
 }
 
 void CrashSearch::give_up() {

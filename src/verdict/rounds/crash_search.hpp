@@ -33,11 +33,13 @@ class CrashSearch {
   };
 
   void split(const std::vector<std::string>& names, const ProcessFailure& failure);
+  void narrow(const Group& group, const ProcessFailure& failure);
 
   std::vector<std::string> suspects_;
   /// The next is at the back.
   std::vector<Group> pending_;
   bool has_worked_ = false;
+  int passes_ = 0;
   std::map<std::string, ProcessFailure> culprits_;
 };
 

@@ -6,9 +6,10 @@ from .tools import need
 
 # Go has no setting for its clock, so `took` writes the duration that `testing` goes by.
 HEAD = """package demo
-import ("os"; "reflect"; "testing"; "time"; "unsafe")
+import ("os"; "reflect"; "runtime"; "testing"; "time"; "unsafe")
 var slow = func() bool { _, err := os.Stat("slow"); return err == nil }()
 func pick(usual, slower int) int { if slow { return slower }; return usual }
+func neverReturn() { runtime.Goexit() }
 func took(b *testing.B, nanoseconds int) {
     b.StopTimer()
     field := reflect.ValueOf(b).Elem().FieldByName("duration")

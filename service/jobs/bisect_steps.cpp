@@ -1,10 +1,9 @@
 #include "jobs/bisect_steps.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <set>
+#include <map>
+#include <utility>
 
-#include "core/util/glob.hpp"
 #include "jobs/regressions.hpp"
 #include "reporting/store/commits.hpp"
 #include "reporting/store/regressions.hpp"
@@ -15,63 +14,32 @@
 namespace benchgate {
 namespace {
 
-/// After so many commits that gave no answer, the range is reported as it is.
-constexpr std::size_t most_skipped = 8;
-
-Speed speed_in(const RowIndex& step, const Row& sought) {
-  const Row* row = step.find(sought);
-  if (row == nullptr) return Speed::skipped;
-  // A change from or to zero has no ratio, and any large one serves as well.
-  Suspect suspect{row->id};
-  if (!sought.newly_fails())
-    suspect.ratio = sought.ratio.value_or(sought.metric.better == Better::lower ? 2 : 0.5);
-  return judge_probe({.rows = {*row}}, {&suspect, 1}).speed;
+BisectState state_of(const Regression& regression) {
+  BisectState state{{}, regression.first_range, regression.range, regression.skipped};
+  for (const RegressedRow& one : regression.rows) state.rows.push_back(one.row);
+  return state;
 }
 
-/// A drift that passes the threshold early must not lead the search away from a step that is most of the
-/// slowdown. The share lies between those of two and of three equal steps.
-Speed speed_for_search(const RowIndex& step, const Row& sought) {
-  constexpr double least_share = 0.4;
-  const Speed speed = speed_in(step, sought);
-  if (speed != Speed::slow || !sought.ratio || !step.find(sought)->ratio) return speed;
-  return std::log(*step.find(sought)->ratio) / std::log(*sought.ratio) < least_share ? Speed::fast
-                                                                                     : Speed::slow;
-}
-
-/// Commits between the ends were measured against the first fast one.
-void narrow_range(store::Database& database, Regression regression, const std::string& commit,
-                  const RowIndex& step) {
-  std::vector<Speed> speeds;
-  speeds.reserve(regression.rows.size());
-  for (const RegressedRow& one : regression.rows) speeds.push_back(speed_for_search(step, one.row));
-  const auto slow = std::ranges::count(speeds, Speed::slow);
-  const auto fast = std::ranges::count(speeds, Speed::fast);
-  if (slow > 0 && fast > 0) {
-    // Undecided rows stay with the most, and the last step will tell whether they belong there.
-    const Speed rarer = slow < fast ? Speed::slow : Speed::fast;
-    std::vector<bool> taken(speeds.size());
-    for (std::size_t i = 0; i < speeds.size(); ++i) taken[i] = speeds[i] == rarer;
-    Regression part = regression.split_off(taken);
-    (rarer == Speed::slow ? part.range.current : part.range.previous) = commit;
-    queue_bisect_step(database, part);
+/// A record for this part of the other's search. It has no id yet.
+Regression record_of(const BisectState& state, const Regression& whole) {
+  std::map<const Row*, std::string> fixes;
+  RowIndex known;
+  for (const auto& [row, fixed_by] : whole.rows) {
+    known.add(row);
+    fixes[&row] = fixed_by;
   }
-  if (slow + fast == 0) {
-    regression.skipped.push_back(commit);
-  } else {
-    (slow < fast ? regression.range.previous : regression.range.current) = commit;
-  }
-  queue_bisect_step(database, regression);
+  Regression record = whole;
+  record.id = 0;
+  record.range = state.range;
+  record.skipped = state.skipped;
+  record.rows.clear();
+  for (const Row& row : state.rows) record.rows.push_back({row, fixes[known.find(row)]});
+  return record;
 }
 
 store::Job step_for(const store::Database& database, const Regression& regression,
                     const Sides<std::string>& ends) {
-  std::set<std::string> suites;
-  std::set<std::string> names;
-  for (const auto& [row, fixed_by] : regression.rows) {
-    suites.insert(escape_glob(row.id.suite));
-    names.insert(escape_glob(row.id.name));
-    if (!row.previous_name.empty()) names.insert(escape_glob(row.previous_name));
-  }
+  RowPatterns patterns = patterns_for_rows(state_of(regression).rows);
   const auto repositories = store::list_repositories(database);
   return {.repository_id = regression.repository,
           .kind = store::JobKind::bisect,
@@ -79,8 +47,8 @@ store::Job step_for(const store::Database& database, const Regression& regressio
               std::ranges::find(repositories, regression.repository, &store::Repository::id)->default_branch,
           .head = ends.current,
           .previous = ends.previous,
-          .suites = {suites.begin(), suites.end()},
-          .filters = {names.begin(), names.end()}};
+          .suites = std::move(patterns.suites),
+          .filters = std::move(patterns.filters)};
 }
 
 void queue_step(store::Database& database, Regression& regression, const Sides<std::string>& ends) {
@@ -103,53 +71,20 @@ void drop_recorded_rows(const store::Database& database, Regression& regression)
   }
 }
 
-/// From fresh rounds, because a search picks its answer for having looked slow.
-void conclude_search(store::Database& database, Regression regression, store::Id run, const RowIndex& step) {
-  const auto is_confirmed = [&](const RegressedRow& one) {
-    const Row* row = step.find(one.row);
-    return row != nullptr && row->breaks_gate();
-  };
-  const bool was_measured = std::ranges::any_of(
-      regression.rows, [&](const RegressedRow& one) { return speed_in(step, one.row) != Speed::skipped; });
-  const auto& [first, last] = regression.first_range;
-  const bool is_whole = regression.range.previous == first && regression.range.current == last;
-  if (was_measured && !is_whole && std::ranges::none_of(regression.rows, is_confirmed)) {
-    // No one commit shows it, so it is a creep or noise. The whole range tells which.
-    regression.range = regression.first_range;
-    return queue_step(database, regression, regression.range);
+/// The records of the searches that have ended.
+std::vector<Regression> ended_records(const store::Database& database, const Regression& whole,
+                                      const std::vector<BisectResult>& results, store::Id run) {
+  std::vector<Regression> records;
+  for (const auto& [ending, state] : results) {
+    Regression record = record_of(state, whole);
+    drop_recorded_rows(database, record);
+    record.note = ending_note(ending, "commit");
+    if (ending == BisectEnding::culprit) record.culprit = record.range.current;
+    if (ending == BisectEnding::not_reproduced) record.state = RegressionState::not_reproduced;
+    if (ending != BisectEnding::not_reproduced && ending != BisectEnding::unmeasured) record.run = run;
+    if (!record.rows.empty()) records.push_back(std::move(record));
   }
-  // The search found only one commit. Others may have added to that, or undone it.
-  queue_comparison(database, regression, {regression.range.current, last});
-  if (std::ranges::any_of(regression.rows, [&](const RegressedRow& one) {
-        return is_confirmed(one) && !is_about_as_large(one.row, *step.find(one.row));
-      }))
-    queue_comparison(database, regression, {first, regression.range.previous});
-  drop_recorded_rows(database, regression);
-  if (regression.rows.empty()) return store::remove_regression(database, regression.id);
-  std::vector<bool> is_unconfirmed;
-  is_unconfirmed.reserve(regression.rows.size());
-  for (const RegressedRow& one : regression.rows) is_unconfirmed.push_back(!is_confirmed(one));
-  if (!was_measured) {
-    regression.note = "The bisect's last step could not be built or run.";
-    return save_and_announce(database, regression);
-  }
-  Regression doubtful = regression.split_off(is_unconfirmed);
-  if (regression.rows.empty()) doubtful.id = regression.id;
-  doubtful.state = RegressionState::not_reproduced;
-  doubtful.note = "It may have been noise.";
-  if (!doubtful.rows.empty()) save_and_announce(database, doubtful);
-  if (regression.rows.empty()) return;
-
-  for (RegressedRow& one : regression.rows) one.row = *step.find(one.row);
-  regression.run = run;
-  if (store::commits_between(database, regression.repository, regression.range).size() == 2) {
-    regression.culprit = regression.range.current;
-  } else {
-    regression.note = is_whole && regression.skipped.empty()
-                          ? "It built up in small steps, none of which passes the threshold."
-                          : "The other commits in the range could not be built, run or decided.";
-  }
-  save_and_announce(database, regression);
+  return records;
 }
 
 }  // namespace
@@ -160,17 +95,7 @@ void queue_bisect_step(store::Database& database, Regression& regression) {
     regression.note = "It was not bisected, because the server does not know the commits in its range.";
     return store::save_regression(database, regression);
   }
-
-  Speeds speeds(line.size());
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    if (std::ranges::count(regression.skipped, line[i].id) > 0) speeds[i] = Speed::skipped;
-  }
-  speeds.front() = Speed::fast;
-  speeds.back() = Speed::slow;
-  const auto probe = regression.skipped.size() < most_skipped ? next_probe(speeds) : std::nullopt;
-
-  queue_step(database, regression,
-             probe ? Sides<std::string>{regression.first_range.previous, line[*probe].id} : regression.range);
+  queue_step(database, regression, next_step(state_of(regression), line).ends);
 }
 
 void queue_comparison(store::Database& database, const Regression& regression,
@@ -181,11 +106,22 @@ void queue_comparison(store::Database& database, const Regression& regression,
 
 void take_bisect_step(store::Database& database, const store::Job& job, store::Id run, const Report& report) {
   if (!job.regression) return track_regressions(database, job.repository_id, run, report, RunOrigin::search);
-  Regression regression = store::find_regression(database, job.repository_id, job.regression.value()).value();
-  const RowIndex step(report.rows);
-  if (job.head == regression.range.current)
-    return conclude_search(database, std::move(regression), run, step);
-  narrow_range(database, std::move(regression), job.head, step);
+  const Regression whole = store::find_regression(database, job.repository_id, *job.regression).value();
+  const BisectProgress progress = take_step({state_of(whole), {job.previous, job.head}}, report.rows,
+                                            store::commits_between(database, whole.repository, whole.range));
+  for (const Sides<std::string>& range : progress.further_ranges) queue_comparison(database, whole, range);
+  // The first part stays in the record, and the others get new ones.
+  store::Id id = whole.id;
+  for (const auto& [state, ends] : progress.steps) {
+    Regression record = record_of(state, whole);
+    record.id = std::exchange(id, 0);
+    queue_step(database, record, ends);
+  }
+  for (Regression& record : ended_records(database, whole, progress.results, run)) {
+    record.id = std::exchange(id, 0);
+    save_and_announce(database, record);
+  }
+  if (id != 0) store::remove_regression(database, id);
 }
 
 }  // namespace benchgate

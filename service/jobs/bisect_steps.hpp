@@ -3,8 +3,8 @@
 #include "core/model/regression.hpp"
 #include "reporting/store/jobs.hpp"
 
-// The server's bisect. Its whole state is the record, and each step is queued in the transaction that ends
-// the last, so it goes on after any stop.
+// Drives verdict/judge/bisect_search.hpp. A search's whole state is the record, and each step is queued in
+// the transaction that ends the last, so it goes on after any stop.
 
 namespace benchgate {
 

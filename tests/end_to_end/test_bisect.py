@@ -53,8 +53,8 @@ def test_a_broken_commit_just_before_the_culprit_leaves_a_range(project):
 def test_a_creep_is_not_blamed_on_the_commit_that_crosses_the_threshold(project):
     commits = history(project, 6, {2: 2030, 4: 2060})
     result = bisect(project)
-    assert (result["outcome"], candidates(result)) == ("range", commits[1:5])
-    assert "several small steps" in result["notes"][0]
+    assert (result["outcome"], candidates(result)) == ("range", commits[1:])
+    assert "small steps" in result["notes"][0]
 
 
 def test_an_interrupted_search_goes_on_where_it_stood(project, tmp_path, launches):
@@ -71,19 +71,29 @@ def test_an_interrupted_search_goes_on_where_it_stood(project, tmp_path, launche
     result = bisect(project)
     assert result["culprit"] == commits[6] and result["notes"][0].startswith("Resumed after")
     assert set(project.builds()[len(before) :]) & set(before) == {before[-1]}, "only the one that was cut off"
-    assert len({step["commit"] for step in result["steps"]}) == len(result["steps"])
+    assert len({(step["commit"], step["against"]) for step in result["steps"]}) == len(result["steps"])
 
 
-def test_two_slowdowns_and_a_merge_come_with_the_next_search(project):
+def test_two_slowdowns_are_both_found_and_a_merge_comes_with_the_next_search(project):
     project.commit({"times": script(copy=1000, reverse=2200)}, branch="feature")
     project.commit({"README": "meanwhile\n"})
     project.git("merge", "--no-ff", "feature", "--message", "Merge <b>@everyone</b>")
     merge = project.git("rev-parse", "HEAD")
-    project.commit({"times": script(copy=1500, reverse=2200)})
+    last = project.commit({"times": script(copy=1500, reverse=2200)})
     markdown = benchgate("bisect", project.base, "main", "--format", "markdown", cwd=project.folder).stdout
     assert f"the first slow commit is {merge[:7]}" in markdown and "<b>" not in rendered(markdown)
     assert f"To search its branch, bisect from {project.base[:7]}" in markdown
-    assert f"1 of the benchmarks got slower elsewhere. To find where, bisect from {merge[:7]}" in markdown
+    assert f"; another slow commit is {last[:7]}" in markdown
+
+
+def test_every_commit_that_slowed_one_benchmark_is_found_and_the_first_is_the_culprit(project):
+    commits = history(project, 12, {2: 2200, 7: 3300, 11: 3630})
+    result = bisect(project)
+    assert (result["outcome"], result["culprit"]) == ("found", commits[2])
+    assert [(one["culprit"], one["benchmarks"][0]["ratio"]) for one in result["findings"]] == [
+        (commits[number], pytest.approx(ratio, rel=0.01)) for number, ratio in ((2, 1.1), (7, 1.5), (11, 1.1))
+    ]
+    assert result["report"] == result["findings"][0]["report"]
 
 
 def test_ends_that_cannot_be_bisected(project):

@@ -1,7 +1,6 @@
 #include "reporting/render/commands.hpp"
 #include "reporting/render/render.hpp"
 #include "samples.hpp"
-#include "verdict/judge/bisect_search.hpp"
 #include "verdict/rounds/disturbance_filter.hpp"
 
 namespace benchgate::test {
@@ -57,51 +56,6 @@ TEST(DisturbanceFilter, TellsWorkFromPresence) {
   EXPECT_TRUE((GpuSample{.utilization = 30, .processes = {{77}}}.is_busy()));
   EXPECT_FALSE((GpuSample{.utilization = 30, .processes = {{900, true}}}.is_busy()));
   EXPECT_TRUE((GpuSample{.utilization = 95, .processes = {{900, true}}}.is_busy()));
-}
-
-/// Returns how many commits it measured.
-std::size_t search(Speeds& speeds, const std::function<Speed(std::size_t)>& truth) {
-  speeds.front() = Speed::fast;
-  speeds.back() = Speed::slow;
-  std::size_t probes = 0;
-  for (; const auto next = next_probe(speeds); ++probes) speeds[*next] = truth(*next);
-  return probes;
-}
-
-TEST(BisectSearch, StepsOverABrokenMidpointWhereverTheCulpritIs) {
-  for (std::size_t culprit = 1; culprit <= 32; ++culprit) {
-    Speeds speeds(33);
-    const std::size_t probes = search(speeds, [&](std::size_t commit) {
-      return commit == 16 ? Speed::skipped : commit >= culprit ? Speed::slow : Speed::fast;
-    });
-    const auto expected =
-        culprit == 16 || culprit == 17 ? Sides<std::size_t>{15, 17} : Sides{culprit - 1, culprit};
-    EXPECT_EQ(narrowest_bounds(speeds), expected) << culprit;
-    EXPECT_LE(2 + probes, 9) << culprit;
-  }
-}
-
-TEST(BisectSearch, LeavesABrokenStretchAndGivesUpOnNoise) {
-  Speeds speeds(1001);
-  const auto truth = [](std::size_t commit) {
-    return commit >= 400 && commit < 600 ? Speed::skipped : commit >= 900 ? Speed::slow : Speed::fast;
-  };
-  EXPECT_LE(search(speeds, truth), 15);
-  EXPECT_EQ(narrowest_bounds(speeds).current, 900);
-  Speeds noisy(1001);
-  EXPECT_EQ(search(noisy, [](std::size_t /*commit*/) { return Speed::undecided; }), 3);
-}
-
-TEST(BisectSearch, ANoisyCommitGoesToTheEndThatItsIntervalAllows) {
-  const auto speed = [](Interval interval, Better better, double at_bad_end) {
-    const Row row{
-        .metric = Metric("", better), .status = {Status::ok, Status::ok}, .ratio = 1, .interval = interval};
-    return judge_probe({.rows = {row}}, std::vector<Suspect>{{.ratio = at_bad_end}}).speed;
-  };
-  EXPECT_EQ(speed({0.95, 1.05}, Better::lower, 1.5), Speed::fast);
-  EXPECT_EQ(speed({0.95, 1.05}, Better::higher, 0.5), Speed::fast);
-  EXPECT_EQ(speed({0.95, 1.05}, Better::lower, 1.05), Speed::undecided);
-  EXPECT_EQ(judge_probe({}, std::vector<Suspect>(1)).speed, Speed::skipped);
 }
 
 TEST(BisectCommand, QuotesNamesAndPutsTheWorstFirst) {

@@ -115,10 +115,11 @@ TEST(Terminal, EveryReportFitsANarrowScreen) {
                          changed_row("転置/2d", Verdict::inconclusive, 1.03)}};
   report.rows[0].note = "a note of many words, which is far too long for the end of its row";
   const std::string commit(40, 'a');
-  const Bisection bisection{.outcome = BisectOutcome::found,
-                            .probes = {{commit, report.rows[0].note, Speed::undecided, 1.03, "too noisy"}},
-                            .candidates = {{.id = commit, .subject = report.rows[0].note}},
-                            .report = report};
+  const Bisection bisection{
+      .probes = {{commit, report.rows[0].note, commit, Speed::undecided, 1.03, "too noisy"}},
+      .findings = {{.candidates = {{.id = commit, .subject = report.rows[0].note}},
+                    .rows = report.rows,
+                    .report = report}}};
   const Calibration calibration{.benchmarks = {{{.name = "array/reverse/1d"}, {}, 44'301, 0.2, 0.5}}};
   const std::vector<Change> changes{
       {.id = {.name = "array/reverse/1d"}, .commit = {commit, commit}, .level = {100, 200}}};

@@ -38,11 +38,11 @@ class BisectCommand {
     const fs::path logs = fresh_log_folder(job);
     const Bisection result = search(job, logs);
     output_.emit([&](const RenderOptions& options) { return render_bisection(result, options); });
-    if (result.outcome == BisectOutcome::error ||
+    if (result.outcome() == BisectOutcome::error ||
         std::ranges::count(result.probes, Speed::skipped, &Probe::speed) > 0)
       print_message(fmt::format("The whole logs are in {}\n", logs.string()));
-    if (result.outcome == BisectOutcome::error) return exit_error;
-    return result.outcome == BisectOutcome::not_slower ? 1 : 0;
+    if (result.outcome() == BisectOutcome::error) return exit_error;
+    return result.outcome() == BisectOutcome::not_slower ? 1 : 0;
   }
 
  private:

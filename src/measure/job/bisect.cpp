@@ -1,15 +1,16 @@
 #include "measure/job/bisect.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "core/model/report_json.hpp"
 #include "core/system/crypto.hpp"
 #include "core/system/git.hpp"
 #include "core/system/secrets.hpp"
 #include "core/util/error.hpp"
-#include "core/util/glob.hpp"
 #include "core/util/limits.hpp"
 #include "core/util/text.hpp"
 #include "measure/job/job_runner.hpp"
@@ -40,7 +41,7 @@ std::vector<Commit> line_between(const Git& repository, const Sides<Revision>& e
 std::vector<Commit> line_of(const Variation& variation) {
   std::vector<Commit> line;
   for (const std::string& value : variation.values) {
-    Commit step{.id = mask_secrets(value)};
+    Commit step{.id = value};
     if (!line.empty()) step.parents = {line.back().id};
     line.push_back(std::move(step));
   }
@@ -64,60 +65,118 @@ class BisectRun {
         line_(std::move(line)),
         log_folder_(std::move(log_folder)),
         progress_(progress),
-        state_file_(fs::path(job.cache_folder) / (search_key(job, variation) + ".json")) {}
+        steps_folder_(fs::path(job.cache_folder) / ("steps-" + search_key(job, variation))) {}
 
   Bisection run() && {
-    resume();
     result_.variable = variation_.name;
-    result_.ends = {line_.front().id, line_.back().id};
-    if (result_.suspects.empty() && !compare_ends()) return std::move(result_);
-    narrow_job();
-    while (const auto next = next_probe(speeds())) record(*next, compare(0, *next, false));
-    confirm(narrowest_bounds(speeds()));
-    fs::remove(state_file_);
+    const Sides<std::string> ends{line_.front().id, line_.back().id};
+    result_.report = compare(ends, {});
+    result_.suspects = search_range(ends, result_.report, {});
+    while (!pending_.empty()) {
+      const BisectStep step = std::move(pending_.front());
+      pending_.pop_front();
+      take(step);
+    }
+    std::ranges::stable_sort(result_.findings, {},
+                             [&](const BisectFinding& one) { return place_of(one.candidates.back().id); });
+    if (resumed_ > 0) result_.notes.push_back(fmt::format("Resumed after {}.", counted(resumed_, "step")));
+    if (result_.findings.empty() && !result_.suspects.empty()) {
+      result_.notes.emplace_back(
+          "It was slower once, but not in fresh rounds. Check this machine's noise with benchgate "
+          "calibrate.");
+    }
+    remove_tree(steps_folder_);
+    result_.ends = ends;
+    mask_values();
     return std::move(result_);
   }
 
  private:
-  void resume() {
-    if (!fs::exists(state_file_)) return;
-    try {
-      result_ = bisection_from_json(read_file(state_file_, limits::result_file_bytes));
-      result_.notes.push_back(fmt::format("Resumed after {}.", counted(result_.probes.size(), "step")));
-    } catch (const InputError& error) {
-      result_.notes.push_back(
-          fmt::format("The earlier steps could not be read, and were repeated: {}.", error.what()));
+  std::size_t place_of(const std::string& commit) const {
+    return std::size_t(std::ranges::find(line_, commit, &Commit::id) - line_.begin());
+  }
+
+  std::string name_of_step(const std::string& id) const { return result_.step_name(mask_secrets(id)); }
+
+  /// Only at the end, since two values may differ in nothing but a secret.
+  void mask_values() {
+    if (!job_.varies()) return;
+    const auto mask = [](std::string& value) { value = mask_secrets(value); };
+    for (const Side side : both_sides) mask(result_.ends[side]);
+    for (Probe& probe : result_.probes) {
+      mask(probe.commit);
+      mask(probe.against);
+    }
+    for (BisectFinding& finding : result_.findings) {
+      for (Commit& candidate : finding.candidates) mask(candidate.id);
     }
   }
 
-  Speeds speeds() const {
-    Speeds known(line_.size());
-    for (const Probe& probe : result_.probes) {
-      const auto place = std::ranges::find(line_, probe.commit, &Commit::id);
-      if (place != line_.end()) known[static_cast<std::size_t>(place - line_.begin())] = probe.speed;
-    }
-    known.front() = Speed::fast;
-    known.back() = Speed::slow;
-    return known;
+  void take(const BisectStep& step) {
+    const std::vector<Row>& rows = step.state.rows;
+    const Report report = compare(step.ends, step.state, step.is_confirmation());
+    if (!step.is_confirmation()) add_probe(step.ends, report, rows);
+    const BisectProgress progress = take_step(step, report.rows, line_);
+    pending_.insert(pending_.begin(), progress.steps.begin(), progress.steps.end());
+    for (const BisectResult& result : progress.results) add_finding(result, report);
+    for (const Sides<std::string>& range : progress.further_ranges)
+      search_range(range, compare(range, {.rows = rows, .range = range}), rows);
   }
 
-  Report compare(std::size_t earlier, std::size_t later, bool compare_code) const {
+  /// Starts a search for the rows that got worse in the range's report, and returns them.
+  std::vector<Row> search_range(const Sides<std::string>& range, const Report& report,
+                                const std::vector<Row>& measured) {
+    std::vector<Row> worse;
+    std::ranges::copy_if(report.rows, std::back_inserter(worse), got_worse);
+    // There is no check here, so a step below `fail_at` is a culprit too.
+    for (Row& row : worse) row.gated = false;
+    if (!worse.empty() || !measured.empty()) add_probe(range, report, worse.empty() ? measured : worse);
+    if (!worse.empty()) pending_.push_back(next_step({worse, range, range}, line_));
+    return worse;
+  }
+
+  /// Each report is kept until the end, so that a search that was interrupted can replay it.
+  Report compare(const Sides<std::string>& ends, const BisectState& search, bool compare_code = false) {
+    const JobSpec job = job_for(ends, search.rows);
+    const std::string key = sha256_hex(fmt::format("{} {}", ++comparisons_, job_to_json(job)));
+    const fs::path file = steps_folder_ / (key.substr(0, 16) + ".json");
+    if (fs::exists(file)) {
+      try {
+        Report report = report_from_json(read_file(file, limits::result_file_bytes));
+        ++resumed_;
+        return report;
+      } catch (const InputError& error) {
+        result_.notes.push_back(fmt::format("A step could not be read, and was repeated: {}.", error.what()));
+      }
+    }
+    Report report = measure(job, ends, search.rows.empty() ? ends : search.range, compare_code);
+    fs::create_directories(steps_folder_);
+    write_file_atomically(file, report_to_json(report));
+    return report;
+  }
+
+  JobSpec job_for(const Sides<std::string>& ends, const std::vector<Row>& rows) const {
     JobSpec job = job_;
-    if (job.varies()) {
-      job.revision.previous.setting = variation_.setting(earlier);
-      job.revision.current.setting = variation_.setting(later);
-    } else {
-      job.revision = {{line_[earlier].id}, {line_[later].id}};
+    for (const Side side : both_sides) {
+      if (job_.varies()) job.revision[side].setting = variation_.setting(place_of(ends[side]));
+      if (!job_.varies()) job.revision[side] = {ends[side]};
     }
-    const auto [fast, slow] = narrowest_bounds(speeds());
-    const std::string commit = result_.step_name(line_[later].id);
-    const std::string stage =
-        fmt::format("{} against {}, {} left", commit, result_.step_name(line_[earlier].id),
-                    counted(slow - fast, result_.noun()));
+    if (rows.empty()) return job;
+    RowPatterns patterns = patterns_for_rows(rows);
+    job.suites = std::move(patterns.suites);
+    job.filters = std::move(patterns.filters);
+    return job;
+  }
+
+  Report measure(const JobSpec& job, const Sides<std::string>& ends, const Sides<std::string>& left,
+                 bool compare_code) const {
+    const std::string later = name_of_step(ends.current);
+    const std::string stage = fmt::format("{} against {}, {} left", later, name_of_step(ends.previous),
+                                          counted(commits_in(left, line_).size() - 1, result_.noun()));
     const auto progress = [&](const std::string& text) { progress_(stage + ": " + text); };
+    const std::string logs = job.varies() ? fmt::format("value-{}", place_of(ends.current) + 1) : later;
     try {
-      return run_paired_job(job, log_folder_ / (job.varies() ? fmt::format("value-{}", later + 1) : commit),
-                            progress, compare_code);
+      return run_paired_job(job, log_folder_ / logs, progress, compare_code);
     } catch (const InputError& error) {
       // Once the two ends have worked, the fault is this commit's.
       if (result_.suspects.empty()) throw;
@@ -125,120 +184,53 @@ class BisectRun {
     }
   }
 
-  void record(std::size_t place, const Report& report) {
-    Probe& probe = result_.probes.emplace_back(judge_probe(report, result_.suspects));
-    probe.commit = line_[place].id;
-    probe.subject = line_[place].subject;
-    write_file_atomically(state_file_, bisection_to_json(result_));
+  void add_probe(const Sides<std::string>& ends, const Report& report, const std::vector<Row>& sought) {
+    Probe& probe = result_.probes.emplace_back(judge_probe(report, sought));
+    probe.commit = ends.current;
+    probe.subject = line_[place_of(ends.current)].subject;
+    probe.against = ends.previous;
   }
 
-  /// False if there is nothing to look for.
-  bool compare_ends() {
-    Report report = compare(0, line_.size() - 1, false);
-    result_.suspects = suspects_in(report);
-    if (!result_.suspects.empty()) {
-      record(line_.size() - 1, report);
-      return true;
+  void add_finding(const BisectResult& result, const Report& report) {
+    if (result.ending == BisectEnding::not_reproduced) return;
+    const std::vector<Row>& rows = result.state.rows;
+    const std::span<const Commit> candidates = commits_in(result.state.range, line_).subspan(1);
+    for (BisectFinding& known : result_.findings) {
+      // Noise can part rows that have one culprit.
+      if (known.ending != result.ending ||
+          !std::ranges::equal(known.candidates, candidates, {}, &Commit::id, &Commit::id))
+        continue;
+      known.rows.insert(known.rows.end(), rows.begin(), rows.end());
+      return;
     }
-    const bool failed = report.verdict == ReportVerdict::error ||
-                        report.verdict == ReportVerdict::unconfirmed || !report.problems.empty() ||
-                        std::ranges::none_of(report.rows, [](const Row& row) {
-                          return row.value.previous && row.value.current;
-                        });
-    result_.outcome = failed ? BisectOutcome::error : BisectOutcome::not_slower;
-    result_.report = std::move(report);
-    return false;
+    BisectFinding& finding = result_.findings.emplace_back(
+        BisectFinding{result.ending, {candidates.begin(), candidates.end()}, rows, {}, report});
+    if (std::string note = note_for(finding); !note.empty()) finding.notes.push_back(std::move(note));
   }
 
-  void narrow_job() {
-    std::set<std::string> suites;
-    std::set<std::string> names;
-    for (const Suspect& suspect : result_.suspects) {
-      suites.insert(escape_glob(suspect.id.suite));
-      names.insert(escape_glob(suspect.id.name));
-      if (!suspect.previous_name.empty()) names.insert(escape_glob(suspect.previous_name));
+  std::string note_for(const BisectFinding& finding) const {
+    if (finding.ending == BisectEnding::range && finding.candidates.size() == 1) {
+      return "The good commit is on a branch that was merged, so it is not this commit's first parent. Start "
+             "from an older one to narrow the range.";
     }
-    job_.suites = {suites.begin(), suites.end()};
-    job_.filters = {names.begin(), names.end()};
+    const std::vector<std::string>& parents = finding.candidates.back().parents;
+    const auto fork = finding.ending == BisectEnding::culprit && parents.size() > 1
+                          ? Git(job_.repository).merge_base(parents[0], parents[1])
+                          : std::nullopt;
+    if (!fork) return ending_note(finding.ending, result_.noun());
+    return fmt::format("This is a merge. To search its branch, bisect from {} to {}.",
+                       result_.step_name(*fork), result_.step_name(parents[1]));
   }
 
-  /// Fresh rounds, because a search picks its answer for having looked slow.
-  void confirm(Sides<std::size_t> bounds) {
-    const Report& report = result_.report.emplace(compare(bounds.previous, bounds.current, true));
-    const Probe probe = judge_probe(report, result_.suspects);
-    const bool confirmed = probe.speed == Speed::slow;
-    const Commit& last = line_[bounds.current];
-    const bool is_child = !last.parents.empty() && last.parents.front() == line_[bounds.previous].id;
-    result_.outcome = confirmed && is_child ? BisectOutcome::found : BisectOutcome::range;
-    const auto first = line_.begin() + std::ptrdiff_t(confirmed ? bounds.previous + 1 : 1);
-    result_.candidates = {first, line_.begin() + std::ptrdiff_t(bounds.current + 1)};
-    if (!confirmed) return result_.notes.push_back(why_unconfirmed(probe, bounds));
-    note_how_to_narrow(last, bounds, is_child);
-    const auto fails = [](const Suspect& suspect) { return !suspect.ratio; };
-    if (probe.note.empty() && std::ranges::any_of(result_.suspects, fails)) {
-      result_.notes.push_back(fmt::format(
-          "The benchmarks still run at {0}. To find where they began to fail, bisect from {0} to {1}.",
-          result_.step_name(last.id), result_.step_name(line_.back().id)));
-    }
-    note_unexplained(report, last);
-  }
-
-  std::string why_unconfirmed(const Probe& probe, Sides<std::size_t> bounds) const {
-    const std::string slow = result_.step_name(line_[bounds.current].id);
-    const std::string fast = result_.step_name(line_[bounds.previous].id);
-    if (probe.speed == Speed::skipped) {
-      return fmt::format("{} is slower than the good end, but could not be compared with {}: {}.", slow, fast,
-                         probe.note);
-    }
-    if (bounds.previous == 0) {
-      return fmt::format(
-          "{} was slower than the good end once, but not in fresh rounds. Check this machine's noise "
-          "with benchgate calibrate.",
-          slow);
-    }
-    return fmt::format(
-        "{} is slower than the good end, but not clearly slower than {}. The slowdown may have built up "
-        "in several small steps.",
-        slow, fast);
-  }
-
-  void note_how_to_narrow(const Commit& last, Sides<std::size_t> bounds, bool is_child) {
-    if (bounds.current > bounds.previous + 1) {
-      result_.notes.push_back(
-          fmt::format("The other {}s in the range could not be built, run or decided.", result_.noun()));
-    } else if (!is_child) {
-      result_.notes.emplace_back(
-          "The good commit is on a branch that was merged, so it is not this commit's first parent. Start "
-          "from an older one to narrow the range.");
-    } else if (last.parents.size() > 1) {
-      const auto fork = Git(job_.repository).merge_base(last.parents[0], last.parents[1]);
-      if (fork) {
-        result_.notes.push_back(fmt::format("This is a merge. To search its branch, bisect from {} to {}.",
-                                            result_.step_name(*fork), result_.step_name(last.parents[1])));
-      }
-    }
-  }
-
-  /// The suspects that the first slow commit left as they were.
-  void note_unexplained(const Report& confirmation, const Commit& last) {
-    const auto unexplained = std::ranges::count_if(result_.suspects, [&](const Suspect& suspect) {
-      return suspect.ratio && judge_probe(confirmation, {&suspect, 1}).speed == Speed::fast;
-    });
-    if (unexplained == 0) return;
-    const std::string& bad = line_.back().id;
-    result_.notes.push_back(
-        last.id == bad
-            ? fmt::format("{} of the benchmarks may have got slower in several small steps.", unexplained)
-            : fmt::format("{} of the benchmarks got slower elsewhere. To find where, bisect from {} to {}.",
-                          unexplained, result_.step_name(last.id), result_.step_name(bad)));
-  }
-
-  JobSpec job_;
+  const JobSpec& job_;
   const Variation& variation_;
   std::vector<Commit> line_;
   fs::path log_folder_;
   const ProgressSink& progress_;
-  fs::path state_file_;
+  fs::path steps_folder_;
+  std::deque<BisectStep> pending_;
+  std::size_t comparisons_ = 0;
+  std::size_t resumed_ = 0;
   Bisection result_;
 };
 

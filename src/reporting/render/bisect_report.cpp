@@ -1,10 +1,7 @@
-#include <algorithm>
-#include <cmath>
-#include <set>
+#include <array>
 
 #include <fmt/core.h>
 
-#include "core/util/glob.hpp"
 #include "core/util/text.hpp"
 #include "reporting/render/document.hpp"
 #include "reporting/render/figures.hpp"
@@ -13,39 +10,58 @@
 namespace benchgate {
 namespace {
 
+std::string finding_title(const Bisection& bisection, const BisectFinding& finding) {
+  const bool is_first = &finding == &bisection.findings.front();
+  const auto& candidates = finding.candidates;
+  const std::string last = bisection.step_name(candidates.back().id);
+  if (finding.ending == BisectEnding::culprit)
+    return fmt::format("{} slow {} is {}", is_first ? "the first" : "another", bisection.noun(), last);
+  const std::string_view slowdown = is_first ? "the slowdown" : "another slowdown";
+  if (candidates.size() == 1) return fmt::format("{} came no later than {}", slowdown, last);
+  return fmt::format("{} is in the {} {}s from {} to {}", slowdown, candidates.size(), bisection.noun(),
+                     bisection.step_name(candidates.front().id), last);
+}
+
 std::string bisect_headline(const Bisection& bisection) {
-  const auto& [good, bad] = bisection.ends;
-  if (bisection.outcome == BisectOutcome::found)
-    return fmt::format("the first slow {} is {}", bisection.noun(),
-                       bisection.step_name(bisection.candidates.front().id));
-  if (bisection.outcome == BisectOutcome::range) {
-    const auto& candidates = bisection.candidates;
-    if (candidates.size() == 1)
-      return "the slowdown came no later than " + bisection.step_name(candidates.back().id);
-    return fmt::format("the slowdown is in the {} {}s from {} to {}", candidates.size(), bisection.noun(),
-                       bisection.step_name(candidates.front().id), bisection.step_name(candidates.back().id));
+  if (bisection.findings.empty()) {
+    const bool failed = bisection.outcome() == BisectOutcome::error;
+    return fmt::format("{} {} {}, so there is nothing to bisect", bisection.step_name(bisection.ends.current),
+                       failed ? "could not be compared with" : "was not found slower than",
+                       bisection.step_name(bisection.ends.previous));
   }
-  const bool failed = bisection.outcome == BisectOutcome::error;
-  return fmt::format("{} {} {}, so there is nothing to bisect", bisection.step_name(bad),
-                     failed ? "could not be compared with" : "was not found slower than",
-                     bisection.step_name(good));
+  std::string headline;
+  for (const BisectFinding& finding : bisection.findings)
+    headline += (headline.empty() ? "" : "; ") + finding_title(bisection, finding);
+  return headline;
 }
 
 Table candidate_table(const Bisection& bisection) {
-  Table table{{{"Commit", Column::Kind::text}, {"Subject", Column::Kind::prose}}};
-  for (const Commit& commit : bisection.candidates)
-    table.rows.push_back({{bisection.step_name(commit.id), commit.subject}});
+  using enum Column::Kind;
+  Table table{
+      {{bisection.variable.empty() ? "Commit" : "Value", text}, {"Subject", prose}, {"Got worse", prose}}};
+  for (const BisectFinding& finding : bisection.findings) {
+    std::string rows = abbreviate(finding.rows.front().id.name, 80);
+    if (finding.rows.size() > 1) rows += fmt::format(" and {} more", finding.rows.size() - 1);
+    for (const Commit& commit : finding.candidates)
+      table.rows.push_back({{bisection.step_name(commit.id), commit.subject, rows}});
+  }
+  table.drop_empty_columns();
   return table;
 }
 
 Table probe_table(const Bisection& bisection) {
   using enum Column::Kind;
-  Table table{{{"", text}, {"Step", text}, {"Against good", number}, {"Subject", prose}, {"Note", prose}}};
+  Table table{{{"", text},
+               {"Step", text},
+               {"Against", text},
+               {"Ratio", number},
+               {"Subject", prose},
+               {"Note", prose}}};
   for (const Probe& probe : bisection.probes) {
     constexpr std::array tones{Tone::good, Tone::bad, Tone::caution, Tone::caution};
     table.rows.push_back({{std::string(name_of(probe.speed)), bisection.step_name(probe.commit),
-                           probe.ratio ? format_ratio(*probe.ratio) : "", abbreviate(probe.subject, 60),
-                           abbreviate(probe.note, 300)},
+                           bisection.step_name(probe.against), probe.ratio ? format_ratio(*probe.ratio) : "",
+                           abbreviate(probe.subject, 60), abbreviate(probe.note, 300)},
                           tones[static_cast<std::size_t>(probe.speed)]});
   }
   table.drop_empty_columns();
@@ -58,12 +74,15 @@ std::string render_bisection(const Bisection& bisection, const RenderOptions& op
   if (options.format == Format::json) return bisection_to_json(bisection);
   Document document(options);
   document.add_heading("benchgate: " + bisect_headline(bisection));
-  if (bisection.variable.empty()) document.add_table(candidate_table(bisection));
+  document.add_table(candidate_table(bisection));
   for (const std::string& note : bisection.notes) document.add_paragraph(note);
   document.add_table(probe_table(bisection));
-  if (bisection.report) {
-    if (!bisection.candidates.empty()) document.add_paragraph("The last comparison, with fresh rounds:");
-    document.add_rendered(render_report(*bisection.report, options));
+  if (bisection.findings.empty()) document.add_rendered(render_report(bisection.report, options));
+  for (const BisectFinding& finding : bisection.findings) {
+    std::string text = fmt::format("Fresh rounds of {}.", bisection.step_name(finding.candidates.back().id));
+    for (const std::string& note : finding.notes) text += ' ' + note;
+    document.add_paragraph(text);
+    document.add_rendered(render_report(finding.report, options));
   }
   return document.text();
 }

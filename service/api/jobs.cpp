@@ -36,7 +36,7 @@ OrderedJson job_fields(const Call& call, const store::Job& job) {
           {"progress", text_or_null(latest_progress(call.settings, job))},
           {"detail", text_or_null(job.detail)},
           {"run", id_or_null(job.run)},
-          {"regression", id_or_null(job.regression)},
+          {"regression", id_or_null(job.regression())},
           {"created_at", timestamp(job.created_at)},
           {"started_at", time_or_null(job.started_at)},
           {"ended_at", time_or_null(job.ended_at)}};

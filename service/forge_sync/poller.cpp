@@ -70,7 +70,7 @@ class Poll {
     const auto groups = store::active_jobs(database_, repository_.id, store::JobKind::merge_group);
     const RemoteBranches remote = list_branches(mirror_);
     for (const store::Job& job : groups) {
-      if (!remote.merge_queue.contains(job.branch)) queue_.withdraw(job, left_merge_queue);
+      if (!remote.merge_queue.contains(job.branch)) queue_.withdraw_merge_group(job.branch);
     }
     for (const auto& [branch, head] : remote.merge_queue) queue_.notice_merge_group(branch, head, "");
 

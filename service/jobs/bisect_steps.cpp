@@ -38,7 +38,7 @@ Regression record_of(const BisectState& state, const Regression& whole) {
 }
 
 store::Job step_for(const store::Database& database, const Regression& regression,
-                    const Sides<std::string>& ends) {
+                    const Sides<std::string>& ends, std::optional<store::Id> record) {
   RowPatterns patterns = patterns_for_rows(state_of(regression).rows);
   const auto repositories = store::list_repositories(database);
   return {.repository_id = regression.repository,
@@ -46,16 +46,14 @@ store::Job step_for(const store::Database& database, const Regression& regressio
           .branch =
               std::ranges::find(repositories, regression.repository, &store::Repository::id)->default_branch,
           .head = ends.current,
-          .previous = ends.previous,
+          .fields = store::BisectFields{ends.previous, record},
           .suites = std::move(patterns.suites),
           .filters = std::move(patterns.filters)};
 }
 
 void queue_step(store::Database& database, Regression& regression, const Sides<std::string>& ends) {
   store::save_regression(database, regression);
-  store::Job job = step_for(database, regression, ends);
-  job.regression = regression.id;
-  store::add_batch(database, job, {&regression.testbed, 1});
+  store::add_batch(database, step_for(database, regression, ends, regression.id), {&regression.testbed, 1});
 }
 
 /// In a backlog, the culprit's own job may have made a record of them already.
@@ -101,13 +99,14 @@ void queue_bisect_step(store::Database& database, Regression& regression) {
 void queue_comparison(store::Database& database, const Regression& regression,
                       const Sides<std::string>& ends) {
   if (ends.previous != ends.current)
-    store::add_batch(database, step_for(database, regression, ends), {&regression.testbed, 1});
+    store::add_batch(database, step_for(database, regression, ends, std::nullopt), {&regression.testbed, 1});
 }
 
 void take_bisect_step(store::Database& database, const store::Job& job, store::Id run, const Report& report) {
-  if (!job.regression) return track_regressions(database, job.repository_id, run, report, RunOrigin::search);
-  const Regression whole = store::find_regression(database, job.repository_id, *job.regression).value();
-  const BisectProgress progress = take_step({state_of(whole), {job.previous, job.head}}, report.rows,
+  const auto& [previous, record_id] = job.as<store::BisectFields>();
+  if (!record_id) return track_regressions(database, job.repository_id, run, report, RunOrigin::search);
+  const Regression whole = store::find_regression(database, job.repository_id, *record_id).value();
+  const BisectProgress progress = take_step({state_of(whole), {previous, job.head}}, report.rows,
                                             store::commits_between(database, whole.repository, whole.range));
   for (const Sides<std::string>& range : progress.further_ranges) queue_comparison(database, whole, range);
   // The first part stays in the record, and the others get new ones.

@@ -23,13 +23,15 @@ class ChangeJob : public JobType {
     const Mirror& mirror = context.mirror;
     mirror.fetch_branches();
     mirror.fetch_commit(job.head, job.kind == store::JobKind::pull_request ? job.pull_request : 0);
-    spec.policy_commit = mirror.tip_of(job.base);
+    const auto& change = job.as<store::ChangeFields>();
+    spec.policy_commit = mirror.tip_of(change.base);
     // A merge group answers only for what it adds to those ahead of it in the queue.
-    const bool has_predecessor = !job.previous.empty() && mirror.git().resolve(job.previous);
-    const auto base = mirror.git().merge_base(has_predecessor ? job.previous : spec.policy_commit, job.head);
+    const bool has_predecessor = !change.built_on.empty() && mirror.git().resolve(change.built_on);
+    const auto base =
+        mirror.git().merge_base(has_predecessor ? change.built_on : spec.policy_commit, job.head);
     if (!base)
-      throw std::runtime_error(fmt::format("this change shares no history with {}", printable(job.base)));
-    spec.revision.previous = {*base, job.base};
+      throw std::runtime_error(fmt::format("this change shares no history with {}", printable(change.base)));
+    spec.revision.previous = {*base, change.base};
     spec.trust.current = fmt::format("{} {} {}", name_of(job.kind), job.pull_request, job.branch);
   }
 };
@@ -39,9 +41,10 @@ class MergeGroupJob : public ChangeJob {
   void prepare(const JobContext& context, const store::Job& job, JobSpec& spec) const override {
     ChangeJob::prepare(context, job, spec);
     try {
-      const auto timeout = context.github == nullptr
-                               ? std::nullopt
-                               : context.github->merge_queue_timeout(job.repository, job.base);
+      const auto timeout =
+          context.github == nullptr
+              ? std::nullopt
+              : context.github->merge_queue_timeout(job.repository, job.as<store::ChangeFields>().base);
       const Seconds waited(std::time(nullptr) - job.created_at);
       const auto warning =
           timeout
@@ -99,20 +102,21 @@ class CommitJob : public MainlineJob {
 class ScheduledJob : public MainlineJob {
   std::optional<std::string> earlier_commit(const store::Database& /*database*/, const store::Job& job,
                                             const std::string& /*parent*/) const override {
-    return job.previous.empty() ? std::nullopt : std::optional(job.previous);
+    const std::string& since = job.as<store::ScheduledFields>().since;
+    return since.empty() ? std::nullopt : std::optional(since);
   }
 };
 
 class BisectStepJob : public JobType {
  public:
   void prepare(const JobContext& context, const store::Job& job, JobSpec& spec) const override {
+    const auto& [previous, record] = job.as<store::BisectFields>();
     // One set of rules, and of shared definitions, for every step.
-    const auto regression = job.regression
-                                ? store::find_regression(context.database, job.repository_id, *job.regression)
-                                : std::nullopt;
+    const auto regression =
+        record ? store::find_regression(context.database, job.repository_id, *record) : std::nullopt;
     spec.policy_commit = spec.definition_commit = regression ? regression->first_range.current : job.head;
     context.mirror.fetch_commit(spec.policy_commit);
-    spec.revision.previous = {job.previous, job.branch};
+    spec.revision.previous = {previous, job.branch};
     spec.always_paired = true;
   }
 

@@ -48,7 +48,8 @@ void carry_out(const store::Job& scan, store::Database& database, const Reposito
   const store::Batch latest =
       store::latest_batch(database, queue.job_for(store::JobKind::commit, scan.branch, ""));
   const std::size_t fresh = std::min(
-      longest_backlog, count_new(mirror.git(), line, latest.empty() ? scan.previous : latest.front().head));
+      longest_backlog, count_new(mirror.git(), line,
+                                 latest.empty() ? scan.as<store::ScanFields>().before : latest.front().head));
   const auto rules = rules_at(mirror.git(), line.front().id);
   database.write([&] {
     if (rules) store::set_rules(database, scan.repository_id, *rules);
@@ -69,7 +70,7 @@ void carry_out(const store::Job& scan, store::Database& database, const Reposito
 }  // namespace
 
 bool scan_mainline(store::Database& database, const Settings& settings, GitHub* github) {
-  const auto scan = store::claim_job(database, "", "scanner");
+  const auto scan = store::claim_scan(database);
   if (!scan) return false;
   try {
     const RepositorySettings* repository = settings.find_repository(scan->repository);

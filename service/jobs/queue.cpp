@@ -9,6 +9,7 @@
 
 namespace benchgate {
 
+using store::ChangeFields;
 using store::Job;
 using store::JobKind;
 using store::JobState;
@@ -23,17 +24,20 @@ Job Queue::job_for(const PullRequest& pull_request) const {
           .kind = JobKind::pull_request,
           .pull_request = pull_request.number,
           .head = pull_request.head,
-          .base = pull_request.base,
+          .fields = ChangeFields{pull_request.base},
           .from_fork = pull_request.from_fork};
 }
 
 Job Queue::job_for(JobKind kind, const std::string& branch, const std::string& head) const {
-  Job job{.repository_id = repository_.id, .kind = kind, .branch = branch, .head = head};
-  if (const auto queued = kind == JobKind::merge_group ? read_queue_branch(branch) : std::nullopt) {
-    job.pull_request = queued->pull_request;
-    job.base = queued->base;
-    job.previous = queued->previous;
-  }
+  return {.repository_id = repository_.id, .kind = kind, .branch = branch, .head = head};
+}
+
+Job Queue::job_for_merge_group(const std::string& branch, const std::string& head,
+                               const std::string& built_on) const {
+  const auto queued = read_queue_branch(branch).value_or(QueueBranch{});
+  Job job = job_for(JobKind::merge_group, branch, head);
+  job.pull_request = queued.pull_request;
+  job.fields = ChangeFields{queued.base, built_on.empty() ? queued.previous : built_on};
   return job;
 }
 
@@ -81,7 +85,7 @@ std::optional<store::Id> Queue::reconcile_jobs(const PullRequest& pull_request, 
               : may_run(pull_request)                                                ? JobState::queued
                                                                                      : JobState::unapproved;
   const auto serves = [&](const Job& old) {
-    return old.head == job.head && old.base == job.base &&
+    return old.head == job.head && old.as<ChangeFields>().base == pull_request.base &&
            (old.state == job.state || (old.state == JobState::done && !reopened) ||
             (old.state == JobState::running && job.state == JobState::queued));
   };
@@ -91,19 +95,25 @@ std::optional<store::Id> Queue::reconcile_jobs(const PullRequest& pull_request, 
 }
 
 std::optional<store::Id> Queue::notice_merge_group(const std::string& branch, const std::string& head,
-                                                   const std::string& previous) {
-  Job job = job_for(JobKind::merge_group, branch, head);
-  if (!previous.empty()) job.previous = previous;
+                                                   const std::string& built_on) {
+  Job job = job_for_merge_group(branch, head, built_on);
   std::optional<store::Id> batch;
   database_.write([&] {
     const store::Batch known = store::latest_batch(database_, job, {.head = head});
-    if (!known.empty() && known.front().detail != left_merge_queue) return;
+    if (!known.empty() && !known.front().as<ChangeFields>().left_queue) return;
     // A group holds every pull request ahead of it too, and nothing says which those are.
     const auto own = store::find_pull_request(database_, repository_.id, job.pull_request);
     job.from_fork = !own || own->from_fork || store::has_open_fork(database_, repository_.id);
     batch = submit(job);
   });
   return batch;
+}
+
+void Queue::withdraw_merge_group(const std::string& branch) {
+  database_.write([&] {
+    for (const Job& job : store::active_jobs_like(database_, job_for_merge_group(branch, "", "")))
+      store::leave_merge_queue(database_, job.id);
+  });
 }
 
 store::Id Queue::submit(const Job& job) {
@@ -141,25 +151,22 @@ std::optional<store::Id> Queue::repeat(const Job& job) {
   return batch;
 }
 
-bool Queue::withdraw(const Job& like, const std::string& reason) {
-  bool any = false;
+void Queue::withdraw(const Job& like, const std::string& reason) {
   database_.write([&] {
     for (const Job& job : store::active_jobs_like(database_, like))
-      any |= store::end_job(database_, job.id, JobState::cancelled, reason);
+      store::end_job(database_, job.id, JobState::cancelled, reason);
   });
-  return any;
 }
 
 store::Id Queue::submit_scan(const std::string& branch, const std::string& tip, const std::string& before) {
   Job scan = job_for(JobKind::scan, branch, tip);
-  scan.previous = before;
+  scan.fields = store::ScanFields{before};
   store::Id id = 0;
   database_.write([&] {
     // One that has not started yet will see this push too.
     const store::Batch latest = store::latest_batch(database_, scan);
-    id = !latest.empty() && latest.front().state == JobState::queued
-             ? latest.front().id
-             : store::add_batch(database_, scan, std::vector<std::string>{""});
+    id = !latest.empty() && latest.front().state == JobState::queued ? latest.front().id
+                                                                     : store::add_scan(database_, scan);
   });
   return id;
 }

@@ -20,8 +20,6 @@ enum class Source {
   fresh
 };
 
-inline constexpr const char* left_merge_queue = "it left the merge queue";
-
 /// Decides which of one repository's jobs should exist. Each call is one transaction, and returns the batch
 /// that it added, if any.
 class Queue {
@@ -36,7 +34,8 @@ class Queue {
 
   std::optional<store::Id> notice(const PullRequest& pull_request, Source source);
   std::optional<store::Id> notice_merge_group(const std::string& branch, const std::string& head,
-                                              const std::string& previous);
+                                              const std::string& built_on);
+  void withdraw_merge_group(const std::string& branch);
 
   /// Adds the job for each testbed, and cancels those that it replaces.
   store::Id submit(const store::Job& job);
@@ -44,8 +43,8 @@ class Queue {
   /// The same again, unless it is under way, was never allowed to run, or its subject has moved on.
   std::optional<store::Id> repeat(const store::Job& job);
 
-  /// Cancels every job with the subject of `like`. False if there was none.
-  bool withdraw(const store::Job& like, const std::string& reason);
+  /// Cancels every job with the subject of `like`.
+  void withdraw(const store::Job& like, const std::string& reason);
 
   /// Asks for a look at the default branch. `before` is where it was before the push, if that is known.
   store::Id submit_scan(const std::string& branch, const std::string& tip, const std::string& before);
@@ -54,6 +53,8 @@ class Queue {
   bool may_run(const PullRequest& pull_request) const;
 
  private:
+  store::Job job_for_merge_group(const std::string& branch, const std::string& head,
+                                 const std::string& built_on) const;
   /// Another subject with the same commit may now have the check to itself.
   void release_check(const PullRequest& former);
   std::optional<store::Id> reconcile_jobs(const PullRequest& pull_request, bool reopened);

@@ -37,7 +37,8 @@ std::string last_commit_measured(store::Database& database, const store::Job& ne
   // Every run so far has failed, so the first one's commits are still to be covered.
   if (earlier.empty()) return "";
   const store::Job& oldest = earlier.back();
-  return can_serve(oldest.previous) ? oldest.previous : can_serve(oldest.head) ? oldest.head : "";
+  const std::string& since = oldest.as<store::ScheduledFields>().since;
+  return can_serve(since) ? since : can_serve(oldest.head) ? oldest.head : "";
 }
 
 }  // namespace
@@ -72,7 +73,7 @@ void Schedule::queue_due_runs(store::Database& database) {
         job.suites = {escape_glob(suite.name)};
         const auto earlier = store::scheduled_jobs_like(database, job);
         if (!earlier.empty() && !is_due(earlier.front(), job.head, suite.every)) continue;
-        job.previous = last_commit_measured(database, job, earlier);
+        job.fields = store::ScheduledFields{last_commit_measured(database, job, earlier)};
         store::add_batch(database, job, {&testbed, 1});
       }
     }

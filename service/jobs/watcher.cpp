@@ -18,7 +18,7 @@ Watcher::Watcher(const Settings& settings)
 
 void Watcher::notice_branch(const Branch& branch, const Branch& trunk) {
   store::Job job = queue_.job_for(store::JobKind::branch, branch.name, branch.commit);
-  job.base = trunk.name;
+  job.fields = store::ChangeFields{trunk.name};
   if (source_.merge_base(trunk.commit, branch.commit) == branch.commit) {
     queue_.withdraw(job, "the branch has nothing that " + trunk.name + " lacks");
     return;

@@ -69,7 +69,7 @@ Outcome on_merge_group(const Json& payload, store::Database& database, Queue& qu
   if (text_member(payload, "action") == "checks_requested")
     return queued_or(queue.notice_merge_group(branch, head, commit_member(group, "base_sha")), database,
                      "noted: it has its job");
-  queue.withdraw(queue.job_for(store::JobKind::merge_group, branch, head), left_merge_queue);
+  queue.withdraw_merge_group(branch);
   return {"noted: it left the merge queue"};
 }
 

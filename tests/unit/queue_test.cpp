@@ -42,6 +42,16 @@ class Queueing : public testing::Test {
   Queue queue{database, settings};
 };
 
+TEST_F(Queueing, OnlyAMergeGroupThatLeftTheQueueIsMeasuredWhenItIsSeenAgain) {
+  const std::string branch = "gh-readonly-queue/main/pr-2-" + std::string(40, 'a');
+  ASSERT_TRUE(queue.notice_merge_group(branch, "m", ""));
+  queue.withdraw_merge_group(branch);
+  const store::Id again = queue.notice_merge_group(branch, "m", "").value();
+  EXPECT_EQ(store::find_job(database, again).value().as<store::ChangeFields>().base, "main");
+  store::end_job(database, again, store::JobState::cancelled, "it left the merge queue");
+  EXPECT_FALSE(queue.notice_merge_group(branch, "m", "")) << "the words decide nothing";
+}
+
 TEST_F(Queueing, EveryOrderOfDeliveryEndsTheSame) {
   const std::vector<PullRequest> events{at("1", 1), at("2", 2), at("2", 3, PullRequestState::closed),
                                         at("3", 4)};

@@ -15,12 +15,39 @@ namespace {
 const std::string select_job = R"(
   SELECT job.id, job.repository_id, repository.name, batch, testbed, kind, state, job.pull_request, branch, head,
          base, previous, from_fork, suites, filters, detail, job.created_at, starts, failures, run.id,
-         started_at, ended_at, regression_id
+         started_at, ended_at, regression_id, left_queue
   FROM job JOIN repository ON repository.id = job.repository_id LEFT JOIN run ON run.job_id = job.id )";
 
 const std::string same_subject =
     "job.repository_id = ?1 AND kind = ?2 AND job.pull_request = ?3 AND branch = ?4 ";
 const std::string active_states = "state IN ('draft', 'unapproved', 'queued', 'running') ";
+
+KindFields read_fields(Query& row) {
+  switch (row.word<JobKind>(5)) {
+    case JobKind::pull_request:
+    case JobKind::branch:
+    case JobKind::merge_group:
+      return ChangeFields{row.text(10), row.text(11), row.integer(23) != 0};
+    case JobKind::scan:
+      return ScanFields{row.text(11)};
+    case JobKind::scheduled:
+      return ScheduledFields{row.text(11)};
+    case JobKind::bisect:
+      return BisectFields{row.text(11), row.is_null(22) ? std::nullopt : std::optional(row.integer(22))};
+    case JobKind::commit:
+      break;
+  }
+  return {};
+}
+
+/// The kinds share one column for the earlier commit that each may name.
+std::string earlier_commit(const KindFields& fields) {
+  if (const auto* change = std::get_if<ChangeFields>(&fields)) return change->built_on;
+  if (const auto* scan = std::get_if<ScanFields>(&fields)) return scan->before;
+  if (const auto* scheduled = std::get_if<ScheduledFields>(&fields)) return scheduled->since;
+  if (const auto* step = std::get_if<BisectFields>(&fields)) return step->previous;
+  return "";
+}
 
 Job read_job(Query& row) {
   return {.id = row.integer(0),
@@ -33,8 +60,7 @@ Job read_job(Query& row) {
           .pull_request = row.integer(7),
           .branch = row.text(8),
           .head = row.text(9),
-          .base = row.text(10),
-          .previous = row.text(11),
+          .fields = read_fields(row),
           .from_fork = row.integer(12) != 0,
           .suites = split(row.text(13), '\n'),
           .filters = split(row.text(14), '\n'),
@@ -44,8 +70,7 @@ Job read_job(Query& row) {
           .failures = static_cast<int>(row.integer(18)),
           .run = row.is_null(19) ? std::nullopt : std::optional(row.integer(19)),
           .started_at = row.integer(20),
-          .ended_at = row.integer(21),
-          .regression = row.is_null(22) ? std::nullopt : std::optional(row.integer(22))};
+          .ended_at = row.integer(21)};
 }
 
 std::string one_a_line(const std::vector<std::string>& patterns) {
@@ -64,6 +89,7 @@ void announce(Database& database, Id id) {
 }  // namespace
 
 Id add_batch(Database& database, const Job& job, std::span<const std::string> testbeds) {
+  const auto* change = std::get_if<ChangeFields>(&job.fields);
   Id batch = 0;
   database.write([&] {
     for (const std::string& testbed : testbeds) {
@@ -72,8 +98,8 @@ Id add_batch(Database& database, const Job& job, std::span<const std::string> te
                          from_fork, suites, filters, regression_id)
         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?))",
             job.repository_id, batch, testbed, job.kind, job.state, job.pull_request, job.branch, job.head,
-            job.base, job.previous, job.from_fork, one_a_line(job.suites), one_a_line(job.filters),
-            job.regression)
+            change != nullptr ? change->base : "", earlier_commit(job.fields), job.from_fork,
+            one_a_line(job.suites), one_a_line(job.filters), job.regression())
           .execute();
       if (batch == 0) batch = database.sqlite().getLastInsertRowid();
     }
@@ -81,6 +107,10 @@ Id add_batch(Database& database, const Job& job, std::span<const std::string> te
     announce(database, batch);
   });
   return batch;
+}
+
+Id add_scan(Database& database, const Job& scan) {
+  return add_batch(database, scan, std::vector<std::string>{""});
 }
 
 std::optional<Job> find_job(const Database& database, Id id) {
@@ -190,6 +220,10 @@ std::optional<Job> claim_job(Database& database, const std::string& testbed, con
   return job;
 }
 
+std::optional<Job> claim_scan(Database& database) {
+  return claim_job(database, "", "scanner");
+}
+
 void requeue_job(Database& database, Id id, Seconds delay, const std::string& reason) {
   database.write([&] {
     Query(database, R"(
@@ -213,6 +247,13 @@ bool end_job(Database& database, Id id, JobState state, const std::string& detai
     if (ended) announce(database, id);
   });
   return ended;
+}
+
+void leave_merge_queue(Database& database, Id id) {
+  database.write([&] {
+    if (end_job(database, id, JobState::cancelled, "it left the merge queue"))
+      Query(database, "UPDATE job SET left_queue = 1 WHERE id = ?", id).execute();
+  });
 }
 
 std::vector<Job> reconcile_orphaned_jobs(Database& database, std::span<const std::string> testbeds,

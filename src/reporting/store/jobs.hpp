@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "core/util/enum_names.hpp"
@@ -30,6 +31,36 @@ constexpr auto names_of(JobState /*tag*/) {
       {"draft", "unapproved", "queued", "running", "done", "cancelled", "failed"});
 }
 
+/// For a pull request, a branch or a merge group.
+struct ChangeFields {
+  /// The target branch.
+  std::string base;
+  /// The commit that a merge group was built on, if the forge said.
+  std::string built_on;
+  /// A merge group that was cancelled for this reason is measured if it comes back.
+  bool left_queue = false;
+};
+
+struct ScanFields {
+  /// Where the branch was before the push, if the forge said.
+  std::string before;
+};
+
+struct ScheduledFields {
+  /// The commit to compare with. Empty for the parent.
+  std::string since;
+};
+
+struct BisectFields {
+  /// The commit to compare with.
+  std::string previous;
+  /// Empty for a step that belongs to no record.
+  std::optional<Id> regression;
+};
+
+/// What only some kinds of job have. A `commit` job has none.
+using KindFields = std::variant<std::monostate, ChangeFields, ScanFields, ScheduledFields, BisectFields>;
+
 /// Its subject is its repository, kind, pull request and branch.
 struct Job {
   Id id = 0;
@@ -37,7 +68,7 @@ struct Job {
   std::string repository;
   /// Shared by the jobs that do the same on each testbed.
   Id batch = 0;
-  /// Empty for a scan.
+  /// Empty for a scan, which measures nothing.
   std::string testbed;
   JobKind kind = JobKind::commit;
   JobState state = JobState::queued;
@@ -45,11 +76,7 @@ struct Job {
   /// Empty for a pull request, which goes by its number.
   std::string branch;
   std::string head;
-  /// The target branch.
-  std::string base;
-  /// The commit that a merge group or a push was built on, if the forge said. For a scheduled run or a step
-  /// of a bisect, its previous side.
-  std::string previous;
+  KindFields fields;
   bool from_fork = false;
   std::vector<std::string> suites;
   std::vector<std::string> filters;
@@ -63,9 +90,16 @@ struct Job {
   /// Zero until then.
   std::int64_t started_at = 0;
   std::int64_t ended_at = 0;
-  /// The one that it bisects.
-  std::optional<Id> regression;
 
+  /// Only for the kinds that have them.
+  template <typename Fields>
+  const Fields& as() const {
+    return std::get<Fields>(fields);
+  }
+  /// The record that it bisects, if any.
+  std::optional<Id> regression() const {
+    return kind == JobKind::bisect ? as<BisectFields>().regression : std::nullopt;
+  }
   bool is_active() const { return state < JobState::done; }
   bool is_held() const { return state < JobState::queued; }
   /// The server queues these by itself, each for one testbed.
@@ -77,6 +111,9 @@ using Batch = std::vector<Job>;
 
 /// Adds the job for each testbed, and returns the id of the first, which is the batch's.
 Id add_batch(Database& database, const Job& job, std::span<const std::string> testbeds);
+
+/// A scan belongs to no testbed.
+Id add_scan(Database& database, const Job& scan);
 
 std::optional<Job> find_job(const Database& database, Id id);
 Batch find_batch(const Database& database, Id batch);
@@ -118,6 +155,8 @@ std::vector<Job> scheduled_jobs_like(const Database& database, const Job& like);
 /// scheduled runs, and then bisects.
 std::optional<Job> claim_job(Database& database, const std::string& testbed, const std::string& slot);
 
+std::optional<Job> claim_scan(Database& database);
+
 /// A job that has been cut off this often may be what brings the machine down, so it goes last.
 inline constexpr int suspicious_starts = 4;
 
@@ -126,6 +165,9 @@ void requeue_job(Database& database, Id id, Seconds delay = {}, const std::strin
 
 /// False if it had already ended.
 bool end_job(Database& database, Id id, JobState state, const std::string& detail = "");
+
+/// Cancels a merge group's job, unless it has ended.
+void leave_merge_queue(Database& database, Id id);
 
 /// Requeues running jobs whose slot is gone, and cancels and returns those whose testbed is.
 std::vector<Job> reconcile_orphaned_jobs(Database& database, std::span<const std::string> testbeds,

@@ -15,7 +15,10 @@ namespace benchgate {
 namespace {
 
 BisectState state_of(const Regression& regression) {
-  BisectState state{{}, regression.first_range, regression.range, regression.skipped};
+  BisectState state{.first_range = regression.first_range,
+                    .range = regression.range,
+                    .skipped = regression.skipped,
+                    .must_fail_check = true};
   for (const RegressedRow& one : regression.rows) state.rows.push_back(one.row);
   return state;
 }

@@ -37,6 +37,8 @@ struct BisectState {
   Sides<std::string> range;
   /// Commits that could not be built, run or decided.
   std::vector<std::string> skipped;
+  /// A step that `fail_at` tolerates is then no culprit.
+  bool must_fail_check = false;
 };
 
 /// A `range` is left by commits that gave no answer, and a `creep` is too gradual for any one commit to show.

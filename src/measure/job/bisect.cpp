@@ -128,8 +128,6 @@ class BisectRun {
                                 const std::vector<Row>& measured) {
     std::vector<Row> worse;
     std::ranges::copy_if(report.rows, std::back_inserter(worse), got_worse);
-    // There is no check here, so a step below `fail_at` is a culprit too.
-    for (Row& row : worse) row.gated = false;
     if (!worse.empty() || !measured.empty()) add_probe(range, report, worse.empty() ? measured : worse);
     if (!worse.empty()) pending_.push_back(next_step({worse, range, range}, line_));
     return worse;

@@ -119,8 +119,7 @@ BisectEnding ending_of_confirmed(const BisectState& state, std::span<const Commi
 BisectProgress conclude(BisectState state, const RowIndex& measured, std::span<const Commit> line) {
   const auto is_confirmed = [&](const Row& sought) {
     const Row* row = measured.find(sought);
-    // What failed the check is not laid on a step that would have passed it.
-    return row != nullptr && got_worse(*row) && (row->gated || !sought.gated);
+    return row != nullptr && got_worse(*row) && (row->gated || !state.must_fail_check);
   };
   const bool was_measured = std::ranges::any_of(
       state.rows, [&](const Row& row) { return speed_in(measured, row) != Speed::skipped; });

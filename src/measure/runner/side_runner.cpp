@@ -104,10 +104,10 @@ std::string SideRunner::command() const {
 }
 
 std::string SideRunner::command_for(const std::string& name) const {
-  const auto place = place_by_name_.find(name);
+  const Result* known = known_.find(name);
   std::vector<Launch> launches;
-  if (place != place_by_name_.end() && driver_->can_narrow(program_))
-    launches = driver_->narrowed(program_, flags_, {{&known_[place->second]}, known_});
+  if (known != nullptr && driver_->can_narrow(program_))
+    launches = driver_->narrowed(program_, flags_, {{known}, known_.all()});
   // The files that benchgate gives a launch will be gone.
   const bool stands_alone = launches.size() == 1 && launches.front().files.empty();
   std::string script = replace_all(stands_alone ? launches.front().script : program_.command.with({}),
@@ -305,20 +305,7 @@ std::optional<std::vector<std::string>> SideRunner::list(std::optional<Seconds> 
   const auto launch = driver_->listing(program_);
   if (!launch || !take_listing(*launch, timeout.value_or(suite_.run_timeout))) return std::nullopt;
   knows_all_ = true;
-  std::vector<std::string> names(known_.size());
-  std::ranges::transform(known_, names.begin(), [](const Result& result) { return result.id.name; });
-  return names;
-}
-
-void SideRunner::borrow_names(const SideRunner& other) {
-  for (const Result& result : other.known_) {
-    if (!place_by_name_.try_emplace(result.id.name, known_.size()).second) continue;
-    known_.push_back(result);
-    borrowed_.insert(result.id.name);
-  }
-  for (const auto& [identity, name] : other.name_by_identity_) {
-    if (borrowed_.contains(name)) name_by_identity_.try_emplace(identity, name);
-  }
+  return known_.names();
 }
 
 std::set<std::string> SideRunner::selectable(const SideRunner* other) {
@@ -329,34 +316,16 @@ std::set<std::string> SideRunner::selectable(const SideRunner* other) {
     if (const auto launch = driver_->listing_past_crashes(program_))
       take_listing(*launch, suite_.run_timeout);
   }
-  if (!knows_all_ && other != nullptr && other->driver_ == driver_) borrow_names(*other);
-  std::set<std::string> names;
-  for (const Result& result : known_) names.insert(result.id.name);
-  return names;
+  if (!knows_all_ && other != nullptr && other->driver_ == driver_) known_.borrow_from(other->known_);
+  const std::vector<std::string> names = known_.names();
+  return {names.begin(), names.end()};
 }
 
 void SideRunner::remember(ResultSet& results, bool is_narrowed) {
   for (Result& result : results.benchmarks) {
     if (!suite_.name.empty()) result.id.suite = suite_.name;
-    const auto [named, is_new] =
-        name_by_identity_.try_emplace({result.own_name(), result.scope, result.ordinal}, result.id.name);
-    if (is_narrowed && named->second != result.id.name) {
-      result.stable_name = result.own_name();
-      result.id.name = named->second;
-      result.axes = known_[place_by_name_.at(result.id.name)].axes;
-    }
-    if (!is_new && is_narrowed) continue;
-    named->second = result.id.name;
-    const auto [place, is_first] = place_by_name_.try_emplace(result.id.name, known_.size());
-    if (is_first) known_.emplace_back();
-    // A narrowed run numbers its benchmarks differently, so its selectors hold only for itself.
-    if (is_first || !is_narrowed) {
-      known_[place->second] = {.id = result.id,
-                               .axes = result.axes,
-                               .stable_name = result.stable_name,
-                               .selector = is_narrowed ? std::vector<std::string>{} : result.selector};
-    }
   }
+  known_.remember(results, is_narrowed);
 }
 
 ResultSet SideRunner::read(const Answer& answer) {
@@ -424,16 +393,16 @@ std::vector<Launch> SideRunner::narrowed_launches(const Subset& subset, const Fl
 
 SideOutcome SideRunner::run_narrowed(const std::set<std::string>& names, const Flags& flags,
                                      const std::set<std::string>& slow_calls) {
-  Subset subset{.all = known_};
+  Subset subset{.all = known_.all()};
   std::set<std::string> missing;
-  for (const Result& result : known_) {
+  for (const Result& result : known_.all()) {
     if (!names.contains(result.id.name)) continue;
     subset.wanted.push_back(&result);
     missing.insert(result.id.name);
   }
   if (missing.empty()) return {};
   const Selection own = missing;
-  std::erase_if(missing, [&](const std::string& name) { return borrowed_.contains(name); });
+  std::erase_if(missing, [&](const std::string& name) { return known_.borrowed().contains(name); });
   std::vector<Launch> launches = narrowed_launches(subset, flags, slow_calls);
   if (launches.empty() && !candidate().reads_filter_file)
     return measure(driver_->whole(program_, flags), std::nullopt);
@@ -452,7 +421,7 @@ SideOutcome SideRunner::run_narrowed(const std::set<std::string>& names, const F
       if (seen.insert(result.id).second) merged.results.benchmarks.push_back(std::move(result));
     }
     // A program that ignores its filter has run everything by now.
-    if (missing.empty() && borrowed_.empty()) return merged;
+    if (missing.empty() && known_.borrowed().empty()) return merged;
   }
   return missing.empty() ? merged : SideOutcome{.missed_selection = true};
 }

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <map>
 #include <string>
-#include <tuple>
 
 #include "adapters/drivers/choice.hpp"
+#include "measure/runner/known_benchmarks.hpp"
 #include "measure/runner/parent_pool.hpp"
 #include "measure/runner/tracer.hpp"
 #include "measure/session/session.hpp"
@@ -19,8 +18,7 @@ struct Instrument {
   std::vector<Mount> mounts;
 };
 
-/// Starts one side's benchmark processes, and reads what they leave. It remembers each benchmark that it has
-/// seen, so that a driver can select it, and so that it keeps its name when it runs without its neighbours.
+/// Starts one side's benchmark processes, and reads what they leave.
 class SideRunner {
  public:
   /// Of the suite, only `name`, `run`, `reading`, `timers`, `pass_env` and `run_timeout` matter. `addition`
@@ -66,7 +64,7 @@ class SideRunner {
   const Versions& libraries() const { return libraries_; }
   void add_libraries(const Versions& versions) { libraries_.insert(versions.begin(), versions.end()); }
   /// Whether a whole run has only one benchmark.
-  bool has_one_benchmark() const { return known_.size() == 1; }
+  bool has_one_benchmark() const { return known_.all().size() == 1; }
   /// Its rows are the kernels of any program, and not a harness's benchmarks.
   bool measures_kernels() const { return suite_.reading.tool == Tool::trace; }
 
@@ -79,7 +77,7 @@ class SideRunner {
   /// The benchmarks that it could be asked to run. A program that has never got to the end of a run is asked
   /// for a list, or else is taken to have those of the `other` side, which may be null. Throws as `ask` does.
   std::set<std::string> selectable(const SideRunner* other);
-  bool may_have_more() const { return !knows_all_ && !known_.empty(); }
+  bool may_have_more() const { return !knows_all_ && !known_.all().empty(); }
 
   /// A program that compiles its kernels as it runs does that in a warm-up. The first two steps return at
   /// once, so that the sides can overlap. The last throws as `ask` does.
@@ -113,7 +111,6 @@ class SideRunner {
   SideOutcome measure(const Launch& launch, const Selection& selection);
   ResultSet read(const Answer& answer);
   bool take_listing(const Launch& launch, Seconds timeout);
-  void borrow_names(const SideRunner& other);
   std::vector<Launch> narrowed_launches(const Subset& subset, const Flags& flags,
                                         const std::set<std::string>& slow_calls) const;
   SideOutcome run_narrowed(const std::set<std::string>& names, const Flags& flags,
@@ -147,14 +144,7 @@ class SideRunner {
   std::optional<ProcessFailure> listing_failure_;
   /// A whole run or a listing has got to its end.
   bool knows_all_ = false;
-  /// Known only from the other side, so this one may well not have them.
-  std::set<std::string> borrowed_;
-
-  /// One for each name, in the order in which they were first reported.
-  std::vector<Result> known_;
-  std::map<std::string, std::size_t> place_by_name_;
-  /// By the name that does not depend on the neighbours, the scope and the ordinal.
-  std::map<std::tuple<std::string, std::string, int>, std::string> name_by_identity_;
+  KnownBenchmarks known_;
 };
 
 }  // namespace benchgate

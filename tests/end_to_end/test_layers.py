@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from collections import Counter
 
 from support.tools import PROJECT
 
@@ -25,6 +26,18 @@ def test_one_place_gives_a_row_its_verdict():
 
 def test_only_the_metric_reads_a_units_text():
     assert files_with(r'[=!]= "ns"') == {"units.cpp"}
+
+
+def test_no_two_headers_define_a_type_of_one_name():
+    """The linker would give both types the same inline functions, without a word."""
+    types = Counter()
+    for text in (file.read_text() for file in SOURCES if file.suffix == ".hpp"):
+        scope = "::".join(re.findall(r"^namespace ([\w:]+) \{", text, re.M))
+        types.update(
+            f"{scope}::{name}" for name in re.findall(r"^(?:struct|class) (\w+)[^;\n]*\{", text, re.M)
+        )
+    assert types["benchgate::Report"] == 1
+    assert [name for name, count in types.items() if count > 1] == []
 
 
 def test_every_module_is_described():

@@ -68,16 +68,13 @@ std::optional<Result> peak_memory_of(JsonView row, const Result& own) {
                 .axes = own.axes,
                 .selector = own.selector,
                 .aliases = own.aliases,
-                .needs_no_window = true,
-                .is_detail = true};
+                .needs_no_window = true};
 }
 
 /// What its process had loaded by then.
 void read_facts(JsonView row, ResultSet& results) {
-  for (const auto& [name, version] : row["libraries"].members()) {
-    if (results.libraries.size() < limits::libraries)
-      results.libraries[abbreviate(printable(name), 40)] = abbreviate(printable(version.text()), 40);
-  }
+  for (const auto& [name, version] : row["libraries"].members())
+    add_reported_version(results.libraries, name, version.text());
   for (const auto& [name, digest] : row["kernels"].members())
     results.kernel_sources[abbreviate(printable(name), 200)] = digest.text();
 }

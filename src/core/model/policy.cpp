@@ -14,7 +14,7 @@ bool Rule::applies_to(const BenchmarkId& id) const {
 }
 
 Gate Policy::gate_for(const BenchmarkId& id, bool is_detail) const {
-  Gate gate{.enabled = !is_detail && id.metric != peak_memory_metric, .alert_lines = alert_lines};
+  Gate gate{.enabled = !is_detail, .alert_lines = alert_lines};
   std::optional<double> unpaired_threshold;
   for (const Rule* candidate : rules.candidates(id.name)) {
     const Rule& rule = *candidate;

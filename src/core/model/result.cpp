@@ -5,7 +5,16 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/util/limits.hpp"
+#include "core/util/text.hpp"
+
 namespace benchgate {
+
+void add_reported_version(Versions& versions, std::string_view name, std::string_view version) {
+  constexpr std::size_t longest = 40;
+  if (versions.size() < limits::libraries)
+    versions[abbreviate(printable(name), longest)] = abbreviate(printable(version), longest);
+}
 
 std::string sweep_name(std::string name, const Axes& axes) {
   for (const auto& [axis, value] : axes) {

@@ -87,6 +87,9 @@ struct Result {
 
 /// By the library's name.
 using Versions = std::map<std::string, std::string>;
+/// For one that a benchmark process reported, and that is therefore held to limits.
+void add_reported_version(Versions& versions, std::string_view name, std::string_view version);
+
 /// Of the main libraries that each suite loaded.
 using Libraries = std::map<std::string, Versions>;
 

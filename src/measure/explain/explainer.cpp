@@ -52,6 +52,13 @@ double traced_value(const TracedRow& traced, const Row& row, Side side) {
   return own->value * conversion_factor(own->metric.unit(), row.metric.unit()).value_or(1);
 }
 
+/// What an earlier trace showed is worth more than why a later one failed.
+void leave_untraced(std::span<RowCause> causes, const std::string& reason) {
+  for (RowCause& found : causes) {
+    if (found.explanation.cause == Cause::not_traced) found.explanation.text = reason;
+  }
+}
+
 /// Finds the causes in the survey if it can. For the rest it traces all in one more pass, or else each alone.
 class Explainer {
  public:
@@ -75,11 +82,10 @@ class Explainer {
  private:
   static bool is_open(const RowCause& found) { return found.explanation.cause >= Cause::unexplained; }
 
-  /// What an earlier trace showed is worth more than why a later one failed.
   template <typename Step>
   static bool attempt(RowCause& found, const Step& step) {
     const auto fail = [&](const char* reason) {
-      if (found.explanation.cause == Cause::not_traced) found.explanation.text = reason;
+      leave_untraced({&found, 1}, reason);
       return false;
     };
     try {
@@ -153,9 +159,7 @@ class Explainer {
       }
     });
     if (has_worked) explain_from(passes, causes);
-    for (RowCause& found : causes) {
-      if (!has_worked && found.explanation.cause == Cause::not_traced) found.explanation = pass.explanation;
-    }
+    if (!has_worked) leave_untraced(causes, pass.explanation.text);
     return has_worked;
   }
 
@@ -190,12 +194,6 @@ class Explainer {
   RunTimeCode& code_;
   Seconds started_;
 };
-
-void leave_untraced(std::span<RowCause> causes, const std::string& reason) {
-  for (RowCause& found : causes) {
-    if (found.explanation.cause == Cause::not_traced) found.explanation.text = reason;
-  }
-}
 
 void find_causes(Session& session, const MeasuredSuite& measured, std::vector<RowCause>& causes,
                  const machine_code::CacheSettings& cache, Report& report) try {

@@ -78,11 +78,8 @@ Trace read_trace_fields(const Json& document) {
   trace.marks = optional_number(document, "marks");
   trace.idle_nanoseconds = double(optional_number(document, "idle_ns"));
   trace.peak_bytes = double(optional_number(document, "peak_bytes"));
-  for (const auto& [name, version] : member(document, "libraries").items()) {
-    if (trace.libraries.size() < limits::libraries)
-      trace.libraries[abbreviate(printable(name), 40)] =
-          abbreviate(printable(version.get<std::string>()), 40);
-  }
+  for (const auto& [name, version] : member(document, "libraries").items())
+    add_reported_version(trace.libraries, name, version.get<std::string>());
   return trace;
 }
 

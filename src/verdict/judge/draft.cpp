@@ -152,14 +152,16 @@ Draft draft_row(const Pairing& pairing, Basis basis, const Policy& policy) {
   const auto& [previous, current] = pairing.observed;
   const Observed& shown =
       current != nullptr && (previous == nullptr || !current->values.empty()) ? *current : *previous;
+  // By its name, since stored and uploaded results do not say so.
+  const bool is_detail = shown.is_detail || pairing.id.metric == peak_memory_metric;
   Draft draft{.id = pairing.id,
               .previous_name = pairing.previous_name,
               .same_identity = pairing.same_identity,
               .axes = shown.axes,
-              .gate = gate_of(pairing, shown.is_detail, policy),
+              .gate = gate_of(pairing, is_detail, policy),
               .evidence = {.metric = shown.metric, .basis = basis}};
   Evidence& evidence = draft.evidence;
-  evidence.is_detail = (shown.is_detail || draft.id.metric == peak_memory_metric) && !draft.gate.enabled;
+  evidence.is_detail = is_detail && !draft.gate.enabled;
   for (const Side side : both_sides) {
     evidence.status[side] = status_of(pairing, side, basis);
     if (pairing.observed[side] != nullptr) add_side(draft, side, *pairing.observed[side]);

@@ -1,6 +1,7 @@
 #include "core/model/report_json.hpp"
 #include "core/util/text.hpp"
 #include "measure/machine_code/comparison.hpp"
+#include "measure/machine_code/cubin.hpp"
 #include "measure/machine_code/disassembly.hpp"
 #include "measure/machine_code/line_diff.hpp"
 #include "measure/machine_code/names.hpp"
@@ -186,6 +187,17 @@ TEST(Dumps, MayBeDamagedAnywhere) {
     damaged[random() % damaged.size()] = damaged[random() % damaged.size()];
     ASSERT_NO_THROW(machine_code::read_disassembly(damaged)) << damaged;
   }
+}
+
+TEST(Cubin, TheSharedMemoryThatTheSystemReservesIsLeftOutForEitherToolkit) {
+  const auto shared_bytes = [](const std::string& header) {
+    machine_code::Cubin cubin(header +
+                              "\nResource usage:\n Function k:\n REG:17 STACK:0 SHARED:1088 LOCAL:0\n");
+    return cubin.function("k").resources.shared_bytes;
+  };
+  EXPECT_EQ(shared_bytes("64-bit ELF: type=ET_EXEC, ABI=8, sm=90a, toolkit=13.0, flags=0x9005a04"), 64);
+  EXPECT_EQ(shared_bytes("64bit elf: type=2, abi=7, sm=90a, toolkit=128, flags = 0x5a0d5a"), 64);
+  EXPECT_EQ(shared_bytes("64bit elf: type=1, abi=7, sm=90, toolkit=128, flags = 0x5a055a"), 1088);
 }
 
 }  // namespace

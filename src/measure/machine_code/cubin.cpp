@@ -31,11 +31,13 @@ Cubin::Cubin(std::string_view dump) {
   std::string_view section;
   while (!dump.empty()) {
     const std::string_view line = take_line(dump);
-    if (line.starts_with("64-bit ELF")) {
+    // The second spelling is for the cubins of CUDA 12, which Triton makes even beside CUDA 13.
+    if (line.starts_with("64-bit ELF") || line.starts_with("64bit elf")) {
       const std::string_view toolkit = after(line, "toolkit=");
       marks_spills_ = toolkit.find('.') == 2 && leading_decimal(toolkit) >= first_toolkit_to_mark;
       // From sm_90 on, linking adds what the system reserves in each block.
-      const bool is_linked = after(line, "type=").starts_with("ET_EXEC");
+      const std::string_view type = after(line, "type=");
+      const bool is_linked = type.starts_with("ET_EXEC") || type.starts_with("2,");
       reserved_shared_bytes_ = is_linked && leading_decimal(after(line, "sm=")) >= 90 ? 1024 : 0;
     } else if (line.starts_with('.') || line == "Sections:" || line == "Resource usage:") {
       section = line.starts_with(".section ") ? after(line, " ") : line;

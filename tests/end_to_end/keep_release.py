@@ -45,6 +45,7 @@ def give_every_table_rows(server, project):
     acceptance = json.dumps({"reason": "It checks its bounds now"})
     assert server.request(server.api + "/regressions/1/accept", "POST", acceptance, tokens[1])[0] == 200
     body = {**recording(STEP, "h100", random.Random(1)), "on_default_branch": False}
+    body["report"]["testbed"]["libraries"] = {"kernels": {"Triton": "3.4.0"}}
     assert server.request(server.api + "/runs", "POST", json.dumps(body), tokens[1])[0] == 201
     server.github.faults = [503] * 1000
     server.pull(2, project.commit({"notes": "from a fork"}, branch="fork"), fork=True)
@@ -89,10 +90,17 @@ def outputs(project, tmp_path):
         subprocess.run(["nvcc", "-arch=sm_90", *flags, "-c", source, "-o", project.folder / side], check=True)
     for side in ("fast", "slow"):
         (project.folder / side).write_text(replay(f"grid-{side}"))
+    for side, count in {"all": 20000, "half": 10000}.items():
+        (project.folder / side).mkdir()
+        (project.folder / side / "sums.py").write_text(
+            f"import timeit\ntimeit.timeit(lambda: sum(range({count})), number=9)"
+        )
+    scripts = [f"cd {side} && python3 sums.py" for side in ("all", "half")]
     for name, words in {
         "list": ["list", "--suite", "table", "--format", "json"],
         "trace": ["trace", "sh fast", "sh slow", "--format", "json"],
         "explained-report": ["ab", "sh fast", "sh slow", "--tool", "csv", *here, "--format", "json"],
+        "script-report": ["ab", *scripts, "--tool", "timers", "--expect-faster", *here, "--format", "json"],
         "code": ["code-diff", "old", "new", "--format", "json"],
         "results": ["convert", RESULTS / "nvbench.json"],
         "report": ["run", "main", "topic", *here, "--format", "json"],

@@ -57,6 +57,17 @@ test("only a row with evidence links to Why, and other outputs show without unfo
   await shows(/2.10\sTB\/s/);
 });
 
+test("a wrong report shows its check's output, and an unconfirmed one its row", async () => {
+  await open(`runs/${setting.wrong}`);
+  assert.match(await page.locator("h1").innerText(), /✗.*check/s);
+  await shows("FAILED test_last_tile");
+  await open(`runs/${setting.unconfirmed}`);
+  assert.match(await page.locator(".row", { hasText: "shaky" }).innerText(), /unconfirmed/);
+  assert.doesNotMatch(await page.locator("main").innerText(), /\b0 paired rounds/);
+  await open("runs");
+  for (const verdict of ["wrong", "unconfirmed"]) await shows(verdict);
+});
+
 test("a long diff can be read to its end", async () => {
   await open(`runs/${run}?why=traced&suite=kernels`);
   await click("button", "Show more of the 9,001 lines");

@@ -51,6 +51,20 @@ test("the queue updates while it has the focus, and a cancelled job says so", as
   assert.equal(await page.locator(":focus").innerText(), "1");
 });
 
+test("an open log grows while its job runs", async () => {
+  let log = "first line";
+  await page.route("**/jobs/1/logs", (route) =>
+    route.fulfill({ json: { logs: [{ name: "run.log", bytes: log.length }] } }),
+  );
+  await page.route("**/jobs/1/logs/run.log", (route) => route.fulfill({ body: log }));
+  await open("jobs/1");
+  await page.getByText("run.log").click();
+  await shows("first line");
+  log += "\nsecond line";
+  await shows("second line");
+  await page.unrouteAll();
+});
+
 test("a job shows its progress and then its report, and the lists notice that it has ended", async () => {
   const [overview, runs] = await Promise.all(
     ["", "runs"].map(async (address) => {
@@ -64,8 +78,13 @@ test("a job shows its progress and then its report, and the lists notice that it
   await shows("Building kernels");
   await click("link", /^1$/);
   await page.getByRole("status").getByText("Building kernels").waitFor();
+  await page.evaluate(() => {
+    const note = () => (window.hasFlashed ||= document.body.textContent.includes("without a report"));
+    new MutationObserver(note).observe(document.body, { childList: true, subtree: true });
+  });
   writeFileSync(setting.go, "");
   await shows("1 regression in 2 benchmarks");
+  assert.equal(await page.evaluate(() => window.hasFlashed), false);
   assert.match(
     await page.locator("summary", { hasText: "kernels.current.build.log" }).innerText(),
     / \d+\sB$/,

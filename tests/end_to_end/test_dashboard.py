@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from support.awkward_runs import CLOSING, LONG_UNIT, fill_awkward_runs, sweep
-from support.edge_cases import LONG_HISTORY, fill_edge_cases
+from support.edge_cases import LONG_HISTORY, fill_edge_cases, upload_failing_reports
 from support.gpu_report import fill_gpu_report
 from support.recorded_traces import WITHOUT_A_GPU, replay
 from support.site import COMMITS, HOSTILE, STEP, fill_history, new_token, recording, row
@@ -49,7 +49,14 @@ def test_reports_and_regressions(browse, serve):
 def test_edge_cases(browse, serve):
     server = serve()
     token, run = fill_edge_cases(server)
-    browse("edge_cases", server, token=token, run=run, step=LONG_HISTORY[30])
+    browse(
+        "edge_cases",
+        server,
+        token=token,
+        run=run,
+        step=LONG_HISTORY[30],
+        **upload_failing_reports(server, token),
+    )
 
 
 def test_a_stopped_bisect_can_be_resumed(browse, serve, project, tmp_path):

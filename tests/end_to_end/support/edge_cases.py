@@ -45,3 +45,16 @@ def fill_edge_cases(server):
     code["kernels"][0]["diff"] = "".join(f"+MOV R{number}\n" for number in range(9000))
     run["report"].update(verdict="regressed", machine_code=[code])
     return token, upload(server, run, token)
+
+
+def upload_failing_reports(server, token):
+    """Returns the ids of a run that is wrong, and of one that is unconfirmed and has lost its rounds."""
+    chance = random.Random(1)
+    wrong = {**run_at(299, [row("quick", 1000, 0.5, chance)], chance), "pull_request": 2}
+    problem = {"suite": "kernels", "side": "current", "step": "check", "message": "its check exited with 1"}
+    wrong["report"].update(verdict="wrong", problems=[{**problem, "log": "FAILED test_last_tile"}])
+    doubt = {"verdict": "inconclusive", "suspected": True, "unresolved": True, "interval": [0.9, 4.4]}
+    rows = [row("shaky", 1000, 2, chance, samples={"previous": [], "current": []}, **doubt)]
+    unconfirmed = {**run_at(299, rows, chance), "pull_request": 3}
+    unconfirmed["report"]["verdict"] = "unconfirmed"
+    return {"wrong": upload(server, wrong, token), "unconfirmed": upload(server, unconfirmed, token)}

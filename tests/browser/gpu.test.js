@@ -4,6 +4,8 @@ import { open, page, setting, shows } from "./browser.js";
 
 const openReport = () => (setting.file ? page.goto(setting.file) : open(`runs/${setting.run}`));
 const rowOf = (name) => page.locator(".row", { hasText: name }).first();
+const fits = () =>
+  page.locator("html, .scroll").evaluateAll((all) => all.every((one) => one.scrollWidth <= one.clientWidth));
 const boxes = (side) =>
   page
     .locator(`.timeline[data-side=${side}] .lane > :is(.piece-0, .piece-1):not(.launch)`)
@@ -13,6 +15,7 @@ test("a benchmark's time on the GPU stands beside its own, and its memory shows 
   await openReport();
   await shows("peak memory rose by up to 100%");
   assert.equal(await page.locator(".row").count(), 5);
+  assert.equal(await page.getByText("too noisy").count(), 0);
   assert.match(await rowOf("rms_norm").innerText(), /regressed[^]*900\sµs[^]*68\.0\sµs[^]*\+70%/);
   assert.match(await rowOf("peak_memory").innerText(), /softmax[^]*512\sMiB/);
   assert.match(await rowOf("unjoined").innerText(), /refused[^]*no gain/);
@@ -30,7 +33,6 @@ test("Why draws two kernels side by side, and then one after the other, on a pho
   await page.setViewportSize({ width: 375, height: 667 });
   await openReport();
   await shows("An overlap was lost");
-  const fits = () => page.evaluate(() => document.documentElement.scrollWidth <= innerWidth);
   assert.ok(await fits());
   const cell = await rowOf("rms_norm").getByText("+70%").boundingBox();
   assert.ok(cell.x + cell.width < 375);
@@ -48,5 +50,6 @@ if (!setting.file) {
     await open("benchmark?name=steady&suite=kernels");
     await shows("◆ PyTorch 2.9 → 2.10");
     assert.equal(await page.locator("main table .badge.regressed").count(), 0);
+    assert.ok(await fits());
   });
 }

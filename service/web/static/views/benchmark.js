@@ -136,7 +136,7 @@ function pointsOf(place, history) {
     [
       { title: "Commit", cell: (point) => place.commitLink(point.commit), key: (point) => point.position },
       { title: "Subject", cell: (point) => point.subject, kind: "wide" },
-      { title: "Date", cell: (point) => date(point.committed_at) },
+      { title: "Date", cell: (point) => date(point.committed_at), kind: "wide" },
       {
         title: "Value",
         cell: (point) => amount(point.value, unit),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <set>
 #include <utility>
 
@@ -28,7 +29,7 @@ Speed speed_of_failing(const Row& row) {
 Speed speed_of_slowed(const Row& row, const Row& sought) {
   const Better better = row.metric.better;
   // A change from or to zero has no ratio, and any large one serves as well.
-  const double whole = sought.ratio ? log_worsening(*sought.ratio, better) : std::log(2.0);
+  const double whole = sought.ratio ? log_worsening(*sought.ratio, better) : std::numbers::ln2;
   if (row.verdict == Verdict::regressed) {
     // A drift that passes the threshold early must not lead the search away from a step that is most of the
     // slowdown. The share lies between those of two and of three equal steps.

@@ -83,7 +83,7 @@ def test_two_slowdowns_are_both_found_and_a_merge_comes_with_the_next_search(pro
     markdown = benchgate("bisect", project.base, "main", "--format", "markdown", cwd=project.folder).stdout
     assert f"the first slow commit is {merge[:7]}" in markdown and "<b>" not in rendered(markdown)
     assert f"To search its branch, bisect from {project.base[:7]}" in markdown
-    assert f"; another slow commit is {last[:7]}" in markdown
+    assert "; 1 further slowdown" in markdown and f"Fresh rounds of {last[:7]}" in markdown
 
 
 def test_every_commit_that_slowed_one_benchmark_is_found_and_the_first_is_the_culprit(project):

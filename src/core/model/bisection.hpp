@@ -25,6 +25,9 @@ struct Probe {
   /// Of the sought benchmark that got worst.
   std::optional<double> ratio;
   std::string note;
+  /// How many rows it was measured for, and the first of them.
+  std::size_t sought = 0;
+  BenchmarkId first_sought;
 };
 
 /// The search for the commit at which some rows got slower, or began to fail.

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include <fmt/core.h>
@@ -11,15 +12,17 @@ namespace benchgate {
 namespace {
 
 std::string finding_title(const Bisection& bisection, const BisectFinding& finding) {
-  const bool is_first = &finding == &bisection.findings.front();
   const auto& candidates = finding.candidates;
   const std::string last = bisection.step_name(candidates.back().id);
   if (finding.ending == BisectEnding::culprit)
-    return fmt::format("{} slow {} is {}", is_first ? "the first" : "another", bisection.noun(), last);
-  const std::string_view slowdown = is_first ? "the slowdown" : "another slowdown";
-  if (candidates.size() == 1) return fmt::format("{} came no later than {}", slowdown, last);
-  return fmt::format("{} is in the {} {}s from {} to {}", slowdown, candidates.size(), bisection.noun(),
+    return fmt::format("the first slow {} is {}", bisection.noun(), last);
+  if (candidates.size() == 1) return "the slowdown came no later than " + last;
+  return fmt::format("the slowdown is in the {} {}s from {} to {}", candidates.size(), bisection.noun(),
                      bisection.step_name(candidates.front().id), last);
+}
+
+std::string benchmarks_cell(const BenchmarkId& first, std::size_t count) {
+  return abbreviate(first.name, 80) + (count > 1 ? fmt::format(" and {} more", count - 1) : "");
 }
 
 std::string bisect_headline(const Bisection& bisection) {
@@ -29,10 +32,9 @@ std::string bisect_headline(const Bisection& bisection) {
                        failed ? "could not be compared with" : "was not found slower than",
                        bisection.step_name(bisection.ends.previous));
   }
-  std::string headline;
-  for (const BisectFinding& finding : bisection.findings)
-    headline += (headline.empty() ? "" : "; ") + finding_title(bisection, finding);
-  return headline;
+  const std::size_t others = bisection.findings.size() - 1;
+  return finding_title(bisection, bisection.findings.front()) +
+         (others > 0 ? "; " + counted(others, "further slowdown") : "");
 }
 
 Table candidate_table(const Bisection& bisection) {
@@ -40,8 +42,7 @@ Table candidate_table(const Bisection& bisection) {
   Table table{
       {{bisection.variable.empty() ? "Commit" : "Value", text}, {"Subject", prose}, {"Got worse", prose}}};
   for (const BisectFinding& finding : bisection.findings) {
-    std::string rows = abbreviate(finding.rows.front().id.name, 80);
-    if (finding.rows.size() > 1) rows += fmt::format(" and {} more", finding.rows.size() - 1);
+    const std::string rows = benchmarks_cell(finding.rows.front().id, finding.rows.size());
     for (const Commit& commit : finding.candidates)
       table.rows.push_back({{bisection.step_name(commit.id), commit.subject, rows}});
   }
@@ -56,13 +57,18 @@ Table probe_table(const Bisection& bisection) {
                {"Against", text},
                {"Ratio", number},
                {"Subject", prose},
+               {"Measured", prose},
                {"Note", prose}}};
+  const bool has_parted = std::ranges::any_of(
+      bisection.probes, [&](const Probe& probe) { return probe.sought != bisection.suspects.size(); });
   for (const Probe& probe : bisection.probes) {
     constexpr std::array tones{Tone::good, Tone::bad, Tone::caution, Tone::caution};
-    table.rows.push_back({{std::string(name_of(probe.speed)), bisection.step_name(probe.commit),
-                           bisection.step_name(probe.against), probe.ratio ? format_ratio(*probe.ratio) : "",
-                           abbreviate(probe.subject, 60), abbreviate(probe.note, 300)},
-                          tones[static_cast<std::size_t>(probe.speed)]});
+    table.rows.push_back(
+        {{std::string(name_of(probe.speed)), bisection.step_name(probe.commit),
+          bisection.step_name(probe.against), probe.ratio ? format_ratio(*probe.ratio) : "",
+          abbreviate(probe.subject, 60), has_parted ? benchmarks_cell(probe.first_sought, probe.sought) : "",
+          abbreviate(probe.note, 300)},
+         tones[static_cast<std::size_t>(probe.speed)]});
   }
   table.drop_empty_columns();
   return table;

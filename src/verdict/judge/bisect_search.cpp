@@ -189,7 +189,7 @@ RowPatterns patterns_for_rows(const std::vector<Row>& rows) {
 Probe judge_probe(const Report& report, const std::vector<Row>& sought) {
   const RowIndex measured(report.rows);
   std::set<Speed> speeds;
-  Probe probe;
+  Probe probe{.sought = sought.size(), .first_sought = sought.front().id};
   double worst = -HUGE_VAL;
   for (const Row& one : sought) {
     speeds.insert(speed_in(measured, one));

@@ -144,13 +144,18 @@ configure() {
     -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=16 "$@"
 }
 
-# tidy BUILD_FOLDER [OPTION...]
+# mend_rapidjson FOLDER
 # RapidJSON 1.1.0 has an operator that is never used, and that Clang 19 refuses. Clang gets a copy without it.
+mend_rapidjson() {
+  mkdir -p "$1"
+  cp -R /usr/include/rapidjson "$1"
+  sed -i '/GenericStringRef& operator=(.*length = rhs.length; }/d' "$1/rapidjson/document.h"
+}
+
+# tidy BUILD_FOLDER [OPTION...]
 tidy() {
   local headers=$root/$1/mended
-  mkdir -p "$headers"
-  cp -R /usr/include/rapidjson "$headers"
-  sed -i '/GenericStringRef& operator=(.*length = rhs.length; }/d' "$headers/rapidjson/document.h"
+  mend_rapidjson "$headers"
   run-clang-tidy-19 -quiet -p "$1" -j "$(nproc)" -extra-arg=-Wno-unknown-warning-option \
     -extra-arg="-isystem$headers" "${@:2}"
 }

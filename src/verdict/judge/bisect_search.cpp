@@ -13,36 +13,30 @@
 namespace benchgate {
 namespace {
 
-/// On a scale on which more is worse.
-double log_worsening(double ratio, Better better) {
-  return better == Better::lower ? std::log(ratio) : -std::log(ratio);
-}
-
 /// A benchmark that hangs at the bad end may be merely very slow before it. A small change is another matter.
 Speed speed_of_failing(const Row& row) {
   const bool is_far_slower = row.verdict == Verdict::regressed && row.ratio &&
-                             log_worsening(*row.ratio, row.metric.better) > std::log1p(large_slowdown);
+                             row.metric.towards_worse(std::log(*row.ratio)) > std::log1p(large_slowdown);
   if (row.newly_fails() || is_far_slower) return Speed::slow;
   return row.unresolved ? Speed::undecided : Speed::fast;
 }
 
 Speed speed_of_slowed(const Row& row, const Row& sought) {
-  const Better better = row.metric.better;
+  const auto worsening = [&](double ratio) { return row.metric.towards_worse(std::log(ratio)); };
   // A change from or to zero has no ratio, and any large one serves as well.
-  const double whole = sought.ratio ? log_worsening(*sought.ratio, better) : std::numbers::ln2;
+  const double whole = sought.ratio ? worsening(*sought.ratio) : std::numbers::ln2;
   if (row.verdict == Verdict::regressed) {
     // A drift that passes the threshold early must not lead the search away from a step that is most of the
     // slowdown. The share lies between those of two and of three equal steps.
     constexpr double least_share = 0.4;
-    const bool is_minor =
-        sought.ratio && row.ratio && log_worsening(*row.ratio, better) < least_share * whole;
+    const bool is_minor = sought.ratio && row.ratio && worsening(*row.ratio) < least_share * whole;
     return is_minor ? Speed::fast : Speed::slow;
   }
   if (!row.is_undecided()) return Speed::fast;
   if (!row.interval) return Speed::undecided;
   // Too noisy for the threshold, but perhaps not to tell which end it is nearer to.
-  const double one = log_worsening(row.interval->low, better);
-  const double other = log_worsening(row.interval->high, better);
+  const double one = worsening(row.interval->low);
+  const double other = worsening(row.interval->high);
   if (std::max(one, other) < whole / 2) return Speed::fast;
   return std::min(one, other) > whole / 2 ? Speed::slow : Speed::undecided;
 }
@@ -196,8 +190,10 @@ Probe judge_probe(const Report& report, const std::vector<Row>& sought) {
     const Row* row = measured.find(one);
     if (row != nullptr && row->newly_fails())
       probe.note = report.problems.empty() ? row->note : report.problems.front().message;
-    if (row == nullptr || !row->ratio || log_worsening(*row->ratio, row->metric.better) < worst) continue;
-    worst = log_worsening(*row->ratio, row->metric.better);
+    if (row == nullptr || !row->ratio) continue;
+    const double worsening = row->metric.towards_worse(std::log(*row->ratio));
+    if (worsening < worst) continue;
+    worst = worsening;
     probe.ratio = row->ratio;
   }
   // As in the search, a benchmark that gave an answer outweighs those that gave none.

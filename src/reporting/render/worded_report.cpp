@@ -14,11 +14,12 @@
 namespace benchgate {
 
 std::string with_wording(std::string json, const Report& report) {
-  const Tone tone = report_tone(report);
   // As in the comment, a benchmark whose time on the GPU is decided does not count as undecided.
   const std::optional<Report> joined = with_one_row_each(report);
+  const Report& shown = joined ? *joined : report;
+  const Tone tone = report_tone(shown);
   OrderedJson wording{
-      {"headline", headline(report)},
+      {"headline", headline(shown)},
       {"tone", tone == Tone::bad       ? "bad"
                : tone == Tone::caution ? "caution"
                                        : "good"},
@@ -26,7 +27,7 @@ std::string with_wording(std::string json, const Report& report) {
       {"current", revision_name(report.revision.current)},
       {"context", context_phrases(report)},
       {"acceptance", text_or_null(acceptance_sentence(report))},
-      {"undecided", text_or_null(undecided_phrase(joined ? *joined : report))},
+      {"undecided", text_or_null(undecided_phrase(shown))},
       {"machine_code", text_or_null(has_gpu_code(report) ? code_paragraph(report, Prose::plain) : "")},
       {"renames", text_or_null(rename_advice(report))},
       {"differences", unmeasured_differences(report, Prose::plain)},

@@ -95,7 +95,9 @@ def test_the_budget_ends_a_slow_suite_with_what_is_known():
 
 
 def test_noise_is_inconclusive_and_never_a_pass_in_silence():
-    report = output_of("ab", *programs(script(a="noisy"), script(a="noisy")), "--max-rounds", "3", code=0)
+    # The current side takes three times as long, then a third, and then as long.
+    noisy = script(a="1000,3000,1000,3000,2000,2000")
+    report = output_of("ab", *programs(noisy, noisy), "--max-rounds", "3", code=0)
     assert report["verdict"] == "incomplete" and rows(report)["a"]["could_hide"] > 0.02
 
 
@@ -136,7 +138,7 @@ def test_an_interrupt_leaves_nothing_behind(tmp_path):
 
 
 def test_calibrate_tells_steady_benchmarks_from_noisy_ones(launches):
-    command = programs(script(steady=1000, wild="noisy"), "")[0]
+    command = programs(script(steady=1000, wild="1000,3000,2000"), "")[0]
     calibration = rows(output_of("calibrate", "--command", command, code=0))
     assert calibration["steady"]["smallest_change"] < 0.01 and not calibration["steady"]["too_noisy"]
     assert calibration["wild"]["too_noisy"]

@@ -157,6 +157,25 @@ TEST(Gate, ANoisyRowDoesNotHoldUpAReportThatHasAlreadyFailed) {
   EXPECT_LT(2 * rounds_beside(1.2), rounds_beside(1));
 }
 
+TEST(Gate, AVeryNoisyRowNeedsItsRounds) {
+  const auto share_that_fails = [](double ratio, int rounds) {
+    constexpr int reports = 500;
+    double failures = 0;
+    for (int seed = 0; seed < reports; ++seed) {
+      SimulatedSuite suite{.benchmarks = {{"noisy", ratio, 0.3}}};
+      suite.setup.seed = seed;
+      suite.plan.suite.max_rounds = rounds;
+      failures += report_of(suite).passed ? 0 : 1;
+    }
+    return failures / reports;
+  };
+  EXPECT_LE(share_that_fails(1, 64), 0.01);
+  EXPECT_GE(share_that_fails(2, 64), 0.99);
+  // The manual's limits quote these.
+  EXPECT_LE(share_that_fails(1, 3), 0.2);
+  EXPECT_GE(share_that_fails(2, 3), 0.88);
+}
+
 TEST(Gate, OneRoundRulesNothingOut) {
   SimulatedSuite suite = calm_suite(3);
   suite.plan.suite.budget = 1ms;

@@ -2,18 +2,22 @@
 //
 //   scripted-benchmark SCRIPT [--benchmark_* flags]
 //
-// Each line of SCRIPT is "BEHAVIOUR NAME". A behaviour is a time in nanoseconds, reported with 0.1% of noise,
-// or "noisy", "error", "crash" or "hang". Each launch that measures adds "ROWS REPETITIONS" to the file
-// $LAUNCH_LOG.
+// Each line of SCRIPT is "BEHAVIOUR NAME". A behaviour is "error", "crash", "hang", or a time in nanoseconds.
+// Of several times with commas between them, each launch takes the next. Each launch that measures adds
+// "ROWS REPETITIONS" to the file $LAUNCH_LOG.
 
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <fstream>
 #include <iostream>
+#include <iterator>
 #include <random>
 #include <set>
+#include <sstream>
 #include <string>
 #include <thread>
+#include <vector>
 
 #include <benchmark/benchmark.h>
 
@@ -22,10 +26,27 @@ namespace {
 std::set<std::string> rows_run;
 std::size_t repetitions_run = 0;
 
-void act(benchmark::State& state, const std::string& behaviour, const std::string& name) {
+std::size_t earlier_launches() {
+  const char* path = std::getenv("LAUNCH_LOG");
+  std::ifstream log(path != nullptr ? path : "");
+  return std::count(std::istreambuf_iterator<char>(log), {}, '\n');
+}
+
+double time_of_this_launch(const std::string& behaviour) {
+  static const std::size_t launch = earlier_launches();
+  std::vector<double> times;
+  std::istringstream list(behaviour);
+  for (std::string time; std::getline(list, time, ',');) times.push_back(std::stod(time));
+  return times[launch % times.size()];
+}
+
+/// Real times never repeat exactly. This is bounded far below any threshold, so it decides no verdict.
+double jitter() {
   static std::mt19937 random(std::random_device{}());
-  // One draw for the whole process, so that repetitions do not average it away.
-  static const double luck = std::uniform_real_distribution(1.0, 3.0)(random);
+  return std::uniform_real_distribution(0.999, 1.001)(random);
+}
+
+void act(benchmark::State& state, const std::string& behaviour, const std::string& name) {
   rows_run.insert(name);
   ++repetitions_run;
   if (behaviour == "error" || behaviour == "crash" || behaviour == "hang") {
@@ -34,10 +55,8 @@ void act(benchmark::State& state, const std::string& behaviour, const std::strin
     if (behaviour == "hang") std::this_thread::sleep_for(std::chrono::minutes(10));
     return state.SkipWithError("out of memory");
   }
-  const double nanoseconds = behaviour == "noisy" ? 1000 * luck : std::stod(behaviour);
-  while (state.KeepRunning()) {
-    state.SetIterationTime(1e-9 * nanoseconds * std::uniform_real_distribution(0.999, 1.001)(random));
-  }
+  const double nanoseconds = time_of_this_launch(behaviour);
+  while (state.KeepRunning()) state.SetIterationTime(1e-9 * nanoseconds * jitter());
 }
 
 }  // namespace

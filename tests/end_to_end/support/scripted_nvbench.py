@@ -54,7 +54,7 @@ def summary(tag, value):
 
 
 def state(key, value, power, slowdown):
-    time = 1e-9 * 2**power * (slowdown if key == "I64" else 1) * random.lognormvariate(0, 0.001)
+    time = 1e-9 * 2**power * (slowdown if key == "I64" else 1) * random.uniform(0.999, 1.001)
     values = [("string", key), ("string", value), ("int64", str(2**power))]
     return {
         "device": 0,

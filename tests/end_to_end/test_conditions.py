@@ -15,9 +15,12 @@ POWER_LIMIT, THERMAL = 0x4, 0x20
 BENCHMARK = """echo >> launches.$1
 side=$1 round=$(wc -l < launches.$1) time=1000 own=4242 throttles=0 others=$(cat others) load=$(cat load)
 gpu() { echo "580.1 $*" > state.new && mv state.new state; }
+samples() { wc -c < state.samples; }
+# Of three samples, the second is taken wholly in the present state, however busy the machine is.
+be_seen() { enough=$(($(samples) + 3)); until [ $(samples) -ge $enough ]; do sleep 0.02; done; }
 %s
 gpu 100 $throttles $others $own
-sleep 0.25
+be_seen
 gpu $load 1 $others
 echo "reverse,$time,ns"
 """
@@ -49,7 +52,14 @@ def gpu(isolation, library, tmp_path, monkeypatch):
 def measure(lines, *options, code=0):
     Path("bench.sh").write_text(BENCHMARK % lines)
     return output_of(
-        "ab", "sh bench.sh previous", "sh bench.sh current", "--tool", "csv", *options, code=code
+        "ab",
+        "sh bench.sh previous",
+        "sh bench.sh current",
+        "--tool",
+        "csv",
+        "--no-explain",
+        *options,
+        code=code,
     )
 
 
@@ -111,7 +121,7 @@ def test_a_kernel_that_always_hits_the_power_limit_gets_its_verdict():
 def test_competing_work_is_waited_out(own, rival):
     """It starts in the second round, and makes the current side crash for want of memory."""
     start = f"echo 100 > load; echo {rival} > others; load=100 others={rival} time=3000"
-    crash = "gpu 100 1 $others; sleep 0.25; touch crashed; exit 1"
+    crash = "gpu 100 1 $others; be_seen; touch crashed; exit 1"
     lines = f"own={own}\nif [ $round = 2 ]; then {start}; [ $side = previous ] || {{ {crash}; }}; fi"
     with ThreadPoolExecutor() as pool:
         running = pool.submit(measure, lines)

@@ -1,7 +1,8 @@
 // The part of NVML that benchgate reads, for a machine with no GPU.
 //
 // The file $GPU_STATE holds "DRIVER UTILIZATION THROTTLE_BITS", and then each process's id, negative for one
-// that draws. With $GPU_MIG set, the card has one MIG device, in its second place.
+// that draws. With $GPU_MIG set, the card has one MIG device, in its second place. Each sample adds a byte to
+// the file $GPU_STATE.samples.
 
 #include <cstdio>
 #include <cstdlib>
@@ -109,6 +110,7 @@ int nvmlDeviceGetTemperature(void* device, int /*sensor*/, unsigned* temperature
 int nvmlDeviceGetCurrentClocksThrottleReasons(void* device, unsigned long long* reasons) {
   if (device != &card) return invalid_argument;
   *reasons = State().throttles;
+  std::ofstream(std::getenv("GPU_STATE") + std::string(".samples"), std::ios::app) << '.';
   return success;
 }
 

@@ -12,6 +12,7 @@
 #include "jobs/job_facts.hpp"
 #include "jobs/queue.hpp"
 #include "reporting/render/render.hpp"
+#include "reporting/store/pull_requests.hpp"
 #include "reporting/store/runs.hpp"
 
 namespace benchgate {

@@ -1,5 +1,6 @@
 #include "app/ci_job/publisher.hpp"
 
+#include <algorithm>
 #include <fstream>
 
 #include <fmt/format.h>

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/core.h>
+
 #include "core/system/gpu_devices.hpp"
 #include "core/system/secrets.hpp"
 #include "core/util/error.hpp"

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <span>
 
-#include "core/model/json_fields.hpp"
 #include "reporting/store/history.hpp"
 #include "reporting/store/query.hpp"
 
@@ -56,11 +55,9 @@ inline Outcome read_outcome(Query& row, int first) {
   return outcome;
 }
 
+std::string libraries_column(const Libraries& libraries);
+
 /// From a measurement's device, driver, toolkit and libraries.
-inline Testbed read_testbed_columns(Query& row, int first, std::string name) {
-  const std::string libraries = row.text(first + 3);
-  return {std::move(name), row.text(first), row.text(first + 1), row.text(first + 2),
-          libraries.empty() ? Libraries{} : read_libraries(parse_json(libraries))};
-}
+Testbed read_testbed_columns(Query& row, int first, std::string name);
 
 }  // namespace benchgate::store

@@ -4,7 +4,6 @@
 #include <map>
 
 #include "core/system/crypto.hpp"
-#include "core/util/json.hpp"
 #include "reporting/store/columns.hpp"
 #include "reporting/store/repositories.hpp"
 
@@ -35,8 +34,7 @@ class ResultWriter {
           testbed_)
         .execute();
     Query(database, insert_into(replaces) + "measurement VALUES (?, ?, ?, ?, ?, ?, ?)", commit_->first,
-          testbed_, run, testbed.device, testbed.driver, testbed.toolkit,
-          testbed.libraries.empty() ? "" : dump_compact(testbed.libraries))
+          testbed_, run, testbed.device, testbed.driver, testbed.toolkit, libraries_column(testbed.libraries))
         .execute();
   }
 

@@ -102,6 +102,17 @@ TEST(Work, DoesNotDependOnAPauseThatOnlyTheTimerSaw) {
   EXPECT_EQ(work_in(loop, 80, loop, 62), Work::same);
 }
 
+TEST(Work, DiffersIfAnIterationLaunchesTheSameKernelMoreOften) {
+  const auto samples = [](int launches) { return times(5, "H[" + times(launches, "A") + "]|"); };
+  EXPECT_EQ(work_in(samples(1), 1, samples(2), 2), Work::different);
+  EXPECT_EQ(work_in(samples(3), 30, samples(1), 12), Work::different);
+  // A harness that puts several iterations into a sample.
+  EXPECT_EQ(work_in(samples(24), 1, samples(24), 3), Work::different);
+  EXPECT_EQ(work_in(samples(24), 1, samples(48), 1), Work::same);
+  EXPECT_EQ(work_in(samples(80), 20, samples(80), 21), Work::same);
+  EXPECT_EQ(work_in(times(5, "[AABB]"), 2, times(5, "[AAAABBBB]"), 2), Work::same);
+}
+
 TEST(Attribution, AnotherKernelInTheSamePlaceIsOneActivity) {
   const Sides<trace::Trace> traces{trace_of(times(5, "AX|")), trace_of(times(7, "AYY|"))};
   const Row row{.verdict = Verdict::regressed, .value = {2000, 3000}, .ratio = 1.5};

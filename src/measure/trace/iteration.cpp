@@ -37,7 +37,11 @@ class IterationSearch {
     // What an autotuner timed comes before a benchmark that the host times.
     const Events rest = timed.empty() ? timeline : Events(timed.front().end(), timeline.end());
     if (const auto loop = loop_of_kernels(rest, fewest_iterations)) return from_loop(*loop, rest);
-    if (!timed.empty()) return from_parts(timed, typical_length(timed));
+    if (!timed.empty()) {
+      Iteration iteration = from_parts(timed, typical_length(timed));
+      iteration.is_timed_on_gpu = true;
+      return iteration;
+    }
     if (const auto loop = loop_of_gpu_work(timeline, fewest_iterations)) return from_loop(*loop, timeline);
     return std::nullopt;
   }

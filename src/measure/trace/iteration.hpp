@@ -21,6 +21,8 @@ struct Iteration {
   double unit_overlap = 0;
   /// One unit of typical length.
   std::vector<Event> example;
+  /// The program timed it with CUDA events, so a pause of the host's cannot have added to `units`.
+  bool is_timed_on_gpu = false;
 };
 
 /// Finds it in the trace of a process that ran one benchmark, leaving out the set-up and the harness's own

@@ -1,6 +1,7 @@
 #include "measure/trace/work.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <set>
 
@@ -27,6 +28,16 @@ std::map<Signature, std::size_t> counts_in(const Trace& trace, const Iteration& 
   for (const auto& [signature, count] : counts) divisor = std::gcd(divisor, count);
   for (auto& [signature, count] : counts) count /= std::max<std::size_t>(1, divisor);
   return counts;
+}
+
+/// Whether an iteration has more or fewer of the same launches. A sample of more iterations would look alike,
+/// so the benchmark's time must have moved with them.
+bool repeats_differently(const Sides<const Iteration*>& iterations, const Sides<double>& timed) {
+  const auto launches = [](const Iteration* one) { return double(one->example.size()) * one->units; };
+  const double change = std::log(launches(iterations.current) / launches(iterations.previous));
+  // `units` is rounded from a time, so a large count is a little off.
+  return iterations.previous->is_timed_on_gpu && iterations.current->is_timed_on_gpu &&
+         std::abs(change) > std::log(1.2) && std::log(timed.current / timed.previous) / change > 0.25;
 }
 
 std::set<Signature> gpu_operations(const Trace& trace) {
@@ -80,11 +91,13 @@ Work compare_work(const Sides<TracedBenchmark>& sides, bool is_time) {
                                                                                          : Work::different;
   }
   if (current->example.empty()) return Work::gone;
+  const Sides<double> timed{sides.previous.value, sides.current.value};
   // A timer that spans several units covers their work, and only the rounding of their number can exceed it.
   if (is_time && current->units == 1 &&
       escapes_timer({gpu_nanoseconds(previous->unit) * previous->units, gpu_nanoseconds(current->unit)},
-                    {sides.previous.value, sides.current.value}))
+                    timed))
     return Work::escapes_timer;
+  if (is_time && repeats_differently({&*previous, &*current}, timed)) return Work::different;
   return counts_in(*sides.previous.trace, *previous) == counts_in(*sides.current.trace, *current)
              ? Work::same
              : Work::different;

@@ -57,7 +57,30 @@ for n in (1 << 12, 1 << 24):
 """
     initialised(project, {"bench.py": script})
     rows = rows_after_edit(project, "bench.py", "POWER = 1", "POWER = 2")
-    assert changed(rows) == {"square/n=4096", "square/n=16777216"} and len(rows) == 8
+    assert changed(rows) == {"square/n=4096", "square/n=16777216"} and len(rows) == 12
+    assert {row["outputs"] for (_, metric), row in rows.items() if metric == "time"} == {"same"}
+    assert rows["square/n=16777216", "peak_memory"]["ratio"] == 1.5
+
+
+def test_cupys_outputs_are_compared(project):
+    script = """import cupy
+from cupyx.profiler import benchmark
+
+LAST = 0
+def double(x):
+    y = x * 2
+    y[-1] += LAST
+    return y
+
+for kind in ("float16", "complex64", "int32"):
+    x = (9 * cupy.random.rand(1 << 20)).astype(kind)
+    print(benchmark(double, (x,)))
+    print(benchmark(cupy.negative, (x,)))
+"""
+    initialised(project, {"bench.py": script})
+    rows = rows_after_edit(project, "bench.py", "LAST = 0", "LAST = 1000")
+    found = [("double" in name, row["outputs"]) for (name, metric), row in rows.items() if metric == "time"]
+    assert sorted(found) == 3 * [(False, "same")] + 3 * [(True, "different")]
 
 
 def test_pytorchs_timer_with_waits_and_other_streams(project):

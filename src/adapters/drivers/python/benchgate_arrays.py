@@ -42,7 +42,12 @@ def kept_places(count: int) -> list[int]:
 
 
 def as_doubles(part: Any) -> Any:
-    return part.double() if library_of(part) == "torch" else part.astype("float64", casting="same_kind")
+    if library_of(part) == "torch":
+        return part.double()
+    # CuPy's astype takes no `casting`.
+    if not sys.modules["numpy"].can_cast(part.dtype, "float64", "same_kind"):
+        raise TypeError(f"{part.dtype} holds no plain numbers")
+    return part.astype("float64")
 
 
 def stretch_means(flat: Any) -> list[float]:

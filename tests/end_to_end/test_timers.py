@@ -211,6 +211,13 @@ def allocate():
     assert (report["verdict"], report["benchmarks"][0].get("note")) == ("unchanged", None)
 
 
+def test_a_choice_that_inductor_passes_over_is_no_lack_of_memory(project):
+    complaint = "No valid triton configs. OutOfMemoryError: out of resource: triton_mm Required: 294912"
+    commit_script(project, f"{TOP}def copy():\n    work('copy')\n{timed('copy')}\nprint({complaint!r})\n")
+    done = benchgate("run", cwd=project.folder)
+    assert done.returncode == 0 and "with no other process waiting" not in done.stderr
+
+
 TUNED = """{top}import os, random
 from triton import Config
 from triton.runtime.autotuner import Autotuner

@@ -19,7 +19,9 @@ std::size_t memory_errors_in(const Answer& answer) {
   const bool was_killed =
       !completion.timed_out_after && (completion.signal == SIGKILL || completion.exit_code == 128 + SIGKILL);
   std::size_t count = was_killed ? 1 : 0;
-  const std::string text = lower_case(answer.results + completion.log);
+  // Inductor's tuner says this of each choice that needs too much shared memory, and then takes another.
+  const std::string text =
+      replace_all(lower_case(answer.results + completion.log), "memoryerror: out of resource", "");
   for (const char* words :
        {"out of memory", "memoryerror", "resource_exhausted", "alloc_failed", "out_of_memory"}) {
     for (auto at = text.find(words); at != std::string::npos; at = text.find(words, at + 1)) ++count;

@@ -69,7 +69,8 @@ bool count(const Session& session, const MeasuredSuite& measured, RowCause& foun
 
 void add_counters(const Session& session, const MeasuredSuite& measured, std::span<RowCause> causes) {
   const Seconds deadline = session.elapsed() + counting_share * std::max(least_duration, measured.duration);
-  Seconds needed = 2 * measured.start_up;
+  // Under ncu, each side takes at least twice as long to start.
+  Seconds needed = 2 * 2 * measured.start_up;
   bool can_count = true;
   // The versions of one template share a line of the report, which has room for one's counters.
   std::set<std::string> profiled;

@@ -137,3 +137,14 @@ testing.perf_report([plot(bits) for bits in %s])(lambda n, p, bits: bits * %s).r
     project.write({"benchmarks/report.py": text % ([8, 32], 3.0123)})
     found = verdicts(project.run("--max-rounds", 8, code=1))
     assert found == {"mm/bits=8/a/n=1": "new", "mm/bits=32/a/n=1": "regressed"}
+
+
+def test_progress_does_not_show_a_warm_up_that_is_over(project, tmp_path):
+    # The third run of the script is the first round's.
+    pause = f"""    import os, tempfile, time
+    tempfile.mkstemp(".run", dir="{tmp_path}")
+    time.sleep(1.5 * (sum(name.endswith(".run") for name in os.listdir("{tmp_path}")) == 3))
+"""
+    project.commit({"benchmarks/report.py": SCRIPT + pause})
+    progress = benchgate("run", "--max-rounds", 2, cwd=project.folder).stderr
+    assert "warming up" not in progress[progress.index("Measuring") :]

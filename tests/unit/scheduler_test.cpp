@@ -6,7 +6,9 @@ namespace benchgate::test {
 namespace {
 
 using namespace std::chrono_literals;
+using ::testing::AllOf;
 using ::testing::Contains;
+using ::testing::EndsWith;
 
 SimulatedSuite any_suite(std::uint64_t seed) {
   SimulatedSuite suite;
@@ -216,6 +218,26 @@ TEST(Scheduler, ProgressTellsWhatIsUndecidedTheTimeLeftAndTheRegressions) {
   EXPECT_EQ(suite.progress.at(0), "round 1 of at most 64, at most 10 min left");
   EXPECT_EQ(suite.progress.at(6),
             "round 7 of at most 64, 1 of 2 undecided, at most 9 min 40 s left; 1 regression so far: reverse");
+}
+
+TEST(Scheduler, ProgressCountsABenchmarkOnceAndNotItsDetails) {
+  SimulatedSuite suite{{{"same", 1, 0.002, 1}, {"reverse", 2, 0.002, 1}}};
+  suite.mishap = [](std::size_t /*round*/, const RoundRequest& /*request*/, RoundOutcome& outcome) {
+    for (const Side side : both_sides) {
+      std::vector<Result>& results = outcome.sides[side].results.benchmarks;
+      for (Result other : std::vector(results)) {
+        other.id.metric = gpu_time_metric;
+        results.push_back(other);
+        other.id.metric = peak_memory_metric;
+        other.value = side == Side::current ? 2 : 1;
+        other.is_detail = true;
+        results.push_back(other);
+      }
+    }
+  };
+  suite.run();
+  EXPECT_THAT(suite.progress.at(6),
+              AllOf(HasSubstr(" of 2 undecided"), EndsWith("; 1 regression so far: reverse")));
 }
 
 TEST(Scheduler, ANewSuiteRunsOnce) {

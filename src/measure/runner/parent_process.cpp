@@ -89,6 +89,10 @@ std::optional<std::string> ParentProcess::take_file(const char* name, Seconds ti
   }
   std::string text = mask_secrets(read_plain_file(file, limits::result_file_bytes));
   fs::remove(file);
+  // What it was doing is over.
+  std::error_code ignored;
+  fs::remove(outbox_.path() / "status", ignored);
+  status_.clear();
   return text;
 }
 

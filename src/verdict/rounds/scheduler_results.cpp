@@ -55,18 +55,24 @@ std::string Scheduler::progress() const {
   }
   std::string text = fmt::format("round {} of at most {}", trial_.rounds() + 1, plan_.suite.max_rounds);
   if (failures_in_a_row_ > 0) text += ", repeated after a failure";
+  // A benchmark may have several rows, such as its two times and its memory.
+  std::set<std::string> all;
+  std::set<std::string> undecided;
+  std::set<std::string> regressions;
+  for (const auto& [id, benchmark] : trial_.benchmarks()) {
+    all.insert(id.name);
+    if (benchmark.is_open()) undecided.insert(id.name);
+    if (benchmark.row && benchmark.row->verdict == Verdict::regressed && !benchmark.row->is_detail)
+      regressions.insert(abbreviate(id.name, 100));
+  }
   if (trial_.rounds() > 0 && plan_.retire)
-    text += fmt::format(", {} of {} undecided", trial_.undecided(), trial_.benchmarks().size());
+    text += fmt::format(", {} of {} undecided", undecided.size(), all.size());
   text += fmt::format(
       ", at most {} left",
       format_duration(std::chrono::floor<std::chrono::seconds>(std::max(time_left(), Seconds(0)))));
-  std::vector<std::string> regressions;
-  for (const auto& [id, benchmark] : trial_.benchmarks()) {
-    if (benchmark.row && benchmark.row->verdict == Verdict::regressed)
-      regressions.push_back(abbreviate(id.name, 100));
-  }
   if (!regressions.empty())
-    text += fmt::format("; {} so far: {}", counted(regressions.size(), "regression"), some_of(regressions));
+    text += fmt::format("; {} so far: {}", counted(regressions.size(), "regression"),
+                        some_of({regressions.begin(), regressions.end()}));
   return text;
 }
 

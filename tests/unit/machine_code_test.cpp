@@ -145,6 +145,14 @@ TEST(CodeWording, NamesTheResourcesThatMovedAndKeepsNamesInert) {
       HasSubstr("Machine code changed in 1 of 1 kernel: `@all`, registers 24 → 40, spills 0 → 16 B."));
 }
 
+TEST(CodeWording, NamesVersionsWithTheSameFiguresOnce) {
+  CodeDiff diff = compared({{kernel_with("scan", "a\n"), kernel_with("sum", "a\n")},
+                            {kernel_with("scan", "b\n", 40), kernel_with("sum", "b\n", 40)}});
+  diff.kernels[1].name = "scan";
+  EXPECT_THAT(render_report({.machine_code = {diff}}, {.format = Format::markdown}),
+              HasSubstr("2 of 2 kernels: `scan`, registers 24 → 40; 1 more."));
+}
+
 TEST(Dumps, AToolsComplaintBecomesTheGap) {
   const TemporaryFolder folder;
   fs::create_directories(folder.path() / "llvm/bin");

@@ -46,6 +46,20 @@ TEST(Figures, AreShortAndNeverMisleading) {
   EXPECT_EQ(format_interval({1.01, 1.02}), "1.01–1.02");
 }
 
+TEST(Figures, AHugeGainHasAMeanAboveZero) {
+  EXPECT_THAT(summary_sentence({.rows = {changed_row("cached", Verdict::improved, 0.000125)}}),
+              HasSubstr("sides: 0.000125 "));
+}
+
+TEST(Markdown, NamesNoAxisIfAWholeSweepChanged) {
+  Report report;
+  for (int size = 0; size < 12; ++size) {
+    Row& row = report.rows.emplace_back(changed_row("sum/n=" + std::to_string(size), Verdict::regressed, 2));
+    row.axes = {{"n", std::to_string(size)}};
+  }
+  EXPECT_THAT(render_report(report, {.format = Format::markdown}), HasSubstr(", all got slower."));
+}
+
 TEST(Markdown, PutsTheAnswerFirst) {
   const Report report{
       .verdict = ReportVerdict::regressed,

@@ -17,7 +17,8 @@ std::string shown_path(const std::string& file) {
 std::string lack_of_code(const std::set<std::string>& files, Scope scope) {
   if (files.empty())
     return scope == Scope::checkout
-               ? "run names no program in the checkout; list the built files under binaries"
+               ? "run names no compiled program in the checkout, and kernels that it compiles itself are "
+                 "compared only if a benchmark changes; list any built files under binaries"
                : "the command names no program by its path";
   return "there is no GPU code in " +
          (files.size() == 1 ? shown_path(*files.begin()) : counted(files.size(), "file"));

@@ -92,11 +92,13 @@ std::string changes_sentence(const CodeOverview& overview, Prose prose) {
   std::vector<std::string> phrases;
   for (const KernelChange* kernel : overview.kernels) {
     if (kernel->status != KernelStatus::changed || phrases.size() == most_named) break;
-    std::string& phrase = phrases.emplace_back(named(*kernel, overview, prose));
+    std::string phrase = named(*kernel, overview, prose);
     for (const Resource& resource : shown_resources) {
       if (resource_figures(*kernel, resource).size() > 1)
         phrase += fmt::format(", {} {}", lower_case(resource.title), resource_text(*kernel, resource));
     }
+    // Triton compiles one kernel anew for each size, often with the same figures.
+    if (std::ranges::count(phrases, phrase) == 0) phrases.push_back(std::move(phrase));
   }
   if (changed > phrases.size()) phrases.push_back(fmt::format("{} more", changed - phrases.size()));
   return fmt::format("Machine code changed in {} of {}: {}.", changed,

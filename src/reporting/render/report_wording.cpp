@@ -105,9 +105,10 @@ std::string summary_sentence(const Report& report) {
       parts.push_back(fmt::format("{} {}", summary.counts[i], names_of(Verdict{})[i]));
   }
   std::string sentence = fmt::format("{}.", fmt::join(parts, ", "));
-  if (summary.geometric_mean) {
-    sentence += fmt::format(" Geometric mean of the {} on both sides: {:.3f} (above 1 is worse).",
-                            summary.compared, *summary.geometric_mean);
+  if (const auto mean = summary.geometric_mean) {
+    sentence +=
+        fmt::format(" Geometric mean of the {} on both sides: {} (above 1 is worse).", summary.compared,
+                    *mean < 0.1 ? format_ratio(*mean) : fmt::format("{:.3f}", *mean));
   }
   return sentence;
 }

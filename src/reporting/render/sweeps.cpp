@@ -46,6 +46,7 @@ using AxisTallies = std::map<std::string, Tally, InNaturalOrder>;
 /// "96 got slower, and all 96 have KeyT=I64": names the axes on which the change keeps to some of the values.
 std::string confinement(const Sweep& sweep, const std::vector<AxisTallies>& axes, std::size_t Tally::* count,
                         std::size_t total, const char* word, std::vector<bool>& telling) {
+  if (total == sweep.rows.size()) return fmt::format("all got {}", word);
   const auto spared_share = [&](std::size_t axis) {
     std::size_t spared = 0;
     std::size_t rows = 0;

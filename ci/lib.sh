@@ -109,7 +109,7 @@ install_pytorch() {
   [[ ! -f $prefix/bin/torchrun ]] || return 0
   say "Installing with micromamba, into $prefix: PyTorch for the processor"
   rm -rf "$prefix"
-  micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$prefix" python=3.12 pytorch-cpu numpy
+  micromamba create --yes --quiet --override-channels --channel conda-forge --prefix "$prefix" python=3.12 pytorch-cpu=2.13 numpy
 }
 
 # Slurm's packages start daemons, and the others are large, so only CI installs them. Elsewhere their tests skip.

@@ -1,7 +1,7 @@
 """What the timed callables compute is compared between the sides. The timers read the package's own clock."""
 
 import pytest
-from support.python import NEWEST, OLDEST, activate, package
+from support.python import NEWEST, OLDEST, activate, activate_pytorch, package
 from support.tools import PROJECT, benchgate, need, rows, verdicts
 
 TOP = "import random, timeit\nfrom kernels import clock, work\nimport cases\n"
@@ -20,9 +20,7 @@ def python(monkeypatch):
 
 @pytest.fixture
 def pytorch(monkeypatch):
-    prefix = PROJECT / ".cache/torch"
-    need((prefix / "bin/torchrun").exists(), "there is no PyTorch; CI installs it")
-    monkeypatch.setenv("PATH", str(prefix / "bin"), prepend=":")
+    activate_pytorch(monkeypatch)
 
 
 def commit_suite(project, files, run="python3 bench.py", keys='tool = "timers"'):

@@ -4,7 +4,7 @@ import itertools
 import json
 
 import pytest
-from support.python import NEWEST, OLDEST, activate, package
+from support.python import NEWEST, OLDEST, activate, activate_pytorch, package
 from support.tools import PROJECT, benchgate, need, output_of, rows, verdicts
 
 TOP = "import timeit\nfrom kernels import clock, work\n"
@@ -255,9 +255,7 @@ def test_a_changed_kernels_unlucky_choice_is_no_regression(project, tmp_path):
 
 
 def test_pytorchs_timer_is_one_row_for_each_call(project, monkeypatch, tmp_path):
-    prefix = PROJECT / ".cache/torch"
-    need((prefix / "bin/torchrun").exists(), "no PyTorch; CI installs it")
-    monkeypatch.setenv("PATH", str(prefix / "bin"), prepend=":")
+    activate_pytorch(monkeypatch)
     script = f"""import json, torch
 from kernels import clock, work
 from torch.utils.benchmark import Compare, Timer

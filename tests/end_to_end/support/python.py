@@ -7,6 +7,7 @@ from .tools import PROJECT, benchgate, need
 
 NEWEST = PROJECT / ".cache/python"
 OLDEST = PROJECT / ".cache/python3.9"
+PYTORCH = PROJECT / ".cache/torch"
 
 # The harnesses read the package's own clock, since a real one shows whatever else the machine is doing.
 PACKAGE = """MICROSECONDS = {{"copy": 300, "reverse": {reverse}}}
@@ -34,6 +35,11 @@ def activate(prefix, monkeypatch):
     need((prefix / "bin/asv").exists(), f"no Python harnesses in {prefix}; CI installs them")
     monkeypatch.setenv("PATH", str(prefix / "bin"), prepend=":")
     monkeypatch.setenv("PYTHONUSERBASE", os.path.join(os.environ["HOME"], "packages"))
+
+
+def activate_pytorch(monkeypatch):
+    need((PYTORCH / "bin/torchrun").exists(), "there is no PyTorch; CI installs it")
+    monkeypatch.setenv("PATH", str(PYTORCH / "bin"), prepend=":")
 
 
 def initialised(project, files, editable=False):

@@ -20,6 +20,7 @@ from benchgate_capture import Capture
 from benchgate_commons import SIDE, digest, turns
 from benchgate_facts import new_facts
 from benchgate_gpu import give_back_memory, has_started_gpu
+from benchgate_inductor import steer_inductor
 from benchgate_known_timers import TRITON_TIMERS, Call
 from benchgate_link import OUTBOX, Fields, Link, leave, post_answer, post_status
 from benchgate_memory import peak_fields, reset_peak
@@ -35,6 +36,7 @@ EVENTS = os.path.join(OUTBOX, "events")
 turns.work()
 seed_from_now_on()
 steer_autotuners()
+steer_inductor()
 for timer_name, triton_timer in TRITON_TIMERS.items():
     wrap_when_imported(timer_name, triton_timer)
 

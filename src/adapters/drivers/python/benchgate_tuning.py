@@ -36,8 +36,12 @@ def choose(
     source: object,
     labels: Sequence[str],
     measure: Callable[[Sequence[str]], Timings],
+    is_stored: bool = False,
 ) -> Timings:
-    """The timings of one kernel's configurations for one `case`. The least is the one to use."""
+    """The timings of one kernel's configurations for one `case`. The least is the one to use.
+
+    A choice that `is_stored` by the tuner for later processes is never made again, since that luck would last.
+    """
     subject, identity = digest(name, case), digest(name, case, source, sorted(labels))
     if identity in _chosen_here:
         return _chosen_here[identity]
@@ -63,12 +67,22 @@ def choose(
             save(f"choice-{SIDE}-{subject}", {"identity": identity, "label": best_of(timings)})
     elif is_first:
         save(f"choice-{SIDE}-{subject}", {"identity": identity, "label": best_of(timings)})
-    elif rival_choice() not in (None, best_of(timings)) and not TRACE_FOLDER:
+    elif rival_choice() not in (None, best_of(timings)) and not TRACE_FOLDER and not is_stored:
         leaders = sorted(timings, key=timings.__getitem__)[:2] + [rival_choice()]
         with turns.alone():
             timings = measure([label for label in labels if label in leaders or rival_choice() not in labels])
     _chosen_here[identity] = timings
     return timings
+
+
+def first_result(subject: object, measure: Callable[[], object]) -> Any:
+    """What the first process of either side measured."""
+    name = "result-" + digest(subject)
+    if load(name) is None:
+        with turns.alone():
+            if load(name) is None:
+                save(name, measure())
+    return load(name)
 
 
 def source_of(kernel: Any) -> object:
@@ -118,40 +132,6 @@ def steer_triton(module: Any) -> None:
     tuner.prune_configs, tuner._bench = prune_to_choice, bench_unless_chosen
 
 
-def steer_inductor_kernels(module: Any) -> None:
-    """For the pointwise kernels and reductions that are tuned at their first launch."""
-    original = module.CachingAutotuner.benchmark_all_configs
-
-    def benchmark_all_configs(self: Any, *args: Any, **kwargs: Any) -> Any:
-        launchers = {str(launcher.config): launcher for launcher in self.launchers}
-
-        def measure(_: Sequence[str]) -> Timings:
-            return {str(one.config): float(time) for one, time in original(self, *args, **kwargs).items()}
-
-        timings = choose(
-            self.fn.__name__, str(self.size_hints), getattr(self.fn, "src", SIDE), list(launchers), measure
-        )
-        return {launchers[label]: time for label, time in timings.items()}
-
-    module.CachingAutotuner.benchmark_all_configs = benchmark_all_configs
-
-
-def steer_max_autotune(module: Any) -> None:
-    def lookup(_: Any, choices: Any, op: str, inputs: str, benchmark: Any, *rest: Any, **more: Any) -> Any:
-        # Without a way to measure, it only asks what is known.
-        if benchmark is None:
-            return {}
-        known = {choice.hash_key(): choice for choice in choices}
-
-        def measure(_: Sequence[str]) -> Timings:
-            return {choice.hash_key(): float(time) for choice, time in benchmark(choices).items()}
-
-        timings = choose(op, inputs, None, list(known), measure)
-        return {known[label]: time for label, time in timings.items()}
-
-    module.PersistentCache.lookup = lookup
-
-
 def steer_jax(module: Any) -> None:
     """XLA tunes while it compiles, and keeps its choices in a folder of JAX's cache."""
     cache = os.environ.get("JAX_COMPILATION_CACHE_DIR", "")
@@ -175,6 +155,4 @@ def run_alone(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def steer_autotuners() -> None:
     when_imported("triton.runtime.autotuner", steer_triton)
-    when_imported("torch._inductor.runtime.triton_heuristics", steer_inductor_kernels)
-    when_imported("torch._inductor.codecache", steer_max_autotune)
     when_imported("jax._src.compiler", steer_jax)

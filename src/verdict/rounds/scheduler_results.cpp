@@ -36,7 +36,9 @@ std::vector<Row> without_evidence(const Sides<Observations>& sides, const Policy
 /// "a, b, c and 2 more".
 std::string some_of(const std::vector<std::string>& names) {
   constexpr std::size_t most = 3;
-  const auto shown = std::span(names).first(std::min(most, names.size()));
+  std::vector<std::string> shown;
+  for (const std::string& name : std::span(names).first(std::min(most, names.size())))
+    shown.push_back(abbreviate(name, 100));
   return fmt::format("{}{}", fmt::join(shown, ", "),
                      names.size() > most ? fmt::format(" and {} more", names.size() - most) : "");
 }
@@ -63,7 +65,7 @@ std::string Scheduler::progress() const {
     all.insert(id.name);
     if (benchmark.is_open()) undecided.insert(id.name);
     if (benchmark.row && benchmark.row->verdict == Verdict::regressed && !benchmark.row->is_detail)
-      regressions.insert(abbreviate(id.name, 100));
+      regressions.insert(id.name);
   }
   if (trial_.rounds() > 0 && plan_.retire)
     text += fmt::format(", {} of {} undecided", undecided.size(), all.size());

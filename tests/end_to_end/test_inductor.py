@@ -11,8 +11,7 @@ from support.tools import PROJECT
 DRIVERS = PROJECT / "src/adapters/drivers/python"
 SCRIPT = """import contextlib, json, os, random, sys, types
 if os.environ["STEERS"]:
-    from benchgate_inductor import steer_inductor
-    steer_inductor()
+    import benchgate_rounds
 import torch, triton
 from torch._dynamo.device_interface import CpuInterface
 from torch._inductor.codegen.triton import TritonScheduling
@@ -55,8 +54,9 @@ def fused():
     with open(path + ".kernel_perf", "w") as file:
         print(luck.random(), file=file)
     graph = types.SimpleNamespace(device_type="cpu", get_current_device_or_throw=lambda: 0)
+    kernel = types.SimpleNamespace(__file__=path + ".py")
     with V.set_graph_handler(graph):
-        return TritonScheduling.benchmark_codegened_module(None, types.SimpleNamespace(__file__=path + ".py"))[0]
+        return TritonScheduling.benchmark_codegened_module(None, kernel)[0]
 
 
 first, descended = zip(*(tuned(f"source {number}") for number in range(8)))

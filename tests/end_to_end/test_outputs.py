@@ -2,7 +2,7 @@
 
 import pytest
 from support.python import NEWEST, OLDEST, activate, activate_pytorch, package
-from support.tools import PROJECT, benchgate, need, rows, verdicts
+from support.tools import benchgate, rows, verdicts
 
 TOP = "import random, timeit\nfrom kernels import clock, work\nimport cases\n"
 # Each case makes its inputs, and returns what is to be timed.

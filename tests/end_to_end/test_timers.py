@@ -5,7 +5,7 @@ import json
 
 import pytest
 from support.python import NEWEST, OLDEST, activate, activate_pytorch, package
-from support.tools import PROJECT, benchgate, need, output_of, rows, verdicts
+from support.tools import benchgate, output_of, rows, verdicts
 
 TOP = "import timeit\nfrom kernels import clock, work\n"
 LOOPS = f"""{TOP}

@@ -40,7 +40,7 @@ def choose(
 ) -> Timings:
     """The timings of one kernel's configurations for one `case`. The least is the one to use.
 
-    A choice that `is_stored` by the tuner for later processes is never made again, since that luck would last.
+    If the choice `is_stored` for later processes, it is never made again, since that luck would last.
     """
     subject, identity = digest(name, case), digest(name, case, source, sorted(labels))
     if identity in _chosen_here:

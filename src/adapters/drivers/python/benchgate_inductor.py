@@ -68,16 +68,15 @@ def steer_padding(module: Any) -> None:
 
 def steer_fusion(module: Any) -> None:
     """Whether to fuse the operations after a product into its kernel."""
-    if not (measure := getattr(module.TritonScheduling, "benchmark_codegened_module", None)):
+    if not hasattr(module.TritonScheduling, "benchmark_codegened_module"):
         return
+    measure = module.TritonScheduling.benchmark_codegened_module
 
     def measure_once(self: Any, kernel: Any, *args: Any, **kwargs: Any) -> tuple[float, str]:
         # The file is named by a digest of its text.
         subject = os.path.basename(kernel.__file__)
-        return (
-            first_result(subject, lambda: float(measure(self, kernel, *args, **kwargs)[0])),
-            kernel.__file__,
-        )
+        time = first_result(subject, lambda: float(measure(self, kernel, *args, **kwargs)[0]))
+        return time, kernel.__file__
 
     module.TritonScheduling.benchmark_codegened_module = measure_once
 

@@ -36,9 +36,7 @@ std::vector<Row> without_evidence(const Sides<Observations>& sides, const Policy
 /// "a, b, c and 2 more".
 std::string some_of(const std::vector<std::string>& names) {
   constexpr std::size_t most = 3;
-  std::vector<std::string> shown;
-  for (const std::string& name : std::span(names).first(std::min(most, names.size())))
-    shown.push_back(abbreviate(name, 100));
+  const auto shown = std::span(names).first(std::min(most, names.size()));
   return fmt::format("{}{}", fmt::join(shown, ", "),
                      names.size() > most ? fmt::format(" and {} more", names.size() - most) : "");
 }
@@ -72,9 +70,11 @@ std::string Scheduler::progress() const {
   text += fmt::format(
       ", at most {} left",
       format_duration(std::chrono::floor<std::chrono::seconds>(std::max(time_left(), Seconds(0)))));
-  if (!regressions.empty())
-    text += fmt::format("; {} so far: {}", counted(regressions.size(), "regression"),
-                        some_of({regressions.begin(), regressions.end()}));
+  std::vector<std::string> names(regressions.size());
+  std::ranges::transform(regressions, names.begin(),
+                         [](const std::string& name) { return abbreviate(name, 100); });
+  if (!names.empty())
+    text += fmt::format("; {} so far: {}", counted(names.size(), "regression"), some_of(names));
   return text;
 }
 

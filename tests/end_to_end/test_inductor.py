@@ -36,9 +36,9 @@ class Launcher:
 
 
 def tuned(source):
-    # Kernels of different graphs often have one name.
     configs = [triton.Config({"XBLOCK": size}) for size in (64, 256, 1024)]
     device = hints.DeviceProperties("cpu", 0, 1, 0, warp_size=32)
+    # Kernels of different graphs often have one name.
     kernel = types.SimpleNamespace(__name__="kernel", src=source, fn=print, arg_names=[])
     tuner = triton_heuristics.CachingAutotuner(
         kernel, {"device": device}, configs, None, [], False, hints.HeuristicType.POINTWISE, {"x": 1 << 20}

@@ -27,14 +27,9 @@ std::string diff_text(const KernelChange& kernel, const TerminalStyle& style) {
 
 std::string render_code_diff(const CodeDiff& diff, const RenderOptions& options, bool with_diffs) {
   if (options.format == Format::json) return dump_json(code_diff_fields(diff));
-  const Prose prose = options.format == Format::markdown ? Prose::markdown : Prose::plain;
   const std::span diffs(&diff, 1);
   Document document(options);
-  if (prose == Prose::markdown) {
-    document.add_rendered(code_sentences(diffs, prose) + '\n');
-  } else {
-    document.add_paragraph(code_sentences(diffs, prose));
-  }
+  document.add_worded(code_sentences(diffs, document.prose()));
   document.add_table(kernel_table(diffs, options.all_rows));
   if (diff.kernels.size() < diff.total())
     document.add_paragraph(counted(diff.total() - diff.kernels.size(), "kernel") +
@@ -43,8 +38,8 @@ std::string render_code_diff(const CodeDiff& diff, const RenderOptions& options,
     if (!with_diffs || kernel.status != KernelStatus::changed) break;
     document.add_code(diff_text(kernel, document.style()), "diff");
   }
-  if (!with_diffs && prose == Prose::plain && diff[KernelStatus::changed] > 0)
-    document.add_paragraph("Add --diff to see the instructions.");
+  if (!with_diffs && diff[KernelStatus::changed] > 0)
+    document.add_hint("Add --diff to see the instructions.");
   return document.text();
 }
 

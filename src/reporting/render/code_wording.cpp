@@ -8,7 +8,6 @@
 #include "core/model/explanation.hpp"
 #include "core/util/text.hpp"
 #include "reporting/render/kernel_names.hpp"
-#include "reporting/render/markdown_text.hpp"
 
 namespace benchgate {
 namespace {
@@ -83,7 +82,7 @@ std::string resource_text(const KernelChange& kernel, const Resource& resource) 
 std::string named(const KernelChange& kernel, const CodeOverview& overview, Prose prose) {
   std::string name = overview.names.at(kernel.name);
   if (overview.architectures.size() > 1) name += " (" + kernel.architecture + ')';
-  return prose == Prose::markdown ? code_span(name) : printable(name);
+  return shown_name(name, prose);
 }
 
 std::string changes_sentence(const CodeOverview& overview, Prose prose) {
@@ -109,7 +108,7 @@ std::string gaps_sentence(const CodeDiff& sum, Prose prose) {
   constexpr std::size_t most_given = 2;
   std::vector<std::string> reasons;
   for (const std::string& gap : std::span(sum.gaps).first(std::min(most_given, sum.gaps.size())))
-    reasons.push_back(prose == Prose::markdown ? inert_text(abbreviate(gap, 400)) : printable(gap));
+    reasons.push_back(shown_text(abbreviate(gap, 400), prose));
   if (sum.gaps.size() > most_given) reasons.push_back(counted(sum.gaps.size() - most_given, "more reason"));
   return fmt::format("{} was not compared: {}.", sum.total() == 0 ? "Machine code" : "Some machine code",
                      fmt::join(reasons, "; "));

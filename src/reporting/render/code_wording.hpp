@@ -4,13 +4,12 @@
 #include <string>
 
 #include "core/model/report.hpp"
+#include "reporting/render/prose.hpp"
 #include "reporting/render/table.hpp"
 
 // What reports say about machine code.
 
 namespace benchgate {
-
-enum class Prose { plain, markdown };
 
 /// "Machine code changed in 1 of 40 kernels: reverse<float>, registers 24 → 40, spills 0 → 16 B."
 std::string code_sentences(std::span<const CodeDiff> diffs, Prose prose);

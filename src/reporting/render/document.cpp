@@ -13,8 +13,16 @@ void Document::add_heading(std::string_view title) {
                '\n');
 }
 
-void Document::add_paragraph(std::string_view prose) {
-  add_rendered((is_markdown_ ? inert_text(prose) : style_.wrap(prose)) + '\n');
+void Document::add_paragraph(std::string_view text) {
+  add_worded(shown_text(text, prose()));
+}
+
+void Document::add_worded(const std::string& paragraph) {
+  add_rendered((is_markdown_ ? paragraph : style_.wrap(paragraph)) + '\n');
+}
+
+void Document::add_hint(std::string_view text) {
+  if (!is_markdown_) add_paragraph(text);
 }
 
 void Document::add_table(const Table& table) {

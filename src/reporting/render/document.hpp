@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "reporting/render/prose.hpp"
 #include "reporting/render/render.hpp"
 #include "reporting/render/table.hpp"
 
@@ -15,10 +16,15 @@ class Document {
 
   /// A terminal's style, which for Markdown neither paints nor wraps.
   const TerminalStyle& style() const { return style_; }
+  Prose prose() const { return is_markdown_ ? Prose::markdown : Prose::plain; }
   const std::string& text() const { return text_; }
 
   void add_heading(std::string_view title);
-  void add_paragraph(std::string_view prose);
+  void add_paragraph(std::string_view text);
+  /// A paragraph that was worded for `prose()`.
+  void add_worded(const std::string& paragraph);
+  /// About the command line, so Markdown, which is read elsewhere, leaves it out.
+  void add_hint(std::string_view text);
   /// A table without rows is left out.
   void add_table(const Table& table);
   /// Whole, printable lines that must be shown as they are. Only a terminal needs the indent.

@@ -5,7 +5,6 @@
 
 #include "core/util/text.hpp"
 #include "reporting/render/kernel_names.hpp"
-#include "reporting/render/markdown_text.hpp"
 
 namespace benchgate {
 namespace {
@@ -19,8 +18,7 @@ std::string unbenchmarked_sentence(const Report& report, Prose prose) {
   std::size_t count = 0;
   for (const auto& [name, is_run] : report.changed_kernels) {
     if (is_run || ++count > most_named) continue;
-    const std::string shown = printable(short_names.at(name));
-    names.push_back(prose == Prose::markdown ? code_span(shown) : shown);
+    names.push_back(shown_name(short_names.at(name), prose));
   }
   if (count == 0) return {};
   return fmt::format("No benchmark in this report runs {} that changed: {}{}.",
@@ -35,10 +33,9 @@ std::vector<std::string> unmeasured_differences(const Report& report, Prose pros
   std::vector<std::string> sentences{unbenchmarked_sentence(report, prose)};
   const std::string changes =
       abbreviate(printable(library_changes(report.previous_libraries, report.testbed.libraries)), 500);
-  if (!changes.empty()) {
-    const std::string sentence = fmt::format("The two sides loaded different libraries: {}.", changes);
-    sentences.push_back(prose == Prose::markdown ? inert_text(sentence) : sentence);
-  }
+  if (!changes.empty())
+    sentences.push_back(
+        shown_text(fmt::format("The two sides loaded different libraries: {}.", changes), prose));
   std::erase(sentences, "");
   return sentences;
 }

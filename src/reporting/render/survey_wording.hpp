@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/model/report.hpp"
-#include "reporting/render/code_wording.hpp"
+#include "reporting/render/prose.hpp"
 
 namespace benchgate {
 

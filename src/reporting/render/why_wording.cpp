@@ -9,7 +9,6 @@
 #include "core/util/text.hpp"
 #include "reporting/render/figures.hpp"
 #include "reporting/render/kernel_names.hpp"
-#include "reporting/render/markdown_text.hpp"
 
 namespace benchgate {
 namespace {
@@ -139,23 +138,6 @@ std::string counter_sentence(const std::vector<HardwareCounter>& counters) {
   return phrases.empty() ? "" : fmt::format("{}.", fmt::join(phrases, ". "));
 }
 
-/// The text may come from a fork's report, so only its backticks count as markup.
-std::string shown_text(const std::string& text, Prose prose) {
-  const std::string line = abbreviate(printable(text), 1000);
-  if (prose == Prose::plain) return replace_all(line, "`", "");
-  std::string shown;
-  bool is_name = false;
-  for (const std::string& part : split(line, '`')) {
-    const std::string piece = is_name ? code_span(part) : inert_text(part);
-    // Two code spans that touch would be read as one.
-    const bool needs_space =
-        !shown.empty() && !piece.empty() && (is_name || !(piece.starts_with('.') || piece.starts_with(',')));
-    shown += (needs_space ? " " : "") + piece;
-    is_name = !is_name;
-  }
-  return shown;
-}
-
 /// Rows whose kernels differ only in their template arguments have one cause.
 std::string cause_key(const Row& row) {
   const Explanation& explanation = *row.explanation;
@@ -236,12 +218,11 @@ WhySection why_section(const Report& report, Prose prose) {
     if (paragraphs.size() == most_paragraphs)
       return {paragraphs, fmt::format("The report's JSON has {}.",
                                       counted(groups.size() - most_paragraphs, "more cause"))};
-    const std::string plain_name = abbreviate(printable(display_name(row->id, with_suite)), 200);
-    const std::string name = prose == Prose::markdown ? code_span(plain_name) : plain_name;
+    const std::string name = shown_name(abbreviate(printable(display_name(row->id, with_suite)), 200), prose);
     paragraphs.push_back({count > 1           ? fmt::format("{} and {} more", name, count - 1)
                           : groups.size() > 1 ? name
                                               : "",
-                          shown_text(row->explanation->text, prose),
+                          shown_text_with_names(abbreviate(printable(row->explanation->text), 1000), prose),
                           abbreviate(printable(row->explanation->profile_command), 1000), row->id,
                           count - 1});
   }

@@ -6,7 +6,7 @@
 
 #include "core/model/explanation.hpp"
 #include "core/model/report.hpp"
-#include "reporting/render/code_wording.hpp"
+#include "reporting/render/prose.hpp"
 
 // What reports say about the causes that traces found.
 

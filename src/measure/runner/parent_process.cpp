@@ -32,10 +32,10 @@ std::string request_json(const Request& request) {
 
 ParentProcess::ParentProcess(const Session& session, ProcessRecipe recipe, std::string title)
     : session_(session), title_(std::move(title)), start_timeout_(recipe.start_timeout) {
-  const fs::path bell = inbox_.path() / "bell";
-  if (::mkfifo(bell.c_str(), 0600) != 0) throw_errno("cannot create a pipe");
+  const fs::path pipe = inbox_.path() / "wakeup";
+  if (::mkfifo(pipe.c_str(), 0600) != 0) throw_errno("cannot create a pipe");
   // For reading too, so that opening does not wait for the process, and writing cannot raise SIGPIPE.
-  wakeup_pipe_ = Descriptor(::open(bell.c_str(), O_RDWR | O_CLOEXEC));
+  wakeup_pipe_ = Descriptor(::open(pipe.c_str(), O_RDWR | O_CLOEXEC));
   if (!wakeup_pipe_) throw_errno("cannot open a pipe");
   recipe.options.mounts.insert(recipe.options.mounts.end(), {{inbox_.path()}, {outbox_.path(), true}});
   recipe.options.on_tick = [this] {
@@ -96,7 +96,7 @@ std::optional<std::string> ParentProcess::take_file(const char* name, Seconds ti
   return text;
 }
 
-void ParentProcess::ring() {
+void ParentProcess::wake() {
   if (::write(wakeup_pipe_.get(), "\n", 1) != 1) throw_errno("cannot write to a pipe");
 }
 
@@ -113,7 +113,7 @@ void ParentProcess::wait_until_imported() {
 void ParentProcess::admit() {
   if (std::exchange(is_admitted_, true)) return;
   started_ = Clock::now();
-  ring();
+  wake();
 }
 
 const std::optional<Readiness>& ParentProcess::wait_until_ready() {
@@ -131,7 +131,7 @@ const std::optional<Readiness>& ParentProcess::wait_until_ready() {
 void ParentProcess::send(const Request& request) {
   if (!readiness_ || std::exchange(has_request_, true)) return;
   write_file_atomically(inbox_.path() / "request", request_json(request));
-  ring();
+  wake();
 }
 
 std::optional<std::string> ParentProcess::ask(const Request& request, Seconds timeout) {

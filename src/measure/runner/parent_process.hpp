@@ -73,7 +73,7 @@ class ParentProcess {
   /// Nothing if the process ends without writing it, or is stopped for taking too long.
   std::optional<std::string> take_file(const char* name, Seconds timeout);
 
-  void ring();
+  void wake();
   std::optional<std::string> take_while_starting(const char* name);
   /// What it says that it is doing, once that has lasted a while.
   void show_status();

@@ -61,23 +61,23 @@ def post_answer(answer: Fields) -> None:
 
 @functools.lru_cache(maxsize=None)
 def wait_for_admission() -> int:
-    """Once it has imported, a process may go on only if there is memory for it. Returns benchgate's bell."""
+    """Once it has imported, a process may go on only if there is memory for it. Returns its wake-up pipe."""
     # Opened so that it cannot wait for a benchgate that has already gone.
-    bell = os.open(os.path.join(INBOX, "bell"), os.O_RDONLY | os.O_NONBLOCK)
-    os.set_blocking(bell, True)
+    pipe = os.open(os.path.join(INBOX, "wakeup"), os.O_RDONLY | os.O_NONBLOCK)
+    os.set_blocking(pipe, True)
     turns.rest()
     post("served", "")
     post("imported", "")
-    if not os.read(bell, 1):
+    if not os.read(pipe, 1):
         leave(0)
     turns.work()
-    return bell
+    return pipe
 
 
 class Link:
     def __init__(self, readiness: Fields) -> None:
         """Tells benchgate that this process has started, and now waits."""
-        self._bell = wait_for_admission()
+        self._wakeup_pipe = wait_for_admission()
         with open("/proc/self/statm", encoding="ascii") as pages:
             _, resident, shared = map(int, pages.read().split()[:3])
         turns.rest()
@@ -85,7 +85,7 @@ class Link:
 
     def next_request(self) -> Fields:
         """Ends the process if there is none."""
-        if not os.read(self._bell, 1):
+        if not os.read(self._wakeup_pipe, 1):
             leave(0)
         with open(os.path.join(INBOX, "request"), encoding="utf-8") as file:
             request: Fields = json.load(file)

@@ -40,6 +40,17 @@ def measure(n, provider):
 measure.run()
 """
 
+NCU = """#!/bin/sh
+echo "$*" | grep -e --kernel-name >>%s
+case $* in *a.py*) SIDE=1 ;; *) SIDE=2 ;; esac
+until [ "$1" = --log-file ]; do shift; done
+cat >"$2" <<END
+%s
+END
+shift 2
+exec "$@"
+"""
+
 
 def suite(samples, timer="time_with_events", **benchmarks):
     entries = ", ".join(f"{name!r}: lambda: ({work})" for name, work in benchmarks.items())
@@ -132,6 +143,41 @@ def test_a_trace_that_goes_wrong_invents_no_cause_and_leaves_the_verdict(gpu_pro
     report = compare(gpu_program, "time = 100_000\n" + lines, faulty + lines)
     assert rows(report)["one"]["ratio"] == pytest.approx(1.2) and not report["problems"]
     assert why(report, "one")[0] == cause and reason in why(report, "one")[1]
+
+
+def compare_with_ncu(gpu_program, monkeypatch, log):
+    """`log` is what Nsight Compute writes. Its `$SIDE` is 1 for the previous side, and else 2."""
+    ncu = Path("tools/ncu").resolve()
+    ncu.parent.mkdir()
+    ncu.write_text(NCU % (ncu.parent / "calls", log))
+    ncu.chmod(0o755)
+    monkeypatch.setenv("PATH", f"{ncu.parent}:{os.environ['PATH']}")
+    sides = [
+        suite(
+            5,
+            small=f"gpu.kernel({SCALE!r}, {time})",
+            large=f"gpu.kernel({SCALE!r}, {time * time // 1000})",
+            other=f"gpu.kernel('shift', {time})",
+        )
+        for time in (10_010, 12_010)
+    ]
+    found = {name: row["explanation"] for name, row in rows(compare(gpu_program, *sides)).items()}
+    return found, (ncu.parent / "calls").read_text().splitlines()
+
+
+def test_each_blamed_kernel_is_profiled_once_a_side(gpu_program, monkeypatch):
+    log = '"ID","dram__bytes_read.sum"\n"","byte"\n"0","${SIDE}0,000,000"'
+    found, calls = compare_with_ncu(gpu_program, monkeypatch, log)
+    assert [re.search(r"--kernel-name (\S+)", call)[1] for call in calls] == [SCALE, SCALE, "shift", "shift"]
+    reads = [{"name": "DRAM reads", "unit": "B", "previous": 1e7, "current": 2e7}]
+    assert found["large"]["counters"] == found["other"]["counters"] == reads
+    assert not found["large"].get("profile_command") and " -k scale " in found["small"]["profile_command"]
+
+
+def test_counters_that_are_refused_are_asked_for_once_and_leave_the_cause(gpu_program, monkeypatch):
+    found, calls = compare_with_ncu(gpu_program, monkeypatch, "==ERROR== ERR_NVGPUCTRPERM")
+    assert len(calls) == 1 and [one["cause"] for one in found.values()] == 3 * ["kernel"]
+    assert all(one["profile_command"].startswith("ncu ") for one in found.values())
 
 
 def test_nothing_is_traced_unless_a_row_changed_and_it_is_wanted(gpu_program):

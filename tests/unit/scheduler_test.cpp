@@ -178,6 +178,14 @@ TEST(Scheduler, SlowBenchmarksLeaveTheQuickOnesTheirRounds) {
   EXPECT_THAT(outcome.notes, Contains(HasSubstr("one value a side and the unpaired threshold: latency.")));
 }
 
+TEST(Scheduler, ASlowBenchmarkIsNamedWholeSoThatItCanBeSearchedFor) {
+  const std::string name = std::string(150, 'x') + "/n=1024";
+  SimulatedSuite suite{{{"copy"}, {name, 1.05, 0.002, 50}}};
+  suite.tells_costs = true;
+  suite.plan.suite.budget = 60s;
+  EXPECT_THAT(suite.run().notes, Contains(HasSubstr(": " + name + '.')));
+}
+
 TEST(Scheduler, SlowBenchmarksGetWhatIsLeftOfTheBudget) {
   SimulatedSuite suite{{{"copy"}, {"latency", 2, 0.002, 10}}};
   suite.tells_costs = true;

@@ -62,6 +62,9 @@ def test_plain_values(project, monkeypatch, prefix):
             "shorter": (draw, "x", "x[1:]", "different"),
             "one_of_many": (long, "x", "y", "different"),
             "whole": ("", "10**12", "10**12 + 1", "different"),
+            "huge": ("", "2**62 + 1", "2**62", "different"),
+            "beside_a_float": ("", "(1e12, 7)", "(1e12, 8)", "different"),
+            "whole_for_a_float": ("", "(0.5, 0.0)", "(0.5, 0)", "same"),
             "nan": ("", "[1.0, 2.0]", "[1.0, float('nan')]", "different"),
             "both_nan": ("", "[1.0, float('nan')]", "[1 + 1e-15, float('nan')]", "same"),
             "dropped": ("", "1.0", "None", "different"),
@@ -80,6 +83,7 @@ def test_plain_values(project, monkeypatch, prefix):
 
 def test_numpys_arrays(project):
     draw = "x = numpy.random.rand(300, 300).astype('float32'); out = numpy.zeros_like(x)"
+    masked = "numpy.where(numpy.tri(300, dtype=bool), %s, numpy.float32(-1e9))"
     assert_outputs(
         project,
         {
@@ -87,6 +91,10 @@ def test_numpys_arrays(project):
             "scalar": (draw, "x.sum()", "x.sum(0).sum()", "same"),
             "in_place": (draw, "x.sort()", "x[:150].sort()", "different"),
             "complex": (draw, "x * 1j", "x * -1j", "different"),
+            "last_bit": ("x = numpy.full(20_000, 2**63, 'uint64')", "x", "x | numpy.uint64(1)", "different"),
+            "masked": (draw, masked % "x", masked % "out", "different"),
+            "masked_and_rounded": (draw, masked % "x", masked % "x * 3 / 7 * 7 / 3", "same"),
+            "one_peak": ("", "numpy.array([1e6, 1e-9, 2e-9])", "numpy.array([1e6, 3e-9, 0])", "same"),
             "texts": ("", "numpy.array(['a'])", "numpy.array(['b'])", "not_compared"),
         },
         ", numpy",
@@ -281,3 +289,57 @@ def test_each_python_driver_compares_outputs(project, way):
         project.write(answers(wrong=f"[random.random(), {last}]"))
         report = project.run("--max-rounds", 2)
         assert [row["outputs"] for row in report["benchmarks"]] == [expected], report
+
+
+FILLS = """import numpy
+def fill(x, out):
+    out[:] = (%s).astype(out.dtype)
+    return x.max()
+def pack(x):
+    return x
+def unpack(x):
+    return x.sum()
+"""
+BUFFERS = f"""{TOP}import numpy
+def bench(function):
+    started = clock()
+    function()
+    return clock() - started
+
+x = numpy.random.rand(100)
+for kind in ("float64", "int64"):
+    out = numpy.zeros(100, kind)
+    cases.fill(x, out)
+    timeit.timeit(lambda: cases.fill(x, out), number=1, timer=clock)
+for kind in ("own",):
+    out = numpy.zeros(100)
+    bench(lambda: cases.fill(x, out))
+for kind in ("packed",):
+    packed = cases.pack(x)
+    timeit.timeit(lambda: cases.unpack(packed), number=1, timer=clock)
+"""
+
+
+def test_a_buffer_that_an_earlier_call_has_filled_is_told_from_an_input(project):
+    keys = 'tool = "timers"\ntimers = ["bench"]'
+    commit_suite(project, {"bench.py": BUFFERS, "cases.py": FILLS % "100 * x"}, keys=keys)
+    project.write({"cases.py": (FILLS % "0 * x").replace("return x\n", "return x[::-1].copy()\n")})
+    found = {row["axes"]["kind"]: row for row in project.run("--max-rounds", 2)["benchmarks"]}
+    assert {kind: row["outputs"] for kind, row in found.items()} == {
+        "float64": "different",
+        "int64": "not_compared",
+        "own": "different",
+        "packed": "same",
+    }
+    assert found["int64"]["outputs_note"].startswith("out differs between the sides")
+
+
+def test_a_filled_tensor_is_found_beside_a_gradient(project, pytorch):
+    inputs = "x = torch.randn(8, requires_grad=True); out = torch.zeros(8); y = (x * x).sum(); %s"
+    call = "(y.backward(retain_graph=True), %s, 1.0)[2]"
+    sides = [{"filled": (inputs % fill, call % fill)} for fill in ("out.copy_(x.data)", "out.sum()")]
+    script = LOOP.replace("function())[1], number=1000", "function())[1], number=1")
+    commit_suite(project, {"bench.py": script, "cases.py": cases_text(sides[0], 1, ", torch")})
+    project.write({"cases.py": cases_text(sides[1], 1, ", torch")})
+    (row,) = project.run("--max-rounds", 2)["benchmarks"]
+    assert row["outputs"] == "different" and row["outputs_note"].startswith("out has an error")

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import functools
 import inspect
-import numbers
 import random
+import re
 import sys
 from array import array
-from typing import Any, Iterator, NamedTuple, Sequence
+from typing import Any, Callable, Iterator, NamedTuple, Sequence
 
+from benchgate_commons import digest
 from benchgate_wrapping import callers
 
 # Of a larger array, this many elements are kept: those at each end, and a sample of the others.
@@ -18,6 +19,8 @@ MOST_ELEMENTS, ELEMENTS_AT_EACH_END = 16384, 2048
 STRETCHES = 1024
 ELEMENTS_AT_ONCE = 1 << 22
 MOST_PYTHON_NUMBERS = 1 << 22
+# Even the narrowest floats hold it exactly.
+MARK = 0.75
 LIBRARIES = {"torch": "Tensor", "cupy": "ndarray", "numpy": "ndarray", "jax": "Array"}
 
 
@@ -25,6 +28,8 @@ class Copy(NamedTuple):
     type: str
     shape: list[int]
     numbers: array[float]
+    # Doubles lose the last digits of large whole numbers. These are digests of their places and their values.
+    wholes: tuple[str, str] = ("", "")
 
 
 def library_of(value: Any) -> str | None:
@@ -72,22 +77,46 @@ def copy_array(value: Any) -> Copy:
         flat = (value if library_of(value) == "cupy" else sys.modules["numpy"].asarray(value)).ravel()
         if flat.dtype.kind == "c":
             flat = flat.view(flat.real.dtype)
-    if len(flat) <= MOST_ELEMENTS:
-        return Copy(kind, shape, array("d", as_doubles(flat).tolist()))
-    kept = as_doubles(flat[kept_places(len(flat))]).tolist()
-    return Copy(kind, shape, array("d", kept + stretch_means(flat)))
+    kept, means = (
+        (flat, []) if len(flat) <= MOST_ELEMENTS else (flat[kept_places(len(flat))], stretch_means(flat))
+    )
+    wholes = digest(kept.tolist()) if kind.endswith("int64") else ""
+    return Copy(kind, shape, array("d", as_doubles(kept).tolist() + means), ("", wholes))
 
 
 def copy_numbers(values: Sequence[Any]) -> Copy:
     """For Python's own numbers. Whole ones must be equal, but 0 may stand for 0.0."""
-    kind = "int" if all(isinstance(value, numbers.Integral) for value in values) else "float"
-    if len(values) <= MOST_ELEMENTS:
-        return Copy(kind, [len(values)], array("d", values))
-    length = len(values) // STRETCHES
-    means = [
-        sum(map(abs, values[start : start + length])) / length for start in range(0, len(values), length)
-    ]
-    return Copy(kind, [len(values)], array("d", [values[i] for i in kept_places(len(values))] + means))
+    kind = "int" if all(isinstance(value, int) for value in values) else "float"
+    kept, means = values, []
+    if len(values) > MOST_ELEMENTS:
+        kept = [values[i] for i in kept_places(len(values))]
+        length = len(values) // STRETCHES
+        means = [
+            sum(map(abs, values[start : start + length])) / length for start in range(0, len(values), length)
+        ]
+    places = [place for place, value in enumerate(kept) if isinstance(value, int)]
+    wholes = digest(places), digest([int(kept[place]) for place in places])
+    return Copy(kind, [len(values)], array("d", [*kept, *means]), wholes)
+
+
+def is_written_by(work: Callable[[], object], value: Any) -> bool:
+    """Fills the array with a mark, and sees whether `work` replaces that. Raises if that cannot be done."""
+    if library_of(value) == "jax":
+        return False
+    # Whole numbers could be addresses, and a kernel that follows a wrong one takes its process down.
+    if not re.search("float|complex", str(value.dtype)):
+        raise TypeError(f"{value.dtype} cannot be marked")
+    # Autograd takes no notice of a change that is made through `data`.
+    target = value.data if library_of(value) == "torch" else value
+    kept = target.clone() if library_of(value) == "torch" else target.copy()
+    # An array that could not be put back fails here, while it is still whole.
+    target[...] = kept
+    try:
+        target[...] = MARK
+        work()
+        return bool((target != MARK).any())
+    finally:
+        target[...] = kept
 
 
 class Returned:

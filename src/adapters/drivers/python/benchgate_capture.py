@@ -7,10 +7,18 @@ import functools
 import hashlib
 import os
 from array import array
-from typing import Any, Callable, Iterator
+from typing import Any, Callable, Collection, Iterator
 
-from benchgate_arrays import Copy, Returned, copy_array, copy_numbers, library_of, reachable_arrays
-from benchgate_commons import FOLDER
+from benchgate_arrays import (
+    Copy,
+    Returned,
+    copy_array,
+    copy_numbers,
+    is_written_by,
+    library_of,
+    reachable_arrays,
+)
+from benchgate_commons import FOLDER, digest
 from benchgate_gpu import wait_for_gpu
 from benchgate_link import Fields
 
@@ -25,6 +33,14 @@ def copies_of(arrays: dict[str, Any]) -> dict[str, Copy]:
         with contextlib.suppress(Exception):
             copies[label] = copy_array(value)
     return copies
+
+
+def digest_of(copy: Copy) -> str:
+    return digest(copy.type, copy.shape, copy.wholes, hashlib.sha256(copy.numbers).digest())
+
+
+def label_of(prefix: str, name: str) -> str:
+    return prefix + name[:100]
 
 
 @contextlib.contextmanager
@@ -43,9 +59,14 @@ def fresh_gradients(arrays: dict[str, Any]) -> Iterator[dict[str, Any]]:
 
 
 class Capture:
-    """One row's outputs. Each part has a role: returned, gradient, changed or untouched."""
+    """One row's outputs. Each part has a role: returned, gradient, changed or untouched.
 
-    def __init__(self) -> None:
+    An untouched array is an input, or an output that an earlier call has filled. Further calls find that out
+    for those that are `doubted`, and then their role is "read" or "rewritten".
+    """
+
+    def __init__(self, doubted: Collection[str] = ()) -> None:
+        self._doubted = doubted
         self.parts: dict[str, tuple[str, Copy]] = {}
         self.obstacle = ""
         self.opaque = ""
@@ -68,9 +89,26 @@ class Capture:
             self._add(prefix, "returned", self._returned(result))
             self._add(prefix, "gradient", copies_of(gradients))
         for label, copy in copies_of(arrays).items():
-            is_changed = label not in before or copy.numbers.tobytes() != before[label].numbers.tobytes()
+            is_changed = label not in before or digest_of(copy) != digest_of(before[label])
             self._add(prefix, "changed" if is_changed else "untouched", {label: copy})
+        self._settle_doubts(prefix, work, arrays)
         return result
+
+    def _settle_doubts(self, prefix: str, work: Callable[[], object], arrays: dict[str, Any]) -> None:
+        def whole_work() -> None:
+            wait_for_gpu()
+            with fresh_gradients(arrays):
+                work()
+            wait_for_gpu()
+
+        for name, value in arrays.items():
+            label = label_of(prefix, name)
+            if label in self._doubted and label in self.parts:
+                with contextlib.suppress(Exception):
+                    role = "rewritten" if is_written_by(whole_work, value) else "read"
+                    self.parts[label] = role, self.parts[label][1]
+                    # The outputs may now hold what it made of the mark.
+                    whole_work()
 
     def _returned(self, result: Any) -> dict[str, Copy]:
         try:
@@ -87,7 +125,7 @@ class Capture:
             return {}
 
     def _add(self, prefix: str, role: str, copies: dict[str, Copy]) -> None:
-        self.parts.update({prefix + label[:100]: (role, copy) for label, copy in copies.items()})
+        self.parts.update({label_of(prefix, name): (role, copy) for name, copy in copies.items()})
 
     def watched(self, function: Any) -> Any:
         """For a harness that makes the calls. The first is kept."""
@@ -99,16 +137,20 @@ class Capture:
 
         return watching
 
-    def digest(self) -> str:
-        digest = hashlib.sha256(repr((self.obstacle, self.opaque)).encode())
-        for label, (role, copy) in self.parts.items():
-            digest.update(repr((label, role, copy.type, copy.shape)).encode() + copy.numbers.tobytes())
-        return digest.hexdigest()[:16]
-
     def store(self, file_name: str) -> Fields:
         """The numbers are appended to a file as plain doubles. The record says where they are."""
+        parts: dict[str, Fields] = {
+            label: {
+                "role": role,
+                "type": copy.type,
+                "shape": copy.shape,
+                "wholes": copy.wholes,
+                "digest": digest_of(copy),
+            }
+            for label, (role, copy) in self.parts.items()
+        }
         record: Fields = {
-            "digest": self.digest(),
+            "digest": digest(self.obstacle, self.opaque, parts),
             "obstacle": self.obstacle,
             "opaque": self.opaque,
             "parts": {},
@@ -116,9 +158,8 @@ class Capture:
         with open(os.path.join(FOLDER, file_name), "ab") as file:
             if file.tell() + sum(8 * len(copy.numbers) for _, copy in self.parts.values()) > MOST_FILE_BYTES:
                 return {**record, "obstacle": "the suite's outputs passed their limit of 256 MiB"}
-            for label, (role, copy) in self.parts.items():
-                place: Fields = {"start": file.tell(), "count": len(copy.numbers)}
-                record["parts"][label] = {"role": role, "type": copy.type, "shape": copy.shape, **place}
+            for label, (_, copy) in self.parts.items():
+                record["parts"][label] = {**parts[label], "start": file.tell(), "count": len(copy.numbers)}
                 file.write(copy.numbers.tobytes())
         return record
 

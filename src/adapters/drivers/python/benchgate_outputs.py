@@ -7,8 +7,10 @@ see how far they lie from themselves. The previous side's rounds then pass on wh
 from __future__ import annotations
 
 import math
-from typing import Callable, NamedTuple, Optional, Tuple
+import sys
+from typing import Callable, NamedTuple, Optional, Sequence, Tuple
 
+from benchgate_arrays import MOST_ELEMENTS
 from benchgate_capture import stored_numbers
 from benchgate_commons import digest, load, save
 from benchgate_link import Fields
@@ -17,6 +19,8 @@ from benchgate_link import Fields
 Records = Callable[[str, str], Optional[Fields]]
 Pair = Tuple[Optional[Fields], Optional[Fields]]
 AGAIN = "again"
+# A mask, such as -10000 or -1e9, is at least this large, and this many times as large as any other element.
+LEAST_MASK, MASK_FACTOR = 9000, 100
 
 
 class Stored(NamedTuple):
@@ -46,6 +50,17 @@ def are_unequal(pair: Pair) -> bool:
     return previous is not None and current is not None and previous["digest"] != current["digest"]
 
 
+def mean_magnitude(numbers: Sequence[float]) -> float:
+    """Without the infinities, and without a mask that stands in for them, which would hide all else."""
+    sizes = [abs(number) for number in numbers if math.isfinite(number)]
+    largest = max(sizes, default=0)
+    others = [size for size in sizes if size < 0.99 * largest]
+    is_repeated = len(sizes) - len(others) > 1
+    if is_repeated and largest >= LEAST_MASK and 0 < max(others, default=0) < largest / MASK_FACTOR:
+        sizes = others
+    return sum(size / len(sizes) for size in sizes)
+
+
 def gap_between(previous: Stored, other: Stored) -> Fields:
     """An element's error is its difference, as a share of its own magnitude plus the array's mean one."""
     assert previous.part is not None
@@ -59,10 +74,9 @@ def gap_between(previous: Stored, other: Stored) -> Fields:
     old, new = (stored_numbers(file_of(one.side), one.part or {}) for one in (previous, other))
     if len(old) != len(new):
         raise ValueError("the stored outputs were cut short")
-    if old.tobytes() == new.tobytes():
+    if previous.part["digest"] == other.part["digest"]:
         return {"error": 0}
-    sizes = [abs(number) for number in old if math.isfinite(number)]
-    scale = sum(size / len(sizes) for size in sizes)
+    scale = mean_magnitude(old[:MOST_ELEMENTS])
     error = 0.0
     for was, now in zip(old, new):
         if was == now or (math.isnan(was) and math.isnan(now)):
@@ -70,28 +84,56 @@ def gap_between(previous: Stored, other: Stored) -> Fields:
         if not math.isfinite(was) or not math.isfinite(now):
             return {"mismatch": f"has {now:.6g} where it had {was:.6g}"}
         error = max(error, abs(now - was) / ((abs(was) + scale) or abs(now)))
-    return {"error": min(error, 1e300)}
+    error = min(error, 1e300)
+    (places, values), (other_places, other_values) = previous.part["wholes"], other.part["wholes"]
+    if places == other_places and values != other_values:
+        return {"error": max(error, sys.float_info.epsilon), "type": "int"}
+    return {"error": error}
 
 
-def compared_labels(previous: Fields, current: Fields) -> list[str]:
-    """A callable that returns no array may have filled its buffer before, so untouched ones count then."""
-    old, new = previous["parts"], current["parts"]
-    returns = any(part["role"] == "returned" for part in old.values())
-
-    def counts(label: str, role: str) -> bool:
-        if role == "gradient":
-            return label in new or label.removesuffix(".grad") in new
-        if role == "returned" or label not in new:
-            return role == "returned"
-        return not returns or "changed" in (role, new[label]["role"])
-
-    return [label for label, part in old.items() if counts(label, part["role"])]
+def doubted_labels(pair: Pair) -> list[str]:
+    """The arrays that neither side's call changed, and that yet differ between the sides."""
+    old, new = ((record or {}).get("parts", {}) for record in pair)
+    return [
+        label
+        for label, part in old.items()
+        if label in new
+        and part["role"] == new[label]["role"] == "untouched"
+        and part["digest"] != new[label]["digest"]
+    ]
 
 
-def obstacle_to(previous: Fields, labels: list[str]) -> str:
+def roles_of(previous: Fields, current: Fields, again: Fields | None) -> dict[str, str]:
+    """Of the previous side's parts that the current side has too, or ought to have."""
+    new, repeated = current["parts"], again["parts"] if again else {}
+    roles = {}
+    for label, part in previous["parts"].items():
+        if part["role"] == "returned" or label.removesuffix(".grad") in new or label in new:
+            is_changed = new.get(label, {}).get("role") == "changed" and part["role"] == "untouched"
+            roles[label] = "changed" if is_changed else part["role"]
+    for label in doubted_labels((previous, current)):
+        part = repeated.get(label, {})
+        if part.get("role") in ("read", "rewritten"):
+            roles[label] = part["role"]
+        # One that is another in each process, such as a table of addresses, is no result.
+        elif part.get("digest") == previous["parts"][label]["digest"]:
+            roles[label] = "doubted"
+    return roles
+
+
+def compared_labels(roles: dict[str, str]) -> list[str]:
+    """If a callable returns no array, its buffer is all that there is to see, even an untouched one."""
+    left_out = ("read", "untouched", "doubted") if "returned" in roles.values() else ("read",)
+    return [label for label, role in roles.items() if role not in left_out]
+
+
+def obstacle_to(previous: Fields, roles: dict[str, str]) -> str:
     """Why equal arrays would not show that the outputs are the same."""
-    roles = {previous["parts"][label]["role"] for label in labels}
-    if roles & {"changed", "gradient"} or ("returned" in roles and not previous["opaque"]):
+    for label, role in roles.items():
+        if role == "doubted":
+            return f"{label} differs between the sides, and may be an output that an earlier call had filled"
+    found = set(roles.values())
+    if found & {"changed", "rewritten", "gradient"} or ("returned" in found and not previous["opaque"]):
         return ""
     if previous["opaque"]:
         return f"it returns what cannot be compared: a {previous['opaque']}"
@@ -114,9 +156,9 @@ def compare(previous: Fields, current: Fields, again: Fields | None) -> Fields:
             return {"obstacle": record["obstacle"]}
     if again and previous.get("calls_before") != current.get("calls_before"):
         return {"obstacle": "the sides make other timer calls before it, so its random inputs may differ"}
-    labels = compared_labels(previous, current)
+    roles = roles_of(previous, current, again)
     gaps = []
-    for label in labels if again else ():
+    for label in compared_labels(roles) if again else ():
         own = Stored("previous", previous["parts"][label])
         gap = gap_between(own, Stored("current", current["parts"].get(label)))
         if gap.get("error") == 0:
@@ -124,7 +166,7 @@ def compare(previous: Fields, current: Fields, again: Fields | None) -> Fields:
         repeated = gap_between(own, Stored(AGAIN, (again or {})["parts"].get(label)))
         kind = type_to_judge_by(previous, label)
         gaps.append({"what": label, "type": kind, "own_error": repeated.get("error", 1e300), **gap})
-    return {"obstacle": obstacle_to(previous, labels), "gaps": gaps}
+    return {"obstacle": obstacle_to(previous, roles), "gaps": gaps}
 
 
 def guarded_compare(pair: Pair, again: Fields | None) -> Fields:

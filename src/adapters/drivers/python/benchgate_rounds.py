@@ -130,6 +130,7 @@ class Rows:
         self._uses: dict[str, int] = {}
         # The outputs of the row under way, in a warm-up.
         self.capture = Capture()
+        self._doubted: list[str] = []
         self.records: outputs.Records = outputs.filed_record
         self.keep_record: Callable[[str, str, Fields | None], None] = outputs.file_record
 
@@ -162,6 +163,8 @@ class Rows:
         if self.is_warm_up:
             doing = "comparing the outputs of " if self.is_comparing else "compiling and warming up "
             post_status(doing + row["name"])
+        if self.is_comparing:
+            self._doubted = outputs.doubted_labels(outputs.both_records(self.records, row["name"]))
         self._write({"running": row})
         started = time.perf_counter()
         self._shared_seconds = 0.0
@@ -192,7 +195,7 @@ class Rows:
     def attempt(self, work: Callable[[], Fields | None]) -> Fields:
         """The status that `work` ends in, with its figures or its message."""
         self.calls = []
-        self.capture = Capture()
+        self.capture = Capture(self._doubted)
         reseed("row")
         reset_peak()
         try:

@@ -30,6 +30,17 @@ def test_each_value_has_its_own_build_and_cache(project):
     assert len(project.builds()) == 3
 
 
+def test_a_variable_that_the_build_names_is_the_same_for_both_sides(project, monkeypatch):
+    costs = {"costs/old": script(copy=1000), "costs/new": script(copy=3000), "unused": ""}
+    config = project.config().replace("cp times", "cp costs/${RELEASE:-old}")
+    project.commit({"benchgate.toml": config, **costs})
+    project.run("HEAD", code=0)
+    monkeypatch.setenv("RELEASE", "new")
+    project.git("rm", "unused")
+    (row,) = project.run("HEAD", code=0)["benchmarks"]
+    assert (row["previous"], row["current"]) == pytest.approx((3000, 3000), rel=0.01)
+
+
 def test_both_sides_get_the_working_tree(project):
     commit_costs(project, {"old": 1000, "new": 1000})
     project.write({"costs/old": script(copy=3000), "costs/new": script(copy=1500)})

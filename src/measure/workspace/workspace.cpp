@@ -59,7 +59,10 @@ Workspace::Workspace(Session& session, const JobSpec& job, const BuildRecipes& r
   for (const Side side : both_sides) {
     std::string key = keys[side] + job.built_folder[side] + '\0' + job.project_folder + '\0' + toolchain +
                       job.revision[side].setting;
-    for (const Suite& suite : recipes.projects[side].suites) key += '\0' + suite.prepare + '\0' + suite.build;
+    for (const Suite& suite : recipes.projects[side].suites) {
+      const std::string commands = '\0' + suite.prepare + '\0' + suite.build;
+      key += commands + variables_fingerprint(commands, session.environment());
+    }
     folders_[side] = builds / short_hash(key);
   }
   for (const fs::path& folder : std::set{folders_.previous, folders_.current}) {

@@ -144,9 +144,9 @@ Policy PolicyOptions::load() const {
 }
 
 void add_expect_faster_flag(CLI::App& command, bool& expects_faster) {
-  command.add_flag(
-      "--expect-faster", expects_faster,
-      "Exit with 0 only if a benchmark improved, none regressed, and no output or check shows a fault");
+  command.add_flag("--expect-faster", expects_faster,
+                   "Exit with 0 only if a benchmark improved, none regressed or is gone, and no output or "
+                   "check shows a fault");
 }
 
 void add_measuring_options(CLI::App& command, JobSpec& job) {

@@ -264,11 +264,12 @@ enum class Expectation {
   gain_refused,
   regressed,
   not_passed,
+  benchmark_lost,
   nothing_improved
 };
 constexpr auto names_of(Expectation /*tag*/) {
   return std::to_array<std::string_view>({"met", "check_failed", "outputs_differ", "gain_refused",
-                                          "regressed", "not_passed", "nothing_improved"});
+                                          "regressed", "not_passed", "benchmark_lost", "nothing_improved"});
 }
 
 struct ChangedKernel {

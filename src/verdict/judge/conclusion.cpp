@@ -18,6 +18,10 @@ bool was_compared(const Row& row) {
   return row.status.previous == Status::ok && row.status.current == Status::ok && !row.is_detail;
 }
 
+bool was_lost(const Row& row) {
+  return row.status.previous == Status::ok && row.status.current != Status::ok && !row.is_detail;
+}
+
 bool has_verdict(const Report& report, Verdict verdict) {
   return std::ranges::any_of(report.rows,
                              [&](const Row& row) { return row.verdict == verdict && !row.is_detail; });
@@ -80,6 +84,7 @@ Expectation expect_faster(const Report& report) {
   if (std::ranges::any_of(report.rows, &Row::is_refused_gain)) return Expectation::gain_refused;
   if (has_verdict(report, Verdict::regressed)) return Expectation::regressed;
   if (!report.passed || report.interrupted) return Expectation::not_passed;
+  if (std::ranges::any_of(report.rows, was_lost)) return Expectation::benchmark_lost;
   return has_verdict(report, Verdict::improved) ? Expectation::met : Expectation::nothing_improved;
 }
 

@@ -1,8 +1,10 @@
 """What the timed callables compute is compared between the sides. The timers read the package's own clock."""
 
+import subprocess
+
 import pytest
 from support.python import NEWEST, OLDEST, activate, activate_pytorch, package
-from support.tools import benchgate, rows, verdicts
+from support.tools import PROJECT, benchgate, rows, verdicts
 
 TOP = "import random, timeit\nfrom kernels import clock, work\nimport cases\n"
 # Each case makes its inputs, and returns what is to be timed.
@@ -206,6 +208,33 @@ def test_a_gain_that_only_the_scripts_timer_sees_is_refused(project):
     report = project.run("--expect-faster", "--filter", "*right", code=1)
     assert report["expect_faster"] == "gain_refused"
     assert "benchgate's own clock does not see it" in rows(report)["bench/name=right"]["note"]
+
+
+def test_benchgates_own_clock_does_not_count_its_search_for_a_gpu():
+    script = """import benchgate_gpu as gpu
+ticks = []
+gpu.perf_counter, gpu.has_started_gpu = lambda: len(ticks), lambda: ticks.append("search")
+print(gpu.wall_seconds(lambda: ticks.append("work")))
+"""
+    folder = PROJECT / "src/adapters/drivers/python"
+    assert subprocess.check_output(["python3", "-B", "-c", script], cwd=folder) == b"1\n"
+
+
+def test_a_gain_is_not_refused_because_only_the_first_call_after_a_set_up_has_work_to_do(project):
+    script = f"""{TOP}
+pending = []
+timeit.repeat(lambda: pending and work(pending.pop()), lambda: pending.append("reverse"), clock, number=1)
+"""
+    commit_suite(project, {"bench.py": script, **answers(), **sleeping(3000)})
+    project.write(sleeping(1000))
+    assert project.run("--expect-faster", code=0)["expect_faster"] == "met"
+
+
+def test_a_gain_does_not_make_up_for_a_benchmark_that_is_gone(project):
+    commit_suite(project, {"bench.py": LOOP, **answers(), **sleeping(3000)})
+    project.write(sleeping(1000) | {"cases.py": answers()["cases.py"].replace(", 'mute']", "]")})
+    report = project.run("--expect-faster", code=1)
+    assert report["expect_faster"] == "benchmark_lost" and verdicts(report)["bench/name=right"] == "improved"
 
 
 def test_a_gain_with_other_outputs_is_refused_unless_a_rule_allows_them(project):

@@ -278,3 +278,49 @@ json.dump([one.median for one in results], open("{tmp_path}/seen", "w"))
         for dtype, verdict in (("bfloat16", "unchanged"), ("float32", "regressed"))
     }
     assert json.loads((tmp_path / "seen").read_text())[2:] == pytest.approx([300e-6] * 2, rel=0.01)
+
+
+CHECKED = f"""{TOP}
+for kernel in ("copy", "reverse"):
+    out = []
+    timeit.timeit(lambda: (work(kernel), out.append(kernel)), number=3, timer=clock)
+    assert out[0] == kernel
+"""
+
+
+def test_a_script_may_check_what_a_call_that_is_not_wanted_has_computed(project):
+    commit_script(project, CHECKED)
+    assert names_in(project) == ["bench/kernel=copy", "bench/kernel=reverse"]
+    project.write(package(reverse=600))
+    report = project.run("--filter", "*reverse", code=1)
+    assert verdicts(report) == {"bench/kernel=reverse": "regressed"}
+    assert report["problems"] == report["notes"] == []
+
+
+def test_listing_a_script_that_breaks_after_a_call_says_so(project):
+    commit_script(project, CHECKED.replace("== kernel", "== 'copy'"))
+    done = benchgate("list", cwd=project.folder)
+    assert done.returncode == 3 and "AssertionError" in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("pool", ["Thread", "Process"])
+def test_calls_in_a_worker_are_not_dropped_in_silence(project, pool):
+    script = f"""{TOP}from concurrent.futures import {pool}PoolExecutor as Pool
+def one(kernel):
+    return {timed("lambda: work(kernel)")}
+one("copy")
+with Pool(1) as pool:
+    print(pool.submit(one, "reverse").result())
+"""
+    commit_script(project, script)
+    assert "in another thread or process" in project.run(code=3)["problems"][-1]["message"]
+
+
+def test_a_worker_may_tune_while_its_parent_waits_for_it(project):
+    script = f"""{TOP}import multiprocessing, tuner
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    pool.apply_async(tuner.tune).get(timeout=60)
+{timed("clock")}
+"""
+    commit_script(project, script, more={"tuner.py": f"{TOP}def tune():\n    {timed('clock')}\n"})
+    assert list(verdicts(project.run(code=0)).values()) == ["unchanged"]

@@ -103,6 +103,7 @@ Answer ParentPool::ask(const Request& request, Seconds timeout) {
   };
   const bool had_company = !parents_.empty();
   Answer answer = ask_first(request, timeout);
+  if (last_wants_repeat_) answer = ask_first(request, timeout);
   const std::size_t trouble = trouble_in(answer);
   if (trouble <= usual_trouble_ || !had_company) return answer;
   session_.report_progress(fmt::format("Trying {} again, with no other process waiting", title_));
@@ -128,7 +129,7 @@ Answer ParentPool::ask_first(const Request& request, Seconds timeout) {
   answer.results = results.value_or("");
   if (readiness) group_.note(*readiness);
   has_worked_ = has_worked_ || (readiness && !readiness->is_over);
-  last_failed_to_start_ = false;
+  last_failed_to_start_ = last_wants_repeat_ = false;
   if (results && readiness->forks && request.purpose != Request::Purpose::measure) return answer;
   try {
     answer.completion = parent.finish();
@@ -137,6 +138,7 @@ Answer ParentPool::ask_first(const Request& request, Seconds timeout) {
     throw;
   }
   last_failed_to_start_ = !readiness && !answer.completion.timed_out_after;
+  last_wants_repeat_ = parent.wants_repeat();
   if (parent.was_started_twice()) {
     answer.refusal =
         "it starts its harness more than once, and only the first would be measured; make one call of it, or "

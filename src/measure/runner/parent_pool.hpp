@@ -58,6 +58,7 @@ class ParentPool {
   std::optional<Seconds> started_at_;
   Seconds start_time_{0};
   bool last_failed_to_start_ = false;
+  bool last_wants_repeat_ = false;
   /// How many signs of a lack of memory the program shows even when it runs alone.
   std::size_t usual_trouble_ = 0;
 };

@@ -68,6 +68,8 @@ class ParentProcess {
 
   /// After that: whether a wrapper started the harness again, with benchmarks that nobody asked for.
   bool was_started_twice() const { return fs::exists(fs::symlink_status(outbox_.path() / "second")); }
+  /// After that: whether it has learnt something that lets another process do better, and asks for one.
+  bool wants_repeat() const { return fs::exists(fs::symlink_status(outbox_.path() / "repeat")); }
 
  private:
   /// Nothing if the process ends without writing it, or is stopped for taking too long.

@@ -199,9 +199,13 @@ Report assemble_report(Report heading, std::vector<SuiteOutcome> suites,
   if (filters.empty() || suites.empty() || report.interrupted || !report.rows.empty() ||
       !report.problems.empty())
     return report;
-  throw InputError(
-      fmt::format(R"(no benchmark matches "{}"; a pattern must match the whole name, as in "*{}*")",
-                  printable(filters.front()), printable(filters.front())));
+  const std::string filter = printable(filters.front());
+  const std::string wider =
+      (filter.starts_with('*') ? "" : "*") + filter + (filter.ends_with('*') ? "" : "*");
+  throw InputError(fmt::format(
+      R"(no benchmark matches "{}"; {})", filter,
+      wider == filter ? "`benchgate list` shows the names"
+                      : fmt::format(R"(a pattern must match the whole name, as in "{}")", wider)));
 }
 
 }  // namespace benchgate

@@ -45,14 +45,14 @@ class Turns:
         self._guard = threading.Lock()
 
     def _lock(self, operation: int) -> None:
-        # A forked child would share its parent's lock.
-        if self._process != os.getpid():
-            self._process = os.getpid()
-            self._descriptor = os.open(os.path.join(FOLDER, "turns"), os.O_RDWR | os.O_CREAT, 0o600)
         fcntl.flock(self._descriptor, fcntl.LOCK_UN)
         fcntl.flock(self._descriptor, operation)
 
     def work(self) -> None:
+        """A forked child that calls this has its own turns. A project's worker shares its parent's."""
+        if self._process != os.getpid():
+            self._process = os.getpid()
+            self._descriptor = os.open(os.path.join(FOLDER, "turns"), os.O_RDWR | os.O_CREAT, 0o600)
         self._lock(fcntl.LOCK_SH)
 
     def rest(self) -> None:
@@ -70,7 +70,7 @@ class Turns:
             with self._guard:
                 self._tuners -= 1
                 if self._tuners == 0:
-                    self.work()
+                    self._lock(fcntl.LOCK_SH)
 
 
 turns = Turns()

@@ -16,7 +16,7 @@ import statistics
 import sys
 from ctypes import byref, c_float, c_int, c_size_t, c_uint64, c_void_p
 from time import perf_counter
-from typing import Any, Callable, NamedTuple
+from typing import Any, Callable, NamedTuple, cast
 
 from benchgate_samples import relative_error, robust_mean
 
@@ -107,11 +107,15 @@ def current_stream() -> c_void_p:
     return c_void_p(next(filter(None, streams), None))
 
 
-def wait_for_gpu() -> None:
+def way_to_wait() -> Callable[[], object]:
+    """Finding it can take longer than a short benchmark does."""
     if torch_cuda():
-        torch_cuda().synchronize()
-    elif current_context():
-        call("cuCtxSynchronize")
+        return cast(Callable[[], object], torch_cuda().synchronize)
+    return (lambda: call("cuCtxSynchronize")) if current_context() else lambda: None
+
+
+def wait_for_gpu() -> None:
+    way_to_wait()()
 
 
 def give_back_memory() -> dict[str, int]:
@@ -216,10 +220,11 @@ def clock_for(context: int) -> Clock:
 
 def wall_seconds(work: Callable[[], object]) -> float:
     """Of one call, with all that it has the GPU do."""
-    wait_for_gpu()
+    wait = way_to_wait()
+    wait()
     started = perf_counter()
     work()
-    wait_for_gpu()
+    wait()
     return perf_counter() - started
 
 

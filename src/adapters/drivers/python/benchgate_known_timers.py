@@ -74,6 +74,9 @@ class Timer:
         """The seconds that one call of the subject took: each sample, or else the timer's summary."""
         raise NotImplementedError
 
+    def can_stand_in(self, call: Call) -> bool:
+        return True
+
     def stand_in(self, call: Call, seconds: float) -> Any:
         """What it would return if the subject took that long."""
         raise NotImplementedError
@@ -169,15 +172,15 @@ class CuPy(Timer):
         return call.function.__globals__["_PerfCaseResult"](name, times, devices=devices)
 
 
-def work_of(timer: Any) -> Work:
+def work_of(timer: Any, number: int | None) -> Work:
     """For a timeit.Timer. A statement cannot run without its set-up, which must not be timed with it."""
     statement, setup = getattr(timer, "_benchgate_code", (None, None))
-    if callable(statement):
-        return statement  # type: ignore[no-any-return]
     lines = [part.strip() for line in str(setup).splitlines() for part in line.split(";")]
-    if all(line in ("", "pass") or line.startswith(("import ", "from ")) for line in lines):
-        return lambda: timer.inner(iter([None]), float)
-    return None
+    only_imports = all(line in ("", "pass") or line.startswith(("import ", "from ")) for line in lines)
+    if callable(statement):
+        # If each call has its own set-up, a second one may find its work done.
+        return statement if only_imports or number != 1 else None
+    return (lambda: timer.inner(iter([None]), float)) if only_imports else None
 
 
 def outputs_of(timer: Any) -> tuple[Work, dict[str, Any]]:
@@ -209,7 +212,7 @@ class Timeit(Timer):
         return getattr(call.first(), "_benchgate_code", (None,))[0]
 
     def work(self, call: Call) -> Work:
-        return work_of(call.first())
+        return work_of(call.first(), call.arguments.get("number"))
 
     def outputs(self, call: Call) -> tuple[Work, dict[str, Any]]:
         return outputs_of(call.first())
@@ -252,7 +255,7 @@ class Torch(Timer):
         return call.first()._task_spec.stmt
 
     def work(self, call: Call) -> Work:
-        return work_of(call.first()._timer)
+        return work_of(call.first()._timer, call.arguments.get("number"))
 
     def outputs(self, call: Call) -> tuple[Work, dict[str, Any]]:
         return outputs_of(call.first()._timer)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import inspect
 import math
 import numbers
 import re
 import time
-from typing import Any
+from typing import Any, Callable
 
 from benchgate_commons import digest, load, save
 from benchgate_gpu import find_method, measure, wall_seconds
@@ -17,6 +18,13 @@ from benchgate_wrapping import handling
 
 # The parameters that say how often, or for how long, a timer repeats.
 REPETITIONS = re.compile(r"(n_?|num_)?(iter|iteration|rep|repeat|repetition|run|test|trial)s?")
+# The callables that a timer may take besides the one that it times.
+SET_UPS = re.compile(r"(.*_)?(set_?up|prepare|init|reset|before|make|generate|factory)(_.*)?")
+HELPERS = re.compile(
+    rf"{SET_UPS.pattern}|(.*_)?(tear_?down|clean_?up|after|sync|synchronize|flush|clock|timer)(_.*)?"
+)
+# Any other text or switch may choose the result's unit.
+LABELS = re.compile(r"(.*_)?(name|label|title|desc|description|tag)")
 UNITS = (1.0, 1e-3, 1e-6, 1e-9)
 
 
@@ -63,43 +71,64 @@ def restored(copy: Any) -> Any:
     return parts if kind == "plain" else containers[kind](map(restored, parts))
 
 
-class Observed:
-    """What one call of the timer did."""
+def parts_of(result: Any) -> list[Any]:
+    if isinstance(result, (dict, list, tuple)):
+        return list(result.values() if isinstance(result, dict) else result)
+    return [result, *getattr(result, "__dict__", {}).values()]
 
-    def __init__(self, call: Call, window: Window | None, changes: dict[str, int]) -> None:
+
+def callables_of(call: Call) -> dict[str, Any]:
+    """The one that is most likely to be timed comes first."""
+    parameters = inspect.signature(call.function).parameters
+    given = {
+        name: value
+        for name, value in call.arguments.items()
+        if callable(value) and not inspect.isclass(value) and name != "self"
+    }
+    passed = [name for name, value in given.items() if value is not parameters[name].default] or list(given)
+    return {name: given[name] for name in sorted(passed, key=lambda name: bool(HELPERS.fullmatch(name)))}
+
+
+class Observed:
+    """What one call of the timer did. `on_nested` makes its calls of known timers."""
+
+    def __init__(
+        self, call: Call, on_nested: Callable[[Call], Any], changes: dict[str, int], keeps_outputs: bool
+    ) -> None:
         self.work: Work = None
         self.calls = 0
         self.nested: list[tuple[Call, Any]] = []
+        # The first and the latest. Keeping them changes what an allocator does, so it is done only once.
+        self._outputs: list[Any] | None = [] if keeps_outputs else None
         subjects = {name: self._watch(value) for name, value in list(callables_of(call).items())[:1]}
 
-        def on_nested(inner: Call) -> Any:
-            self.nested.append((inner, inner.timer.shorten(inner, window) if window else inner.make()))
+        def note_nested(inner: Call) -> Any:
+            self.nested.append((inner, on_nested(inner)))
             return self.nested[-1][1]
 
         started = time.perf_counter()
-        with handling(on_nested):
+        with handling(note_nested):
             self.result = call.make(**changes, **subjects)
         self.seconds = time.perf_counter() - started
+        outputs = [part for one in self._outputs or () for part in [one, *parts_of(one)] if part is not None]
+        self.returns_output = not set(map(id, outputs)).isdisjoint(
+            map(id, [self.result, *parts_of(self.result)])
+        )
+        self._outputs = None
 
     def _watch(self, subject: Any) -> Any:
         def watching(*args: Any, **kwargs: Any) -> Any:
             self.calls += 1
             if self.work is None:
                 self.work = functools.partial(subject, *args, **kwargs)
-            return subject(*args, **kwargs)
+            output = subject(*args, **kwargs)
+            if self._outputs is not None:
+                self._outputs[1:] = [output]
+            return output
 
         return (
             functools.wraps(subject)(watching) if inspect.isroutine(subject) else Watched(subject, watching)
         )
-
-
-def callables_of(call: Call) -> dict[str, Any]:
-    given = call.arguments.items()
-    return {
-        name: value
-        for name, value in given
-        if callable(value) and not inspect.isclass(value) and name != "self"
-    }
 
 
 class OwnTimer(Timer):
@@ -119,7 +148,8 @@ class OwnTimer(Timer):
         if seen is not None and len(seen.nested) == 1:
             inner = seen.nested[0][0]
             return inner.timer.work(inner)
-        return seen.work if seen else None
+        needs_set_up = any(map(SET_UPS.fullmatch, list(callables_of(call))[1:]))
+        return None if needs_set_up else self._timed_work(call)
 
     def outputs(self, call: Call) -> tuple[Work, dict[str, Any]]:
         seen = self._latest
@@ -127,35 +157,59 @@ class OwnTimer(Timer):
         if seen is not None and seen.work is None and len(seen.nested) == 1:
             inner = seen.nested[0][0]
             return inner.timer.outputs(inner)
-        return seen.work if seen else None, {}
+        return self._timed_work(call), {}
+
+    def _timed_work(self, call: Call) -> Work:
+        """Among several callables, only the timer's result can confirm which one it times."""
+        seen, reading = self._latest, load(self._file(call, "reading"))
+        has_rivals = not all(map(HELPERS.fullmatch, list(callables_of(call))[1:]))
+        return None if seen is None or (has_rivals and reading and not reading["unit"]) else seen.work
 
     @staticmethod
     def _file(call: Call, kind: str) -> str:
         """Both sides share what they have learnt about one piece of code."""
         code = getattr(inspect.unwrap(call.function), "__code__", None)
         constants = [one for one in code.co_consts if not inspect.iscode(one)] if code else None
-        switches = [value for value in call.arguments.values() if isinstance(value, (bool, str))]
-        return f"timer-{kind}-" + digest(
-            code and (code.co_name, code.co_code), constants, switches if kind == "result" else None
-        )
+        switches = [
+            value
+            for name, value in call.arguments.items()
+            if isinstance(value, (bool, str)) and not LABELS.fullmatch(name)
+        ]
+        return f"timer-{kind}-" + digest(code and (code.co_name, code.co_code), constants, switches)
+
+    def _observe(self, call: Call, on_nested: Callable[[Call], Any], changes: dict[str, int]) -> Observed:
+        key = self._file(call, "result")
+        is_new = load(key) is None
+        seen = Observed(call, on_nested, changes, keeps_outputs=is_new)
+        if is_new:
+            is_reusable = not seen.nested and not seen.returns_output
+            copy = plain_copy(seen.result) if is_reusable else None
+            save(key, {"copy": copy, "returns_output": seen.returns_output and not seen.nested})
+        if not seen.nested:
+            self._results[key] = seen.result
+        return seen
 
     def shorten(self, call: Call, window: Window | None) -> Any:
+        def on_nested(inner: Call) -> Any:
+            return inner.timer.shorten(inner, window) if window else inner.make()
+
         reading = load(self._file(call, "reading")) or {}
-        counts = {
-            name: value
-            for name, value in call.arguments.items()
-            if REPETITIONS.fullmatch(name) and type(value) is int
-        }
         # Its result may be a total, or its counts may be those that it passes on.
-        if window is None or not reading.get("is_per_call"):
-            counts = {}
-        changes = {name: min(value, max(3, window.count(value))) for name, value in counts.items() if window}
-        self._latest = Observed(call, window, changes)
-        key = self._file(call, "result")
-        if key not in self._results and not self._latest.nested and load(key) is None:
-            save(key, plain_copy(self._latest.result))
-        if not self._latest.nested:
-            self._results[key] = self._latest.result
+        is_shortened = reading.get("is_per_call") and not reading.get("needs_its_counts")
+        changes = {
+            name: max(3, window.count(value))
+            for name, value in call.arguments.items()
+            if window and is_shortened and REPETITIONS.fullmatch(name) and type(value) is int and value > 3
+        }
+        if changes:
+            # A timer that drops its first samples, or its extremes, may be left with none.
+            with contextlib.suppress(Exception):
+                self._latest = self._observe(call, on_nested, changes)
+                if figures_in(self._latest.result):
+                    return self._latest.result
+        self._latest = self._observe(call, on_nested, {})
+        if changes:
+            save(self._file(call, "reading"), {**reading, "needs_its_counts": True})
         return self._latest.result
 
     def read(self, call: Call, result: Any) -> list[float]:
@@ -174,7 +228,8 @@ class OwnTimer(Timer):
                 figure * reading["unit"] / (1 if reading["is_per_call"] else max(1, seen.calls))
                 for figure in figures
             ]
-        return [wall_seconds(seen.work) for _ in range(5)] if seen.work else [seen.seconds]
+        work = self.work(call)
+        return [wall_seconds(work) for _ in range(5)] if work else [seen.seconds]
 
     @staticmethod
     def _find_reading(seen: Observed, figures: list[float]) -> dict[str, Any]:
@@ -201,22 +256,15 @@ class OwnTimer(Timer):
                 return {"unit": unit, "is_per_call": is_per_call}
         return {"unit": None, "is_per_call": False}
 
+    def can_stand_in(self, call: Call) -> bool:
+        """Another call's result would hold that call's output."""
+        return not (load(self._file(call, "result")) or {}).get("returns_output")
+
     def stand_in(self, call: Call, seconds: float) -> Any:
         key = self._file(call, "result")
         if key in self._results:
             return self._results[key]
-        copy = load(key)
-        if copy is not None:
+        if copy := (load(key) or {}).get("copy"):
             return restored(copy)
         # One that calls a known timer takes no time. Any other has to run, to show the form of its result.
-        nested: list[Call] = []
-
-        def on_nested(inner: Call) -> Any:
-            nested.append(inner)
-            return inner.timer.stand_in(inner, seconds)
-
-        with handling(on_nested):
-            result = call.make()
-        if not nested:
-            self._results[key] = result
-        return result
+        return self._observe(call, lambda inner: inner.timer.stand_in(inner, seconds), {}).result

@@ -16,10 +16,10 @@ from typing import Any, NoReturn
 import benchgate_gpu as gpu
 from benchgate_commons import OTHER_SIDE, SIDE, load, save, turns
 from benchgate_known_timers import KNOWN_HELPERS, KNOWN_TIMERS, Call, remember_timeit_code
-from benchgate_link import Fields, Link, leave, post_answer, wait_for_admission
+from benchgate_link import Fields, Link, leave, post, post_answer, wait_for_admission
 from benchgate_names import Namer
 from benchgate_own_timers import OwnTimer
-from benchgate_places import describe_place
+from benchgate_places import describe_place, own_frames
 from benchgate_rounds import Rows, take_events, time_fields
 from benchgate_seeds import reseed
 from benchgate_timing import (
@@ -34,7 +34,7 @@ from benchgate_timing import (
     own_fields,
     warm_up_and_capture,
 )
-from benchgate_wrapping import wrap_when_imported, wrapped
+from benchgate_wrapping import worker_watchers, wrap_when_imported, wrapped
 
 OWN_TIMERS = os.environ.get("BENCHGATE_TIMERS", "").split()
 # What a call that is left out seems to take, if it has never been made.
@@ -46,8 +46,14 @@ UNKNOWN_TIMER = (
 )
 NO_TIMER = (
     'it called no timer that benchgate knows; name its own in timers = ["module.function"], '
-    "or read what it prints with a pattern"
+    "or read what it prints with a pattern, as calls in a worker process need"
 )
+IN_WORKER = (
+    "it calls a timer in another thread or process, where benchgate cannot measure it; "
+    "make the calls in the main thread, or read what it prints with a pattern"
+)
+# Names in the folder that the sides share.
+NEEDS_EVERY_CALL, CALLS_IN_WORKER = "needs-every-call", "calls-in-worker-" + SIDE
 
 
 def wrap_timers() -> None:
@@ -111,6 +117,8 @@ class TimerRows:
         self._notes: list[Fields] = []
         self._left: set[str] | None = None
         self._calls = 0
+        self._has_left_out = False
+        worker_watchers.append(lambda: save(CALLS_IN_WORKER, True) if own_frames() else None)
 
     def _wait_for_request(self, is_over: bool = False) -> Rows:
         if self._rows is None:
@@ -149,7 +157,8 @@ class TimerRows:
             outcome.append(warm_up_and_capture(call, rows.capture))
             return time_fields(outcome[0].seconds)
 
-        if rows.wants(name):
+        is_wanted = rows.wants(name)
+        if is_wanted:
             rows.measure(
                 self._row(name, place),
                 make_again if rows.is_comparing else lambda: self._measure(call, name, rows, outcome),
@@ -158,11 +167,14 @@ class TimerRows:
             self._left.discard(name)
             if not self._left:
                 self.finish()
-        return outcome[0].result if outcome else self._stand_in(call, self._known.seconds(name))
+        return outcome[0].result if outcome else self._stand_in(call, self._known.seconds(name), is_wanted)
 
-    @staticmethod
-    def _stand_in(call: Call, seconds: float | None) -> Any:
+    def _stand_in(self, call: Call, seconds: float | None, has_failed: bool) -> Any:
         try:
+            if not has_failed:
+                if load(NEEDS_EVERY_CALL) or not call.timer.can_stand_in(call):
+                    return make_briefly(call).result
+                self._has_left_out = True
             return call.timer.stand_in(call, seconds or PLAUSIBLE_SECONDS)
         except Exception:
             # A project's own timer has had to run, and has met the error that its row reports.
@@ -193,11 +205,12 @@ class TimerRows:
 
         # Its final name is not known yet, but a filter's words must all be among what that is made of.
         patterns = [re.findall(r"[^\W\d]\w*", pattern) for pattern in self._request["filters"]]
-        if rows.is_warm_up and (
+        is_wanted = rows.is_warm_up and (
             not patterns or any(all(word in str(place) for word in words) for words in patterns)
-        ):
+        )
+        if is_wanted:
             rows.measure({"name": Namer([]).name(place)}, warm_up)
-        return outcome[0].result if outcome else self._stand_in(call, None)
+        return outcome[0].result if outcome else self._stand_in(call, None, is_wanted)
 
     def _measure(self, call: Call, name: str, rows: Rows, outcome: list[Timed]) -> Fields:
         if rows.is_short:
@@ -216,6 +229,11 @@ class TimerRows:
     def report_failure(self, name: str, message: str) -> None:
         """For an error outside every timer call, which may have kept later calls from being made."""
         rows = self._wait_for_request(is_over=True)
+        if self._has_left_out:
+            # The script may have checked what a call that was left out should have computed.
+            save(NEEDS_EVERY_CALL, True)
+            post("repeat", "")
+            leave(1)
         known = [note for side in (SIDE, OTHER_SIDE) for note in self._known.sides[side].values()]
         if "/" not in name or any(name in self._row("", note["place"])["aliases"] for note in known):
             rows.report_module(name, "failed", message, has_gpu_time=any(note.get("gpu") for note in known))
@@ -231,10 +249,12 @@ class TimerRows:
             if rows.is_warm_up or load("calls-" + SIDE) is None:
                 save("calls-" + SIDE, self._notes)
             if rows.is_listing:
-                found = [{"name": name, "status": "skipped"} for name in CallNotes().sides[SIDE]]
+                found += [{"name": name, "status": "skipped"} for name in CallNotes().sides[SIDE]]
         missing = missing_timer() if self._left is None else None
         if missing:
             post_answer({"error": UNKNOWN_TIMER.format(missing)})
+        elif load(CALLS_IN_WORKER):
+            post_answer({"error": IN_WORKER})
         elif not has_called:
             post_answer({"error": NO_TIMER})
         else:

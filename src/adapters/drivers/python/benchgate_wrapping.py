@@ -21,6 +21,8 @@ _handlers: list[Handler] = [None]
 _owner = os.getpid()
 # The names that have led to a function.
 wrapped: set[str] = set()
+# Each is called when another thread, or a forked process, makes a timer call that would have been handled.
+worker_watchers: list[Callable[[], None]] = []
 
 
 @contextlib.contextmanager
@@ -60,6 +62,8 @@ def wrap(function: Any, timer: Timer) -> Any:
             with turns.alone(), handling(None) if is_main else contextlib.nullcontext():
                 return function(*args, **kwargs)
         if handler is None or not is_main:
+            for watcher in worker_watchers if handler else ():
+                watcher()
             return function(*args, **kwargs)
         call = Call(timer, function, args, kwargs)
         with handling(None):

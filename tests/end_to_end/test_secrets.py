@@ -1,8 +1,11 @@
 """Which variables the measured commands get, and that no secret reaches a report."""
 
+import json
+from pathlib import Path
+
 import pytest
 from support.ci_job import pull_request_job
-from support.tools import benchgate
+from support.tools import benchgate, output_of, rows
 
 SECRETS = {"HF_TOKEN": "made-up-4417", "PGPASSWORD": "made-up-5521", "OPENAI_KEY": "made-up-9917-and-longer"}
 SETTINGS = {"TOKENIZERS_PARALLELISM": "warn", "MAX_TOKEN_LENGTH": "512", "BUILDKITE_STEP_KEY": "benchmarks"}
@@ -53,3 +56,14 @@ def test_a_secret_in_a_result_is_masked_too(project, monkeypatch):
     program = "printf 'name,value,unit\\nload %s,5,ms\\n' $HF_TOKEN > {out}"
     printed = benchgate("ab", program, program, "--max-rounds", 4, "--format", "json").stdout
     assert '"load ***"' in printed and "made-up" not in printed
+
+
+@pytest.mark.parametrize("word", ["postgres", "benchmark"])
+def test_a_password_that_is_a_plain_word_changes_no_name_or_key(project, monkeypatch, word):
+    monkeypatch.setenv("DB_PASSWORD", word)
+    failed = {"name": "login", "error_occurred": True, "error_message": f"{word} is wrong"}
+    results = {"context": {}, "benchmarks": [{"name": "postgres/insert", "real_time": 5}, failed]}
+    Path("results.json").write_text(json.dumps(results))
+    report = output_of("ab", *2 * ["cat results.json #"], "--max-rounds", 4)
+    assert set(rows(report)) == {"postgres/insert", "login"}
+    assert "*** is wrong" in json.dumps(report) and f"{word} is wrong" not in json.dumps(report)

@@ -80,6 +80,38 @@ void mask_passwords(std::string& text) {
   if (copied > 0) text = masked.append(text, copied);
 }
 
+bool is_plain_word(std::string_view secret) {
+  constexpr std::size_t longest_word = 10;
+  return secret.size() <= longest_word &&
+         std::ranges::all_of(secret, [](char c) { return c >= 'a' && c <= 'z'; });
+}
+
+std::string mask(std::string text, bool spares_words) {
+  std::vector<std::string> secrets;
+  const auto add = [&](const Variables& variables) {
+    for (const auto& [name, value] : variables) {
+      if (!looks_secret(name, value)) continue;
+      // A private key may be printed a line at a time.
+      for (const std::string& line : split(value, '\n')) {
+        if (trim(line).size() >= shortest_secret && !(spares_words && is_plain_word(trim(line))))
+          secrets.emplace_back(trim(line));
+      }
+    }
+  };
+  add(process_variables());
+  {
+    const std::scoped_lock own_turn(remembered_turn);
+    add(remembered);
+  }
+  // One secret may hold another.
+  std::ranges::sort(secrets, std::greater{}, &std::string::size);
+  for (const std::string& secret : secrets) {
+    if (text.find(secret) != std::string::npos) text = replace_all(std::move(text), secret, "***");
+  }
+  mask_passwords(text);
+  return text;
+}
+
 }  // namespace
 
 bool looks_secret(const std::string& name, const std::string& value) {
@@ -153,28 +185,11 @@ void remember_secrets(const Variables& variables) {
 }
 
 std::string mask_secrets(std::string text) {
-  std::vector<std::string> secrets;
-  const auto add = [&](const Variables& variables) {
-    for (const auto& [name, value] : variables) {
-      if (!looks_secret(name, value)) continue;
-      // A private key may be printed a line at a time.
-      for (const std::string& line : split(value, '\n')) {
-        if (trim(line).size() >= shortest_secret) secrets.emplace_back(trim(line));
-      }
-    }
-  };
-  add(process_variables());
-  {
-    const std::scoped_lock own_turn(remembered_turn);
-    add(remembered);
-  }
-  // One secret may hold another.
-  std::ranges::sort(secrets, std::greater{}, &std::string::size);
-  for (const std::string& secret : secrets) {
-    if (text.find(secret) != std::string::npos) text = replace_all(std::move(text), secret, "***");
-  }
-  mask_passwords(text);
-  return text;
+  return mask(std::move(text), false);
+}
+
+std::string mask_results(std::string text) {
+  return mask(std::move(text), true);
 }
 
 }  // namespace benchgate

@@ -30,4 +30,8 @@ void remember_secrets(const std::map<std::string, std::string>& variables);
 /// Replaces the values of secret variables, and passwords in URLs, with "***".
 std::string mask_secrets(std::string text);
 
+/// The same, for text that is yet to be parsed. A password such as "postgres" or "benchmark" stays, since a
+/// name or a key may hold that word too. Whatever is quoted from the text as a message needs `mask_secrets`.
+std::string mask_results(std::string text);
+
 }  // namespace benchgate

@@ -87,7 +87,7 @@ std::optional<std::string> ParentProcess::take_file(const char* name, Seconds ti
     show_status();
     has_ended = completion_.wait_for(polling_period) == std::future_status::ready;
   }
-  std::string text = mask_secrets(read_plain_file(file, limits::result_file_bytes));
+  std::string text = mask_results(read_plain_file(file, limits::result_file_bytes));
   fs::remove(file);
   // What it was doing is over.
   std::error_code ignored;

@@ -52,9 +52,9 @@ void read_output_folder(const Program& program, Answer& answer) {
   const auto exists = [](const fs::path& file) { return fs::exists(fs::symlink_status(file)); };
   answer.wrote_probe = exists(program.probe_file());
   if (exists(program.index_file()))
-    answer.index = mask_secrets(read_plain_file(program.index_file(), limits::result_file_bytes));
+    answer.index = mask_results(read_plain_file(program.index_file(), limits::result_file_bytes));
   if (exists(program.out_file)) {
-    answer.results = mask_secrets(read_plain_file(program.out_file, limits::result_file_bytes));
+    answer.results = mask_results(read_plain_file(program.out_file, limits::result_file_bytes));
   } else if (answer.completion.output.size() > limits::result_file_bytes) {
     throw InputError(fmt::format("its output: larger than the limit of {} MiB",
                                  limits::result_file_bytes / limits::mebibyte));
@@ -276,10 +276,14 @@ Answer SideRunner::ask(const Launch& launch) {
   return answer;
 }
 
+ProcessFailure SideRunner::failure_of(const std::string& message, const Answer& answer) const {
+  return {mask_secrets(message), log_tail(mask_secrets(driver_->log_of(answer)))};
+}
+
 bool SideRunner::take_listing(const Launch& launch, Seconds timeout) {
   const Answer answer = start(launch, std::nullopt, std::min(timeout, suite_.run_timeout));
   const auto fail = [&](const std::string& what) {
-    listing_failure_ = {what, log_tail(driver_->log_of(answer))};
+    listing_failure_ = failure_of(what, answer);
     return false;
   };
   listing_failure_.reset();
@@ -323,6 +327,9 @@ std::set<std::string> SideRunner::selectable(const SideRunner* other) {
 
 void SideRunner::remember(ResultSet& results, bool is_narrowed) {
   for (Result& result : results.benchmarks) {
+    if (!result.message.empty()) result.message = mask_secrets(std::move(result.message));
+  }
+  for (Result& result : results.benchmarks) {
     if (!suite_.name.empty()) result.id.suite = suite_.name;
   }
   known_.remember(results, is_narrowed);
@@ -344,7 +351,7 @@ SideOutcome SideRunner::measure(const Launch& launch, const Selection& selection
   const Answer answer = start(launch, selection, timeout_);
   const Completion& completion = answer.completion;
   const auto failure = [&](const std::string& what) {
-    return SideOutcome{.failure = {{"the benchmark process " + what, log_tail(driver_->log_of(answer))}}};
+    return SideOutcome{.failure = failure_of("the benchmark process " + what, answer)};
   };
   if (completion.timed_out_after || completion.crashed()) return failure(completion.describe());
   if (!measures_kernels() && driver_->was_cut_short(answer)) {
@@ -366,7 +373,7 @@ SideOutcome SideRunner::measure(const Launch& launch, const Selection& selection
   }
   // An exit code that only repeats what the rows say is no reason to discard the other rows.
   if (!completion.succeeded() && !has_failed_row(outcome.results)) return refusal(completion.describe());
-  if (has_failed_row(outcome.results)) outcome.log = log_tail(driver_->log_of(answer));
+  if (has_failed_row(outcome.results)) outcome.log = failure_of({}, answer).log;
   remember(outcome.results, selection.has_value());
   add_libraries(outcome.results.libraries);
   knows_all_ = knows_all_ || !selection;

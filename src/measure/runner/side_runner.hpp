@@ -110,6 +110,7 @@ class SideRunner {
   Answer start(const Launch& launch, const Selection& selection, Seconds timeout);
   SideOutcome measure(const Launch& launch, const Selection& selection);
   ResultSet read(const Answer& answer);
+  ProcessFailure failure_of(const std::string& message, const Answer& answer) const;
   bool take_listing(const Launch& launch, Seconds timeout);
   std::vector<Launch> narrowed_launches(const Subset& subset, const Flags& flags,
                                         const std::set<std::string>& slow_calls) const;

@@ -92,7 +92,7 @@ Completion Session::run(const std::string& script, const fs::path& folder, Secon
   if (is_sandboxed()) command = in_sandbox(std::move(command), options, checkout);
   Completion completion =
       time_left > Seconds(0) ? run_process(command) : Completion{.timed_out_after = time_left};
-  completion.output = mask_secrets(std::move(completion.output));
+  completion.output = mask_results(std::move(completion.output));
   if (is_sandboxed() && completion.exit_code != 0) {
     const auto set = environment().find("PATH");
     completion.log +=

@@ -1,5 +1,6 @@
 """`pattern` and `unit`, which make rows from any program's printed lines."""
 
+import json
 import re
 import tomllib
 from pathlib import Path
@@ -130,6 +131,16 @@ def test_bad_options_and_values_are_explained(options, complaint):
 )
 def test_unreadable_output_gets_a_pattern_that_reads_it(text, expected):
     assert values(text, advised(refusal(text))) == expected
+
+
+@pytest.mark.parametrize("last, options", [(2048, []), (256, ["--tool", "csv"])])
+def test_a_row_that_could_be_a_sentence_is_read_once_the_file_is_known_to_be_a_csv(last, options):
+    Path("rows").write_text(f"gemm/n=128,285.5 ms\ngemm/n={last},950.5 ms\n")
+    found = json.loads(benchgate("convert", "rows", *options).stdout)["benchmarks"]
+    assert [(row["name"], row["value"]) for row in found] == [
+        ("gemm/n=128", 285.5e6),
+        (f"gemm/n={last}", 950.5e6),
+    ]
 
 
 def test_a_pattern_that_matches_nothing_gets_a_better_one():

@@ -50,7 +50,7 @@ TEST(Names, LoseAddressesButKeepConstants) {
   EXPECT_EQ(without_addresses("<A object at 0x1c3a2b0>"), "<A object at 0x…>");
   for (const char* name :
        {"copy/0x1000", "mask/0xffffffffffff", "mask/0x7fffffffffff", "seed/0x9e3779b97f4a7c15",
-        "size/0x600000000000", "0xdeadbeef", "write at 0x1000000", "1920x1080", "0x"})
+        "size/0x600000000000", "0xdeadbeef", "write at 0x1000000", "read at 0x20001040", "1920x1080", "0x"})
     EXPECT_EQ(without_addresses(name), name);
 }
 

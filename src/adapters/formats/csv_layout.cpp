@@ -107,6 +107,16 @@ std::optional<CsvLayout> layout_above(const Lines& lines, std::size_t row, std::
   return layout_with(titles, separator, 0);
 }
 
+/// "copy reached 1,200.5 GB/s" is no row named "copy reached 1", unless a line right below it can only be a
+/// row.
+bool may_all_be_sentences(const Lines& lines, std::size_t first) {
+  static const RE2 thousands(R"([^,]*[\s:=]\d{1,3},\d{3}(?:\.\d+)? +\pL[^,]*)");
+  static const RE2 row(R"([^,]+,\d[\d.]* ?[^,\s]*\s*)");
+  const auto other = std::find_if_not(lines.begin() + std::ptrdiff_t(first), lines.end(),
+                                      [](std::string_view line) { return RE2::FullMatch(line, thousands); });
+  return RE2::FullMatch(lines[first], thousands) && (other == lines.end() || !RE2::FullMatch(*other, row));
+}
+
 }  // namespace
 
 std::pair<std::string, std::string> split_quantity(const std::string& cell) {
@@ -137,9 +147,7 @@ std::optional<CsvLayout> find_titled_layout(const Lines& lines) {
   return std::nullopt;
 }
 
-std::optional<CsvLayout> find_untitled_layout(const Lines& lines) {
-  // "copy reached 1,200.5 GB/s" is no row named "copy reached 1".
-  static const RE2 thousands_in_sentence(R"([^,]*[\s:=]\d{1,3},\d{3}(?:\.\d+)? +\pL[^,]*)");
+std::optional<CsvLayout> find_untitled_layout(const Lines& lines, bool is_known_csv) {
   for (std::size_t i = 0; i < lines.size(); ++i) {
     for (const char separator : csv_separators) {
       if (lines[i].find(separator) == std::string_view::npos) continue;
@@ -151,7 +159,7 @@ std::optional<CsvLayout> find_untitled_layout(const Lines& lines) {
       };
       if (std::none_of(cells.begin() + 1, cells.end(), is_figure)) continue;
       auto layout = layout_above(lines, i, cells.size(), separator);
-      if (!layout && separator == ',' && RE2::FullMatch(lines[i], thousands_in_sentence)) return std::nullopt;
+      if (!layout && separator == ',' && !is_known_csv && may_all_be_sentences(lines, i)) return std::nullopt;
       if (!layout && cells.size() <= 3 && is_figure(cells[1])) layout = CsvLayout{.separator = separator};
       if (!layout) continue;
       layout->first_row = i;

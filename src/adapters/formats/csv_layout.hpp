@@ -32,7 +32,7 @@ struct CsvLayout {
 std::optional<CsvLayout> find_titled_layout(const Lines& lines);
 
 /// From the first line that is a name and a number, and any titles above it.
-std::optional<CsvLayout> find_untitled_layout(const Lines& lines);
+std::optional<CsvLayout> find_untitled_layout(const Lines& lines, bool is_known_csv);
 
 /// "12.5 ms" as its number and its unit.
 std::pair<std::string, std::string> split_quantity(const std::string& cell);

@@ -119,7 +119,7 @@ Results read_titled_csv(const Lines& lines, const ReadOptions& options) {
 }
 
 Results read_untitled_csv(const Lines& lines, const ReadOptions& options) {
-  const auto layout = find_untitled_layout(lines);
+  const auto layout = find_untitled_layout(lines, options.tool == Tool::csv);
   return layout ? PlainTable(lines, *layout, options).read() : Results{};
 }
 

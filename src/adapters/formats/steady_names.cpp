@@ -16,15 +16,17 @@
 namespace benchgate {
 namespace {
 
-bool is_address(std::string_view before, std::string_view digits) {
+bool is_address(std::string_view before, std::string_view digits, std::string_view after) {
   // Go's heap, and where Linux puts heaps, mappings and stacks on x86-64 and on ARM.
   static const RE2 usual("(?i)0*(c0[0-9a-f]{8}|(5[5-9a-f]|6[0-5]|7[0-9a-f]|a[ab]|f[c-f])[0-9a-f]{10})");
   static const RE2 constant("(?i).*(0{10}|f{6})|0*c0{9}");
   // Go prints a space in a name as an underscore.
   const bool is_announced = before.ends_with(" at ") || before.ends_with("_at_");
   static const RE2 announced("[0-9a-fA-F]{7,16}");
+  // A short one may be a fixed place, as in "read at 0x20001000", unless it is in Python's text for an
+  // object.
   if (is_announced && RE2::FullMatch(digits, announced))
-    return !digits.ends_with("00000") || digits.size() > 10;
+    return digits.size() > 10 || after.find('>') != std::string_view::npos;
   return RE2::FullMatch(digits, usual) && !RE2::FullMatch(digits, constant);
 }
 
@@ -62,7 +64,7 @@ std::string without_addresses(std::string_view text) {
     const std::string_view rest = text.substr(at + 2);
     const std::string_view digits = rest.substr(0, rest.find_first_not_of("0123456789abcdefABCDEF"));
     kept += text.substr(0, at + 2);
-    const bool is_dropped = is_address(text.substr(0, at), digits);
+    const bool is_dropped = is_address(text.substr(0, at), digits, rest.substr(digits.size()));
     if (is_dropped) kept += address_mark;
     text = rest.substr(is_dropped ? digits.size() : 0);
   }

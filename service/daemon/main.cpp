@@ -121,7 +121,7 @@ int run_server(int argc, char** argv) {
     print_result("Pruned " + counted(prune(database, settings, parse_duration(arguments.prune_age)), "run") +
                  ".\n");
   } else if (app.got_subcommand("backup")) {
-    store::back_up(store::Database(settings.database, store::Database::Open::existing),
+    store::back_up(store::Database(settings.database, store::Database::Open::as_it_is),
                    arguments.backup_file);
   } else {
     serve(settings);

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from support.github import TOKEN
 from support.history import parse, sets_in
-from support.server import Server, write_config
+from support.server import Server, server_command, write_config
 from support.tools import PROJECT, benchgate, output_of, validated, wait_for
 from support.usage import help_of, listed
 
@@ -53,6 +53,16 @@ def test_its_database_opens_whole(release, database, tmp_path):
     assert sqlite3.connect(database).execute("PRAGMA foreign_key_check").fetchall() == []
     counts = row_counts(release / "benchgate.db")
     assert cut_to(counts, row_counts(database)) == counts
+
+
+def test_a_backup_of_its_database_still_opens_in_that_release(release, database, tmp_path):
+    def version_of(file):
+        return sqlite3.connect(file).execute("PRAGMA user_version").fetchone()
+
+    before = version_of(database)
+    assert server_command("--database", database, "backup", tmp_path / "copy.db").returncode == 0
+    assert version_of(database) == version_of(tmp_path / "copy.db") == before
+    assert row_counts(tmp_path / "copy.db") == row_counts(release / "benchgate.db")
 
 
 def test_its_imported_history_comes_out_as_it_went_in(release, database):

@@ -43,19 +43,20 @@ Database::Database(const std::filesystem::path& path, Open mode) {
   const auto refuse = [&](std::string_view cause) {
     return InputError(fmt::format("{}: {}", printable(path.string()), cause));
   };
-  if (mode == Open::existing && !std::filesystem::exists(path)) throw refuse("no such file");
+  if (mode != Open::create && !std::filesystem::exists(path)) throw refuse("no such file");
   try {
     sqlite_ = std::make_unique<SQLite::Database>(
         path.string(), SQLite::OPEN_READWRITE | (mode == Open::create ? SQLite::OPEN_CREATE : 0),
         busy_timeout_ms);
     // In this order, since another process may create the tables in between.
     const bool is_blank = sqlite_->execAndGet("SELECT count(*) FROM sqlite_master").getInt() == 0;
-    if (pragma(*sqlite_, "application_id") != application_id && (!is_blank || mode == Open::existing)) {
+    if (pragma(*sqlite_, "application_id") != application_id && (!is_blank || mode != Open::create)) {
       throw refuse("this is not a benchgate database");
     }
     if (pragma(*sqlite_, "user_version") > std::ssize(migrations)) {
       throw refuse("a newer benchgate wrote this database; upgrade to open it");
     }
+    if (mode == Open::as_it_is) return;
     use_write_ahead_log(*sqlite_);
     sqlite_->exec("PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
     if (pragma(*sqlite_, "user_version") < std::ssize(migrations)) write([&] { migrate(); });

@@ -16,7 +16,8 @@ using Id = std::int64_t;
 /// One connection, for one thread at a time. Opening brings an older file up to date.
 class Database {
  public:
-  enum class Open { existing, create };
+  /// `as_it_is` leaves an older file as its release wrote it, which is only good for copying.
+  enum class Open { existing, create, as_it_is };
 
   /// Throws InputError if the file is missing, is not benchgate's, or was written by a newer release.
   Database(const std::filesystem::path& path, Open mode);

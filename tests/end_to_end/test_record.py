@@ -203,3 +203,16 @@ def test_an_alert_is_posted_once_and_withdrawn_when_it_is_mended(
     assert "no change" in comment and "@" not in comment
     record(*options, a=200)
     assert len(github.reports(head)) == 1
+
+
+def test_a_container_that_lacks_the_events_file_still_records(record, tmp_path, monkeypatch):
+    variables = {
+        "ACTIONS": "true",
+        "EVENT_NAME": "push",
+        "EVENT_PATH": tmp_path / "absent",
+        "REF": "refs/heads/main",
+    }
+    for name, value in variables.items():
+        monkeypatch.setenv("GITHUB_" + name, str(value))
+    record("--data-js", tmp_path / "kept.js", "--repository", "acme/kernels", code=0, copy=100)
+    assert [len(entries) for entries in sets_in(tmp_path / "kept.js").values()] == [1]

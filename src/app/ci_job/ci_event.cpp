@@ -70,9 +70,11 @@ void read_workflow_run(const Json& run, CiEvent& event) {
   if (text_member(run, "event").starts_with("pull_request")) event.kind = Kind::pull_request;
 }
 
-CiEvent actions_event() {
+CiEvent actions_event(bool needs_file) {
   const std::string file = ci_variable("GITHUB_EVENT_PATH");
-  const Json payload = file.empty() ? Json() : parse_json(read_file(file, limits::webhook_body_bytes));
+  const Json payload = file.empty() || (!needs_file && !fs::exists(file))
+                           ? Json()
+                           : parse_json(read_file(file, limits::webhook_body_bytes));
   const std::string ref = ci_variable("GITHUB_REF");
   CiEvent event{.system = CiSystem::actions,
                 .repository = ci_variable("GITHUB_REPOSITORY"),
@@ -168,9 +170,9 @@ CiEvent gitlab_event() {
 
 }  // namespace
 
-CiEvent read_ci_event() {
+CiEvent read_ci_event(bool needs_file) {
   const auto is_on = [](const char* name) { return ci_variable(name) == "true"; };
-  CiEvent event = is_on("GITHUB_ACTIONS") || is_on("GITEA_ACTIONS") ? actions_event()
+  CiEvent event = is_on("GITHUB_ACTIONS") || is_on("GITEA_ACTIONS") ? actions_event(needs_file)
                   : is_on("BUILDKITE")                              ? buildkite_event()
                   : is_on("GITLAB_CI")                              ? gitlab_event()
                                                                     : CiEvent{};

@@ -47,8 +47,9 @@ struct CiEvent {
   }
 };
 
-/// From this process's environment. Throws InputError.
-CiEvent read_ci_event();
+/// From this process's environment. Throws InputError. A container may have Actions' variables without the
+/// event's file, and then the variables are enough unless it `needs_file`.
+CiEvent read_ci_event(bool needs_file = true);
 
 /// Makes it an event of that pull request, and forgets what it said of any other.
 void choose_pull_request(CiEvent& event, std::int64_t number);

@@ -93,7 +93,7 @@ class RecordCommand {
 
  private:
   CiEvent read_event(const std::optional<Git>& git) const {
-    CiEvent event = read_ci_event();
+    CiEvent event = read_ci_event(/*needs_file=*/false);
     // The end of origin's address does not tell GitLab's subgroups apart.
     event.repository = place_.repository_name(git, event.system == CiSystem::gitlab ? event.repository : "");
     if (pull_request_ > 0) choose_pull_request(event, pull_request_);

@@ -965,7 +965,7 @@ components:
         updated_at: {type: string}
         benchmarks:
           type: array
-          description: A report's rows, without their samples.
+          description: A report's rows, without their samples. One that was renamed afterwards has a `later_name`.
           items:
             type: object
             required: [suite, name, metric, unit, previous, current, ratio, interval, fixed_by]

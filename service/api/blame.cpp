@@ -11,13 +11,14 @@ Blame::Blame(const Call& call) : call_(call) {
   constexpr std::size_t most_records = 500;
   for (const Regression& record : store::list_regressions(
            call.database, call.repository.id, {.testbed = call.scope().testbed, .most = most_records})) {
-    for (const auto& [row, fixed_by] : record.rows) {
-      if (row.definition_changed) redefined_.emplace(row.id, record.range.current);
+    for (const RegressedRow& one : record.rows) {
+      if (one.row.definition_changed) redefined_.emplace(one.row.id, record.range.current);
     }
     if (record.culprit.empty() || !store::is_on_mainline(call.database, call.repository.id, record.culprit))
       continue;
     const Commit culprit = store::find_commit(call.database, call.repository.id, record.culprit).value();
-    for (const auto& [row, fixed_by] : record.rows) {
+    for (const RegressedRow& one : record.rows) {
+      const Row& row = one.row;
       if (row.value.previous && row.value.current)
         findings_[row.id].push_back(
             {culprit, record.range.previous, record.run, {*row.value.previous, *row.value.current}});

@@ -52,7 +52,11 @@ std::optional<Report> measured_comparison(const Call& call, const Pair& pair) {
   if (!report || report->revision.current.commit != pair.current.commit) return std::nullopt;
   // Where suites are recorded one by one, the run is only the last one's.
   const bool is_whole = report->rows.size() >= results_of(call, pair.current).benchmarks.size();
-  return is_whole && std::ranges::count(report->rows, Basis::paired, &Row::basis) > 0 ? report : std::nullopt;
+  // An ancestor's value stands in for a benchmark that failed, and is not that commit's own.
+  const bool has_own_values = base_commits(*report) == std::vector{pair.previous.commit};
+  return is_whole && has_own_values && std::ranges::count(report->rows, Basis::paired, &Row::basis) > 0
+             ? report
+             : std::nullopt;
 }
 
 /// `history` ends at the previous commit.

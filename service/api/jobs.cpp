@@ -108,10 +108,11 @@ http::Response retry_job(const Call& call) {
   const RepositorySettings* listed = call.settings.find_repository(job.repository);
   const auto batch = listed != nullptr ? Queue(call.database, *listed).repeat(job) : std::nullopt;
   if (!batch)
-    throw http::Refusal(409,
-                        job.is_background()
-                            ? "a scheduled run or a step of a bisect cannot be repeated"
-                            : "this job has not ended, may not run, or has been replaced by a newer one");
+    throw http::Refusal(
+        409,
+        job.is_background()
+            ? "a job that the server has queued for itself, such as a step of a bisect, cannot be repeated"
+            : "this job has not ended, may not run, or has been replaced by a newer one");
   return http::json_response(job_fields(call, job_with_id(call, *batch)), 202);
 }
 

@@ -67,7 +67,9 @@ void carry_acceptance(store::Database& database, Regression& regression, const P
 void refresh_checks(store::Database& database, const Regression& regression) {
   for (const std::string& commit : {regression.range.current, regression.first_range.current}) {
     const auto jobs = store::jobs_for_head(database, regression.repository, commit);
-    const auto own = std::ranges::find(jobs, store::JobKind::commit, &store::Job::kind);
+    const auto own = std::ranges::find_if(jobs, [](const store::Job& job) {
+      return job.kind == store::JobKind::commit && !job.is_background();
+    });
     if (own != jobs.end() && own->run)
       store::add_task(database, regression.repository, store::OutboxTaskKind::publish, own->batch);
   }

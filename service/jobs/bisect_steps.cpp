@@ -25,18 +25,22 @@ BisectState state_of(const Regression& regression) {
 
 /// A record for this part of the other's search. It has no id yet.
 Regression record_of(const BisectState& state, const Regression& whole) {
-  std::map<const Row*, std::string> fixes;
+  std::map<const Row*, const RegressedRow*> entries;
   RowIndex known;
-  for (const auto& [row, fixed_by] : whole.rows) {
-    known.add(row);
-    fixes[&row] = fixed_by;
+  for (const RegressedRow& one : whole.rows) {
+    known.add(one.row);
+    entries[&one.row] = &one;
   }
   Regression record = whole;
   record.id = 0;
   record.range = state.range;
   record.skipped = state.skipped;
   record.rows.clear();
-  for (const Row& row : state.rows) record.rows.push_back({row, fixes[known.find(row)]});
+  for (const Row& row : state.rows) {
+    const RegressedRow* earlier = entries[known.find(row)];
+    record.rows.push_back(earlier != nullptr ? *earlier : RegressedRow{});
+    record.rows.back().row = row;
+  }
   return record;
 }
 
@@ -65,7 +69,10 @@ void drop_recorded_rows(const store::Database& database, Regression& regression)
       store::find_commit(database, regression.repository, regression.range.current).value().depth;
   for (const Regression& other : store::list_regressions(
            database, regression.repository, {.testbed = regression.testbed, .after_depth = depth - 1})) {
-    if (other.id == regression.id || other.culprit != regression.range.current) continue;
+    const bool has_same_range = other.range == regression.range &&
+                                other.state != RegressionState::not_reproduced &&
+                                !store::active_step(database, other.id);
+    if (other.id == regression.id || (other.culprit != regression.range.current && !has_same_range)) continue;
     RowIndex known;
     for (const RegressedRow& one : other.rows) known.add(one.row);
     std::erase_if(regression.rows, [&](const RegressedRow& one) { return known.find(one.row) != nullptr; });
@@ -109,8 +116,9 @@ void take_bisect_step(store::Database& database, const store::Job& job, store::I
   const auto& [previous, record_id] = job.as<store::BisectFields>();
   if (!record_id) return track_regressions(database, job.repository_id, run, report, RunOrigin::search);
   const Regression whole = store::find_regression(database, job.repository_id, *record_id).value();
-  const BisectProgress progress = take_step({state_of(whole), {previous, job.head}}, report.rows,
-                                            store::commits_between(database, whole.repository, whole.range));
+  const BisectProgress progress =
+      take_step({state_of(whole), {previous, job.head}}, report.rows,
+                store::commits_between(database, whole.repository, whole.first_range));
   for (const Sides<std::string>& range : progress.further_ranges) queue_comparison(database, whole, range);
   // The first part stays in the record, and the others get new ones.
   store::Id id = whole.id;

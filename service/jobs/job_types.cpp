@@ -8,10 +8,12 @@
 #include "jobs/bisect_steps.hpp"
 #include "jobs/merge_queue.hpp"
 #include "jobs/regressions.hpp"
+#include "reporting/store/commits.hpp"
 #include "reporting/store/history.hpp"
 #include "reporting/store/regressions.hpp"
 #include "reporting/store/repositories.hpp"
 #include "reporting/store/results.hpp"
+#include "verdict/judge/bisect_search.hpp"
 
 namespace benchgate {
 namespace {
@@ -91,11 +93,29 @@ class MainlineJob : public JobType {
 };
 
 class CommitJob : public MainlineJob {
+ public:
+  void follow_up(store::Database& database, const store::Job& job, store::Id run,
+                 const Report& report) const override {
+    MainlineJob::follow_up(database, job, run, report);
+    const auto head = store::find_commit(database, job.repository_id, job.head);
+    if (job.is_tips_second() || !head || head->parents.empty() ||
+        head->parents.front() == report.revision.previous.commit)
+      return;
+    // What the tip itself changed may be hidden by the commits before it, or be theirs.
+    store::Job second = job;
+    second.state = store::JobState::queued;
+    second.suites = patterns_for_rows(report.rows).suites;
+    if (second.is_tips_second()) store::add_batch(database, second, {&job.testbed, 1});
+  }
+
+ private:
   /// The tip goes first when there is a backlog, so it must answer for every commit not yet measured.
   std::optional<std::string> earlier_commit(const store::Database& database, const store::Job& job,
                                             const std::string& parent) const override {
     const bool is_tip = job.head == store::find_repository(database, job.repository).value().tip;
-    return is_tip ? store::last_measured(database, {job.repository_id, job.testbed}, parent) : std::nullopt;
+    return is_tip && !job.is_tips_second()
+               ? store::last_measured(database, {job.repository_id, job.testbed}, parent)
+               : std::nullopt;
   }
 };
 

@@ -7,9 +7,9 @@
 
 #include "core/util/error.hpp"
 #include "core/util/text.hpp"
+#include "jobs/force_pushes.hpp"
 #include "jobs/mirror.hpp"
 #include "jobs/queue.hpp"
-#include "jobs/regressions.hpp"
 #include "measure/plan/plan.hpp"
 #include "reporting/store/commits.hpp"
 #include "reporting/store/rules.hpp"
@@ -53,16 +53,21 @@ void carry_out(const store::Job& scan, store::Database& database, const Reposito
   const auto rules = rules_at(mirror.git(), line.front().id);
   database.write([&] {
     if (rules) store::set_rules(database, scan.repository_id, *rules);
+    // A commit that a force push brings back may have lost its job, or a record may have lost its fix.
+    std::vector<store::Job> jobs;
+    for (const Commit& commit : std::span(line).first(fresh) | std::views::reverse) {
+      store::Job job = queue.job_for(store::JobKind::commit, scan.branch, commit.id);
+      if (store::latest_batch(database, job, {.head = job.head}).empty() ||
+          !store::is_on_mainline(database, scan.repository_id, commit.id))
+        jobs.push_back(std::move(job));
+    }
     store::set_mainline(database, scan.repository_id, scan.branch, line);
-    close_removed_regressions(database, scan.repository_id, line.front().id);
+    follow_force_pushes(database, scan.repository_id, line.front().id);
     for (const store::Job& job : store::active_jobs(database, scan.repository_id, store::JobKind::commit)) {
       if (!store::is_on_mainline(database, scan.repository_id, job.head))
         store::end_job(database, job.id, store::JobState::cancelled, "a force push removed this commit");
     }
-    for (const Commit& commit : std::span(line).first(fresh) | std::views::reverse) {
-      const store::Job job = queue.job_for(store::JobKind::commit, scan.branch, commit.id);
-      if (store::latest_batch(database, job, {.head = job.head}).empty()) queue.submit(job);
-    }
+    for (const store::Job& job : jobs) queue.submit(job);
     store::end_job(database, scan.id, store::JobState::done);
   });
 }

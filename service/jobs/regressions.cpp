@@ -1,6 +1,7 @@
 #include "jobs/regressions.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -20,27 +21,46 @@ struct LaterReport {
   RowIndex rows;
   std::string commit;
   std::map<BenchmarkId, double> spent;
+
+  const Row* find(const RegressedRow& one) const {
+    const Row* renamed = rows.find({.id = {one.row.id.suite, one.later_name, one.row.id.metric}});
+    return renamed != nullptr ? renamed : rows.find(one.row);
+  }
+  double& spent_by(const Row& row) { return spent.try_emplace(row.id, 1).first->second; }
 };
 
 /// Returns whether that changed anything.
 bool note_fixes(Regression& regression, LaterReport& later) {
-  const std::string& commit = later.commit;
+  const bool is_accepted = regression.state == RegressionState::accepted;
   bool changed = false;
-  for (auto& [row, fixed_by] : regression.rows) {
-    const Row* now = later.rows.find(row);
-    if (!fixed_by.empty() || now == nullptr) continue;
-    if (undoes(*now, row, later.spent.try_emplace(now->id, 1).first->second)) fixed_by = commit;
-    if (fixed_by.empty() && now->verdict == Verdict::improved)
-      regression.note = "It had improved again by " + short_commit(commit) + ", but not to its old level.";
-    changed = changed || !fixed_by.empty() || now->verdict == Verdict::improved;
+  for (RegressedRow& one : regression.rows) {
+    const Row* now = later.find(one);
+    if (!one.fixed_by.empty() || now == nullptr) continue;
+    if (now->id != one.row.id)
+      changed = std::exchange(one.later_name, now->id.name) != now->id.name || changed;
+    if (undoes(*now, one.row, later.spent_by(*now))) {
+      one.fixed_by = later.commit;
+      changed = true;
+    } else if (now->verdict == Verdict::improved && !is_accepted) {
+      regression.note =
+          "It had improved again by " + short_commit(later.commit) + ", but not to its old level.";
+      changed = true;
+    }
   }
-  if (changed &&
+  if (changed && !is_accepted &&
       std::ranges::none_of(regression.rows, [](const RegressedRow& one) { return one.fixed_by.empty(); })) {
     regression.state = RegressionState::fixed;
-    regression.fixed_by = commit;
+    regression.fixed_by = later.commit;
     regression.note.clear();
   }
   return changed;
+}
+
+bool share_a_row(const Regression& one, const Regression& other) {
+  RowIndex rows;
+  for (const RegressedRow& own : one.rows) rows.add(own.row);
+  return std::ranges::any_of(other.rows,
+                             [&](const RegressedRow& own) { return rows.find(own.row) != nullptr; });
 }
 
 class Tracker {
@@ -56,23 +76,24 @@ class Tracker {
         start_(depth_of(base_).value_or(head_.depth - 1)) {}
 
   void close_fixed() {
-    auto open = store::list_regressions(database_, repository_,
-                                        {.state = RegressionState::open, .testbed = report_.testbed.name});
-    if (open.empty()) return;
+    std::vector<Regression> unfixed = open_and_later_accepted();
+    if (unfixed.empty()) return;
     LaterReport later = as_later_report();
     // An improvement goes to the largest regression that it can undo.
-    std::ranges::stable_sort(open, std::greater{},
+    std::ranges::stable_sort(unfixed, std::greater{},
                              [](const Regression& one) { return one.largest().worsening(); });
-    for (Regression& regression : open) {
-      // A benchmark that failed is compared with a commit from before its record.
-      const bool is_later = depth_of(regression.range.current) <=
-                            (base_ == report_.revision.previous.commit ? start_ : head_.depth - 1);
-      if (!is_later || !note_fixes(regression, later)) continue;
-      if (regression.state == RegressionState::fixed) search_for_fix(regression, base_);
+    for (Regression& regression : unfixed) {
+      if (!comes_after(regression) || !note_fixes(regression, later)) continue;
+      if (regression.state == RegressionState::accepted) {
+        store::save_regression(database_, regression);
+        continue;
+      }
+      if (regression.state == RegressionState::fixed)
+        search_for_fix(regression, report_.revision.previous.commit);
       save_and_announce(database_, regression);
       // One that works again may have come back slower, which only a comparison with a working commit shows.
       const auto lacks_baseline = [&](const RegressedRow& one) {
-        const Row* now = later.rows.find(one.row);
+        const Row* now = later.find(one);
         return one.row.verdict == Verdict::failed && one.fixed_by == head_.id && now != nullptr &&
                !now->ratio;
       };
@@ -83,29 +104,29 @@ class Tracker {
 
   /// The fix may lie before the commit at which it was first seen.
   void narrow_fixes() {
-    constexpr std::size_t most_records = 200;
     LaterReport later = as_later_report();
     for (Regression& regression : store::list_regressions(
              database_, repository_,
-             {.state = RegressionState::fixed, .testbed = report_.testbed.name, .most = most_records})) {
-      if (depth_of(regression.fixed_by) <= head_.depth || depth_of(regression.range.current) > start_ ||
+             {.state = RegressionState::fixed, .testbed = report_.testbed.name, .most = recent_records})) {
+      if (depth_of(regression.fixed_by) <= head_.depth || !comes_after(regression) ||
           !store::is_on_mainline(database_, repository_, regression.range.current))
         continue;
       bool is_measured = false;
       bool has_changed = false;
-      for (auto& [row, fixed_by] : regression.rows) {
-        const Row* now = later.rows.find(row);
-        if (now == nullptr || depth_of(fixed_by) <= head_.depth) continue;
+      for (RegressedRow& one : regression.rows) {
+        const Row* now = later.find(one);
+        if (now == nullptr || depth_of(one.fixed_by) <= head_.depth) continue;
         is_measured = true;
-        if (!undoes(*now, row, later.spent.try_emplace(now->id, 1).first->second)) continue;
-        fixed_by = head_.id;
+        if (!undoes(*now, one.row, later.spent_by(*now))) continue;
+        one.fixed_by = head_.id;
         has_changed = true;
       }
       if (!has_changed && (!is_measured || origin_ != RunOrigin::search)) continue;
       regression.fixed_by = std::ranges::max(regression.rows, {}, [&](const RegressedRow& one) {
                               return depth_of(one.fixed_by);
                             }).fixed_by;
-      search_for_fix(regression, regression.fixed_by == head_.id ? base_ : head_.id);
+      search_for_fix(regression,
+                     regression.fixed_by == head_.id ? report_.revision.previous.commit : head_.id);
       save_and_announce(database_, regression);
     }
   }
@@ -134,10 +155,15 @@ class Tracker {
     }
     if (found.rows.empty()) return;
     // A backlog is measured backwards, so the fix may be known already.
-    for (const store::Id later : store::improving_runs(database_, repository_, found.testbed, head_.depth)) {
+    const bool has_failure =
+        std::ranges::any_of(found.rows, [](const RegressedRow& one) { return one.row.newly_fails(); });
+    for (const store::Id later :
+         store::later_runs(database_, repository_, found.testbed, head_.depth, !has_failure)) {
+      if (found.state == RegressionState::fixed) break;
       const auto report = store::load_report(database_, repository_, later);
       if (!report) continue;
       LaterReport stored{RowIndex(report->rows), report->revision.current.commit};
+      count_known_fixes(stored, found.id);
       note_fixes(found, stored);
     }
     save_and_announce(database_, found);
@@ -153,19 +179,56 @@ class Tracker {
     for (const Row& row : report_.rows) {
       if (has_this_base(row)) later.rows.add(row);
     }
+    if (std::ranges::count(report_.rows, Verdict::improved, &Row::verdict) > 0) count_known_fixes(later);
     return later;
+  }
+
+  /// Several runs may see one improvement, as a backlog's tip and one of its commits do.
+  void count_known_fixes(LaterReport& later, store::Id except = 0) const {
+    for (const Regression& known : store::list_regressions(
+             database_, repository_, {.testbed = report_.testbed.name, .most = recent_records})) {
+      if (known.id == except || known.state == RegressionState::not_reproduced) continue;
+      for (const RegressedRow& one : known.rows) {
+        const Row* now = one.fixed_by == later.commit ? later.find(one) : nullptr;
+        if (now != nullptr) later.spent_by(*now) *= one.row.worsening().value_or(1);
+      }
+    }
+  }
+
+  /// The revert of an accepted regression is no fix of an earlier one.
+  std::vector<Regression> open_and_later_accepted() const {
+    const auto in_state = [&](RegressionState state) {
+      return store::list_regressions(database_, repository_,
+                                     {.state = state, .testbed = report_.testbed.name});
+    };
+    const std::vector<Regression> open = in_state(RegressionState::open);
+    std::vector<Regression> all = open.empty() ? open : in_state(RegressionState::accepted);
+    std::erase_if(all, [&](const Regression& accepted) {
+      return std::ranges::none_of(open, [&](const Regression& one) {
+        return share_a_row(one, accepted) && depth_of(one.range.current) < depth_of(accepted.range.current);
+      });
+    });
+    all.insert(all.end(), open.begin(), open.end());
+    return all;
+  }
+
+  /// A benchmark that failed is compared with a commit from before its record.
+  bool comes_after(const Regression& regression) const {
+    return depth_of(regression.range.current) <=
+           (base_ == report_.revision.previous.commit ? start_ : head_.depth - 1);
   }
 
   /// Halves the commits between one that still had the regression and the one that is known to be fixed.
   void search_for_fix(Regression& regression, const std::string& unfixed) {
     regression.note.clear();
-    // A benchmark that failed is compared with a commit from before its record.
     if (depth_of(unfixed) < depth_of(regression.range.current)) return;
     const auto line = store::commits_between(database_, repository_, {unfixed, regression.fixed_by});
     if (line.size() <= 2) return;
     regression.note =
         fmt::format("The fix is among the {} commits after {}.", line.size() - 1, short_commit(unfixed));
-    if (origin_ == RunOrigin::schedule || origin_ == RunOrigin::search)
+    // A step needs a previous side that works.
+    if ((origin_ == RunOrigin::schedule || origin_ == RunOrigin::search) &&
+        base_ == report_.revision.previous.commit)
       queue_comparison(database_, regression, {unfixed, line[line.size() / 2].id});
   }
 
@@ -212,8 +275,6 @@ class Tracker {
       cancel_bisect(database_, known, "the commit's own job found it");
       found.id = known.id;
       found.first_range = known.first_range;
-      // The tip of a backlog is never measured against its parent.
-      if (can_measure()) queue_comparison(database_, known, {head_.id, known.first_range.current});
     }
   }
 
@@ -238,17 +299,6 @@ void track_regressions(store::Database& database, store::Id repository, store::I
     tracker.narrow_fixes();
     tracker.close_fixed();
     tracker.open_new(run);
-  }
-}
-
-void close_removed_regressions(store::Database& database, store::Id repository, const std::string& tip) {
-  for (Regression& regression :
-       store::list_regressions(database, repository, {.state = RegressionState::open})) {
-    if (store::is_on_mainline(database, repository, regression.range.current)) continue;
-    regression.state = RegressionState::fixed;
-    regression.fixed_by = tip;
-    regression.note = "A force push removed its commit.";
-    save_and_announce(database, regression);
   }
 }
 

@@ -11,12 +11,12 @@ namespace benchgate {
 /// `commit` job gets a job of its own, but no other job covers those of a `schedule` or a `search`.
 enum class RunOrigin { commit, schedule, search, upload };
 
+/// How many closed records are looked at again, newest first.
+inline constexpr std::size_t recent_records = 200;
+
 /// For a report on the default branch: closes the records that it fixes, and opens one for what is new in it.
 void track_regressions(store::Database& database, store::Id repository, store::Id run, const Report& report,
                        RunOrigin origin);
-
-/// Those whose commits have left the default branch. The commits that replace them are measured anew.
-void close_removed_regressions(store::Database& database, store::Id repository, const std::string& tip);
 
 /// Saves it, stops its bisect unless it is open, and has the forge told.
 void save_and_announce(store::Database& database, Regression& regression);

@@ -26,7 +26,7 @@ def test_the_tip_goes_first_and_then_each_commit_meets_its_parent(server, projec
     merge = project.git("rev-parse", "HEAD")
     (tip,) = advance(project, 2401)
     server.push(first, tip)
-    assert pairs(server.runs(4))[:4] == [(project.base, first), (first, tip), (slow, merge), (first, slow)]
+    assert pairs(server.runs(5))[1:5] == [(first, tip), (merge, tip), (slow, merge), (first, slow)]
     assert github.final_status(slow)["state"] == "failure" and side not in github.statuses
 
     assert f"benchgate bisect {first} {tip} " in github.reports(tip)[0]
@@ -35,7 +35,7 @@ def test_the_tip_goes_first_and_then_each_commit_meets_its_parent(server, projec
     points = server.get(REVERSE)["points"]
     assert [point["commit"] for point in points] == [project.base, first, slow, merge, tip]
     assert [round(point["value"], -2) for point in points] == [2000, 2000, 2400, 2400, 2400]
-    assert points[2]["verdict"] == "regressed"
+    assert [point["verdict"] for point in points[2:]] == ["regressed", "unchanged", "unchanged"]
 
 
 def test_a_stored_history_judges_single_passes_and_shows_its_steps(

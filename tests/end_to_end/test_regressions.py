@@ -238,6 +238,75 @@ def test_one_improvement_undoes_no_more_than_its_size(server, project, times, st
     assert [state for state, *_ in records(server)] == states
 
 
+@pytest.mark.parametrize(
+    "times, expected",
+    [
+        ((3000, 2000, 3000), {0: "fixed", 2: "open"}),
+        ((3000, 2000), {0: "fixed"}),
+        ((1000, 2000), {1: "open"}),
+        ((2600, 3380, 2600, 2601), {0: "open", 1: "fixed"}),
+    ],
+    ids=["landed again", "reverted by the tip", "hidden by a gain", "one of two reverted"],
+)
+def test_each_commit_of_a_push_counts_once(server, project, times, expected):
+    push_and_wait(server, project, 2001)
+    commits = push_and_wait(server, project, *times)
+    found = sorted((commits.index(commit), state) for state, commit, _ in records(server))
+    assert found == list(expected.items())
+
+
+def test_a_benchmark_that_fails_within_a_push_and_comes_back_slower_gets_two_records(server, project):
+    (start,) = push_and_wait(server, project, 2001)
+    commits = advance(project, (1000, 2002), (1000, "error"), (1000, "error"), (1500, 3000), (1500, 3001))
+    server.push(start, commits[-1])
+    server.wait_until_idle()
+    found = [
+        (one["state"], one["previous"], one["current"], one["fixed_by"])
+        for one in server.get("/regressions")["regressions"]
+        if one["benchmarks"][-1]["name"].startswith("reverse")
+    ]
+    assert sorted(found) == [("fixed", *commits[:2], commits[3]), ("open", commits[0], commits[3], None)]
+
+
+def test_a_pushs_tip_is_not_blamed_for_an_earlier_commit(server, project):
+    push_and_wait(server, project, 2001)
+    slow, _, tip = push_and_wait(server, project, 3000, 3001, 3002)
+    assert [change["to_commit"] for change in server.get("/changes")["changes"]] == [slow]
+    assert {row["verdict"] for row in server.get(f"/commits/{tip}")["benchmarks"]} == {"unchanged"}
+
+
+def test_a_fix_within_a_push_closes_only_one_of_two_like_records(server, project):
+    for times in ((2600,), (3380,), (3381, 2600, 2601)):
+        push_and_wait(server, project, *times)
+    assert [state for state, *_ in records(server)] == ["open", "fixed"]
+
+
+def test_the_revert_of_an_accepted_regression_fixes_no_earlier_one(server, project):
+    for time in (2400, 3600):
+        push_and_wait(server, project, time)
+    token = server_command(*server.args, "token", "create", "--scope", "write").stdout.strip()
+    assert server.request(f"{server.api}/regressions/2/accept", "POST", '{"reason": "x"}', token)[0] == 200
+    for time, state in ((2400, "open"), (2000, "fixed")):
+        push_and_wait(server, project, time)
+        assert [state for state, *_ in records(server)] == [state, "accepted"]
+
+
+def test_a_record_follows_its_benchmark_through_a_rename(server, project):
+    (before,) = push_and_wait(server, project, 3000)
+    config = project.config('[[rename]]\nfrom = "reverse*"\nto = "flip*"')
+    for time, state in ((3001, "open"), (2000, "fixed")):
+        commit = project.commit({"benchgate.toml": config, "times": script(copy=1000, flip=time)})
+        server.push(before, before := commit)
+        server.wait_until_idle()
+        assert [state for state, *_ in records(server)] == [state]
+
+
+def test_a_comparison_has_no_value_for_a_benchmark_that_failed_there(server, project):
+    (broken,), (mended,) = (push_and_wait(server, project, time) for time in ("error", 4000))
+    found = server.get(f"/compare?previous={broken}&current={mended}")["benchmarks"]
+    assert [row["previous"] for row in found] == [pytest.approx(1000, rel=0.01), None]
+
+
 def test_a_drift_does_not_hide_the_step_after_it(serve, project):
     start = scheduled(project)
     server = serve()
@@ -272,6 +341,16 @@ def test_a_force_push_closes_the_record_of_what_it_removed(server, project):
     server.push(slow, project.commit({"README": "instead"}))
     server.wait_until_idle()
     assert records(server) == [("fixed", slow, ["reverse"])]
+
+
+def test_a_record_follows_force_pushes_that_remove_and_restore_its_commit_or_its_fix(server, project):
+    (slow,), (fix,) = (push_and_wait(server, project, time) for time in (2400, 2001))
+    before = fix
+    for tip, state in ((slow, "open"), (project.base, "fixed"), (slow, "open"), (fix, "fixed")):
+        project.git("reset", "--hard", tip)
+        server.push(before, before := tip)
+        server.wait_until_idle()
+        assert records(server) == [(state, slow, ["reverse"])]
 
 
 def test_an_acceptance_does_not_reach_its_neighbour_in_a_backlog(server, project, github):

@@ -23,10 +23,11 @@ Regression Regression::split_off(const std::vector<bool>& taken) {
 
 OrderedJson regressed_rows_fields(const std::vector<RegressedRow>& rows) {
   OrderedJson list = OrderedJson::array();
-  for (const auto& [row, fixed_by] : rows) {
+  for (const auto& [row, fixed_by, later_name] : rows) {
     OrderedJson& fields = list.emplace_back(row_fields(row));
     fields.erase("samples");
     fields["fixed_by"] = text_or_null(fixed_by);
+    if (!later_name.empty()) fields["later_name"] = later_name;
   }
   return list;
 }
@@ -34,7 +35,7 @@ OrderedJson regressed_rows_fields(const std::vector<RegressedRow>& rows) {
 std::vector<RegressedRow> read_regressed_rows(const std::string& text) {
   std::vector<RegressedRow> rows;
   for (const Json& fields : parse_json(text))
-    rows.push_back({read_row(fields), text_member(fields, "fixed_by")});
+    rows.push_back({read_row(fields), text_member(fields, "fixed_by"), text_member(fields, "later_name")});
   return rows;
 }
 

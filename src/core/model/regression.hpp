@@ -19,6 +19,8 @@ struct RegressedRow {
   Row row;
   /// The commit at which it was as fast again, or gone.
   std::string fixed_by;
+  /// The name that a later commit gave it, if any.
+  std::string later_name;
 };
 
 /// Rows that got slower together on the default branch, on one testbed.

@@ -53,10 +53,9 @@ Id add_uploaded_run(Database& database, Id repository, const Report& report, con
 /// For a commit that may never be on the default branch, where subjects are kept anyway.
 void set_run_subject(Database& database, Id run, const std::string& subject);
 
-/// The default branch's runs on a testbed in which something improved, whose previous commit is at least so
-/// deep. Oldest first.
-std::vector<Id> improving_runs(const Database& database, Id repository, const std::string& testbed,
-                               std::int64_t depth);
+/// The default branch's runs on a testbed whose previous commit is at least so deep. Oldest first.
+std::vector<Id> later_runs(const Database& database, Id repository, const std::string& testbed,
+                           std::int64_t depth, bool must_improve);
 
 /// Newest first.
 std::vector<Run> list_runs(const Database& database, Id repository, const RunFilter& filter);

@@ -116,8 +116,16 @@ BisectProgress conclude(BisectState state, const RowIndex& measured, std::span<c
     const Row* row = measured.find(sought);
     return row != nullptr && got_worse(*row) && (row->gated || !state.must_fail_check);
   };
-  const bool was_measured = std::ranges::any_of(
-      state.rows, [&](const Row& row) { return speed_in(measured, row) != Speed::skipped; });
+  const auto is_skipped = [&](const Row& row) { return speed_in(measured, row) == Speed::skipped; };
+  const bool was_measured = !std::ranges::all_of(state.rows, is_skipped);
+  if (was_measured && state.range != state.first_range && std::ranges::any_of(state.rows, is_skipped)) {
+    // Rows that do not work here have only followed the others, and need a search of their own.
+    BisectState alone = split_off(state, is_skipped);
+    alone.range = alone.first_range;
+    BisectProgress progress = conclude(std::move(state), measured, line);
+    progress.steps.push_back(next_step(std::move(alone), line));
+    return progress;
+  }
   if (was_measured && state.range != state.first_range && std::ranges::none_of(state.rows, is_confirmed)) {
     // No one commit shows it, so it is a creep or noise. The whole range tells which.
     const Sides<std::string> whole = state.range = state.first_range;

@@ -143,6 +143,10 @@ def test_a_row_that_could_be_a_sentence_is_read_once_the_file_is_known_to_be_a_c
     ]
 
 
+def test_commas_that_could_be_either_are_named_as_the_cause():
+    assert "separate columns or mark thousands" in refusal("gemm/n=128,285.5 ms\ngemm/n=256,950.5 ms\n")
+
+
 def test_a_pattern_that_matches_nothing_gets_a_better_one():
     message = refusal(BLOCKS, "--pattern", NAMED)
     assert "no line matches the pattern" in message and len(values(BLOCKS, advised(message))) == 2

@@ -111,7 +111,7 @@ std::optional<CsvLayout> layout_above(const Lines& lines, std::size_t row, std::
 /// row.
 bool may_all_be_sentences(const Lines& lines, std::size_t first) {
   static const RE2 thousands(R"([^,]*[\s:=]\d{1,3},\d{3}(?:\.\d+)? +\pL[^,]*)");
-  static const RE2 row(R"([^,]+,\d[\d.]* ?[^,\s]*\s*)");
+  static const RE2 row(R"([^,]+, *\d[\d.]* ?[^,\s]*\s*)");
   const auto other = std::find_if_not(lines.begin() + std::ptrdiff_t(first), lines.end(),
                                       [](std::string_view line) { return RE2::FullMatch(line, thousands); });
   return RE2::FullMatch(lines[first], thousands) && (other == lines.end() || !RE2::FullMatch(*other, row));

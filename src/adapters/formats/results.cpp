@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "adapters/formats/csv_layout.hpp"
 #include "adapters/formats/go_output.hpp"
 #include "adapters/formats/normalise.hpp"
 #include "adapters/formats/pattern_suggestion.hpp"
@@ -207,8 +208,15 @@ ResultSet read_any(const std::string& text, const ReadOptions& options) {
         name_of(*options.tool)));
   }
   if (results.benchmarks.empty()) {
-    if (const std::string advice = options.tool ? "" : pattern_advice(text); !advice.empty())
-      throw InputError("it holds no benchmarks in any format that benchgate knows; " + advice);
+    if (const std::string advice = options.tool ? "" : pattern_advice(text); !advice.empty()) {
+      const Lines lines = lines_of(text);
+      const bool may_be_csv = find_untitled_layout(lines, true) && !find_untitled_layout(lines, false);
+      throw InputError(
+          (may_be_csv
+               ? R"(its commas may separate columns or mark thousands; for columns, pass --tool csv or write tool = "csv"; for thousands, and )"
+               : "it holds no benchmarks in any format that benchgate knows; ") +
+          advice);
+    }
     throw InputError(options.tool
                          ? fmt::format("it holds no benchmarks in the format of {}", name_of(*options.tool))
                          : "it holds no benchmarks in any format that benchgate knows; have the program "

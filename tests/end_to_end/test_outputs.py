@@ -96,7 +96,7 @@ def test_numpys_arrays(project):
             "last_bit": ("x = numpy.full(20_000, 2**63, 'uint64')", "x", "x | numpy.uint64(1)", "different"),
             "masked": (draw, masked % "x", masked % "out", "different"),
             "masked_and_rounded": (draw, masked % "x", masked % "x * 3 / 7 * 7 / 3", "same"),
-            "one_peak": ("", "numpy.array([1e6, 1e-9, 2e-9])", "numpy.array([1e6, 3e-9, 0])", "same"),
+            "peaks": ("x = numpy.zeros(999); x[:2] = 1e6", "x + 1e-9", "x + 3e-9", "same"),
             "texts": ("", "numpy.array(['a'])", "numpy.array(['b'])", "not_compared"),
         },
         ", numpy",
@@ -336,8 +336,9 @@ def bench(function):
     return clock() - started
 
 x = numpy.random.rand(100)
-for kind in ("float64", "int64"):
-    out = numpy.zeros(100, kind)
+for kind in ("float64", "int64", "addresses"):
+    out = numpy.zeros(100, kind.replace("addresses", "int64"))
+    x = x * 2**40 if kind == "addresses" else x
     cases.fill(x, out)
     timeit.timeit(lambda: cases.fill(x, out), number=1, timer=clock)
 for kind in ("own",):
@@ -356,11 +357,22 @@ def test_a_buffer_that_an_earlier_call_has_filled_is_told_from_an_input(project)
     found = {row["axes"]["kind"]: row for row in project.run("--max-rounds", 2)["benchmarks"]}
     assert {kind: row["outputs"] for kind, row in found.items()} == {
         "float64": "different",
-        "int64": "not_compared",
+        "int64": "different",
+        "addresses": "not_compared",
         "own": "different",
         "packed": "same",
     }
-    assert found["int64"]["outputs_note"].startswith("out differs between the sides")
+    assert found["addresses"]["outputs_note"].startswith("out differs between the sides")
+
+
+def test_a_sort_in_place_that_was_called_before_is_still_compared(project):
+    sides = [
+        {"sorts": (f"x = numpy.random.rand(99); {call}", call)} for call in ("x.sort()", "x[:50].sort()")
+    ]
+    script = LOOP.replace('lambda: (work("reverse"), function())[1], number=1000', "function, number=1")
+    commit_suite(project, {"bench.py": script, "cases.py": cases_text(sides[0], 1, ", numpy")})
+    project.write({"cases.py": cases_text(sides[1], 1, ", numpy")})
+    assert [row["outputs"] for row in project.run("--max-rounds", 2)["benchmarks"]] == ["different"]
 
 
 def test_a_filled_tensor_is_found_beside_a_gradient(project, pytorch):

@@ -88,3 +88,34 @@ for length in (length,):
     commit_timer(project, script)
     assert output_of("list", cwd=project.folder)["suites"][0]["benchmarks"][-1] == "b/length=7"
     assert list(rows(project.run("--filter", "*length*", code=0))) == ["b/length=7"]
+
+
+def test_a_timer_may_make_its_calls_in_a_thread(project):
+    script = """import timeit
+from concurrent.futures import ThreadPoolExecutor
+def bench(fn):
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(timeit.timeit, fn, number=1).result()
+    return taken[-1]
+bench(lambda: work("copy"))
+"""
+    commit_timer(project, script)
+    assert milliseconds(project.run(code=0)) == [pytest.approx((3, 3))]
+
+
+def test_no_output_is_kept_alive_during_the_next_call(project):
+    script = """import weakref
+class Output: pass
+alive = weakref.WeakSet()
+def make():
+    alive.add(output := Output())
+    return work("copy") and output
+def bench(fn):
+    for _ in range(3):
+        fn()
+        assert not alive
+    return taken[-1]
+bench(make)
+"""
+    commit_timer(project, script)
+    assert milliseconds(project.run(code=0)) == [pytest.approx((3, 3))]

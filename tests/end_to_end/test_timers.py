@@ -297,6 +297,12 @@ def test_a_script_may_check_what_a_call_that_is_not_wanted_has_computed(project)
     assert report["problems"] == report["notes"] == []
 
 
+def test_a_call_that_is_not_wanted_and_fails_still_gives_a_result_of_its_form(project):
+    last = f"min(timeit.repeat(lambda: 1 / 0, number=3))\nfor case in ['wanted']: {timed('clock')}\n"
+    commit_script(project, CHECKED + last)
+    assert list(verdicts(project.run("--filter", "*wanted*", code=0)).values()) == ["unchanged"]
+
+
 def test_listing_a_script_that_breaks_after_a_call_says_so(project):
     commit_script(project, CHECKED.replace("== kernel", "== 'copy'"))
     done = benchgate("list", cwd=project.folder)

@@ -19,8 +19,7 @@ MOST_ELEMENTS, ELEMENTS_AT_EACH_END = 16384, 2048
 STRETCHES = 1024
 ELEMENTS_AT_ONCE = 1 << 22
 MOST_PYTHON_NUMBERS = 1 << 22
-# Even the narrowest floats hold it exactly.
-MARK = 0.75
+LEAST_ADDRESS = 1 << 32
 LIBRARIES = {"torch": "Tensor", "cupy": "ndarray", "numpy": "ndarray", "jax": "Array"}
 
 
@@ -100,21 +99,28 @@ def copy_numbers(values: Sequence[Any]) -> Copy:
 
 
 def is_written_by(work: Callable[[], object], value: Any) -> bool:
-    """Fills the array with a mark, and sees whether `work` replaces that. Raises if that cannot be done."""
+    """Halves the array for one call, and sees whether that writes to it. Raises if this cannot be done.
+
+    Half of an index or a weight is still one that a kernel can use, unlike a constant.
+    """
     if library_of(value) == "jax":
         return False
-    # Whole numbers could be addresses, and a kernel that follows a wrong one takes its process down.
-    if not re.search("float|complex", str(value.dtype)):
-        raise TypeError(f"{value.dtype} cannot be marked")
     # Autograd takes no notice of a change that is made through `data`.
     target = value.data if library_of(value) == "torch" else value
     kept = target.clone() if library_of(value) == "torch" else target.copy()
+    is_whole = not re.search("float|complex", str(value.dtype))
+    if is_whole and int(kept.max()) >= LEAST_ADDRESS:
+        raise ValueError("it may hold addresses")
+    half = kept // 2 if is_whole else kept / 2
+    can_tell = abs(half) < abs(kept)
+    if not can_tell.any():
+        raise ValueError("halving leaves it as it is")
     # An array that could not be put back fails here, while it is still whole.
     target[...] = kept
     try:
-        target[...] = MARK
+        target[...] = half
         work()
-        return bool((target != MARK).any())
+        return bool(((target != half) & can_tell).any())
     finally:
         target[...] = kept
 

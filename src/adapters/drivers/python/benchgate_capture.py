@@ -107,7 +107,7 @@ class Capture:
                 with contextlib.suppress(Exception):
                     role = "rewritten" if is_written_by(whole_work, value) else "read"
                     self.parts[label] = role, self.parts[label][1]
-                    # The outputs may now hold what it made of the mark.
+                    # The outputs may now hold what it made of the halved array.
                     whole_work()
 
     def _returned(self, result: Any) -> dict[str, Copy]:

@@ -49,7 +49,7 @@ class Turns:
         fcntl.flock(self._descriptor, operation)
 
     def work(self) -> None:
-        """A forked child that calls this has its own turns. A project's worker shares its parent's."""
+        """A forked child would share its parent's lock, so it gets its own here."""
         if self._process != os.getpid():
             self._process = os.getpid()
             self._descriptor = os.open(os.path.join(FOLDER, "turns"), os.O_RDWR | os.O_CREAT, 0o600)
@@ -60,6 +60,10 @@ class Turns:
 
     @contextlib.contextmanager
     def alone(self) -> Iterator[None]:
+        if self._process != os.getpid():
+            # A project's own worker takes no turns, since its parent may hold one while it waits for it.
+            yield
+            return
         with self._guard:
             if self._tuners == 0:
                 self._lock(fcntl.LOCK_EX)

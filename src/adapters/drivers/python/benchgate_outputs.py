@@ -19,8 +19,11 @@ from benchgate_link import Fields
 Records = Callable[[str, str], Optional[Fields]]
 Pair = Tuple[Optional[Fields], Optional[Fields]]
 AGAIN = "again"
+WRITTEN = {"changed", "rewritten", "gradient"}
 # A mask, such as -10000 or -1e9, is at least this large, and this many times as large as any other element.
 LEAST_MASK, MASK_FACTOR = 9000, 100
+# An input that is prepared in another way may differ by this much in its last digits.
+ROUNDING = 1e-6
 
 
 class Stored(NamedTuple):
@@ -55,7 +58,8 @@ def mean_magnitude(numbers: Sequence[float]) -> float:
     sizes = [abs(number) for number in numbers if math.isfinite(number)]
     largest = max(sizes, default=0)
     others = [size for size in sizes if size < 0.99 * largest]
-    is_repeated = len(sizes) - len(others) > 1
+    # A few peaks, as in a spectrum, are what the other elements' rounding must be measured against.
+    is_repeated = len(sizes) - len(others) > max(1, len(sizes) // 100)
     if is_repeated and largest >= LEAST_MASK and 0 < max(others, default=0) < largest / MASK_FACTOR:
         sizes = others
     return sum(size / len(sizes) for size in sizes)
@@ -94,13 +98,18 @@ def gap_between(previous: Stored, other: Stored) -> Fields:
 def doubted_labels(pair: Pair) -> list[str]:
     """The arrays that neither side's call changed, and that yet differ between the sides."""
     old, new = ((record or {}).get("parts", {}) for record in pair)
-    return [
-        label
-        for label, part in old.items()
-        if label in new
-        and part["role"] == new[label]["role"] == "untouched"
-        and part["digest"] != new[label]["digest"]
+
+    def differs(label: str) -> bool:
+        try:
+            gap = gap_between(Stored("previous", old[label]), Stored("current", new[label]))
+        except (OSError, ValueError):
+            return True
+        return "type" in gap or bool(gap.get("error", 1) > ROUNDING)
+
+    untouched = [
+        label for label in old if label in new and old[label]["role"] == new[label]["role"] == "untouched"
     ]
+    return [label for label in untouched if old[label]["digest"] != new[label]["digest"] and differs(label)]
 
 
 def roles_of(previous: Fields, current: Fields, again: Fields | None) -> dict[str, str]:
@@ -123,7 +132,11 @@ def roles_of(previous: Fields, current: Fields, again: Fields | None) -> dict[st
 
 def compared_labels(roles: dict[str, str]) -> list[str]:
     """If a callable returns no array, its buffer is all that there is to see, even an untouched one."""
-    left_out = ("read", "untouched", "doubted") if "returned" in roles.values() else ("read",)
+    found = set(roles.values())
+    # A sort in place leaves a sorted array as it is, and so seems only to read it.
+    left_out = {"read"} if found & WRITTEN else set()
+    if "returned" in found:
+        left_out = {"read", "untouched", "doubted"}
     return [label for label, role in roles.items() if role not in left_out]
 
 
@@ -133,7 +146,7 @@ def obstacle_to(previous: Fields, roles: dict[str, str]) -> str:
         if role == "doubted":
             return f"{label} differs between the sides, and may be an output that an earlier call had filled"
     found = set(roles.values())
-    if found & {"changed", "rewritten", "gradient"} or ("returned" in found and not previous["opaque"]):
+    if found & WRITTEN or ("returned" in found and not previous["opaque"]):
         return ""
     if previous["opaque"]:
         return f"it returns what cannot be compared: a {previous['opaque']}"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import inspect
+import itertools
 import math
 import numbers
 import re
@@ -23,7 +24,7 @@ SET_UPS = re.compile(r"(.*_)?(set_?up|prepare|init|reset|before|make|generate|fa
 HELPERS = re.compile(
     rf"{SET_UPS.pattern}|(.*_)?(tear_?down|clean_?up|after|sync|synchronize|flush|clock|timer)(_.*)?"
 )
-# Any other text or switch may choose the result's unit.
+# Any other switch, or text without digits, may choose the result's unit.
 LABELS = re.compile(r"(.*_)?(name|label|title|desc|description|tag)")
 UNITS = (1.0, 1e-3, 1e-6, 1e-9)
 
@@ -71,10 +72,18 @@ def restored(copy: Any) -> Any:
     return parts if kind == "plain" else containers[kind](map(restored, parts))
 
 
-def parts_of(result: Any) -> list[Any]:
-    if isinstance(result, (dict, list, tuple)):
-        return list(result.values() if isinstance(result, dict) else result)
-    return [result, *getattr(result, "__dict__", {}).values()]
+def identities_in(value: Any, depth: int = 3) -> set[tuple[int, type]]:
+    """Of its first few parts. Floats and containers are left out, since their ids are soon used again."""
+    if value is None or isinstance(value, float):
+        return set()
+    is_container = isinstance(value, (dict, list, tuple))
+    found = set() if is_container else {(id(value), type(value))}
+    members = value if is_container else getattr(value, "__dict__", {})
+    for part in itertools.islice(
+        members.values() if isinstance(members, dict) else members, 16 if depth else 0
+    ):
+        found |= identities_in(part, depth - 1)
+    return found
 
 
 def callables_of(call: Call) -> dict[str, Any]:
@@ -93,13 +102,13 @@ class Observed:
     """What one call of the timer did. `on_nested` makes its calls of known timers."""
 
     def __init__(
-        self, call: Call, on_nested: Callable[[Call], Any], changes: dict[str, int], keeps_outputs: bool
+        self, call: Call, on_nested: Callable[[Call], Any], changes: dict[str, int], notes_outputs: bool
     ) -> None:
         self.work: Work = None
         self.calls = 0
         self.nested: list[tuple[Call, Any]] = []
-        # The first and the latest. Keeping them changes what an allocator does, so it is done only once.
-        self._outputs: list[Any] | None = [] if keeps_outputs else None
+        # Holding the outputs themselves would take their memory. This takes time, so it is done only once.
+        self._outputs: set[tuple[int, type]] | None = set() if notes_outputs else None
         subjects = {name: self._watch(value) for name, value in list(callables_of(call).items())[:1]}
 
         def note_nested(inner: Call) -> Any:
@@ -110,10 +119,7 @@ class Observed:
         with handling(note_nested):
             self.result = call.make(**changes, **subjects)
         self.seconds = time.perf_counter() - started
-        outputs = [part for one in self._outputs or () for part in [one, *parts_of(one)] if part is not None]
-        self.returns_output = not set(map(id, outputs)).isdisjoint(
-            map(id, [self.result, *parts_of(self.result)])
-        )
+        self.returns_output = bool(self._outputs and self._outputs & identities_in(self.result, 4))
         self._outputs = None
 
     def _watch(self, subject: Any) -> Any:
@@ -123,7 +129,7 @@ class Observed:
                 self.work = functools.partial(subject, *args, **kwargs)
             output = subject(*args, **kwargs)
             if self._outputs is not None:
-                self._outputs[1:] = [output]
+                self._outputs |= identities_in(output)
             return output
 
         return (
@@ -173,14 +179,16 @@ class OwnTimer(Timer):
         switches = [
             value
             for name, value in call.arguments.items()
-            if isinstance(value, (bool, str)) and not LABELS.fullmatch(name)
+            if isinstance(value, (bool, str))
+            and not LABELS.fullmatch(name)
+            and not re.search(r"\d", str(value))
         ]
         return f"timer-{kind}-" + digest(code and (code.co_name, code.co_code), constants, switches)
 
     def _observe(self, call: Call, on_nested: Callable[[Call], Any], changes: dict[str, int]) -> Observed:
         key = self._file(call, "result")
         is_new = load(key) is None
-        seen = Observed(call, on_nested, changes, keeps_outputs=is_new)
+        seen = Observed(call, on_nested, changes, notes_outputs=is_new)
         if is_new:
             is_reusable = not seen.nested and not seen.returns_output
             copy = plain_copy(seen.result) if is_reusable else None

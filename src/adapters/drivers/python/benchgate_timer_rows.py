@@ -6,6 +6,7 @@ call. Later processes take the rows' names, and what to expect of them, from bot
 
 from __future__ import annotations
 
+import contextlib
 import importlib
 import os
 import re
@@ -170,11 +171,12 @@ class TimerRows:
         return outcome[0].result if outcome else self._stand_in(call, self._known.seconds(name), is_wanted)
 
     def _stand_in(self, call: Call, seconds: float | None, has_failed: bool) -> Any:
+        if not has_failed and (load(NEEDS_EVERY_CALL) or not call.timer.can_stand_in(call)):
+            with contextlib.suppress(Exception):
+                return make_briefly(call).result
+        elif not has_failed:
+            self._has_left_out = True
         try:
-            if not has_failed:
-                if load(NEEDS_EVERY_CALL) or not call.timer.can_stand_in(call):
-                    return make_briefly(call).result
-                self._has_left_out = True
             return call.timer.stand_in(call, seconds or PLAUSIBLE_SECONDS)
         except Exception:
             # A project's own timer has had to run, and has met the error that its row reports.

@@ -62,7 +62,8 @@ def wrap(function: Any, timer: Timer) -> Any:
             with turns.alone(), handling(None) if is_main else contextlib.nullcontext():
                 return function(*args, **kwargs)
         if handler is None or not is_main:
-            for watcher in worker_watchers if handler else ():
+            # A deeper handler belongs to a timer call, which may use a thread as it likes.
+            for watcher in worker_watchers if handler and len(_handlers) == 2 else ():
                 watcher()
             return function(*args, **kwargs)
         call = Call(timer, function, args, kwargs)

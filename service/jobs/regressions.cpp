@@ -1,60 +1,19 @@
 #include "jobs/regressions.hpp"
 
 #include <algorithm>
-#include <utility>
 
 #include <fmt/core.h>
 
 #include "core/util/text.hpp"
 #include "jobs/bisect_steps.hpp"
+#include "jobs/fixes.hpp"
 #include "reporting/store/commits.hpp"
 #include "reporting/store/outbox_tasks.hpp"
 #include "reporting/store/regressions.hpp"
-#include "reporting/store/runs.hpp"
 #include "verdict/judge/regression_rules.hpp"
 
 namespace benchgate {
 namespace {
-
-/// A report that starts no earlier than the regressions that it is set against.
-struct LaterReport {
-  RowIndex rows;
-  std::string commit;
-  std::map<BenchmarkId, double> spent;
-
-  const Row* find(const RegressedRow& one) const {
-    const Row* renamed = rows.find({.id = {one.row.id.suite, one.later_name, one.row.id.metric}});
-    return renamed != nullptr ? renamed : rows.find(one.row);
-  }
-  double& spent_by(const Row& row) { return spent.try_emplace(row.id, 1).first->second; }
-};
-
-/// Returns whether that changed anything.
-bool note_fixes(Regression& regression, LaterReport& later) {
-  const bool is_accepted = regression.state == RegressionState::accepted;
-  bool changed = false;
-  for (RegressedRow& one : regression.rows) {
-    const Row* now = later.find(one);
-    if (!one.fixed_by.empty() || now == nullptr) continue;
-    if (now->id != one.row.id)
-      changed = std::exchange(one.later_name, now->id.name) != now->id.name || changed;
-    if (undoes(*now, one.row, later.spent_by(*now))) {
-      one.fixed_by = later.commit;
-      changed = true;
-    } else if (now->verdict == Verdict::improved && !is_accepted) {
-      regression.note =
-          "It had improved again by " + short_commit(later.commit) + ", but not to its old level.";
-      changed = true;
-    }
-  }
-  if (changed && !is_accepted &&
-      std::ranges::none_of(regression.rows, [](const RegressedRow& one) { return one.fixed_by.empty(); })) {
-    regression.state = RegressionState::fixed;
-    regression.fixed_by = later.commit;
-    regression.note.clear();
-  }
-  return changed;
-}
 
 bool share_a_row(const Regression& one, const Regression& other) {
   RowIndex rows;
@@ -105,29 +64,39 @@ class Tracker {
   /// The fix may lie before the commit at which it was first seen.
   void narrow_fixes() {
     LaterReport later = as_later_report();
+    bool has_moved_a_fix = false;
     for (Regression& regression : store::list_regressions(
-             database_, repository_,
-             {.state = RegressionState::fixed, .testbed = report_.testbed.name, .most = recent_records})) {
-      if (depth_of(regression.fixed_by) <= head_.depth || !comes_after(regression) ||
-          !store::is_on_mainline(database_, repository_, regression.range.current))
-        continue;
+             database_, repository_, {.testbed = report_.testbed.name, .most = recent_records})) {
       bool is_measured = false;
       bool has_changed = false;
       for (RegressedRow& one : regression.rows) {
         const Row* now = later.find(one);
-        if (now == nullptr || depth_of(one.fixed_by) <= head_.depth) continue;
+        if (now == nullptr || depth_of(one.fixed_by) <= head_.depth || !comes_after(regression) ||
+            !store::is_on_mainline(database_, repository_, regression.range.current))
+          continue;
         is_measured = true;
         if (!undoes(*now, one.row, later.spent_by(*now))) continue;
         one.fixed_by = head_.id;
-        has_changed = true;
+        has_changed = has_moved_a_fix = true;
       }
-      if (!has_changed && (!is_measured || origin_ != RunOrigin::search)) continue;
-      regression.fixed_by = std::ranges::max(regression.rows, {}, [&](const RegressedRow& one) {
-                              return depth_of(one.fixed_by);
-                            }).fixed_by;
-      search_for_fix(regression,
-                     regression.fixed_by == head_.id ? report_.revision.previous.commit : head_.id);
-      save_and_announce(database_, regression);
+      if (regression.state == RegressionState::fixed &&
+          (has_changed || (is_measured && origin_ == RunOrigin::search))) {
+        regression.fixed_by = std::ranges::max(regression.rows, {}, [&](const RegressedRow& one) {
+                                return depth_of(one.fixed_by);
+                              }).fixed_by;
+        search_for_fix(regression,
+                       regression.fixed_by == head_.id ? report_.revision.previous.commit : head_.id);
+        save_and_announce(database_, regression);
+      } else if (has_changed) {
+        store::save_regression(database_, regression);
+      }
+    }
+    if (!has_moved_a_fix) return;
+    // The improvement at which it was first seen is free again, for a regression that came in between.
+    for (Regression& regression : store::list_regressions(
+             database_, repository_,
+             {.state = RegressionState::open, .testbed = report_.testbed.name, .after_depth = head_.depth})) {
+      if (note_stored_fixes(database_, regression)) save_and_announce(database_, regression);
     }
   }
 
@@ -155,17 +124,7 @@ class Tracker {
     }
     if (found.rows.empty()) return;
     // A backlog is measured backwards, so the fix may be known already.
-    const bool has_failure =
-        std::ranges::any_of(found.rows, [](const RegressedRow& one) { return one.row.newly_fails(); });
-    for (const store::Id later :
-         store::later_runs(database_, repository_, found.testbed, head_.depth, !has_failure)) {
-      if (found.state == RegressionState::fixed) break;
-      const auto report = store::load_report(database_, repository_, later);
-      if (!report) continue;
-      LaterReport stored{RowIndex(report->rows), report->revision.current.commit};
-      count_known_fixes(stored, found.id);
-      note_fixes(found, stored);
-    }
+    note_stored_fixes(database_, found);
     save_and_announce(database_, found);
     if (can_measure() && !is_one_commit && found.state == RegressionState::open)
       queue_bisect_step(database_, found);
@@ -179,20 +138,9 @@ class Tracker {
     for (const Row& row : report_.rows) {
       if (has_this_base(row)) later.rows.add(row);
     }
-    if (std::ranges::count(report_.rows, Verdict::improved, &Row::verdict) > 0) count_known_fixes(later);
+    if (std::ranges::count(report_.rows, Verdict::improved, &Row::verdict) > 0)
+      count_known_fixes(database_, {.repository = repository_, .testbed = report_.testbed.name}, later);
     return later;
-  }
-
-  /// Several runs may see one improvement, as a backlog's tip and one of its commits do.
-  void count_known_fixes(LaterReport& later, store::Id except = 0) const {
-    for (const Regression& known : store::list_regressions(
-             database_, repository_, {.testbed = report_.testbed.name, .most = recent_records})) {
-      if (known.id == except || known.state == RegressionState::not_reproduced) continue;
-      for (const RegressedRow& one : known.rows) {
-        const Row* now = one.fixed_by == later.commit ? later.find(one) : nullptr;
-        if (now != nullptr) later.spent_by(*now) *= one.row.worsening().value_or(1);
-      }
-    }
   }
 
   /// The revert of an accepted regression is no fix of an earlier one.

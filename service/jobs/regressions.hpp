@@ -11,9 +11,6 @@ namespace benchgate {
 /// `commit` job gets a job of its own, but no other job covers those of a `schedule` or a `search`.
 enum class RunOrigin { commit, schedule, search, upload };
 
-/// How many closed records are looked at again, newest first.
-inline constexpr std::size_t recent_records = 200;
-
 /// For a report on the default branch: closes the records that it fixes, and opens one for what is new in it.
 void track_regressions(store::Database& database, store::Id repository, store::Id run, const Report& report,
                        RunOrigin origin);

@@ -275,24 +275,45 @@ def test_a_pushs_tip_is_not_blamed_for_an_earlier_commit(server, project):
     assert {row["verdict"] for row in server.get(f"/commits/{tip}")["benchmarks"]} == {"unchanged"}
 
 
-def test_a_fix_within_a_push_closes_only_one_of_two_like_records(server, project):
-    for times in ((2600,), (3380,), (3381, 2600, 2601)):
-        push_and_wait(server, project, *times)
-    assert [state for state, *_ in records(server)] == ["open", "fixed"]
+@pytest.mark.parametrize("copy, later", [(1000, "fixed"), (2000, "open")])
+def test_a_fix_within_a_push_closes_only_one_of_two_records(server, project, copy, later):
+    (before,) = push_and_wait(server, project, 2600)
+    for times in ((5200,), (5201, 2600, 2601)):
+        commits = advance(project, *((copy, time) for time in times))
+        server.push(before, before := commits[-1])
+        server.wait_until_idle()
+    first, second = server.get("/regressions")["regressions"][::-1]
+    assert (first["state"], second["state"]) == ("open", later)
+    assert [row["fixed_by"] for row in second["benchmarks"] if row["fixed_by"]] == [commits[1]]
+
+
+def test_two_fixes_in_one_push_each_close_their_own_record(server, project):
+    push_and_wait(server, project, 3000)
+    commits = push_and_wait(server, project, 2000, 3000, 2000)
+    found = server.get("/regressions")["regressions"][::-1]
+    assert [one["fixed_by"] for one in found] == [commits[0], commits[2]]
 
 
 def test_the_revert_of_an_accepted_regression_fixes_no_earlier_one(server, project):
-    for time in (2400, 3600):
-        push_and_wait(server, project, time)
+    _, (accepted,) = (push_and_wait(server, project, time) for time in (2400, 3600))
     token = server_command(*server.args, "token", "create", "--scope", "write").stdout.strip()
     assert server.request(f"{server.api}/regressions/2/accept", "POST", '{"reason": "x"}', token)[0] == 200
-    for time, state in ((2400, "open"), (2000, "fixed")):
-        push_and_wait(server, project, time)
-        assert [state for state, *_ in records(server)] == [state, "accepted"]
+    # The second push takes the place of the first.
+    for times in ((2400, 2401), (2402,)):
+        project.git("reset", "--hard", accepted)
+        push_and_wait(server, project, *times)
+        assert [state for state, *_ in records(server)] == ["open", "accepted"]
+    push_and_wait(server, project, 2000)
+    assert [state for state, *_ in records(server)] == ["fixed", "accepted"]
 
 
-def test_a_record_follows_its_benchmark_through_a_rename(server, project):
-    (before,) = push_and_wait(server, project, 3000)
+@pytest.mark.parametrize("is_one_push", [False, True])
+def test_a_record_follows_its_benchmark_through_a_rename(server, project, is_one_push):
+    (before,) = push_and_wait(server, project, 2001)
+    (slow,) = advance(project, (1000, 3000))
+    if not is_one_push:
+        server.push(before, before := slow)
+        server.wait_until_idle()
     config = project.config('[[rename]]\nfrom = "reverse*"\nto = "flip*"')
     for time, state in ((3001, "open"), (2000, "fixed")):
         commit = project.commit({"benchgate.toml": config, "times": script(copy=1000, flip=time)})

@@ -70,16 +70,16 @@ void set_run_subject(Database& database, Id run, const std::string& subject) {
 }
 
 std::vector<Id> later_runs(const Database& database, Id repository, const std::string& testbed,
-                           std::int64_t depth, bool must_improve) {
+                           std::int64_t depth) {
   return Query(database, R"(
     SELECT run.id FROM git_commit AS later
     CROSS JOIN run ON run.repository_id = ?1 AND current_commit = later.sha
     JOIN git_commit AS earlier ON earlier.repository_id = ?1 AND earlier.sha = previous_commit
     JOIN testbed ON testbed.id = testbed_id
     WHERE later.repository_id = ?1 AND later.mainline AND later.depth > ?3 AND earlier.depth >= ?3
-      AND testbed.name = ?2 AND pull_request = 0 AND (improved > 0 OR NOT ?4)
+      AND testbed.name = ?2 AND pull_request = 0 AND (improved > 0 OR later.depth <= ?3 + 100)
     ORDER BY later.depth)",
-               repository, testbed, depth, must_improve)
+               repository, testbed, depth)
       .all([](Query& row) { return row.integer(0); });
 }
 

@@ -53,9 +53,10 @@ Id add_uploaded_run(Database& database, Id repository, const Report& report, con
 /// For a commit that may never be on the default branch, where subjects are kept anyway.
 void set_run_subject(Database& database, Id run, const std::string& subject);
 
-/// The default branch's runs on a testbed whose previous commit is at least so deep. Oldest first.
+/// The default branch's runs on a testbed whose previous commit is at least so deep. Beyond the next hundred
+/// commits, only those in which something improved. Oldest first.
 std::vector<Id> later_runs(const Database& database, Id repository, const std::string& testbed,
-                           std::int64_t depth, bool must_improve);
+                           std::int64_t depth);
 
 /// Newest first.
 std::vector<Run> list_runs(const Database& database, Id repository, const RunFilter& filter);

@@ -83,6 +83,31 @@ for kind in ("float16", "complex64", "int32"):
     assert sorted(found) == 3 * [(False, "same")] + 3 * [(True, "different")]
 
 
+def test_a_filled_buffer_on_the_gpu_is_told_from_an_input(project):
+    script = """import cupy, torch
+from triton.testing import do_bench
+
+FACTOR = 2
+def fill(x, out):
+    out[:] = FACTOR * x
+    return x.sum()
+
+arrays = {"torch": torch.rand(4096, device="cuda"), "cupy": cupy.random.rand(4096)}
+for library, x in arrays.items():
+    out, scaled = 0 * x, FACTOR * x
+    fill(x, out)
+    for case, call in {"output": lambda: fill(x, out), "input": lambda: scaled / FACTOR}.items():
+        do_bench(call)
+"""
+    initialised(project, {"bench.py": script})
+    rows = rows_after_edit(project, "bench.py", "FACTOR = 2", "FACTOR = 4")
+    assert {name: row["outputs"] for (name, metric), row in rows.items() if metric == "time"} == {
+        f"library={library}/case={case}": outputs
+        for library in ("torch", "cupy")
+        for case, outputs in (("output", "different"), ("input", "same"))
+    }
+
+
 def test_pytorchs_timer_with_waits_and_other_streams(project):
     script = """import torch
 from torch.utils.benchmark import Timer

@@ -27,6 +27,8 @@ HELPERS = re.compile(
 # Any other switch, or text without digits, may choose the result's unit.
 LABELS = re.compile(r"(.*_)?(name|label|title|desc|description|tag)")
 UNITS = (1.0, 1e-3, 1e-6, 1e-9)
+# About the most that watching a callable adds to each of its calls.
+WATCHING_SECONDS = 5e-6
 
 
 class Watched:
@@ -247,10 +249,10 @@ class OwnTimer(Timer):
                 "is_per_call": False,
             }
         if figures and seen.work is not None:
-            most = min(wall_seconds(seen.work) for _ in range(3))
+            plain = min(wall_seconds(seen.work) for _ in range(3))
             method = find_method(seen.work)
             on_gpu = measure(seen.work, method, False) if method else None
-            least = on_gpu.gpu_seconds if on_gpu else most
+            least, most = on_gpu.gpu_seconds if on_gpu else plain, plain + WATCHING_SECONDS
             # Clocks differ in what they count, and the machine may be busy with other processes' start.
             misfits = {
                 (unit, calls == 1): max(

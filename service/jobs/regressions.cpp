@@ -67,11 +67,14 @@ class Tracker {
     bool has_moved_a_fix = false;
     for (Regression& regression : store::list_regressions(
              database_, repository_, {.testbed = report_.testbed.name, .most = recent_records})) {
+      const bool is_fixed = regression.state == RegressionState::fixed;
+      if (is_fixed && depth_of(regression.fixed_by) <= head_.depth) continue;
       bool is_measured = false;
       bool has_changed = false;
       for (RegressedRow& one : regression.rows) {
         const Row* now = later.find(one);
-        if (now == nullptr || depth_of(one.fixed_by) <= head_.depth || !comes_after(regression) ||
+        if (now == nullptr || one.fixed_by.empty() || depth_of(one.fixed_by) <= head_.depth ||
+            !comes_after(regression) ||
             !store::is_on_mainline(database_, repository_, regression.range.current))
           continue;
         is_measured = true;
@@ -79,8 +82,7 @@ class Tracker {
         one.fixed_by = head_.id;
         has_changed = has_moved_a_fix = true;
       }
-      if (regression.state == RegressionState::fixed &&
-          (has_changed || (is_measured && origin_ == RunOrigin::search))) {
+      if (is_fixed && (has_changed || (is_measured && origin_ == RunOrigin::search))) {
         regression.fixed_by = std::ranges::max(regression.rows, {}, [&](const RegressedRow& one) {
                                 return depth_of(one.fixed_by);
                               }).fixed_by;

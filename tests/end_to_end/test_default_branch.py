@@ -26,7 +26,13 @@ def test_the_tip_goes_first_and_then_each_commit_meets_its_parent(server, projec
     merge = project.git("rev-parse", "HEAD")
     (tip,) = advance(project, 2401)
     server.push(first, tip)
-    assert pairs(server.runs(5))[1:5] == [(first, tip), (merge, tip), (slow, merge), (first, slow)]
+    assert pairs(server.runs(5))[:5] == [
+        (project.base, first),
+        (first, tip),
+        (merge, tip),
+        (slow, merge),
+        (first, slow),
+    ]
     assert github.final_status(slow)["state"] == "failure" and side not in github.statuses
 
     assert f"benchgate bisect {first} {tip} " in github.reports(tip)[0]

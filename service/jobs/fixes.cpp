@@ -15,15 +15,19 @@ const Row* LaterReport::find(const RegressedRow& one) const {
   return renamed != nullptr ? renamed : rows.find(one.row);
 }
 
-void count_known_fixes(const store::Database& database, const Regression& beside, LaterReport& later) {
+LaterReport later_report(const store::Database& database, store::Id repository, const Report& report,
+                         RowIndex rows, store::Id except) {
+  LaterReport later{std::move(rows), report.revision.current.commit};
+  if (std::ranges::count(report.rows, Verdict::improved, &Row::verdict) == 0) return later;
   for (const Regression& known : store::list_regressions(
-           database, beside.repository, {.testbed = beside.testbed, .most = recent_records})) {
-    if (known.id == beside.id || known.state == RegressionState::not_reproduced) continue;
+           database, repository, {.testbed = report.testbed.name, .most = recent_records})) {
+    if (known.id == except || known.state == RegressionState::not_reproduced) continue;
     for (const RegressedRow& one : known.rows) {
       const Row* now = one.fixed_by == later.commit ? later.find(one) : nullptr;
       if (now != nullptr) later.spent_by(*now) *= one.row.worsening().value_or(1);
     }
   }
+  return later;
 }
 
 bool note_fixes(Regression& regression, LaterReport& later) {
@@ -60,9 +64,8 @@ bool note_stored_fixes(const store::Database& database, Regression& regression) 
     if (regression.state == RegressionState::fixed) break;
     const auto report = store::load_report(database, regression.repository, run);
     if (!report) continue;
-    LaterReport later{RowIndex(report->rows), report->revision.current.commit};
-    if (std::ranges::count(report->rows, Verdict::improved, &Row::verdict) > 0)
-      count_known_fixes(database, regression, later);
+    LaterReport later =
+        later_report(database, regression.repository, *report, RowIndex(report->rows), regression.id);
     changed = note_fixes(regression, later) || changed;
   }
   return changed;

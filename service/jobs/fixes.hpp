@@ -24,9 +24,10 @@ struct LaterReport {
   double& spent_by(const Row& row) { return spent.try_emplace(row.id, 1).first->second; }
 };
 
-/// Spends what its commit is known to have fixed in the other records of that one's testbed. Several runs may
-/// see one improvement, as a backlog's tip and one of its commits do.
-void count_known_fixes(const store::Database& database, const Regression& beside, LaterReport& later);
+/// For these of the report's rows. What its commit is known to have fixed in other records than `except` is
+/// spent already, since several runs may see one improvement, as a backlog's tip and one of its commits do.
+LaterReport later_report(const store::Database& database, store::Id repository, const Report& report,
+                         RowIndex rows, store::Id except = 0);
 
 /// Returns whether that changed anything. An accepted record stays accepted.
 bool note_fixes(Regression& regression, LaterReport& later);

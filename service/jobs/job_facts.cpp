@@ -21,9 +21,9 @@ std::string describe(const store::Job& job) {
   const std::string subject = job.kind == store::JobKind::pull_request ? fmt::format("#{}", job.pull_request)
                                                                        : ' ' + printable(job.branch);
   const std::string purpose = job.regression() ? fmt::format(", to bisect regression {}", *job.regression())
-                              : job.is_tips_second() ? ", against its parent"
-                              : job.is_background()  ? fmt::format(" ({})", name_of(job.kind))
-                                                     : "";
+                              : job.is_second_for_tip() ? ", against its parent"
+                              : job.is_background()     ? fmt::format(" ({})", name_of(job.kind))
+                                                        : "";
   return fmt::format("{}{} at {}{}", job.repository, subject, short_commit(job.head), purpose);
 }
 

@@ -98,14 +98,14 @@ class CommitJob : public MainlineJob {
                  const Report& report) const override {
     MainlineJob::follow_up(database, job, run, report);
     const auto head = store::find_commit(database, job.repository_id, job.head);
-    if (job.is_tips_second() || !head || head->parents.empty() ||
+    if (job.is_second_for_tip() || !head || head->parents.empty() ||
         head->parents.front() == report.revision.previous.commit)
       return;
     // What the tip itself changed may be hidden by the commits before it, or be theirs.
     store::Job second = job;
     second.state = store::JobState::queued;
     second.suites = patterns_for_rows(report.rows).suites;
-    if (second.is_tips_second()) store::add_batch(database, second, {&job.testbed, 1});
+    if (!second.suites.empty()) store::add_batch(database, second, {&job.testbed, 1});
   }
 
  private:
@@ -113,7 +113,7 @@ class CommitJob : public MainlineJob {
   std::optional<std::string> earlier_commit(const store::Database& database, const store::Job& job,
                                             const std::string& parent) const override {
     const bool is_tip = job.head == store::find_repository(database, job.repository).value().tip;
-    return is_tip && !job.is_tips_second()
+    return is_tip && !job.is_second_for_tip()
                ? store::last_measured(database, {job.repository_id, job.testbed}, parent)
                : std::nullopt;
   }

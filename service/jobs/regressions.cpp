@@ -136,13 +136,11 @@ class Tracker {
   bool can_measure() const { return origin_ != RunOrigin::upload; }
 
   LaterReport as_later_report() const {
-    LaterReport later{{}, head_.id};
+    RowIndex rows;
     for (const Row& row : report_.rows) {
-      if (has_this_base(row)) later.rows.add(row);
+      if (has_this_base(row)) rows.add(row);
     }
-    if (std::ranges::count(report_.rows, Verdict::improved, &Row::verdict) > 0)
-      count_known_fixes(database_, {.repository = repository_, .testbed = report_.testbed.name}, later);
-    return later;
+    return later_report(database_, repository_, report_, std::move(rows));
   }
 
   /// The revert of an accepted regression is no fix of an earlier one.

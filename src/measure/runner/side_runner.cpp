@@ -328,8 +328,6 @@ std::set<std::string> SideRunner::selectable(const SideRunner* other) {
 void SideRunner::remember(ResultSet& results, bool is_narrowed) {
   for (Result& result : results.benchmarks) {
     if (!result.message.empty()) result.message = mask_secrets(std::move(result.message));
-  }
-  for (Result& result : results.benchmarks) {
     if (!suite_.name.empty()) result.id.suite = suite_.name;
   }
   known_.remember(results, is_narrowed);

@@ -104,11 +104,11 @@ struct Job {
   bool is_held() const { return state < JobState::queued; }
   /// The server queues these by itself, each for one testbed. They set no check.
   bool is_background() const {
-    return kind == JobKind::scheduled || kind == JobKind::bisect || is_tips_second();
+    return kind == JobKind::scheduled || kind == JobKind::bisect || is_second_for_tip();
   }
   /// Compares a backlog's tip with its parent, in the suites that its first job compared with an older
   /// commit.
-  bool is_tips_second() const { return kind == JobKind::commit && is_narrowed(); }
+  bool is_second_for_tip() const { return kind == JobKind::commit && is_narrowed(); }
   bool is_narrowed() const { return !suites.empty() || !filters.empty(); }
 };
 

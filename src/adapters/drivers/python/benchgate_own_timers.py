@@ -24,7 +24,7 @@ SET_UPS = re.compile(r"(.*_)?(set_?up|prepare|init|reset|before|make|generate|fa
 HELPERS = re.compile(
     rf"{SET_UPS.pattern}|(.*_)?(tear_?down|clean_?up|after|sync|synchronize|flush|clock|timer)(_.*)?"
 )
-# Any other switch, or text without digits, may choose the result's unit.
+# The parameters whose text only names a case, and so cannot choose the result's unit.
 LABELS = re.compile(r"(.*_)?(name|label|title|desc|description|tag)")
 UNITS = (1.0, 1e-3, 1e-6, 1e-9)
 # About the most that watching a callable adds to each of its calls.
@@ -169,9 +169,11 @@ class OwnTimer(Timer):
 
     def _timed_work(self, call: Call) -> Work:
         """Among several callables, only the timer's result can confirm which one it times."""
-        seen, reading = self._latest, load(self._file(call, "reading"))
-        has_rivals = not all(map(HELPERS.fullmatch, list(callables_of(call))[1:]))
-        return None if seen is None or (has_rivals and reading and not reading["unit"]) else seen.work
+        if not all(map(HELPERS.fullmatch, list(callables_of(call))[1:])):
+            reading = load(self._file(call, "reading"))
+            if reading and not reading["unit"]:
+                return None
+        return self._latest.work if self._latest else None
 
     @staticmethod
     def _file(call: Call, kind: str) -> str:

@@ -307,6 +307,19 @@ def test_the_revert_of_an_accepted_regression_fixes_no_earlier_one(server, proje
     assert [state for state, *_ in records(server)] == ["fixed", "accepted"]
 
 
+def test_reopening_finds_a_fix_that_came_while_the_record_was_accepted(server, project):
+    token = server_command(*server.args, "token", "create", "--scope", "write").stdout.strip()
+
+    def post(action):
+        answer = server.request(f"{server.api}/regressions/1/{action}", "POST", '{"reason": "x"}', token)
+        return [json.loads(answer[1])[key] for key in ("state", "fixed_by")]
+
+    push_and_wait(server, project, 3000)
+    assert post("accept") == ["accepted", None]
+    (revert,) = push_and_wait(server, project, 2000)
+    assert [post("reopen"), post("reopen")] == [["fixed", revert], ["open", None]]
+
+
 @pytest.mark.parametrize("is_one_push", [False, True])
 def test_a_record_follows_its_benchmark_through_a_rename(server, project, is_one_push):
     (before,) = push_and_wait(server, project, 2001)

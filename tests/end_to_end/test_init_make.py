@@ -1,5 +1,6 @@
 """benchgate init, on CUDA programs that Make builds. The C compiler stands in for nvcc."""
 
+import json
 import shutil
 import tomllib
 
@@ -97,6 +98,14 @@ def test_a_program_of_several_objects_watches_all_their_sources(project, line_en
     assert suite["paths"] == ["Makefile", "headers/common.h", "rules.mk", "src/main.cu", "src/scan.cu"]
     read = benchgate("convert", "-", "--pattern", suite["pattern"], stdin="warp scan: 2 us (n=8)\n")
     assert '"warp scan/n=8"' in read.stdout
+
+
+def test_a_line_that_times_the_cpu_first_is_read_for_the_gpu(project):
+    files = folder_of_programs(both=r'printf("CPU: %.3f ms, GPU: %.3f +/- %.3f ms\n", a, b, c);')
+    (suite,) = [suite for suite in proposed(project, files) if "both" in suite["each"]]
+    line = "CPU: 90.000 ms, GPU: 2.000 +/- 0.100 ms\n"
+    read = json.loads(benchgate("convert", "-", "--pattern", suite["pattern"], stdin=line).stdout)
+    assert [row["value"] for row in read["benchmarks"]] == [2e6]
 
 
 def test_unknown_prerequisites_leave_a_program_without_paths(project):

@@ -76,7 +76,7 @@ def test_a_value_that_is_not_finite_fails_only_its_row():
     assert {name: row["status"] for name, row in found.items()} == {"a": "failed", "b": "ok", "c": "failed"}
 
 
-@pytest.mark.parametrize("number", ["1,234.5", "1.2e-05", "0,5"])
+@pytest.mark.parametrize("number", ["1,234.5", "1.2e-05", "0,5", "1\u202f250.3", "-1.25"])
 def test_a_part_of_a_number_is_never_taken_for_the_value(number):
     assert "of a longer number" in refusal(
         f"took {number} ms\n", "--pattern", r"(?P<value>[\d.]+) (?P<unit>ms)"
@@ -91,6 +91,59 @@ def test_lines_of_one_name_are_repetitions_only_if_the_pattern_says_so():
     text = "gelu: 1 ms\ngelu: 9 ms\ngelu: 2 ms\n"
     assert "(?P<repetition>)" in refusal(text, "--pattern", NAMED)
     assert values(text, NAMED + "(?P<repetition>)") == {"gelu": 2e6}
+
+
+def compared(previous, current, pattern=NAMED):
+    for name, text in (("previous", previous), ("current", current)):
+        Path(name).write_text(text)
+    done = benchgate("ab", "cat previous", "cat current", "--pattern", pattern, "--format=json")
+    return validated(done.stdout)
+
+
+@pytest.mark.parametrize("times", [(90.123, 1.801, 1.802), (60.123, *[3.001] * 9)])
+def test_a_cold_first_repetition_hides_no_slowdown(times):
+    before = (90.123, *[1.501] * (len(times) - 1))
+    sides = ("".join(f"a: {time} ms\n" for time in side) for side in (before, times))
+    assert verdicts(compared(*sides, NAMED + "(?P<repetition>)")) == {"a": "regressed"}
+
+
+@pytest.mark.parametrize(
+    "previous, current, verdict",
+    [
+        ("0.01 ms", "0.02 ms", "inconclusive"),
+        ("0.02 ms", "0.01 ms", "inconclusive"),
+        ("0.01 ms", "0.01 ms", "inconclusive"),
+        ("3 TFLOPS", "2 TFLOPS", "inconclusive"),
+        ("0.01 ms", "0.09 ms", "regressed"),
+        ("0.0100 ms", "0.0200 ms", "regressed"),
+        ("1.000e-2 ms", "1.000e-2 ms", "unchanged"),
+    ],
+)
+def test_a_value_is_as_exact_as_its_last_digit(previous, current, verdict):
+    report = compared(f"a: {previous}", f"a: {current}")
+    assert verdicts(report) == {"a": verdict} and (report["passed"] or previous != current)
+
+
+@pytest.mark.parametrize("unit", ["GB/s,", "GB/s)", "ns/day", "tokens/hour"])
+def test_a_rate_that_falls_has_regressed(unit):
+    assert verdicts(compared(f"a: 800.5 {unit}", f"a: 400.2 {unit}")) == {"a": "regressed"}
+
+
+@pytest.mark.parametrize(
+    "previous, current",
+    [("940.3 us", "1.882 ms"), ("940.3 ms", "1.882 s"), ("1.500 TFLOPS", "700.0 GFLOPS")],
+)
+def test_a_suggested_pattern_follows_a_row_into_another_unit(previous, current):
+    pattern = advised(refusal(f"it took {previous}\n"))
+    assert list(verdicts(compared(f"it took {previous}", f"it took {current}", pattern)).values()) == [
+        "regressed"
+    ]
+
+
+def test_a_row_that_always_fails_does_not_excuse_an_exit_code():
+    Path("program").write_text('echo "a: nan ms"; echo "b: $1 ms"; exit $2')
+    report = output_of("ab", "sh program 2.345 0", "sh program 1.345 1", "--pattern", NAMED, code=1)
+    assert [problem["side"] for problem in report["problems"]] == ["current"]
 
 
 def test_a_unit_with_no_direction_needs_one():
@@ -126,6 +179,13 @@ def test_bad_options_and_values_are_explained(options, complaint):
         ("It's 2.0 ms for size 1\nIt's 3.0 ms for size 2\n", {"time/size=1": 2e6, "time/size=2": 3e6}),
         ("run 1: 1.0 ms\nrun 2: 3.0 ms\n", {"time": 2e6}),
         ("copy reached 1,200.5 GB/s\nadd reached 900.0 GB/s\n", {"copy": 1200.5, "add": 900}),
+        ("gemm: 1.5 +/- 0.2 ms\n", {"time": 1.5e6}),
+        ("a: 15±2 us\nb: 16±1 us\n", {"a": 15e3, "b": 16e3}),
+        ("gemm: 1.5+/-0.2ms\n", {"time": 1.5e6}),
+        ("gemm: 1.5 ms ± 0.2 ms\n", {"time": 1.5e6}),
+        ("N=8 CPU: 90.5 ms, GPU: 1.5 ms\n", {"time/N=8": 1.5e6}),
+        ("N=8 cuBLAS: 1.0 ms, ours: 900.0 us\n", {"cuBLAS/N=8": 1e6, "ours/N=8": 9e5}),
+        ("a: min 1.0 ms avg 2.0 ms max 9.0 ms\n", {"min": 1e6, "avg": 2e6}),
         ("sum, with 32 threads, took 2.0 ms\n", {"time/with=32": 2e6}),
     ],
 )
@@ -153,7 +213,7 @@ def test_a_pattern_that_matches_nothing_gets_a_better_one():
 
 
 def test_both_streams_are_read_and_the_program_gets_no_arguments():
-    Path("program").write_text('echo $# >>counts; printf "a: 1 "; echo "b: $TIME ms" >&2; echo ms')
+    Path("program").write_text('echo $# >>counts; printf "a: 1.000 "; echo "b: $TIME ms" >&2; echo ms')
     report = output_of("ab", "TIME=1.0001 sh program", "TIME=2.0003 sh program", "--pattern", NAMED, code=1)
     assert verdicts(report) == {"a": "unchanged", "b": "regressed"}
     assert set(Path("counts").read_text().split()) == {"0"}

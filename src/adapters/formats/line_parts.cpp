@@ -7,6 +7,8 @@
 #include <re2/re2.h>
 
 #include "core/model/metric.hpp"
+#include "core/util/text.hpp"
+#include "core/util/units.hpp"
 
 namespace benchgate {
 namespace {
@@ -24,14 +26,19 @@ bool is_time_or_rate(const std::string& word) {
   return is_unit_of(word, MetricKind::time) || is_unit_of(word, MetricKind::rate);
 }
 
+bool is_plus_minus(const LinePart& token) {
+  return token.kind == LinePart::Kind::mark && (token.text == "±" || token.text.starts_with('+'));
+}
+
 /// Each word is a part of its own here.
 LineParts tokens_of_line(std::string_view line) {
   static const RE2 token(
-      R"(\s*(?:([:=|,;()\[\]#])|((?:\d{1,3}(?:,\d{3})+(?:\.\d+)?\b)?[^\s:=|,;()\[\]#]*)))");
+      R"(\s*(?:([:=|,;()\[\]#±]|\+/?-)|((?:\d{1,3}(?:,\d{3})+(?:\.\d+)?\b)?[^\s:=|,;()\[\]#±]*)))");
   static const RE2 number(R"((\d+)((?:,\d{3})*(?:\.\d+)?(?:[eE][-+]?\d+)?)(.*))");
   using Kind = LinePart::Kind;
   LineParts tokens;
-  re2::StringPiece rest(line);
+  const std::string spaced = replace_all(std::string(line), "+/-", " +/-");
+  re2::StringPiece rest(spaced);
   for (std::string mark, word; RE2::Consume(&rest, token, &mark, &word) && !(mark.empty() && word.empty());) {
     std::string digits;
     std::string fraction;
@@ -47,23 +54,54 @@ LineParts tokens_of_line(std::string_view line) {
     }
   }
   for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-    if (tokens[i].kind == Kind::integer && is_time_or_rate(tokens[i + 1].text)) tokens[i].kind = Kind::figure;
+    if (tokens[i].kind == Kind::integer &&
+        (is_time_or_rate(tokens[i + 1].text) || is_plus_minus(tokens[i + 1])))
+      tokens[i].kind = Kind::figure;
   }
   return tokens;
 }
 
-/// Marks the first figure in a unit of this kind, or with no kind the first of all.
-bool mark_value(LineParts& tokens, std::optional<MetricKind> kind) {
-  for (std::size_t i = 0; i < tokens.size(); ++i) {
-    if (tokens[i].kind != LinePart::Kind::figure) continue;
-    if (kind && (i + 1 == tokens.size() || !is_unit_of(tokens[i + 1].text, *kind))) continue;
-    tokens[i].kind = LinePart::Kind::value;
-    if (!kind) return true;
-    tokens[i + 1].kind = LinePart::Kind::unit;
-    if (tokens[i + 1].text.ends_with('.')) tokens[i + 1].text.pop_back();
-    return true;
+/// The places of a measurement's number and its unit.
+struct Measurement {
+  std::size_t value = 0;
+  std::size_t unit = 0;
+  /// Its label calls it a reference, a spread or an extreme.
+  bool is_aside = false;
+};
+
+std::vector<Measurement> measurements_in(const LineParts& tokens, MetricKind kind) {
+  static const RE2 aside(R"((?i)\b(?:cpu|host|reference|max|std|stddev|stdev|sd|p9\d)\b)");
+  std::vector<Measurement> found;
+  bool is_aside = false;
+  for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+    is_aside = is_aside || RE2::PartialMatch(tokens[i].text, aside);
+    if (tokens[i].kind != LinePart::Kind::figure || (i > 0 && is_plus_minus(tokens[i - 1]))) continue;
+    // In "1.5 ± 0.1 ms", the unit follows the spread.
+    const std::size_t unit = i + 3 < tokens.size() && is_plus_minus(tokens[i + 1]) ? i + 3 : i + 1;
+    if (is_unit_of(tokens[unit].text, kind) &&
+        (found.empty() || conversion_factor(tokens[unit].text, tokens[found.front().unit].text)))
+      found.push_back({i, unit, is_aside});
+    is_aside = false;
   }
-  return false;
+  if (!std::ranges::all_of(found, &Measurement::is_aside))
+    std::erase_if(found, [](const Measurement& one) { return one.is_aside; });
+  return found;
+}
+
+/// Marks the figures in a unit of this kind, or with no kind the first of all.
+bool mark_values(LineParts& tokens, std::optional<MetricKind> kind) {
+  if (!kind) {
+    const auto first = std::ranges::find(tokens, LinePart::Kind::figure, &LinePart::kind);
+    if (first != tokens.end()) first->kind = LinePart::Kind::value;
+    return first != tokens.end();
+  }
+  const std::vector<Measurement> found = measurements_in(tokens, *kind);
+  for (const Measurement& one : found) {
+    tokens[one.value].kind = LinePart::Kind::value;
+    tokens[one.unit].kind = LinePart::Kind::unit;
+    if (tokens[one.unit].text.ends_with('.')) tokens[one.unit].text.pop_back();
+  }
+  return !found.empty();
 }
 
 LineParts with_words_joined(const LineParts& tokens) {
@@ -88,7 +126,7 @@ std::vector<LineParts> lines_with_measurements(const Lines& lines) {
   std::vector<LineParts> found;
   for (const auto kind : std::to_array<std::optional<MetricKind>>({MetricKind::time, MetricKind::rate, {}})) {
     for (LineParts& tokens : tokenised) {
-      if (mark_value(tokens, kind)) found.push_back(with_words_joined(tokens));
+      if (mark_values(tokens, kind)) found.push_back(with_words_joined(tokens));
     }
     if (!found.empty()) break;
   }

@@ -16,9 +16,9 @@ struct LinePart {
     mark,
     /// A whole number, which is likely a parameter: "32".
     integer,
-    /// A measurement other than the main one: "1091.2".
+    /// A measurement that makes no row: "1091.2".
     figure,
-    /// The main measurement: "0.04".
+    /// One that does: "0.04".
     value,
     /// Its unit: "ms".
     unit
@@ -31,7 +31,7 @@ struct LinePart {
 using LineParts = std::vector<LinePart>;
 
 /// The lines that hold a time, or else those that hold a rate, or else those that hold a fraction with no
-/// unit. Each has one `value`.
+/// unit. Each has at least one `value`.
 std::vector<LineParts> lines_with_measurements(const Lines& lines);
 
 }  // namespace benchgate

@@ -49,6 +49,26 @@ std::string common_last_words(const std::set<std::string>& texts) {
   return {};
 }
 
+/// A program may print a slower time in a larger unit, and its row must not vanish then.
+std::string units_expression(const std::set<std::string>& texts) {
+  static const RE2 short_time("[nuµm]s");
+  static const RE2 prefixed_rate(R"([kKMGT]((?i:B/s|flop/?s)))");
+  std::set<std::string> found;
+  for (const std::string& text : texts) {
+    std::string rest;
+    if (RE2::FullMatch(text, short_time)) {
+      found.insert(R"((?:[nuµm]|\b)s\b)");
+    } else {
+      found.insert(RE2::FullMatch(text, prefixed_rate, &rest) ? "[kKMGT]" + rest : literal_expression(text));
+    }
+  }
+  std::vector<std::string> units(found.begin(), found.end());
+  // The longest first, so that "ms" does not hide "ms/op".
+  std::ranges::stable_sort(units, std::greater{},
+                           [](const std::string& unit) { return unit.starts_with('(') ? 0 : unit.size(); });
+  return fmt::format("{}", fmt::join(units, "|"));
+}
+
 /// Writes the expression for lines of one shape, a part at a time.
 class PatternWriter {
  public:
@@ -56,6 +76,7 @@ class PatternWriter {
 
   std::string write(const std::vector<LineParts>& lines) {
     const LineParts& model = lines.front();
+    has_several_values_ = std::ranges::count(model, Kind::value, &LinePart::kind) > 1;
     std::string pattern = model.front().kind == Kind::value ? R"(^\s*)" : "";
     for (std::size_t i = 0; i < model.size(); ++i) {
       std::set<std::string> texts;
@@ -83,16 +104,17 @@ class PatternWriter {
         label_.clear();
         return R"(\S+)";
       case Kind::value:
-        label_.clear();
-        return fmt::format("(?P<value>{})", value_expression_);
+        return value_group();
       case Kind::unit:
         break;
     }
-    std::vector<std::string> units;
-    std::ranges::transform(texts, std::back_inserter(units), literal_expression);
-    // The longest first, so that "ms" does not hide "ms/op".
-    std::ranges::stable_sort(units, std::greater{}, &std::string::size);
-    return fmt::format("(?P<unit>{})", fmt::join(units, "|"));
+    return fmt::format("(?P<unit{}>{})", suffix_, units_expression(texts));
+  }
+
+  std::string value_group() {
+    const std::string label = std::exchange(label_, {});
+    suffix_ = has_several_values_ ? '_' + fresh_name(label) : "";
+    return fmt::format("(?P<value{}>{})", suffix_, value_expression_);
   }
 
   std::string words_expression(const std::set<std::string>& texts) {
@@ -114,18 +136,25 @@ class PatternWriter {
                      R"(\d+)");
   }
 
-  std::string group_for(std::string label, std::string_view expression) {
-    static const RE2 no_name_character(R"(\W+)");
+  std::string group_for(const std::string& label, std::string_view expression) {
+    return fmt::format("(?P<{}>{})", fresh_name(label), expression);
+  }
+
+  std::string fresh_name(std::string label) {
+    static const RE2 no_name_character(R"(\W+|^(?:value|unit)_)");
     RE2::GlobalReplace(&label, no_name_character, "");
     if (label.empty()) label = "n";
     std::string name = label;
     for (int attempt = 2; !taken_.insert(name).second; ++attempt) name = label + std::to_string(attempt);
-    return fmt::format("(?P<{}>{})", name, expression);
+    return name;
   }
 
   std::string_view value_expression_;
   /// The word before the part that is being written, which names its group.
   std::string label_;
+  bool has_several_values_ = false;
+  /// What the latest value's group and its unit's have after their names.
+  std::string suffix_;
   std::set<std::string> taken_{"value", "unit"};
 };
 

@@ -53,6 +53,7 @@ void normalise_unit(Result& result) {
   }
   result.metric = {"ns", MetricKind::time, result.metric.better};
   result.value *= *scale;
+  result.last_digit *= *scale;
   for (double& sample : result.samples) sample *= *scale;
   if (result.deviation) *result.deviation *= *scale;
   if (result.mean) *result.mean *= *scale;

@@ -8,8 +8,11 @@ namespace {
 MetricKind kind_of(std::string_view unit) {
   if (nanoseconds_per(unit)) return MetricKind::time;
   const auto [amount, per] = parts_of(unit);
-  if (nanoseconds_per(per) || amount.ends_with("flops") || amount.ends_with("hz") ||
-      amount.ends_with("bps") || amount == "fps" || amount == "iops" || amount == "tops" || amount == "qps")
+  // As in molecular dynamics' "ns/day".
+  const bool is_per_period =
+      nanoseconds_per(per) || per == "hour" || per == "hr" || per == "h" || per == "day";
+  if (is_per_period || amount.ends_with("flops") || amount.ends_with("hz") || amount.ends_with("bps") ||
+      amount == "fps" || amount == "iops" || amount == "tops" || amount == "qps")
     return MetricKind::rate;
   if (nanoseconds_per(amount)) return MetricKind::time;
   if (bytes_per(amount)) return MetricKind::size;

@@ -81,6 +81,8 @@ struct Result {
   std::vector<double> own_clocks;
   /// All of that callable's work has ended when the stream that it was called on has caught up.
   bool stays_on_stream = false;
+  /// What the last digit of a printed time or rate is worth, in the metric's unit.
+  double last_digit = 0;
 
   const std::string& own_name() const { return stable_name.empty() ? id.name : stable_name; }
 };

@@ -1,5 +1,6 @@
 #include "core/model/result_pattern.hpp"
 
+#include <algorithm>
 #include <set>
 
 #include <fmt/core.h>
@@ -25,6 +26,12 @@ std::string_view remedy_for_syntax(const RE2& pattern) {
   }
 }
 
+bool has_group(const RE2& pattern, std::string_view kind) {
+  return std::ranges::any_of(pattern.NamedCapturingGroups(), [&](const auto& group) {
+    return label_of_group(group.first, kind).has_value();
+  });
+}
+
 std::optional<std::string> fault_in_expression(const RE2& pattern) {
   if (!pattern.ok()) {
     return fmt::format("the pattern is no valid regular expression ({}); {}", printable(pattern.error()),
@@ -35,12 +42,18 @@ std::optional<std::string> fault_in_expression(const RE2& pattern) {
     if (!names.insert(name).second)
       return fmt::format("the pattern has two groups named {}; give each a name of its own", name);
   }
-  if (names.contains("value")) return std::nullopt;
+  if (has_group(pattern, "value")) return std::nullopt;
   return fmt::format("the pattern has no group named value; put one around the number, as in {}",
                      example_pattern);
 }
 
 }  // namespace
+
+std::optional<std::string> label_of_group(std::string_view group, std::string_view kind) {
+  if (group == kind) return "";
+  if (!group.starts_with(std::string(kind) + '_')) return std::nullopt;
+  return std::string(group.substr(kind.size() + 1));
+}
 
 std::optional<PatternFault> settle_pattern(ReadOptions& options) {
   if (options.pattern.empty()) {
@@ -57,7 +70,7 @@ std::optional<PatternFault> settle_pattern(ReadOptions& options) {
   options.tool = Tool::pattern;
   const RE2 pattern(options.pattern, RE2::Quiet);
   if (const auto fault = fault_in_expression(pattern)) return {{"pattern", *fault}};
-  if (!options.unit.empty() || pattern.NamedCapturingGroups().contains("unit")) return std::nullopt;
+  if (!options.unit.empty() || has_group(pattern, "unit")) return std::nullopt;
   return {
       {"pattern",
        "nothing gives the unit of the pattern's values; add a group such as (?P<unit>ms), or set the unit "

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "core/model/project.hpp"
 
@@ -14,6 +15,9 @@ struct PatternFault {
   /// The cause and the remedy.
   std::string message;
 };
+
+/// With the kind "value", the group `value_ours` has the label "ours", `value` an empty one, and others none.
+std::optional<std::string> label_of_group(std::string_view group, std::string_view kind);
 
 /// Makes a pattern imply its tool, and checks it before anything is built or run.
 std::optional<PatternFault> settle_pattern(ReadOptions& options);

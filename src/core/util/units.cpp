@@ -47,6 +47,15 @@ constexpr auto size_scales = std::to_array<Scale>({
     {"tib", 0x1p40},
 });
 
+constexpr auto flop_scales = std::to_array<Scale>({
+    {"flop", 1},
+    {"kflop", 1e3},
+    {"mflop", 1e6},
+    {"gflop", 1e9},
+    {"tflop", 1e12},
+    {"pflop", 1e15},
+});
+
 std::optional<double> scale_of(std::span<const Scale> scales, std::string_view word) {
   for (const auto& [name, scale] : scales) {
     const bool plural = name.size() > 2 && word.ends_with('s') && word.substr(0, word.size() - 1) == name;
@@ -92,7 +101,7 @@ std::optional<double> conversion_factor(std::string_view from, std::string_view 
   if (from.substr(0, from.find('/')).ends_with('b') || to.substr(0, to.find('/')).ends_with('b')) return {};
   const auto ratio = [](const std::string& a, const std::string& b) -> std::optional<double> {
     if (a == b) return 1;
-    for (const auto scales : {std::span<const Scale>(time_scales), std::span<const Scale>(size_scales)}) {
+    for (const auto scales : std::to_array<std::span<const Scale>>({time_scales, size_scales, flop_scales})) {
       if (scale_of(scales, a) && scale_of(scales, b)) return *scale_of(scales, a) / *scale_of(scales, b);
     }
     return std::nullopt;

@@ -369,8 +369,10 @@ SideOutcome SideRunner::measure(const Launch& launch, const Selection& selection
     return refusal(completion.succeeded() ? fmt::format("left no usable results: {}", error.what())
                                           : completion.describe());
   }
-  // An exit code that only repeats what the rows say is no reason to discard the other rows.
-  if (!completion.succeeded() && !has_failed_row(outcome.results)) return refusal(completion.describe());
+  // An exit code that only repeats what the rows say is no reason to discard the other rows. What a
+  // program that is read by a pattern means by it is unknown.
+  if (!completion.succeeded() && (!has_failed_row(outcome.results) || suite_.reading.tool == Tool::pattern))
+    return refusal(completion.describe());
   if (has_failed_row(outcome.results)) outcome.log = failure_of({}, answer).log;
   remember(outcome.results, selection.has_value());
   add_libraries(outcome.results.libraries);

@@ -106,7 +106,7 @@ int count_zeros(const std::vector<double>& values) {
   return int(std::ranges::count_if(values, [](double value) { return value <= 0; }));
 }
 
-double tick_margin(const Sides<const Observed*>& observed, const Evidence& evidence) {
+double clock_tick(const Sides<const Observed*>& observed) {
   std::vector<double> times = observed.previous->repetitions;
   times.insert(times.end(), observed.current->repetitions.begin(), observed.current->repetitions.end());
   const double tick = stats::timer_tick(times);
@@ -115,7 +115,15 @@ double tick_margin(const Sides<const Observed*>& observed, const Evidence& evide
   const auto is_finer = [&](const Observed* side) {
     return side->states_deviation && side->deviation > 0 && side->deviation < tick / 4;
   };
-  const double step = is_finer(observed.previous) && is_finer(observed.current) ? std::min(tick, 1.0) : tick;
+  return is_finer(observed.previous) && is_finer(observed.current) ? std::min(tick, 1.0) : tick;
+}
+
+double tick_margin(const Sides<const Observed*>& observed, const Evidence& evidence) {
+  double step = evidence.metric.is_time() ? clock_tick(observed) : 0;
+  for (const Observed* side : {observed.previous, observed.current}) {
+    const double factor = conversion_factor(side->metric.unit(), evidence.metric.unit()).value_or(0);
+    step = std::max(step, factor * side->last_digit);
+  }
   // A hair more than a tick, so that rounding cannot make a change of one tick significant.
   return std::log1p(1.001 * step / std::min(*evidence.value.previous, *evidence.value.current));
 }
@@ -138,7 +146,7 @@ void compare_sides(Draft& draft, const Sides<const Observed*>& observed) {
 
   if (draft.id.metric == gpu_time_metric)
     draft.gate.threshold = std::max(draft.gate.threshold, gpu_clock_error / *evidence.value.previous);
-  if (evidence.metric.is_time()) draft.tick_margin = tick_margin(observed, evidence);
+  draft.tick_margin = tick_margin(observed, evidence);
   for (const Side side : both_sides) {
     for (double& sample : draft.samples[side]) {
       if (!has_logarithm(sample)) sample = std::nan("");

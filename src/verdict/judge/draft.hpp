@@ -21,7 +21,7 @@ struct Draft {
   Sides<std::vector<double>> means;
   /// The relative deviation that a side's one file showed.
   Sides<std::optional<double>> noise;
-  /// The change that one tick of the timer makes.
+  /// The change that one tick of the timer, or the last printed digit, makes.
   double tick_margin = 0;
   /// Every process of a side reported the same value.
   bool is_constant = false;

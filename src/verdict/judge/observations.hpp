@@ -32,6 +32,8 @@ struct Observed {
   std::optional<double> deviation;
   /// The file stated that deviation, and benchgate did not work it out from the repetitions.
   bool states_deviation = false;
+  /// The finest of its processes', since some formats leave out trailing zeros.
+  double last_digit = 0;
   Axes axes;
   std::vector<std::string> aliases;
   std::shared_ptr<const OutputFindings> outputs;

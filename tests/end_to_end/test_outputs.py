@@ -38,6 +38,15 @@ def cases_text(cases, side, imports):
     return text
 
 
+def assert_sides(project, sides, expected):
+    """Each side has its own set-up and expression."""
+    script = LOOP.replace('lambda: (work("reverse"), function())[1], number=1000', "function, number=1")
+    texts = [cases_text({"case": side}, 1, ", numpy") for side in sides]
+    commit_suite(project, {"bench.py": script, "cases.py": texts[0]})
+    project.write({"cases.py": texts[1]})
+    assert [row["outputs"] for row in project.run("--max-rounds", 2)["benchmarks"]] == [expected]
+
+
 def assert_outputs(project, cases, imports=""):
     script = LOOP.replace('lambda: (work("reverse"), function())[1], number=1000', "function, number=1")
     texts = [cases_text(cases, side, imports) for side in (1, 2)]
@@ -352,7 +361,7 @@ for kind in ("packed",):
 
 def test_a_buffer_that_an_earlier_call_has_filled_is_told_from_an_input(project):
     keys = 'tool = "timers"\ntimers = ["bench"]'
-    commit_suite(project, {"bench.py": BUFFERS, "cases.py": FILLS % "100 * x"}, keys=keys)
+    commit_suite(project, {"bench.py": BUFFERS, "cases.py": FILLS % "1000 * x"}, keys=keys)
     project.write({"cases.py": (FILLS % "0 * x").replace("return x\n", "return x[::-1].copy()\n")})
     found = {row["axes"]["kind"]: row for row in project.run("--max-rounds", 2)["benchmarks"]}
     assert {kind: row["outputs"] for kind, row in found.items()} == {
@@ -366,13 +375,8 @@ def test_a_buffer_that_an_earlier_call_has_filled_is_told_from_an_input(project)
 
 
 def test_a_sort_in_place_that_was_called_before_is_still_compared(project):
-    sides = [
-        {"sorts": (f"x = numpy.random.rand(99); {call}", call)} for call in ("x.sort()", "x[:50].sort()")
-    ]
-    script = LOOP.replace('lambda: (work("reverse"), function())[1], number=1000', "function, number=1")
-    commit_suite(project, {"bench.py": script, "cases.py": cases_text(sides[0], 1, ", numpy")})
-    project.write({"cases.py": cases_text(sides[1], 1, ", numpy")})
-    assert [row["outputs"] for row in project.run("--max-rounds", 2)["benchmarks"]] == ["different"]
+    sides = [(f"x = numpy.random.rand(99); {call}", call) for call in ("x.sort()", "x[:50].sort()")]
+    assert_sides(project, sides, "different")
 
 
 def test_a_filled_tensor_is_found_beside_a_gradient(project, pytorch):
@@ -384,3 +388,34 @@ def test_a_filled_tensor_is_found_beside_a_gradient(project, pytorch):
     project.write({"cases.py": cases_text(sides[1], 1, ", torch")})
     (row,) = project.run("--max-rounds", 2)["benchmarks"]
     assert row["outputs"] == "different" and row["outputs_note"].startswith("out has an error")
+
+
+@pytest.mark.parametrize("product, expected", [("x, w", "same"), ("w, x", "different")])
+def test_repacked_weights_are_no_output_of_a_call_that_fills_a_buffer(project, product, expected):
+    inputs = "x, w, out = numpy.random.rand(9), numpy.random.rand(9, 9)%s, numpy.zeros(9); "
+    calls = [f"numpy.copyto(out, numpy.dot({factors}).round(6))" for factors in ("w, x", product)]
+    sides = [(inputs % packing + call, call) for packing, call in zip(("", ".T.copy()"), calls)]
+    assert_sides(project, sides, expected)
+
+
+def test_a_chain_of_indices_is_not_halved(project):
+    # Halved, no link would lead to the last element.
+    call = "next(n for n in range(9**9) if links.max() == 8)"
+    sides = [(f"links = numpy.roll(numpy.arange(9), {step})", call) for step in (1, 2)]
+    assert_sides(project, sides, "not_compared")
+
+
+def test_a_mapped_file_is_not_written_to(project, tmp_path):
+    file = tmp_path / "weights"
+    file.write_bytes(bytes(range(1, 65)))
+    written = file.stat().st_mtime_ns
+    sides = [(f"w = numpy.memmap('{file}', 'uint8')[{start}::2]", "len(w)") for start in (0, 1)]
+    assert_sides(project, sides, "not_compared")
+    assert file.stat().st_mtime_ns == written
+
+
+@pytest.mark.parametrize("amplitude", [1000, -1000])
+def test_the_peaks_of_a_spectrum_are_no_mask(project, amplitude):
+    inputs = f"n = numpy.arange(64) * numpy.pi / 32; x = {amplitude} * numpy.cos(5 * n)"
+    calls = ("numpy.exp(-1j * numpy.outer(n, range(64))) @ x", "numpy.fft.fft(x)")
+    assert_sides(project, [(inputs, call) for call in calls], "same")

@@ -119,3 +119,31 @@ bench(make)
 """
     commit_timer(project, script)
     assert milliseconds(project.run(code=0)) == [pytest.approx((3, 3))]
+
+
+def test_a_callable_that_generates_is_no_set_up(project):
+    script = """def bench(generate_fn, tokenizer):
+    generate_fn(tokenizer())
+    return taken[-1]
+bench(lambda ids: work("reverse"), lambda: [1, 2])
+"""
+    commit_timer(project, script)
+    project.write({"kernels.py": WORK % (3, 1)})
+    assert [row["outputs"] for row in project.run()["benchmarks"]] == ["different"]
+
+
+def test_looking_into_an_output_is_not_timed(project):
+    script = """import time
+class Output(list):
+    def __iter__(self):
+        time.sleep(0.05)
+        taken[-1] += 50
+        return super().__iter__()
+def bench(fn):
+    for _ in range(16):
+        fn()
+    return statistics.mean(taken[-16:])
+bench(lambda: work("copy") and Output())
+"""
+    commit_timer(project, script)
+    assert milliseconds(project.run(code=0)) == [pytest.approx((3, 3))]

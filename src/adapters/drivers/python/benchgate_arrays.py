@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
+import math
 import random
 import re
 import sys
@@ -98,19 +99,42 @@ def copy_numbers(values: Sequence[Any]) -> Copy:
     return Copy(kind, [len(values)], array("d", [*kept, *means]), wholes)
 
 
+def is_borrowed(value: Any) -> bool:
+    """Whether its memory may be a mapped file's, or be shared with other processes."""
+    if library_of(value) == "torch":
+        return value.device.type == "cpu" and (value.is_shared() or not value.untyped_storage().resizable())
+    while library_of(value):
+        value = value.base
+    return value is not None
+
+
+def shares_memory(one: Any, other: Any) -> bool:
+    library = library_of(one)
+    if library != library_of(other) or library in (None, "jax"):
+        return False
+    if library == "torch":
+        return bool(one.untyped_storage().data_ptr() == other.untyped_storage().data_ptr())
+    return bool(sys.modules[str(library)].may_share_memory(one, other))
+
+
 def is_written_by(work: Callable[[], object], value: Any) -> bool:
     """Halves the array for one call, and sees whether that writes to it. Raises if this cannot be done.
 
-    Half of an index or a weight is still one that a kernel can use, unlike a constant.
+    Half of a number is still one that a kernel can use, unlike a constant.
     """
     if library_of(value) == "jax":
         return False
+    if is_borrowed(value):
+        raise ValueError("a process that is killed meanwhile would leave it halved")
     # Autograd takes no notice of a change that is made through `data`.
     target = value.data if library_of(value) == "torch" else value
     kept = target.clone() if library_of(value) == "torch" else target.copy()
     is_whole = not re.search("float|complex", str(value.dtype))
     if is_whole and int(kept.max()) >= LEAST_ADDRESS:
         raise ValueError("it may hold addresses")
+    size = math.prod(kept.shape)
+    if re.search("int(32|64)", str(value.dtype)) and kept.min() >= -1 and size // 2 <= kept.max() < size:
+        raise ValueError("it may be a chain of indices, which would then never end")
     half = kept // 2 if is_whole else kept / 2
     can_tell = abs(half) < abs(kept)
     if not can_tell.any():

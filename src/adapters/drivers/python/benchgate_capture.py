@@ -17,6 +17,7 @@ from benchgate_arrays import (
     is_written_by,
     library_of,
     reachable_arrays,
+    shares_memory,
 )
 from benchgate_commons import FOLDER, digest
 from benchgate_gpu import wait_for_gpu
@@ -101,12 +102,21 @@ class Capture:
                 work()
             wait_for_gpu()
 
+        def note_outputs(halved: str) -> None:
+            """Another array that follows the halved one is an output too."""
+            whole_work()
+            for name, copy in copies_of(arrays).items():
+                role, earlier = self.parts.get(label_of(prefix, name), ("", copy))
+                if name != halved and role == "untouched" and digest_of(copy) != digest_of(earlier):
+                    is_view = shares_memory(arrays[name], arrays[halved])
+                    self.parts[label_of(prefix, name)] = role if is_view else "rewritten", earlier
+
         for name, value in arrays.items():
             label = label_of(prefix, name)
             if label in self._doubted and label in self.parts:
                 with contextlib.suppress(Exception):
-                    role = "rewritten" if is_written_by(whole_work, value) else "read"
-                    self.parts[label] = role, self.parts[label][1]
+                    is_written = is_written_by(functools.partial(note_outputs, name), value)
+                    self.parts[label] = "rewritten" if is_written else "read", self.parts[label][1]
                     # The outputs may now hold what it made of the halved array.
                     whole_work()
 

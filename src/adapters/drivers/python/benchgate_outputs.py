@@ -59,7 +59,8 @@ def mean_magnitude(numbers: Sequence[float]) -> float:
     largest = max(sizes, default=0)
     others = [size for size in sizes if size < 0.99 * largest]
     # A few peaks, as in a spectrum, are what the other elements' rounding must be measured against.
-    is_repeated = len(sizes) - len(others) > max(1, len(sizes) // 100)
+    least_share = 0.1 if max(filter(math.isfinite, numbers), default=0) >= 0.99 * largest else 0.01
+    is_repeated = len(sizes) - len(others) > max(2, least_share * len(sizes))
     if is_repeated and largest >= LEAST_MASK and 0 < max(others, default=0) < largest / MASK_FACTOR:
         sizes = others
     return sum(size / len(sizes) for size in sizes)
@@ -119,7 +120,8 @@ def roles_of(previous: Fields, current: Fields, again: Fields | None) -> dict[st
     for label, part in previous["parts"].items():
         if part["role"] == "returned" or label.removesuffix(".grad") in new or label in new:
             is_changed = new.get(label, {}).get("role") == "changed" and part["role"] == "untouched"
-            roles[label] = "changed" if is_changed else part["role"]
+            is_rewritten = repeated.get(label, {}).get("role") == "rewritten"
+            roles[label] = "changed" if is_changed else "rewritten" if is_rewritten else part["role"]
     for label in doubted_labels((previous, current)):
         part = repeated.get(label, {})
         if part.get("role") in ("read", "rewritten"):

@@ -20,7 +20,7 @@ from benchgate_wrapping import handling
 # The parameters that say how often, or for how long, a timer repeats.
 REPETITIONS = re.compile(r"(n_?|num_)?(iter|iteration|rep|repeat|repetition|run|test|trial)s?")
 # The callables that a timer may take besides the one that it times.
-SET_UPS = re.compile(r"(.*_)?(set_?up|prepare|init|reset|before|make|generate|factory)(_.*)?")
+SET_UPS = re.compile(r"(.*_)?(set_?up|prepare|init|reset|before|make|generate_(in|data|arg).*|factory)(_.*)?")
 HELPERS = re.compile(
     rf"{SET_UPS.pattern}|(.*_)?(tear_?down|clean_?up|after|sync|synchronize|flush|clock|timer)(_.*)?"
 )
@@ -108,6 +108,7 @@ class Observed:
     ) -> None:
         self.work: Work = None
         self.calls = 0
+        self.noting_seconds = 0.0
         self.nested: list[tuple[Call, Any]] = []
         # Holding the outputs themselves would take their memory. This takes time, so it is done only once.
         self._outputs: set[tuple[int, type]] | None = set() if notes_outputs else None
@@ -131,7 +132,9 @@ class Observed:
                 self.work = functools.partial(subject, *args, **kwargs)
             output = subject(*args, **kwargs)
             if self._outputs is not None:
+                started = time.perf_counter()
                 self._outputs |= identities_in(output)
+                self.noting_seconds += time.perf_counter() - started
             return output
 
         return (
@@ -197,6 +200,9 @@ class OwnTimer(Timer):
             is_reusable = not seen.nested and not seen.returns_output
             copy = plain_copy(seen.result) if is_reusable else None
             save(key, {"copy": copy, "returns_output": seen.returns_output and not seen.nested})
+            # The timer has timed that too, and its unit would be read from the wrong figure.
+            if not seen.nested and seen.noting_seconds > seen.seconds / 2:
+                seen = Observed(call, on_nested, changes, notes_outputs=False)
         if not seen.nested:
             self._results[key] = seen.result
         return seen

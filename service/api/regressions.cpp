@@ -8,7 +8,6 @@
 #include "api/routes.hpp"
 #include "core/system/crypto.hpp"
 #include "core/util/text.hpp"
-#include "jobs/bisect_steps.hpp"
 #include "jobs/fixes.hpp"
 #include "reporting/render/regression_wording.hpp"
 #include "reporting/store/commits.hpp"
@@ -126,16 +125,12 @@ http::Response accept_regression(const Call& call) {
 
 http::Response reopen_regression(const Call& call) {
   return change_regression(call, [&](Regression& regression) {
-    const bool is_own =
-        store::list_runs(call.database, call.repository.id, {.id = regression.run}).at(0).job.has_value();
     const RegressionState before = std::exchange(regression.state, RegressionState::open);
     regression.fixed_by.clear();
     for (RegressedRow& one : regression.rows) one.fixed_by.clear();
     // No run could close it while it was accepted. Whoever reopens a fixed one disputes that fix.
     if (before == RegressionState::accepted) note_stored_fixes(call.database, regression);
-    if (is_own && regression.state == RegressionState::open && regression.culprit.empty() &&
-        !store::active_step(call.database, regression.id))
-      queue_bisect_step(call.database, regression);
+    resume_bisect(call.database, regression);
   });
 }
 

@@ -44,6 +44,7 @@ void follow_force_pushes(store::Database& database, store::Id repository, const 
     regression.fixed_by.clear();
     regression.note = "A force push brought it back.";
     note_stored_fixes(database, regression);
+    resume_bisect(database, regression);
     save_and_announce(database, regression);
   }
 }

@@ -10,6 +10,7 @@
 #include "reporting/store/commits.hpp"
 #include "reporting/store/outbox_tasks.hpp"
 #include "reporting/store/regressions.hpp"
+#include "reporting/store/runs.hpp"
 #include "verdict/judge/regression_rules.hpp"
 
 namespace benchgate {
@@ -39,8 +40,15 @@ class Tracker {
     if (unfixed.empty()) return;
     LaterReport later = as_later_report();
     // An improvement goes to the largest regression that it can undo.
-    std::ranges::stable_sort(unfixed, std::greater{},
-                             [](const Regression& one) { return one.largest().worsening(); });
+    std::ranges::stable_sort(unfixed, std::greater{}, [&](const Regression& regression) {
+      double largest = 0;
+      for (const RegressedRow& one : regression.rows) {
+        const Row* now = later.find(one);
+        if (one.fixed_by.empty() && now != nullptr && now->verdict == Verdict::improved)
+          largest = std::max(largest, one.row.worsening().value_or(0));
+      }
+      return largest;
+    });
     for (Regression& regression : unfixed) {
       if (!comes_after(regression) || !note_fixes(regression, later)) continue;
       if (regression.state == RegressionState::accepted) {
@@ -59,6 +67,11 @@ class Tracker {
       if (can_measure() && std::ranges::any_of(regression.rows, lacks_baseline))
         queue_comparison(database_, regression, {regression.range.previous, head_.id});
     }
+  }
+
+  /// A job that was queued during a force push may compare with a later commit.
+  bool runs_backwards() const {
+    return start_ >= head_.depth && store::is_on_mainline(database_, repository_, base_);
   }
 
   /// The fix may lie before the commit at which it was first seen.
@@ -128,12 +141,36 @@ class Tracker {
     // A backlog is measured backwards, so the fix may be known already.
     note_stored_fixes(database_, found);
     save_and_announce(database_, found);
+    take_back_fixes(found);
     if (can_measure() && !is_one_commit && found.state == RegressionState::open)
       queue_bisect_step(database_, found);
   }
 
  private:
   bool can_measure() const { return origin_ != RunOrigin::upload; }
+
+  /// An earlier record may have been given this one's fix before this one was known.
+  void take_back_fixes(const Regression& found) {
+    const auto claims = [&](const RegressedRow& other) {
+      return !other.fixed_by.empty() && std::ranges::any_of(found.rows, [&](const RegressedRow& own) {
+        return own.row.id == other.row.id && own.fixed_by == other.fixed_by;
+      });
+    };
+    if (std::ranges::none_of(found.rows, claims)) return;
+    for (Regression& known : store::list_regressions(database_, repository_,
+                                                     {.testbed = found.testbed, .most = recent_records})) {
+      if (known.id == found.id || std::ranges::none_of(known.rows, claims)) continue;
+      Regression again = known;
+      for (RegressedRow& one : again.rows) {
+        if (claims(one)) one.fixed_by.clear();
+      }
+      if (again.state == RegressionState::fixed) again.state = RegressionState::open;
+      again.fixed_by.clear();
+      note_stored_fixes(database_, again);
+      if (!std::ranges::equal(known.rows, again.rows, {}, &RegressedRow::fixed_by, &RegressedRow::fixed_by))
+        save_and_announce(database_, again);
+    }
+  }
 
   LaterReport as_later_report() const {
     RowIndex rows;
@@ -244,6 +281,7 @@ void track_regressions(store::Database& database, store::Id repository, store::I
   if (!store::is_on_mainline(database, repository, report.revision.current.commit)) return;
   for (const std::string& base : base_commits(report)) {
     Tracker tracker(database, repository, report, base, origin);
+    if (tracker.runs_backwards()) continue;
     tracker.narrow_fixes();
     tracker.close_fixed();
     tracker.open_new(run);
@@ -255,6 +293,14 @@ void save_and_announce(store::Database& database, Regression& regression) {
   if (regression.state == RegressionState::accepted || regression.state == RegressionState::fixed)
     cancel_bisect(database, regression, "the regression is " + std::string(name_of(regression.state)));
   store::add_task(database, regression.repository, store::OutboxTaskKind::regression, regression.id);
+}
+
+void resume_bisect(store::Database& database, Regression& regression) {
+  const bool is_own =
+      store::list_runs(database, regression.repository, {.id = regression.run}).at(0).job.has_value();
+  if (is_own && regression.state == RegressionState::open && regression.culprit.empty() &&
+      !store::active_step(database, regression.id))
+    queue_bisect_step(database, regression);
 }
 
 void cancel_bisect(store::Database& database, const Regression& regression, const std::string& reason) {

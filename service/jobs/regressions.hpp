@@ -20,4 +20,7 @@ void save_and_announce(store::Database& database, Regression& regression);
 
 void cancel_bisect(store::Database& database, const Regression& regression, const std::string& reason);
 
+/// For a record that is open again. The server does not bisect what was uploaded.
+void resume_bisect(store::Database& database, Regression& regression);
+
 }  // namespace benchgate

@@ -307,6 +307,38 @@ def test_the_revert_of_an_accepted_regression_fixes_no_earlier_one(server, proje
     assert [state for state, *_ in records(server)] == ["fixed", "accepted"]
 
 
+def test_a_slowdown_and_its_revert_in_one_push_fix_no_earlier_one(server, project):
+    for times in ((2400,), (3600, 2400)):
+        push_and_wait(server, project, *times)
+    assert [state for state, *_ in records(server)] == ["open", "fixed"]
+
+
+def test_an_improvement_goes_to_the_record_in_which_its_own_benchmark_is_worst(server, project):
+    for times in ((2000, 2400), (2000, 3600), (2000, 2400), (1000, 2400)):
+        before = project.git("rev-parse", "HEAD")
+        server.push(before, *advance(project, times))
+        server.wait_until_idle()
+    assert [state for state, *_ in records(server)] == ["open", "fixed"]
+
+
+def test_a_bisect_goes_on_when_a_force_push_is_undone(serve, project, tmp_path):
+    # The bisect's commits wait to be built, so that the force push comes first.
+    wait = f'while grep -q "^[12]$" n && test ! -e {tmp_path}/go; do sleep 0.1; done'
+    project.commit({"build.sh": wait, "n": "none"})
+    start = scheduled(project, "1d")
+    server = serve()
+    commits = advance(project, (1000, 2002), (1000, 3000), (1000, 3001), (1000, 3002))
+    server.push(start, commits[-1])
+    wait_for(lambda: jobs(server, "bisect"))
+    project.git("reset", "--hard", start)
+    server.push(commits[-1], start)
+    wait_for(lambda: records(server)[0][0] == "fixed")
+    (tmp_path / "go").touch()
+    project.git("reset", "--hard", commits[-1])
+    server.push(start, commits[-1])
+    wait_for(lambda: records(server) == [("open", commits[1], ["reverse"])])
+
+
 def test_reopening_finds_a_fix_that_came_while_the_record_was_accepted(server, project):
     token = server_command(*server.args, "token", "create", "--scope", "write").stdout.strip()
 

@@ -59,6 +59,22 @@ def test_a_check_that_failed_before_is_not_blamed(checked):
     assert [(problem["side"], problem["step"]) for problem in report["problems"]] == [("previous", "check")]
 
 
+def test_a_check_that_the_change_adds_has_not_failed_before(project):
+    files = {"benchgate.toml": project.config('check = "sh test.sh"'), "test.sh": TEST, "answer": "41"}
+    project.write(FASTER | files)
+    report = project.run("--expect-faster", code=1)
+    assert report["verdict"] == "wrong" and "it is 41" in report["problems"][0]["log"]
+
+
+@pytest.mark.parametrize("patterns, is_checked", [('"test/**"', False), ('"test/**", "times"', True)])
+def test_check_files_that_match_nothing_are_named(project, patterns, is_checked):
+    project.commit({"benchgate.toml": project.config(f'check = "true"\ncheck_files = [{patterns}]')})
+    project.write(FASTER)
+    report = project.run("--expect-faster", code=0)
+    assert ("unchecked" not in report) == is_checked
+    assert any('no file matches "test/**".' in note for note in report["notes"])
+
+
 @pytest.mark.parametrize("fail_on, code", [("regressed", 1), ("wrong", 1), ("error", 0)])
 def test_fail_on_regressed_covers_wrong(checked, fail_on, code):
     config = f'fail_on = ["{fail_on}"]\n' + (checked.folder / "benchgate.toml").read_text()

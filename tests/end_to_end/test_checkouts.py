@@ -221,3 +221,14 @@ def test_the_cache_of_a_deleted_checkout_is_removed(project, tmp_path):
     project.run(code=0)
     left = {folder.name.split("-")[0] for folder in caches.glob("*-*")} - {"machine"}
     assert left == {"kernels", "resting", "remote"}
+
+
+def test_a_build_that_replaces_another_suites_program_is_an_error(project):
+    suite = '[[suite]]\nname = "{0}"\nbuild = "cp {0} built"\nrun = "{1} built"\n'
+    config = "".join(suite.format(name, SCRIPTED) for name in ("fp16", "fp32"))
+    project.commit({"benchgate.toml": config, "fp16": script(gemm=1000), "fp32": script(gemm=2000)})
+    report = project.run("HEAD", code=3)
+    assert "the build of fp32 replaced built" in report["problems"][0]["message"]
+    for name, time in (("fp16", 1000), ("fp32", 2000), ("fp16", 1000)):
+        (row,) = project.run("HEAD", "--suite", name, code=0)["benchmarks"]
+        assert (row["previous"], row["current"]) == pytest.approx((time, time), rel=0.01)

@@ -30,9 +30,13 @@ def test_each_value_has_its_own_build_and_cache(project):
     assert len(project.builds()) == 3
 
 
-def test_a_variable_that_the_build_names_is_the_same_for_both_sides(project, monkeypatch):
+@pytest.mark.parametrize("is_in_makefile", [False, True])
+def test_a_variable_that_the_build_names_is_the_same_for_both_sides(project, monkeypatch, is_in_makefile):
     costs = {"costs/old": script(copy=1000), "costs/new": script(copy=3000), "unused": ""}
     config = project.config().replace("cp times", "cp costs/${RELEASE:-old}")
+    if is_in_makefile:
+        config = project.config().replace("cp times", "make && cp chosen")
+        costs["Makefile"] = "RELEASE ?= old\nchosen:\n\tcp costs/$(RELEASE) $@\n"
     project.commit({"benchgate.toml": config, **costs})
     project.run("HEAD", code=0)
     monkeypatch.setenv("RELEASE", "new")

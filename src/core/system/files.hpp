@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,6 +30,8 @@ bool is_within(const fs::path& path, const fs::path& folder);
 
 /// A variable that is set and not empty.
 std::optional<std::string> environment_variable(const char* name);
+
+std::map<std::string, std::string> process_variables();
 
 /// benchgate's folder under an XDG variable, or else under `default_in_home`.
 fs::path user_folder(const char* xdg_variable, const char* default_in_home);

@@ -35,10 +35,7 @@ struct Pipe {
 
 std::map<std::string, std::string> child_environment(const Command& command) {
   std::map<std::string, std::string> variables;
-  for (char** entry = environ; command.inherits_environment && *entry != nullptr; ++entry) {
-    if (const char* equals = std::strchr(*entry, '='))
-      variables.emplace(std::string(*entry, equals - *entry), equals + 1);
-  }
+  if (command.inherits_environment) variables = process_variables();
   // Inside a git hook these are set, and would turn a checkout in the cache against the user's repository.
   for (const char* name :
        {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_OBJECT_DIRECTORY",

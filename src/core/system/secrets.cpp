@@ -39,16 +39,6 @@ std::atomic<bool> withholds_all = false;
 std::mutex remembered_turn;
 Variables remembered;
 
-Variables process_variables() {
-  Variables variables;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    if (const auto sign = text.find('='); sign != std::string_view::npos)
-      variables.emplace(text.substr(0, sign), text.substr(sign + 1));
-  }
-  return variables;
-}
-
 bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
 }

@@ -113,6 +113,9 @@ class JobRun {
       if (!suite.ruling.check.empty() && suite.ready.current != nullptr) suites.push_back(suite.ruling);
     }
     const auto build_previous = [&](const Suite& ruling) {
+      // A check that the change adds would fail there for want of its files.
+      const Suite* own = definition(Side::previous, ruling);
+      if (job_.policy_commit.empty() && own != nullptr && own->check.empty()) return false;
       BuiltSuite suite{ruling};
       build_side(Side::previous, suite);
       return suite.ready.previous != nullptr;
@@ -183,11 +186,23 @@ class JobRun {
   std::vector<BuiltSuite> build_all() {
     std::vector<BuiltSuite> built(plan_.suites.size());
     std::ranges::transform(plan_.suites, built.begin(), [&](const Suite& suite) { return build(suite); });
+    for (BuiltSuite& suite : built) drop_lost_programs(suite);
     if (std::ranges::all_of(built, [](const BuiltSuite& suite) { return suite.problems.empty(); })) {
       for (const Side side : both_sides) workspace_->check_search_paths(side);
       workspace_->keep_downloads();
     }
     return built;
+  }
+
+  void drop_lost_programs(BuiltSuite& suite) const {
+    for (const Side side : {Side::current, Side::previous}) {
+      const auto lost =
+          suite.ready[side] != nullptr ? workspace_->lost_program(side, *suite.ready[side]) : std::nullopt;
+      if (!lost) continue;
+      suite.problems.push_back(*lost);
+      suite.ready.previous = nullptr;
+      suite.ready[side] = nullptr;
+    }
   }
 
   BuiltSuite build(const Suite& ruling) {

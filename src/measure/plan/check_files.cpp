@@ -23,4 +23,17 @@ Overlay previous_check_files(const JobSpec& job, const Suite& suite) {
   return overlay;
 }
 
+std::vector<std::string> unmatched_check_files(const JobSpec& job, const Suite& suite) {
+  std::vector<std::string> unmatched = suite.check_files;
+  const Git repository(job.repository);
+  for (const Side side : both_sides) {
+    const std::string& commit = job.revision[side].commit;
+    if (unmatched.empty() || commit.empty()) continue;
+    for (const auto& file : job.uses_working_tree(side) ? working_files(repository, job.cache_folder)
+                                                        : files_at(repository, commit, job.submodules))
+      std::erase_if(unmatched, [&](const std::string& pattern) { return path_matches(pattern, file.first); });
+  }
+  return unmatched;
+}
+
 }  // namespace benchgate

@@ -20,8 +20,8 @@ std::vector<std::string> variable_names(const Session& session) {
   std::vector<std::string> names;
   for (const auto& [name, value] : session.environment()) names.push_back(name);
   // The sandbox passes on only the toolchain's.
-  for (char** entry = environ; !session.is_sandboxed() && *entry != nullptr; ++entry)
-    names.push_back(split(*entry + std::string("="), '=').front());
+  if (session.is_sandboxed()) return names;
+  for (const auto& [name, value] : process_variables()) names.push_back(name);
   return names;
 }
 

@@ -1,7 +1,5 @@
 #include "measure/session/toolchain.hpp"
 
-#include <algorithm>
-#include <cctype>
 #include <set>
 
 #include <fmt/core.h>
@@ -31,11 +29,6 @@ constexpr std::array compiler_variables{"CC",
                                         "CMAKE_PREFIX_PATH",
                                         "CUDA_HOME",
                                         "ROCM_PATH"};
-
-std::string value_of(const std::string& name, const Environment& environment) {
-  const auto set = environment.find(name);
-  return set != environment.end() ? set->second : environment_variable(name.c_str()).value_or("");
-}
 
 std::string file_stamp(const fs::path& path) {
   return fmt::format("{} {} {}\n", fs::canonical(path).string(), fs::file_size(path),
@@ -70,7 +63,10 @@ Environment toolchain_environment() {
 }
 
 std::string toolchain_fingerprint(const Environment& environment) {
-  const auto variable = [&](const char* name) { return value_of(name, environment); };
+  const auto variable = [&](const char* name) {
+    const auto set = environment.find(name);
+    return set != environment.end() ? set->second : environment_variable(name).value_or("");
+  };
   std::string fingerprint;
   for (const auto& [name, value] : environment) {
     if (!name.ends_with("_VISIBLE_DEVICES")) fingerprint += fmt::format("{}={}\n", name, value);
@@ -107,20 +103,6 @@ std::string toolchain_fingerprint(const Environment& environment) {
     if (fs::exists(toolchain / "bin/rustc")) fingerprint += file_stamp(toolchain / "bin/rustc");
   }
   return fingerprint + versions_of(first_on_path, environment);
-}
-
-std::string variables_fingerprint(std::string_view commands, const Environment& environment) {
-  std::string fingerprint;
-  for (auto at = commands.find('$'); at != std::string_view::npos; at = commands.find('$', at + 1)) {
-    const std::string_view rest = commands.substr(at + (commands.substr(at).starts_with("${") ? 2 : 1));
-    const std::string name(rest.begin(), std::ranges::find_if_not(rest, [](unsigned char c) {
-                             return std::isalnum(c) != 0 || c == '_';
-                           }));
-    // The shell sets that one itself.
-    if (!name.empty() && name != "PWD")
-      fingerprint += fmt::format("{}={}\n", name, value_of(name, environment));
-  }
-  return fingerprint;
 }
 
 }  // namespace benchgate

@@ -34,7 +34,7 @@ Sides<std::string> cache_keys(const Session& session, const JobSpec& job, const 
                                                           : Git(job.repository).tree_of(commit);
     // A side that borrows the other's commands or files can be trusted no more than they can.
     keys[side] = job.trust[recipes.previous_borrows ? Side::current : side] + '\0' +
-                 fmt::format("{}{} {} {} {}", files, recipes.overlay_digest(side), job.slot,
+                 fmt::format("{}{} {} {} {} {}", files, recipes.overlay_digest(side), job.slot, job.testbed,
                              session.is_sandboxed(), job.sandbox.prepare_has_network);
   }
   return keys;

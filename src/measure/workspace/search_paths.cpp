@@ -52,11 +52,7 @@ std::string commands_of(const Suite& suite) {
 
 SearchPaths::SearchPaths(const Git& checkout, fs::path cache, Environment environment)
     : checkout_(checkout), worktrees_(checkout, std::move(cache)), variables_(std::move(environment)) {
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    const std::string_view text = *entry;
-    if (const auto sign = text.find('='); sign != std::string_view::npos)
-      variables_.emplace(text.substr(0, sign), text.substr(sign + 1));
-  }
+  variables_.merge(process_variables());
   for (const auto& [name, value] : variables_) {
     for (const std::string& path : split(value, ':')) {
       if (const auto inner = worktrees_.inside(path); inner && is_moved(name, *inner))

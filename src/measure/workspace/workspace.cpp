@@ -13,6 +13,7 @@
 #include "measure/workspace/checkout.hpp"
 #include "measure/workspace/download_journal.hpp"
 #include "measure/workspace/large_files.hpp"
+#include "measure/workspace/shared_programs.hpp"
 #include "measure/workspace/temporary_overlay.hpp"
 #include "measure/workspace/working_tree_mirror.hpp"
 
@@ -29,6 +30,12 @@ constexpr const char* listing_file = "listing";
 
 std::string short_hash(const std::string& text) {
   return sha256_hex(text).substr(0, 16);
+}
+
+std::string build_commands(const Project& project) {
+  std::string commands;
+  for (const Suite& suite : project.suites) commands += suite.prepare + '\n' + suite.build + '\n';
+  return commands;
 }
 
 /// PyTorch takes a file's existence for a lock on an extension's build. After a kill it would wait for ever.
@@ -59,10 +66,8 @@ Workspace::Workspace(Session& session, const JobSpec& job, const BuildRecipes& r
   for (const Side side : both_sides) {
     std::string key = keys[side] + job.built_folder[side] + '\0' + job.project_folder + '\0' + toolchain +
                       job.revision[side].setting;
-    for (const Suite& suite : recipes.projects[side].suites) {
-      const std::string commands = '\0' + suite.prepare + '\0' + suite.build;
-      key += commands + variables_fingerprint(commands, session.environment());
-    }
+    const std::string commands = build_commands(recipes.projects[side]);
+    key += '\0' + commands + variables_fingerprint(job, side, commands, session.environment());
     folders_[side] = builds / short_hash(key);
   }
   for (const fs::path& folder : std::set{folders_.previous, folders_.current}) {
@@ -102,10 +107,7 @@ bool Workspace::prepare_for(Side side, const SourceChanges& changes) {
   if (changes.empty()) return false;
   fs::remove(folders_[side] / tree_file);
   remove_tree(folders_[side] / done_folder);
-  std::string commands;
-  for (const Suite& suite : recipes_.projects[side].suites)
-    commands += suite.prepare + '\n' + suite.build + '\n';
-  if (!needs_clean_build(changes, commands, job_.project_folder)) return false;
+  if (!needs_clean_build(changes, build_commands(recipes_.projects[side]), job_.project_folder)) return false;
   const fs::path unfinished = folders_[side] / cache_layout::unfinished_file;
   write_file_atomically(unfinished, "");
   remove_tree(source_folder(side));
@@ -158,10 +160,14 @@ void Workspace::copy_source(Side side) {
   fs::create_directories(folders_[side] / done_folder);
 }
 
+fs::path Workspace::stamp_of(Side side, const Suite& suite, Step step) const {
+  return folders_[side] / done_folder /
+         short_hash(suite.prepare + '\0' + (step == Step::build ? suite.build : ""));
+}
+
 std::optional<Problem> Workspace::run_step(Side side, const Suite& suite, Step step) {
   const std::string& command = step == Step::prepare ? suite.prepare : suite.build;
-  const fs::path stamp = folders_[side] / done_folder /
-                         short_hash(suite.prepare + '\0' + (step == Step::build ? suite.build : ""));
+  const fs::path stamp = stamp_of(side, suite, step);
   if (command.empty() || fs::exists(stamp)) return std::nullopt;
 
   std::optional<DownloadJournal> journal;
@@ -215,7 +221,32 @@ std::optional<Problem> Workspace::build(Side side, const Suite& suite) {
   if (!is_checked_out(side)) open_folder(side);
   if (is_prebuilt(side)) return std::nullopt;
   if (auto problem = run_step(side, suite, Step::prepare)) return problem;
-  return run_step(side, suite, Step::build);
+  return run_build(side, suite);
+}
+
+std::optional<Problem> Workspace::run_build(Side side, const Suite& suite) {
+  if (suite.build.empty() || fs::exists(stamp_of(side, suite, Step::build))) return std::nullopt;
+  std::vector<const Suite*> built;
+  for (const Suite& other : recipes_.projects[side].suites) {
+    if (!other.build.empty() && fs::exists(stamp_of(side, other, Step::build))) built.push_back(&other);
+  }
+  const SharedPrograms shared(suite, built, source_folder(side) / job_.project_folder);
+  auto problem = run_step(side, suite, Step::build);
+  lost_programs_.erase(stamp_of(side, suite, Step::build));
+  for (const auto& [loser, file] : shared.replaced()) {
+    const fs::path stamp = stamp_of(side, *loser, Step::build);
+    fs::remove(stamp);
+    lost_programs_[stamp] = fmt::format(
+        "the build of {} replaced {}, which both suites run; let each build write a file of its own",
+        suite.name, printable(file));
+  }
+  return problem;
+}
+
+std::optional<Problem> Workspace::lost_program(Side side, const Suite& suite) const {
+  const auto lost = lost_programs_.find(stamp_of(side, suite, Step::build));
+  if (lost == lost_programs_.end()) return std::nullopt;
+  return Problem{suite.name, side, Step::build, lost->second};
 }
 
 std::optional<Problem> Workspace::run_check(Side side, const Suite& suite) {

@@ -42,6 +42,9 @@ class Workspace {
   /// commands would use the user's own checkout.
   std::optional<Problem> build(Side side, const Suite& suite);
 
+  /// Called once a side's suites are all built. Says whether a later build replaced what this suite runs.
+  std::optional<Problem> lost_program(Side side, const Suite& suite) const;
+
   /// Runs the suite's `check` on a side that is built. Meanwhile it has these files of the previous commit.
   std::optional<Problem> check(Side side, const Suite& suite, const Overlay& files);
 
@@ -90,6 +93,9 @@ class Workspace {
 
  private:
   std::optional<Problem> run_step(Side side, const Suite& suite, Step step);
+  std::optional<Problem> run_build(Side side, const Suite& suite);
+  /// It exists once the step has succeeded.
+  fs::path stamp_of(Side side, const Suite& suite, Step step) const;
   std::optional<Problem> run_check(Side side, const Suite& suite);
   void open_folder(Side side);
   /// Whether the folder was last used by a command that did not run to its end.
@@ -110,6 +116,8 @@ class Workspace {
   /// By folder, which orders the locking, and lets two equal sides share one.
   std::map<fs::path, FileLock> locks_;
   std::set<fs::path> checked_out_;
+  /// Messages, by the stamp of the build that was undone.
+  std::map<fs::path, std::string> lost_programs_;
 };
 
 /// A folder for each side, which the next run updates and rebuilds incrementally. For a person's own runs.

@@ -105,3 +105,13 @@ def test_a_label_that_came_before_any_report_covers_only_the_first(project, gith
     runner.push(project.commit({"times": script(copy=1000, reverse=9000)}, branch="topic"))
     runner.measure()
     assert runner.outcome() == "fails" and "add it again" in github.reports()[0]
+
+
+def test_a_label_on_a_change_that_no_suite_covers_accepts_no_later_slowdown(project, github):
+    project.base = project.commit({"benchgate.toml": project.config('paths = ["times"]')})
+    runner = Ci(project, github)
+    github.set_pull(1, project.base)
+    github.add_label(1, LABEL)
+    runner.push(project.commit({"README": "only text"}, branch="topic"))
+    runner.push(project.commit({"times": script(**HALF)}, branch="topic"))
+    assert runner.outcome() == "fails"

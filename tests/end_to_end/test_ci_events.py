@@ -180,6 +180,23 @@ def test_any_other_system_names_the_revisions(project):
     assert commits_of(job.run("origin/main~1", code=1)) == (project.base, head)
 
 
+@pytest.mark.parametrize("is_merged, code", [(False, 1), (True, 0)])
+def test_in_any_other_system_a_change_cannot_loosen_its_gate(project, is_merged, code):
+    loose = {"benchgate.toml": project.config("[[rule]]\ngate = false")}
+    head = project.commit(SLOWER | loose, branch=None if is_merged else "topic")
+    job = Job(project, head)
+    project.git("-C", job.folder, "fetch", "origin")
+    job.run(project.base, "HEAD", code=code)
+
+
+def test_a_pull_request_that_is_merged_already_is_still_measured_whole(project):
+    project.commit(SLOWER, branch="topic")
+    job = pull_request_job(project, {"typo": "mended"})
+    project.git("merge", "--no-ff", "topic", "-m", "Merge")
+    project.commit({"later": ""})
+    assert commits_of(job.run(code=1)) == (project.base, job.head)
+
+
 def test_a_checkout_of_another_user_is_measured(project):
     if os.geteuid() != 0:
         pytest.skip("only root can give a folder away")

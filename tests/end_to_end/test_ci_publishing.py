@@ -1,5 +1,6 @@
 """What `ci` and `publish` do with a report, and what a pull request cannot do to them."""
 
+import csv
 import json
 import shutil
 from pathlib import Path
@@ -229,6 +230,8 @@ def test_a_config_in_the_checkout_is_the_target_branchs(project):
     project.commit({"ci/gpu.toml": project.config()})
     job = pull_request_job(project, SLOWER | {"ci/gpu.toml": project.config("[[rule]]\ngate = false")})
     job.run("--config", "ci/gpu.toml", code=1)
+    (job.folder.parent / "link").symlink_to(job.folder)
+    job.run("--config", job.folder.parent / "link/ci/gpu.toml", code=1)
     (job.folder / "generated.toml").write_text(project.config("[[rule]]\ngate = false"))
     job.run("--config", "generated.toml", code=0)
 
@@ -280,3 +283,31 @@ def test_record_keeps_another_branchs_shallow_checkout_out_of_the_history(projec
     assert "--any-branch" in job.log and not (tmp_path / "data.js").exists()
     job.start(*arguments, "--any-branch", code=0)
     assert head in (tmp_path / "data.js").read_text()
+
+
+@pytest.mark.parametrize("is_link", [False, True])
+def test_the_targets_rules_are_read_with_windows_line_ends_and_through_a_link(project, is_link):
+    config = project.config('[[rule]]\nthreshold = "50%"').strip() + "\n"
+    (project.folder / "benchgate.toml").unlink()
+    if is_link:
+        (project.folder / "benchgate.toml").symlink_to("shared.toml")
+    project.commit({"shared.toml" if is_link else "benchgate.toml": config.replace("\n", "\r\n")})
+    assert pull_request_job(project, SLOWER).run(code=0)["verdict"] == "unchanged"
+
+
+def test_record_keeps_a_pull_requests_whole_clone_out_of_the_history(project, tmp_path):
+    job = pull_request_job(project, SLOWER)
+    project.git("-C", job.folder, "fetch", "--unshallow", "origin")
+    job.start("record", save(tmp_path / "results.json", a=1), "--data-js", tmp_path / "data.js", code=0)
+    assert not (tmp_path / "data.js").exists()
+
+
+def test_publish_stores_each_report_under_its_own_testbed(project, tmp_path):
+    before = project.commit({"benchgate.toml": project.config(name="cuda") + project.config(name="rocm")})
+    job = actions_job(project, project.commit({"n": "1"}), "push", {"before": before})
+    machines = {("h100", "cuda"), ("mi300", "rocm")}
+    for testbed, suite in machines:
+        job.run("--testbed", testbed, "--suite", suite, f"--report=json={tmp_path}/all/{suite}.json", code=0)
+    job.run(tmp_path / "all", "--database", tmp_path / "h.db", command="publish", code=0)
+    exported = benchgate("export", "--database", tmp_path / "h.db", "--format", "csv").stdout
+    assert {(row["testbed"], row["suite"]) for row in csv.DictReader(exported.splitlines())} == machines

@@ -145,6 +145,27 @@ std::string CiCheckout::merge_base(const std::string& head, const std::string& t
   }
 }
 
+Revision CiCheckout::fork_from(const Revision& target, const std::string& head,
+                               const std::string& target_remote) const {
+  std::string base = merge_base(head, target.commit, target_remote);
+  if (base == head) {
+    // It has been merged, so the target is taken as it was before that.
+    const auto later =
+        split(git_.run({"rev-list", "--first-parent", "--ancestry-path", head + ".." + target.commit}), '\n');
+    if (const auto before =
+            later.empty() || later.back().empty() ? std::nullopt : git_.first_parent(later.back()))
+      base = merge_base(head, commit_named(*before), target_remote);
+  }
+  // After a fast-forward, or if the branch has nothing of its own, only its last commit is known.
+  return base == head ? Revision{pushed_over({}, head)} : Revision{base, target.label};
+}
+
+bool CiCheckout::is_merged(const std::string& commit) const {
+  const auto branch = git_.known_default_branch();
+  const auto tip = branch ? git_.resolve("refs/remotes/origin/" + *branch) : std::nullopt;
+  return tip && git_.merge_base(*tip, commit) == commit;
+}
+
 /// The branch's earlier tip, so that no commit of the push goes unmeasured, or else the parent.
 std::string CiCheckout::pushed_over(const CiEvent& event, const std::string& head) const {
   std::string oldest = head;
@@ -201,13 +222,12 @@ CiCommits CiCheckout::find_commits(CiEvent& event, const Sides<std::string>& giv
   }
   if (!given.previous.empty()) {
     previous = {commit_named(given.previous), given.previous};
+    if (event.system == CiSystem::none && found.policy_commit.empty() && !is_merged(current.commit))
+      found.policy_commit = previous.commit;
   } else if (found.policy_commit.empty() || event.kind == CiEvent::Kind::merge_queue) {
     previous = {pushed_over(event, current.commit)};
   } else {
-    previous.commit =
-        merge_base(current.commit, previous.commit, event.target_url.empty() ? "origin" : event.target_url);
-    // It has been merged already, or the branch has nothing of its own.
-    if (previous.commit == current.commit) previous = {pushed_over({}, current.commit)};
+    previous = fork_from(previous, current.commit, event.target_url.empty() ? "origin" : event.target_url);
   }
   for (const Side side : both_sides) {
     if (!found.revision[side].commit.empty()) fetch_whole(found.revision[side].commit);

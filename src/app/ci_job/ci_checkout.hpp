@@ -49,6 +49,9 @@ class CiCheckout {
   Revision target_of(const CiEvent& event) const;
   std::string merge_base(const std::string& head, const std::string& target,
                          const std::string& target_remote) const;
+  Revision fork_from(const Revision& target, const std::string& head, const std::string& target_remote) const;
+  /// Into origin's default branch, as far as the checkout shows.
+  bool is_merged(const std::string& commit) const;
   std::string pushed_over(const CiEvent& event, const std::string& head) const;
   void fetch_submodules(const Git& parent, const std::string& commit) const;
 

@@ -130,7 +130,7 @@ ChangeEvent Publisher::change() const {
           : event_.kind == CiEvent::Kind::merge_queue ? Kind::merge_queue
           : event_.is_on_default_branch()             ? Kind::default_branch
                                                       : Kind::other_branch,
-          head_};
+          head_, memory_.has_value()};
 }
 
 std::string Publisher::markdown(const Report& report, const PublicationPlan& plan,

@@ -95,12 +95,22 @@ ConfigFile read_config(const fs::path& file, std::string name) {
   return {std::move(name), read_file(file, limits::config_file_bytes)};
 }
 
+/// Empty for a file elsewhere. Links are followed only up to the checkout, since the change could have made
+/// one inside it.
+fs::path path_in_checkout(const fs::path& file, const Git& repository) {
+  fs::path folder;
+  for (const fs::path& part : file) {
+    folder /= part;
+    if (std::error_code absent; fs::equivalent(folder, repository.folder(), absent))
+      return file.lexically_relative(folder);
+  }
+  return {};
+}
+
 /// A change must not set its own rules, so a file that the repository tracks is taken from the target branch.
 ConfigFile ruling_config(const std::string& name, const JobSpec& job, const Git& repository) {
-  // Links are not followed, since the change could have made one.
-  const fs::path path =
-      (fs::current_path() / name).lexically_normal().lexically_relative(repository.folder());
-  if (path.empty() || *path.begin() == "..") return read_config(name, name);
+  const fs::path path = path_in_checkout((fs::current_path() / name).lexically_normal(), repository);
+  if (path.empty()) return read_config(name, name);
   const auto text_at = [&](const std::string& commit) {
     return commit.empty() ? std::nullopt : repository.file_at(commit, path);
   };

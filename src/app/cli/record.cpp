@@ -63,7 +63,9 @@ class RecordCommand {
     comments_.check(event.repository, credentials);
     Lineage lineage = trace_lineage(git, commit_, base_);
     Recording& recording = lineage.recording;
-    recording.pull_request = pull_request_;
+    recording.pull_request = event.kind == CiEvent::Kind::pull_request && (pull_request_ > 0 || !any_branch_)
+                                 ? event.pull_request
+                                 : 0;
     Report& report = recording.report;
     report.revision.current.commit = recording.line.front().id;
     report.testbed = results.testbed;

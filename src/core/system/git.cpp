@@ -80,9 +80,19 @@ std::string Git::tree_of(const std::string& commit) const {
 }
 
 std::optional<std::string> Git::file_at(const std::string& commit, const std::string& path) const {
-  // Listing first tells an absent file from a repository that cannot be read.
-  if (run({"ls-tree", commit, "--", path}).empty()) return std::nullopt;
-  return run({"cat-file", "blob", commit + ':' + path});
+  constexpr int most_links = 8;
+  std::string place = path;
+  for (int links = 0; links <= most_links; ++links) {
+    // Listing first tells an absent file from a repository that cannot be read.
+    const std::string entry = run({"ls-tree", commit, "--", place});
+    if (entry.empty()) return std::nullopt;
+    std::string text = blob(commit + ':' + place);
+    if (!entry.starts_with("120000")) return text;
+    place = (fs::path(place).parent_path() / text).lexically_normal();
+    if (place.starts_with('/') || place.starts_with("../")) break;
+  }
+  throw InputError(fmt::format("in {}, {} is a link that leads to no file of the repository",
+                               short_commit(commit), printable(path)));
 }
 
 std::string Git::blob(const std::string& id) const {

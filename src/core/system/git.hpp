@@ -41,6 +41,7 @@ class Git {
   std::optional<std::string> first_parent(const std::string& commit) const;
   bool is_shallow() const;
   std::string tree_of(const std::string& commit) const;
+  /// Follows a link within the commit.
   std::optional<std::string> file_at(const std::string& commit, const std::string& path) const;
   /// Every byte of a file, by its object id.
   std::string blob(const std::string& id) const;

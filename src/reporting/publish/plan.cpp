@@ -42,7 +42,7 @@ bool is_worth_a_comment(const ChangeEvent& event, Outcomes outcomes, const Publi
       return !report.acceptance && (!report.passed || reports_slowdown(report));
     });
   }
-  return plan.check.state == CheckState::needs_approval ||
+  return event.is_labelled || plan.check.state == CheckState::needs_approval ||
          any_report(outcomes, [](const Report& report) { return !report.rows.empty() || !report.passed; });
 }
 

@@ -13,6 +13,8 @@ struct ChangeEvent {
   enum class Head { current, outdated, unknown };
   Kind kind = Kind::pull_request;
   Head head = Head::current;
+  /// It has the accepting label, and only a comment can remember what that covers.
+  bool is_labelled = false;
 };
 
 struct TestbedOutcome {

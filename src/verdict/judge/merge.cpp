@@ -49,6 +49,15 @@ bool repeats_a_shard(const std::vector<Report>& parts) {
   });
 }
 
+/// Shards are left out, since each may be named after its runner.
+bool names_several_testbeds(const std::vector<Report>& parts) {
+  std::set<std::string> names;
+  for (const Report& part : parts) {
+    if (part.shard.count == 1 && !part.testbed.name.empty()) names.insert(part.testbed.name);
+  }
+  return names.size() > 1;
+}
+
 /// Each testbed's shards make a whole. With no row twice, they are all one whole, whatever their machines are
 /// called.
 std::vector<Problem> missing_shards(const std::vector<Report>& parts, bool by_testbed) {
@@ -121,7 +130,8 @@ void check_commits(const std::vector<Report>& parts) {
 
 Report merge_reports(std::vector<Report> parts) {
   check_commits(parts);
-  const bool by_testbed = repeated_row(parts) != nullptr || repeats_a_shard(parts);
+  const bool by_testbed =
+      repeated_row(parts) != nullptr || repeats_a_shard(parts) || names_several_testbeds(parts);
   Report all{.testbed = parts.front().testbed,
              .revision = parts.front().revision,
              .problems = missing_shards(parts, by_testbed)};

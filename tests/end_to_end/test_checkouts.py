@@ -232,3 +232,20 @@ def test_a_build_that_replaces_another_suites_program_is_an_error(project):
     for name, time in (("fp16", 1000), ("fp32", 2000), ("fp16", 1000)):
         (row,) = project.run("HEAD", "--suite", name, code=0)["benchmarks"]
         assert (row["previous"], row["current"]) == pytest.approx((time, time), rel=0.01)
+
+
+def test_two_suites_may_make_one_program_with_the_same_settings(project):
+    suite = '[[suite]]\nname = "{0}"\nbuild = "make -B bench {0}"\nrun = "sh bench {0}"\n'
+    makefile = f"bench:\n\techo 'exec {SCRIPTED} $$1 #' $$$$ >bench\n"
+    config = "".join(suite.format(name) for name in ("small", "large"))
+    files = {"small": script(a=1000), "large": script(b=2000), "Makefile": makefile, "benchgate.toml": config}
+    project.commit(files)
+    assert verdicts(project.run("HEAD", code=0)) == {"a": "unchanged", "b": "unchanged"}
+
+
+def test_a_token_that_a_makefile_names_causes_no_new_build(project, monkeypatch):
+    project.commit({"Makefile": "release:\n\tupload $(GITHUB_TOKEN)\n"})
+    for token in ("first-token", "second-token"):
+        monkeypatch.setenv("GITHUB_TOKEN", token)
+        project.run("HEAD", code=0)
+    assert len(project.builds()) == 2

@@ -380,7 +380,9 @@ def test_a_sort_in_place_that_was_called_before_is_still_compared(project):
 
 
 def test_a_filled_tensor_is_found_beside_a_gradient(project, pytorch):
-    inputs = "x = torch.randn(8, requires_grad=True); out = torch.zeros(8); y = (x * x).sum(); %s"
+    inputs = (
+        "x = torch.randn(8, requires_grad=True); out = torch.zeros(8); out.numpy(); y = (x * x).sum(); %s"
+    )
     call = "(y.backward(retain_graph=True), %s, 1.0)[2]"
     sides = [{"filled": (inputs % fill, call % fill)} for fill in ("out.copy_(x.data)", "out.sum()")]
     script = LOOP.replace("function())[1], number=1000", "function())[1], number=1")

@@ -140,6 +140,16 @@ def test_a_suggested_pattern_follows_a_row_into_another_unit(previous, current):
     ]
 
 
+def test_a_suggested_pattern_takes_no_word_for_a_time():
+    pattern = advised(refusal("a 1.5 ms\nb 2.5 ms\n"))
+    assert values("Test status: ok\nAll iterations\na 1.5 ms\nb nan ms\n", pattern) == {"a": 1.5e6, "b": None}
+
+
+def test_beside_a_plain_value_every_other_group_is_an_axis():
+    pattern = r"(?P<value_size>\d+) (?P<unit_count>\d+) (?P<value>\S+) (?P<unit>ms)"
+    assert values("8 2 1.5 ms\n", pattern) == {"time/value_size=8/unit_count=2": 1.5e6}
+
+
 def test_a_row_that_always_fails_does_not_excuse_an_exit_code():
     Path("program").write_text('echo "a: nan ms"; echo "b: $1 ms"; exit $2')
     report = output_of("ab", "sh program 2.345 0", "sh program 1.345 1", "--pattern", NAMED, code=1)
@@ -186,6 +196,9 @@ def test_bad_options_and_values_are_explained(options, complaint):
         ("N=8 CPU: 90.5 ms, GPU: 1.5 ms\n", {"time/N=8": 1.5e6}),
         ("N=8 cuBLAS: 1.0 ms, ours: 900.0 us\n", {"cuBLAS/N=8": 1e6, "ours/N=8": 9e5}),
         ("a: min 1.0 ms avg 2.0 ms max 9.0 ms\n", {"min": 1e6, "avg": 2e6}),
+        ("reduce max: 1.0 ms, setup 9.0 ms\n", {"max": 1e6, "setup": 9e6}),
+        ("a: 2.0 ms avg, 1.0 ms min, 9.0 ms max\n", {"avg": 2e6, "min": 1e6}),
+        ("gpu_time 1.0 ms, cpu_time 9.0 ms, std_dev 0.1 ms\n", {"time": 1e6}),
         ("sum, with 32 threads, took 2.0 ms\n", {"time/with=32": 2e6}),
     ],
 )

@@ -65,27 +65,55 @@ LineParts tokens_of_line(std::string_view line) {
 struct Measurement {
   std::size_t value = 0;
   std::size_t unit = 0;
-  /// Its label calls it a reference, a spread or an extreme.
-  bool is_aside = false;
+  /// Those that describe it. The last names it.
+  std::string words;
 };
 
+/// Words stand before their number, as in "min 1 ms avg 2 ms", or behind it, as in "1 ms min, 2 ms avg".
+void find_words(const LineParts& tokens, std::vector<Measurement>& found) {
+  const auto ends_clause = [&](std::size_t i) {
+    return i == tokens.size() ||
+           (tokens[i].kind == LinePart::Kind::mark && tokens[i].text != ":" && tokens[i].text != "=");
+  };
+  for (std::size_t k = 0, start = 0; k < found.size(); ++k) {
+    std::size_t end = found[k].unit + 1;
+    while (!ends_clause(end) && tokens[end].kind == LinePart::Kind::words) ++end;
+    if (!ends_clause(end)) end = found[k].unit + 1;
+    for (std::size_t i = start; i < end; ++i) {
+      if (i < found[k].value && tokens[i].kind == LinePart::Kind::figure) found[k].words.clear();
+      if (tokens[i].kind == LinePart::Kind::words && i != found[k].unit)
+        found[k].words += ' ' + tokens[i].text;
+    }
+    start = end;
+  }
+}
+
+/// A reference's time, or a spread or an extreme. The first one's words may be a kernel's name, such as
+/// "max".
+bool is_aside(const Measurement& one, bool is_first) {
+  static const RE2 reference("(?i)[^a-z](?:cpu|host|reference)(?:[^a-z]|$)");
+  static const RE2 gpu("(?i)gpu|device");
+  static const RE2 spread(
+      R"((?i)[^a-z](?:max|maximum|std|stddev|stdev|sd|deviation|variance|p9\d)(?:[^a-z]|$))");
+  return (RE2::PartialMatch(one.words, reference) && !RE2::PartialMatch(one.words, gpu)) ||
+         (!is_first && RE2::PartialMatch(one.words, spread));
+}
+
 std::vector<Measurement> measurements_in(const LineParts& tokens, MetricKind kind) {
-  static const RE2 aside(R"((?i)\b(?:cpu|host|reference|max|std|stddev|stdev|sd|p9\d)\b)");
   std::vector<Measurement> found;
-  bool is_aside = false;
   for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
-    is_aside = is_aside || RE2::PartialMatch(tokens[i].text, aside);
     if (tokens[i].kind != LinePart::Kind::figure || (i > 0 && is_plus_minus(tokens[i - 1]))) continue;
     // In "1.5 ± 0.1 ms", the unit follows the spread.
     const std::size_t unit = i + 3 < tokens.size() && is_plus_minus(tokens[i + 1]) ? i + 3 : i + 1;
     if (is_unit_of(tokens[unit].text, kind) &&
         (found.empty() || conversion_factor(tokens[unit].text, tokens[found.front().unit].text)))
-      found.push_back({i, unit, is_aside});
-    is_aside = false;
+      found.push_back({i, unit});
   }
-  if (!std::ranges::all_of(found, &Measurement::is_aside))
-    std::erase_if(found, [](const Measurement& one) { return one.is_aside; });
-  return found;
+  find_words(tokens, found);
+  std::vector<Measurement> kept = found;
+  std::erase_if(kept,
+                [&](const Measurement& one) { return is_aside(one, one.value == found.front().value); });
+  return kept.empty() ? found : kept;
 }
 
 /// Marks the figures in a unit of this kind, or with no kind the first of all.
@@ -98,6 +126,7 @@ bool mark_values(LineParts& tokens, std::optional<MetricKind> kind) {
   const std::vector<Measurement> found = measurements_in(tokens, *kind);
   for (const Measurement& one : found) {
     tokens[one.value].kind = LinePart::Kind::value;
+    tokens[one.value].label = one.words.substr(one.words.rfind(' ') + 1);
     tokens[one.unit].kind = LinePart::Kind::unit;
     if (tokens[one.unit].text.ends_with('.')) tokens[one.unit].text.pop_back();
   }

@@ -26,6 +26,8 @@ struct LinePart {
 
   Kind kind = Kind::words;
   std::string text;
+  /// For a value, the word that tells it from the line's others.
+  std::string label;
 };
 
 using LineParts = std::vector<LinePart>;

@@ -85,15 +85,15 @@ class PatternWriter {
       const bool may_touch =
           kind == Kind::mark || kind == Kind::unit || (i > 0 && model[i - 1].kind == Kind::mark);
       if (i > 0) pattern += may_touch ? R"(\s*)" : R"(\s+)";
-      pattern += expression_for(kind, texts);
+      pattern += expression_for(model[i], texts);
       if (i + 1 == model.size() && kind == Kind::words && texts.size() > 1) pattern += R"(\s*$)";
     }
     return pattern;
   }
 
  private:
-  std::string expression_for(Kind kind, const std::set<std::string>& texts) {
-    switch (kind) {
+  std::string expression_for(const LinePart& part, const std::set<std::string>& texts) {
+    switch (part.kind) {
       case Kind::mark:
         return literal_expression(*texts.begin());
       case Kind::words:
@@ -104,15 +104,15 @@ class PatternWriter {
         label_.clear();
         return R"(\S+)";
       case Kind::value:
-        return value_group();
+        return value_group(part.label);
       case Kind::unit:
         break;
     }
     return fmt::format("(?P<unit{}>{})", suffix_, units_expression(texts));
   }
 
-  std::string value_group() {
-    const std::string label = std::exchange(label_, {});
+  std::string value_group(const std::string& label) {
+    label_.clear();
     suffix_ = has_several_values_ ? '_' + fresh_name(label) : "";
     return fmt::format("(?P<value{}>{})", suffix_, value_expression_);
   }
@@ -137,11 +137,13 @@ class PatternWriter {
   }
 
   std::string group_for(const std::string& label, std::string_view expression) {
-    return fmt::format("(?P<{}>{})", fresh_name(label), expression);
+    // Beside several values, a name such as value_size would be one more.
+    return fmt::format(
+        "(?P<{}>{})", fresh_name(has_several_values_ ? replace_all(label, "value_", "") : label), expression);
   }
 
   std::string fresh_name(std::string label) {
-    static const RE2 no_name_character(R"(\W+|^(?:value|unit)_)");
+    static const RE2 no_name_character(R"(\W+)");
     RE2::GlobalReplace(&label, no_name_character, "");
     if (label.empty()) label = "n";
     std::string name = label;
@@ -188,7 +190,7 @@ std::optional<PatternSuggestion> suggest_pattern(std::string_view text) {
   for (const bool has_repetitions : {false, true}) {
     for (const std::vector<LineParts>& shape : shapes) {
       for (const std::string_view value :
-           {has_unit ? R"(\S+?)" : R"(\S+)", R"(\d[\d.,]*(?:[eE][-+]?\d+)?)"}) {
+           {has_unit ? R"(\S*\d|-?(?i:nan|inf))" : R"(\S+)", R"(\d[\d.,]*(?:[eE][-+]?\d+)?)"}) {
         std::string pattern = PatternWriter(value).write(shape);
         if (has_repetitions) pattern += fmt::format("(?P<{}>)", repetition_group);
         if (pattern_reads(pattern, lines)) return {{pattern, has_unit, has_repetitions}};

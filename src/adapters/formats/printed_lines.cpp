@@ -50,17 +50,25 @@ struct Captures {
 };
 
 Captures captures_of(const RE2& pattern, const std::vector<re2::StringPiece>& groups) {
+  const std::map<std::string, int>& names = pattern.NamedCapturingGroups();
+  // Beside a plain value, a group such as value_type is an axis.
+  const auto label_as = [&](std::string_view kind, const std::string& group) {
+    const auto label = label_of_group(group, kind);
+    return !label || label->empty() || (!names.contains("value") && names.contains("value_" + *label))
+               ? label
+               : std::nullopt;
+  };
   Captures found;
   for (const auto& [number, group] : pattern.CapturingGroupNames()) {
     const re2::StringPiece& piece = groups[static_cast<std::size_t>(number)];
     const std::string_view text = trim({piece.data(), piece.size()});
-    if (const auto label = label_of_group(group, "value")) {
+    if (const auto label = label_as("value", group)) {
       if (!text.empty() || label->empty()) found.values.emplace_back(*label, text);
     } else if (text.empty() || group == repetition_group) {
       continue;
     } else if (group == "name") {
       found.name = text;
-    } else if (const auto owner = label_of_group(group, "unit")) {
+    } else if (const auto owner = label_as("unit", group)) {
       // `\S+` also takes the sentence's punctuation, and "GB/s," would be no rate.
       found.units[*owner] = text.substr(0, text.find_last_not_of(",;:)]|") + 1);
     } else {

@@ -16,12 +16,23 @@ std::set<std::string> paths_in(const std::string& command) {
   return paths;
 }
 
+/// Its options and assignments, such as -O3 and PRECISION=16.
+std::set<std::string> settings_in(const std::string& command) {
+  std::set<std::string> words = paths_in(command);
+  std::erase_if(words, [](const std::string& word) {
+    return !word.starts_with('-') && word.find('=') == std::string::npos;
+  });
+  return words;
+}
+
 }  // namespace
 
 SharedPrograms::SharedPrograms(const Suite& builder, const std::vector<const Suite*>& built, fs::path folder)
     : folder_(std::move(folder)) {
   const std::set<std::string> own = paths_in(builder.run);
   for (const Suite* other : built) {
+    // nvcc never writes the same bytes twice, so those alone do not show another program.
+    if (other->run != builder.run && settings_in(other->build) == settings_in(builder.build)) continue;
     for (const std::string& file : paths_in(other->run)) {
       if (!own.contains(file)) continue;
       if (!digests_.contains(file)) digests_[file] = digest_of(file);

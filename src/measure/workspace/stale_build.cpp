@@ -7,6 +7,7 @@
 #include <set>
 
 #include "core/system/git.hpp"
+#include "core/system/secrets.hpp"
 #include "core/util/glob.hpp"
 #include "core/util/text.hpp"
 
@@ -68,7 +69,9 @@ std::string variables_fingerprint(const JobSpec& job, Side side, const std::stri
                                   Environment environment) {
   if (trim(commands).empty() || job.revision[side].commit.empty() || !job.built_folder[side].empty())
     return {};
-  environment.merge(process_variables());
+  Environment inherited = process_variables();
+  for (const auto& [name, value] : withheld_variables()) inherited.erase(name);
+  environment.merge(inherited);
   // The shell sets the first ones, the toolchain covers PATH, and a build is good for any of a testbed's
   // GPUs.
   std::erase_if(environment, [](const auto& variable) {

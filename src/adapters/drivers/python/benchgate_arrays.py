@@ -99,13 +99,14 @@ def copy_numbers(values: Sequence[Any]) -> Copy:
     return Copy(kind, [len(values)], array("d", [*kept, *means]), wholes)
 
 
-def is_borrowed(value: Any) -> bool:
-    """Whether its memory may be a mapped file's, or be shared with other processes."""
-    if library_of(value) == "torch":
-        return value.device.type == "cpu" and (value.is_shared() or not value.untyped_storage().resizable())
-    while library_of(value):
-        value = value.base
-    return value is not None
+def is_shared(value: Any) -> bool:
+    """Whether a write to it reaches a file or another process."""
+    if library_of(value) == "cupy" or getattr(value, "is_cuda", False):
+        return False
+    address = value.data_ptr() if library_of(value) == "torch" else value.ctypes.data
+    with open("/proc/self/maps", "rb") as mappings:
+        shared = [re.match(rb"(\w+)-(\w+) ...s", line) for line in mappings]
+    return any(int(one[1], 16) <= address < int(one[2], 16) for one in shared if one)
 
 
 def shares_memory(one: Any, other: Any) -> bool:
@@ -124,7 +125,7 @@ def is_written_by(work: Callable[[], object], value: Any) -> bool:
     """
     if library_of(value) == "jax":
         return False
-    if is_borrowed(value):
+    if is_shared(value):
         raise ValueError("a process that is killed meanwhile would leave it halved")
     # Autograd takes no notice of a change that is made through `data`.
     target = value.data if library_of(value) == "torch" else value

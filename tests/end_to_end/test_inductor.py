@@ -9,14 +9,15 @@ from support.python import NEWEST, activate, activate_pytorch
 from support.tools import PROJECT
 
 DRIVERS = PROJECT / "src/adapters/drivers/python"
-SCRIPT = """import contextlib, json, os, random, sys, types
+SCRIPT = """import contextlib, json, os, pathlib, random, sys, types, unittest.mock
 if os.environ["STEERS"]:
     import benchgate_rounds
 import torch, triton
 from torch._dynamo.device_interface import CpuInterface
+from torch._inductor import async_compile
 from torch._inductor.codegen.triton import TritonScheduling
 from torch._inductor.fx_passes import pad_mm
-from torch._inductor.runtime import hints, triton_heuristics
+from torch._inductor.runtime import compile_tasks, hints, triton_heuristics
 from torch._inductor.virtualized import V
 
 luck = random.Random(os.environ["BENCHGATE_SIDE"])
@@ -59,9 +60,22 @@ def fused():
         return TritonScheduling.benchmark_codegened_module(None, kernel)[0]
 
 
+def uses_pytorchs_ptxas():
+    # For what the process compiles later, if its pool of workers was ready for its first kernel.
+    folder = pathlib.Path(os.environ["TORCHINDUCTOR_CACHE_DIR"])
+    (folder / "bin").mkdir()
+    (folder / "bin/ptxas").touch(0o755)
+    compile_tasks.__file__ = folder / "runtime/compile_tasks.py"
+    compiler = async_compile.AsyncCompile()
+    compiler.use_process_pool, compiler.process_pool = lambda: True, unittest.mock.Mock()
+    compiler.triton("kernel", "source")
+    return "TRITON_PTXAS_PATH" in os.environ
+
+
 first, descended = zip(*(tuned(f"source {number}") for number in range(8)))
 padded = [pad_mm.is_padded_faster(f"shape {number}", 0.5, luck.random()) for number in range(16)]
-json.dump({"first": first, "descended": descended, "padded": padded, "fused": fused()}, sys.stdout)
+found = {"first": first, "descended": descended, "padded": padded, "fused": fused()}
+json.dump({**found, "ptxas": uses_pytorchs_ptxas()}, sys.stdout)
 """
 
 

@@ -1,12 +1,13 @@
 """Plain scripts on a real GPU. Run it with -s to see the reports and their times."""
 
+import importlib.util
 import shutil
 import subprocess
 import time
 
 import pytest
 from support.python import initialised
-from support.tools import PROJECT
+from support.tools import PROJECT, benchgate
 
 PROBE = "import cupy, torch, triton; assert torch.cuda.is_available()"
 pytestmark = pytest.mark.skipif(
@@ -148,5 +149,27 @@ compiled = torch.compile(lambda: (x @ x).relu().sum(1), mode="max-autotune-no-cu
 print(do_bench(compiled))
 """
     initialised(project, {"bench.py": script})
-    rows = rows_after_edit(project, "bench.py", "print", "repr")
-    assert not changed(rows) and rows["", "gpu_time"]["verdict"] == "unchanged"
+    project.write({"bench.py": script.replace("print", "repr")})
+    done = benchgate("run", cwd=project.folder)
+    assert done.returncode == 0 and "touches the GPU's work in 0 of 1" in done.stderr, done.stderr
+
+
+@pytest.mark.skipif(not importlib.util.find_spec("jax"), reason="there is no JAX")
+def test_a_jax_script(project):
+    script = """import timeit
+import jax
+
+LAST = 0
+x = jax.random.normal(jax.random.key(0), (2048, 2048))
+functions = {
+    "product": jax.jit(lambda x: jax.nn.relu(x @ x).sum(1)),
+    "double": jax.jit(lambda x: (2 * x).at[-1, -1].add(LAST)),
+}
+for case, function in functions.items():
+    print(timeit.timeit(lambda: function(x).block_until_ready(), number=100))
+"""
+    initialised(project, {"bench.py": script})
+    rows = rows_after_edit(project, "bench.py", "LAST = 0", "LAST = 1000")
+    product, double = rows["case=product", "time"], rows["case=double", "time"]
+    assert (product["outputs"], double["outputs"]) == ("same", "different")
+    assert "case=product" not in changed(rows)

@@ -81,7 +81,24 @@ def steer_fusion(module: Any) -> None:
     module.TritonScheduling.benchmark_codegened_module = measure_once
 
 
+def steer_assembler(module: Any) -> None:
+    """Inductor changes to PyTorch's ptxas only if a kernel comes before its pool of workers is ready.
+
+    That is usual, but a side that has waited for the other's tuning would go on with Triton's ptxas.
+    """
+    if not hasattr(module, "_set_triton_ptxas_path"):
+        return
+    compile_kernel = module.AsyncCompile.triton
+
+    def compile_with_one_ptxas(*args: Any, **kwargs: Any) -> Any:
+        module._set_triton_ptxas_path()
+        return compile_kernel(*args, **kwargs)
+
+    module.AsyncCompile.triton = compile_with_one_ptxas
+
+
 def steer_inductor() -> None:
+    when_imported("torch._inductor.async_compile", steer_assembler)
     when_imported("torch._inductor.runtime.triton_heuristics", steer_kernels)
     when_imported("torch._inductor.codecache", steer_matrix_products)
     when_imported("torch._inductor.fx_passes.pad_mm", steer_padding)

@@ -26,7 +26,7 @@ def causes(tmp_path_factory):
         ("steps", "kernel", "`iterate` accounts for"),
         ("grid", "kernel", "Grid 4096 → 128, with the same machine code."),
         ("copy", "copies", "Copying from device to device accounts for"),
-        ("wait", "synchronisations", "Calls of `cuStreamSynchronize` 0 → 4."),
+        ("wait", "synchronisations", "Calls of `cuStreamSynchronize` 1 → 5."),
         ("host", "host", "lost on the host"),
         ("overlap", "overlap", "An overlap was lost"),
     ],

@@ -4,8 +4,9 @@ import torch
 
 
 def wait_for(operation, x):
-    operation(x)
+    result = operation(x)
     torch.cuda.synchronize()
+    return result
 
 
 @pytest.mark.parametrize("millions", [32, 48, 64, 80, 96, 128])

@@ -138,6 +138,15 @@ TEST(Gate, ALittleNoiseIsAFootnote) {
   EXPECT_EQ(headline(report), "no change in 9 benchmarks; 1 too noisy to tell");
 }
 
+TEST(Gate, TheHeadlineDoesNotCountZeroUnchangedRows) {
+  SimulatedSuite suite = calm_suite(10);
+  suite.benchmarks[0].noise = 0.08;
+  Report report = report_of(suite);
+  std::erase_if(report.rows, [](const Row& row) { return row.verdict == Verdict::unchanged; });
+  report.rows.at(0).reason = Reason::same_work;
+  EXPECT_EQ(headline(report), "1 benchmark with the same GPU work and no sign of a change");
+}
+
 TEST(Gate, TheLastOfTheBudgetGoesToWhatCouldHideMuch) {
   SimulatedSuite suite = calm_suite(20);
   for (SimulatedBenchmark& benchmark : suite.benchmarks) benchmark = {benchmark.name, 1, 0.015, 1};

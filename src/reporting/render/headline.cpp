@@ -93,9 +93,13 @@ bool is_far_from_one(const Row& row) {
 /// For a report that has nothing else to say. It counts as unchanged only the rows that are.
 std::string calm_headline(const Report& report, const Summary& summary) {
   const auto doubtful = std::size_t(std::ranges::count_if(report.rows, is_far_from_one));
+  const std::size_t unchanged = summary[Verdict::unchanged];
   std::vector<std::string> rest;
   const auto state = [&](std::size_t rows, std::string_view words) {
-    if (rows > 0) rest.push_back(fmt::format("{} {}", rows, words));
+    const bool comes_first = unchanged == 0 && rest.empty();
+    if (rows > 0)
+      rest.push_back(
+          fmt::format("{} {}", comes_first ? counted(rows, "benchmark") : std::to_string(rows), words));
   };
   state(doubtful,
         doubtful == 1 ? "looks different but is not confirmed" : "look different but are not confirmed");
@@ -106,10 +110,11 @@ std::string calm_headline(const Report& report, const Summary& summary) {
   state(summary[Verdict::inconclusive] - doubtful - refused - untouched, "too noisy to tell");
   state(summary[Verdict::added], "new");
   state(summary[Verdict::skipped], "skipped");
-  if (refused > 0 && summary[Verdict::unchanged] == 0 && rest.empty())
+  if (unchanged == 0 && !rest.empty()) return fmt::format("{}", fmt::join(rest, ", "));
+  if (unchanged == 0 && refused > 0)
     return std::ranges::count(report.rows, Reason::outputs_differ, &Row::reason) > 0 ? "no gain counts" : "";
-  return fmt::format("no change in {}{}{}", counted(summary[Verdict::unchanged], "benchmark"),
-                     rest.empty() ? "" : "; ", fmt::join(rest, ", "));
+  return fmt::format("no change in {}{}{}", counted(unchanged, "benchmark"), rest.empty() ? "" : "; ",
+                     fmt::join(rest, ", "));
 }
 
 /// "1 regression, 2 removed", or nothing.

@@ -167,8 +167,10 @@ class Tracker {
       if (again.state == RegressionState::fixed) again.state = RegressionState::open;
       again.fixed_by.clear();
       note_stored_fixes(database_, again);
-      if (!std::ranges::equal(known.rows, again.rows, {}, &RegressedRow::fixed_by, &RegressedRow::fixed_by))
-        save_and_announce(database_, again);
+      if (std::ranges::equal(known.rows, again.rows, {}, &RegressedRow::fixed_by, &RegressedRow::fixed_by))
+        continue;
+      if (known.state == RegressionState::fixed) resume_bisect(database_, again);
+      save_and_announce(database_, again);
     }
   }
 

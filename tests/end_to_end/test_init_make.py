@@ -108,6 +108,13 @@ def test_a_line_that_times_the_cpu_first_is_read_for_the_gpu(project):
     assert [row["value"] for row in read["benchmarks"]] == [2e6]
 
 
+def test_a_copy_from_the_host_is_no_reference(project):
+    files = folder_of_programs(upload=r'printf("host to device: %.3f ms\n", a);')
+    (suite,) = [suite for suite in proposed(project, files) if "upload" in suite["each"]]
+    read = benchgate("convert", "-", "--pattern", suite["pattern"], stdin="host to device: 2.000 ms\n")
+    assert [row["value"] for row in json.loads(read.stdout)["benchmarks"]] == [2e6]
+
+
 def test_unknown_prerequisites_leave_a_program_without_paths(project):
     files = {"Makefile": "scan: scan.cu $(wildcard *.inc)\n\tnvcc $<\n", "scan.cu": program(SWEEP)}
     assert "paths" not in proposed(project, files)[0]

@@ -6,6 +6,7 @@
 
 #include <re2/re2.h>
 
+#include "adapters/formats/line_parts.hpp"
 #include "adapters/formats/pattern_suggestion.hpp"
 #include "core/util/text.hpp"
 
@@ -59,15 +60,15 @@ std::string sample_output(const std::string& format) {
 }  // namespace
 
 std::optional<std::string> pattern_for_printf_calls(const std::string& code) {
-  // Such a program also times the code that checks its kernels, once, and that is not what it is about.
-  static const RE2 times_reference(R"((?i)^[^%]*\b(?:cpu|host|reference)\b)");
   static const RE2 times_gpu_too(R"((?i)%.*\bgpu\b.*%)");
   constexpr std::size_t longest_format = 300;
   std::string output;
   std::set<std::string> seen;
   for (const std::string& format : printf_lines(without_comments(code))) {
-    if (format.size() > longest_format || format.find('%') == std::string::npos ||
-        (RE2::PartialMatch(format, times_reference) && !RE2::PartialMatch(format, times_gpu_too)) ||
+    const std::size_t first_field = format.find('%');
+    // Such a program also times the code that checks its kernels, once, and that is not what it is about.
+    if (format.size() > longest_format || first_field == std::string::npos ||
+        (names_reference(format.substr(0, first_field)) && !RE2::PartialMatch(format, times_gpu_too)) ||
         !seen.insert(format).second)
       continue;
     output += sample_output(format);

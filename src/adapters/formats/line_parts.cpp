@@ -91,12 +91,9 @@ void find_words(const LineParts& tokens, std::vector<Measurement>& found) {
 /// A reference's time, or a spread or an extreme. The first one's words may be a kernel's name, such as
 /// "max".
 bool is_aside(const Measurement& one, bool is_first) {
-  static const RE2 reference("(?i)[^a-z](?:cpu|host|reference)(?:[^a-z]|$)");
-  static const RE2 gpu("(?i)gpu|device");
   static const RE2 spread(
       R"((?i)[^a-z](?:max|maximum|std|stddev|stdev|sd|deviation|variance|p9\d)(?:[^a-z]|$))");
-  return (RE2::PartialMatch(one.words, reference) && !RE2::PartialMatch(one.words, gpu)) ||
-         (!is_first && RE2::PartialMatch(one.words, spread));
+  return names_reference(one.words) || (!is_first && RE2::PartialMatch(one.words, spread));
 }
 
 std::vector<Measurement> measurements_in(const LineParts& tokens, MetricKind kind) {
@@ -146,6 +143,12 @@ LineParts with_words_joined(const LineParts& tokens) {
 }
 
 }  // namespace
+
+bool names_reference(const std::string& words) {
+  static const RE2 reference("(?i)(?:^|[^a-z])(?:cpu|host|reference)(?:[^a-z]|$)");
+  static const RE2 gpu("(?i)gpu|device");
+  return RE2::PartialMatch(words, reference) && !RE2::PartialMatch(words, gpu);
+}
 
 std::vector<LineParts> lines_with_measurements(const Lines& lines) {
   std::vector<LineParts> tokenised;

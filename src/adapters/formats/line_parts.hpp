@@ -32,6 +32,9 @@ struct LinePart {
 
 using LineParts = std::vector<LinePart>;
 
+/// Whether these words before a time say that it is of the code that checks a kernel, such as "CPU".
+bool names_reference(const std::string& words);
+
 /// The lines that hold a time, or else those that hold a rate, or else those that hold a fraction with no
 /// unit. Each has at least one `value`.
 std::vector<LineParts> lines_with_measurements(const Lines& lines);

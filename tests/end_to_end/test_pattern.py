@@ -124,6 +124,11 @@ def test_a_value_is_as_exact_as_its_last_digit(previous, current, verdict):
     assert verdicts(report) == {"a": verdict} and (report["passed"] or previous != current)
 
 
+def test_a_repetition_of_zero_makes_the_others_no_more_exact():
+    text = "a: 0.00 ms\n" + 9 * "a: 0.03 ms\n"
+    assert verdicts(compared(text, text, NAMED + "(?P<repetition>)")) == {"a": "inconclusive"}
+
+
 @pytest.mark.parametrize("unit", ["GB/s,", "GB/s)", "ns/day", "tokens/hour"])
 def test_a_rate_that_falls_has_regressed(unit):
     assert verdicts(compared(f"a: 800.5 {unit}", f"a: 400.2 {unit}")) == {"a": "regressed"}
@@ -148,6 +153,7 @@ def test_a_suggested_pattern_takes_no_word_for_a_time():
 def test_beside_a_plain_value_every_other_group_is_an_axis():
     pattern = r"(?P<value_size>\d+) (?P<unit_count>\d+) (?P<value>\S+) (?P<unit>ms)"
     assert values("8 2 1.5 ms\n", pattern) == {"time/value_size=8/unit_count=2": 1.5e6}
+    assert "nothing gives the unit" in refusal("", "--pattern", r"(?P<unit_count>\d+) (?P<value>\S+)")
 
 
 def test_a_row_that_always_fails_does_not_excuse_an_exit_code():

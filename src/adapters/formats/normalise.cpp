@@ -67,7 +67,7 @@ Result merge(const std::vector<Result*>& repeats) {
       throw InputError(printable(fmt::format("{} appears twice, in {} and in {}; give each its own name",
                                              merged->id.name, merged->metric.unit(), repeat->metric.unit())));
     }
-    merged->last_digit = std::min(merged->last_digit, repeat->last_digit);
+    merged->last_digit = finer_digit(merged->last_digit, repeat->last_digit);
     if (repeat->samples.empty()) samples.push_back(repeat->value);
     samples.insert(samples.end(), repeat->samples.begin(), repeat->samples.end());
     for (const auto& [name, value] : repeat->counters) counters[name].push_back(value);

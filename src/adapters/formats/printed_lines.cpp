@@ -49,28 +49,26 @@ struct Captures {
   std::map<std::string, std::string> units;
 };
 
-Captures captures_of(const RE2& pattern, const std::vector<re2::StringPiece>& groups) {
-  const std::map<std::string, int>& names = pattern.NamedCapturingGroups();
-  // Beside a plain value, a group such as value_type is an axis.
-  const auto label_as = [&](std::string_view kind, const std::string& group) {
-    const auto label = label_of_group(group, kind);
-    return !label || label->empty() || (!names.contains("value") && names.contains("value_" + *label))
-               ? label
-               : std::nullopt;
-  };
+struct GroupLabels {
+  std::map<int, std::string> values;
+  std::map<int, std::string> units;
+};
+
+Captures captures_of(const RE2& pattern, const GroupLabels& labels,
+                     const std::vector<re2::StringPiece>& groups) {
   Captures found;
   for (const auto& [number, group] : pattern.CapturingGroupNames()) {
     const re2::StringPiece& piece = groups[static_cast<std::size_t>(number)];
     const std::string_view text = trim({piece.data(), piece.size()});
-    if (const auto label = label_as("value", group)) {
-      if (!text.empty() || label->empty()) found.values.emplace_back(*label, text);
+    if (const auto label = labels.values.find(number); label != labels.values.end()) {
+      if (!text.empty() || label->second.empty()) found.values.emplace_back(label->second, text);
     } else if (text.empty() || group == repetition_group) {
       continue;
     } else if (group == "name") {
       found.name = text;
-    } else if (const auto owner = label_as("unit", group)) {
+    } else if (labels.units.contains(number)) {
       // `\S+` also takes the sentence's punctuation, and "GB/s," would be no rate.
-      found.units[*owner] = text.substr(0, text.find_last_not_of(",;:)]|") + 1);
+      found.units[labels.units.at(number)] = text.substr(0, text.find_last_not_of(",;:)]|") + 1);
     } else {
       found.axes.emplace_back(group, text);
     }
@@ -82,12 +80,14 @@ Captures captures_of(const RE2& pattern, const std::vector<re2::StringPiece>& gr
 std::vector<MatchedLine> matched_lines(const Lines& lines, const RE2& pattern) {
   // A pattern that has a comma knows about them, so they may stand between two numbers.
   const bool commas_separate = pattern.pattern().find(',') != std::string::npos;
+  const GroupLabels labels{labelled_groups(pattern.NamedCapturingGroups(), "value"),
+                           labelled_groups(pattern.NamedCapturingGroups(), "unit")};
   std::vector<MatchedLine> matches;
   std::vector<re2::StringPiece> groups(static_cast<std::size_t>(pattern.NumberOfCapturingGroups()) + 1);
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (!pattern.Match(lines[i], 0, lines[i].size(), RE2::UNANCHORED, groups.data(), int(groups.size())))
       continue;
-    Captures found = captures_of(pattern, groups);
+    Captures found = captures_of(pattern, labels, groups);
     for (const auto& [label, text] : found.values) {
       if (!text.empty() && is_part_of_longer_number(lines[i], text, commas_separate)) {
         refuse_line(lines, i,

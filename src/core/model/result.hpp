@@ -87,6 +87,11 @@ struct Result {
   const std::string& own_name() const { return stable_name.empty() ? id.name : stable_name; }
 };
 
+/// Of two values of `last_digit`, where zero says nothing.
+inline double finer_digit(double one, double other) {
+  return one == 0 || (other > 0 && other < one) ? other : one;
+}
+
 /// By the library's name.
 using Versions = std::map<std::string, std::string>;
 /// For one that a benchmark process reported, and that is therefore held to limits.

@@ -1,6 +1,5 @@
 #include "core/model/result_pattern.hpp"
 
-#include <algorithm>
 #include <set>
 
 #include <fmt/core.h>
@@ -26,10 +25,8 @@ std::string_view remedy_for_syntax(const RE2& pattern) {
   }
 }
 
-bool has_group(const RE2& pattern, std::string_view kind) {
-  return std::ranges::any_of(pattern.NamedCapturingGroups(), [&](const auto& group) {
-    return label_of_group(group.first, kind).has_value();
-  });
+bool has_group(const RE2& pattern, const std::string& kind) {
+  return !labelled_groups(pattern.NamedCapturingGroups(), kind).empty();
 }
 
 std::optional<std::string> fault_in_expression(const RE2& pattern) {
@@ -49,10 +46,17 @@ std::optional<std::string> fault_in_expression(const RE2& pattern) {
 
 }  // namespace
 
-std::optional<std::string> label_of_group(std::string_view group, std::string_view kind) {
-  if (group == kind) return "";
-  if (!group.starts_with(std::string(kind) + '_')) return std::nullopt;
-  return std::string(group.substr(kind.size() + 1));
+std::map<int, std::string> labelled_groups(const std::map<std::string, int>& groups,
+                                           const std::string& kind) {
+  std::map<int, std::string> labels;
+  for (const auto& [group, number] : groups) {
+    if (group == kind) labels[number] = "";
+    // Beside a plain value, a group such as value_type is an axis.
+    if (!group.starts_with(kind + '_') || groups.contains("value")) continue;
+    const std::string label = group.substr(kind.size() + 1);
+    if (groups.contains("value_" + label)) labels[number] = label;
+  }
+  return labels;
 }
 
 std::optional<PatternFault> settle_pattern(ReadOptions& options) {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "core/model/project.hpp"
 
@@ -16,8 +16,9 @@ struct PatternFault {
   std::string message;
 };
 
-/// With the kind "value", the group `value_ours` has the label "ours", `value` an empty one, and others none.
-std::optional<std::string> label_of_group(std::string_view group, std::string_view kind);
+/// The numbers of the pattern's groups of one kind, with their labels. With the kind "value", the group
+/// `value_ours` has the label "ours", and `value` an empty one.
+std::map<int, std::string> labelled_groups(const std::map<std::string, int>& groups, const std::string& kind);
 
 /// Makes a pattern imply its tool, and checks it before anything is built or run.
 std::optional<PatternFault> settle_pattern(ReadOptions& options);

@@ -53,9 +53,7 @@ void Observations::add_result(const Result& result) {
                                                                       : std::nan(""));
   }
   observed.launch_bound_votes += result.is_launch_bound ? 1 : -1;
-  const double last_digit = *factor * result.last_digit;
-  observed.last_digit = observed.last_digit > 0 && last_digit > 0 ? std::min(observed.last_digit, last_digit)
-                                                                  : std::max(observed.last_digit, last_digit);
+  observed.last_digit = finer_digit(observed.last_digit, *factor * result.last_digit);
   observed.values.resize(processes_, std::nan(""));
   observed.values.push_back(*factor * stats::process_summary(samples));
   observed.means.resize(processes_, std::nan(""));

@@ -17,11 +17,11 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-def rows_after_edit(project, file, old, new):
+def rows_after_edit(project, file, old, new, *options):
     """By name and metric."""
     project.write({file: (project.folder / file).read_text().replace(old, new)})
     started = time.monotonic()
-    report = project.run()
+    report = project.run(*options)
     print(f"{time.monotonic() - started:.0f} s", report["verdict"], report["summary"], report["notes"])
     assert report["problems"] == []
     return {(row["name"].partition("/")[2], row["metric"]): row for row in report["benchmarks"]}
@@ -169,7 +169,8 @@ for case, function in functions.items():
     print(timeit.timeit(lambda: function(x).block_until_ready(), number=100))
 """
     initialised(project, {"bench.py": script})
-    rows = rows_after_edit(project, "bench.py", "LAST = 0", "LAST = 1000")
+    # JAX takes most of the card, so each round waits for its processes to start.
+    rows = rows_after_edit(project, "bench.py", "LAST = 0", "LAST = 1000", "--max-rounds", "2")
     product, double = rows["case=product", "time"], rows["case=double", "time"]
     assert (product["outputs"], double["outputs"]) == ("same", "different")
     assert "case=product" not in changed(rows)

@@ -196,6 +196,20 @@ log("start")
     assert len(turns) == len({process for _, process in turns}) == 10
 
 
+def test_neither_sides_processes_always_start_first(project, tmp_path):
+    """Which cores and memory a process gets depends on how many have started before it."""
+    script = f"""{TOP}import os
+{timed("lambda: work('copy')")}
+print(os.environ["BENCHGATE_SIDE"], os.environ["STARTED"], file=open("{tmp_path}/starts", "a"))
+"""
+    commit_script(project, script, run="STARTED=$$ python3 bench.py")
+    output_of("calibrate", "--max-rounds", "32", cwd=project.folder)
+    starts = [line.split() for line in (tmp_path / "starts").read_text().splitlines()]
+    previous, current = ([int(id) for side, id in starts if side == own] for own in ("previous", "current"))
+    firsts = [one < other for one, other in zip(previous, current)]
+    assert min(firsts.count(True), firsts.count(False)) >= 3, firsts
+
+
 def test_memory_that_waiting_processes_take_is_no_fault_of_the_commit(project, tmp_path):
     script = f"""{TOP}import os
 open(f"{tmp_path}/{{os.getpid()}}.process", "w").close()

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <random>
+#include <utility>
 
 #include <sched.h>
 
@@ -57,6 +59,16 @@ std::size_t ParentGroup::admitted_size() const {
 void ParentGroup::note(const Readiness& readiness) {
   for (const auto figure : {&Readiness::bytes, &Readiness::gpu_bytes, &Readiness::free_gpu_bytes})
     largest_.*figure = std::max(largest_.*figure, readiness.*figure);
+}
+
+void ParentGroup::start_planned() {
+  // The order of starting decides which cores and memory a process gets, and so part of its luck. If one
+  // side's always came first, that luck would be the same in every round.
+  std::mt19937 chance(std::random_device{}());
+  for (bool has_acted = true; std::exchange(has_acted, false);) {
+    std::ranges::shuffle(pools_, chance);
+    for (ParentPool* pool : pools_) has_acted |= pool->take_planned_step();
+  }
 }
 
 std::size_t ParentGroup::end_all() {

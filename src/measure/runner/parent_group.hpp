@@ -25,6 +25,8 @@ class ParentGroup {
 
   void add(ParentPool* pool) { pools_.push_back(pool); }
   void remove(ParentPool* pool) { std::erase(pools_, pool); }
+  /// Starts and admits what the pools have planned, and returns at once.
+  void start_planned();
   /// Ends every process. Returns how many the larger side had.
   std::size_t end_all();
 

@@ -36,43 +36,51 @@ ParentPool::ParentPool(const Session& session, ParentGroup& group, ProcessRecipe
   group_.add(this);
 }
 
-void ParentPool::start(std::size_t count) {
+void ParentPool::plan_start(std::size_t count) {
   session_.report_progress(fmt::format(
       "Starting {} of {}", count == 1 ? "a process" : fmt::format("{} processes", count), title_));
-  for (std::size_t i = 0; i < count; ++i) parents_.emplace_back(session_, recipe_, title_);
+  to_start_ += count;
   started_at_ = session_.elapsed();
 }
 
-void ParentPool::start_first(bool has_followers) {
+bool ParentPool::take_planned_step() {
+  if (to_start_ > 0) {
+    --to_start_;
+    parents_.emplace_back(session_, recipe_, title_);
+    return true;
+  }
+  if (to_admit_ == 0) return false;
+  --to_admit_;
+  const auto waiting = std::ranges::find(parents_, false, &ParentProcess::is_admitted);
+  if (waiting != parents_.end()) waiting->admit();
+  return true;
+}
+
+void ParentPool::plan_first(bool has_followers) {
   if (const std::size_t batch = group_.batch_size(); parents_.empty() && batch > 0)
-    start(has_followers ? 1 + batch : 1);
-  if (!parents_.empty()) parents_.front().admit();
+    plan_start(has_followers ? 1 + batch : 1);
+  to_admit_ = parents_.empty() || !parents_.front().is_admitted() ? 1 : 0;
 }
 
 void ParentPool::start_spare() {
   if (group_.batch_size() > 1) parents_.emplace_back(session_, recipe_, title_);
 }
 
-bool ParentPool::refill() {
+bool ParentPool::plan_refill() {
   const auto is_ready = [](const ParentProcess& parent) {
     return parent.is_admitted() && !parent.is_spent();
   };
   if (!has_worked_ || std::ranges::any_of(parents_, is_ready)) return false;
-  if (const std::size_t batch = group_.batch_size();
-      batch > 0 && std::ranges::all_of(parents_, &ParentProcess::is_admitted))
-    start(batch);
-  std::size_t admitted = 0;
-  for (ParentProcess& parent : parents_) {
-    if (parent.is_admitted() || admitted == std::max<std::size_t>(1, group_.admitted_size())) continue;
-    parent.admit();
-    ++admitted;
-  }
-  return admitted > 0;
+  const auto waiting = std::size_t(std::ranges::count(parents_, false, &ParentProcess::is_admitted));
+  if (const std::size_t batch = group_.batch_size(); batch > 0 && waiting == 0) plan_start(batch);
+  to_admit_ = std::min(waiting + to_start_, std::max<std::size_t>(1, group_.admitted_size()));
+  return to_admit_ > 0;
 }
 
-void ParentPool::top_up() {
-  if (const std::size_t batch = group_.batch_size(); has_worked_ && parents_.size() < batch)
-    start(batch - parents_.size());
+void ParentPool::plan_top_up() {
+  const std::size_t present = parents_.size() + to_start_;
+  if (const std::size_t batch = group_.batch_size(); has_worked_ && present < batch)
+    plan_start(batch - present);
 }
 
 void ParentPool::send(const Request& request) {
@@ -115,7 +123,10 @@ Answer ParentPool::ask(const Request& request, Seconds timeout) {
 }
 
 Answer ParentPool::ask_first(const Request& request, Seconds timeout) {
-  if (parents_.empty()) start(1);
+  if (parents_.empty()) {
+    plan_start(1);
+    take_planned_step();
+  }
   ParentProcess& parent = parents_.front();
   Answer answer;
   std::optional<std::string> results;

@@ -16,16 +16,20 @@ class ParentPool {
   ParentPool& operator=(const ParentPool&) = delete;
   ~ParentPool() { group_.remove(this); }
 
-  // These return at once.
+  // These only plan, and `ParentGroup::start_planned` then acts for both sides.
   /// With `has_followers`, the first rounds' processes import at the same time.
-  void start_first(bool has_followers = false);
+  void plan_first(bool has_followers = false);
+  /// Starts or admits a batch if none is ready for the next round. Returns whether it will.
+  bool plan_refill();
+  /// While the other side starts a batch, this one fills its own up, so that they run out together.
+  void plan_top_up();
+  bool is_starting() const { return started_at_.has_value(); }
+
+  // These return at once.
+  /// Starts or admits one planned process. Returns whether there was any.
+  bool take_planned_step();
   /// Starts one that only imports, for later.
   void start_spare();
-  /// Starts or admits a batch if none is ready for the next round. Returns whether it did.
-  bool refill();
-  /// While the other side starts a batch, this one fills its own up, so that they run out together.
-  void top_up();
-  bool is_starting() const { return started_at_.has_value(); }
   /// Has the first parent begin on the request, whose answer `ask` then takes.
   void send(const Request& request);
 
@@ -44,7 +48,7 @@ class ParentPool {
   std::size_t end_all();
 
  private:
-  void start(std::size_t count);
+  void plan_start(std::size_t count);
   Answer ask_first(const Request& request, Seconds timeout);
 
   const Session& session_;
@@ -52,6 +56,8 @@ class ParentPool {
   ProcessRecipe recipe_;
   std::string title_;
   std::deque<ParentProcess> parents_;
+  std::size_t to_start_ = 0;
+  std::size_t to_admit_ = 0;
   /// A parent has come to its benchmarks, so more are worth starting.
   bool has_worked_ = false;
   /// When the latest batch began, until it is ready, and then how long it took.

@@ -26,11 +26,11 @@ RoundOutcome run_round(const Session& session, GpuWatch& watch, Sides<SideRunner
   bool has_started_more = false;
   for (const Side side : both_sides) {
     if (runners[side] != nullptr && request.only.value_or(side) == side)
-      has_started_more |= runners[side]->start_parents();
+      has_started_more |= runners[side]->plan_parents();
   }
   if (runners.previous != nullptr && runners.current != nullptr && !request.only) {
-    runners.previous->start_parents_with(*runners.current);
-    runners.current->start_parents_with(*runners.previous);
+    runners.previous->plan_parents_with(*runners.current);
+    runners.current->plan_parents_with(*runners.previous);
   }
   for (const Side side : both_sides) {
     if (runners[side] != nullptr) runners[side]->wait_for_parents();

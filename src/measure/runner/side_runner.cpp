@@ -230,11 +230,11 @@ Launch SideRunner::warm_up_launch(const Selection& selection) const {
   return launch;
 }
 
-void SideRunner::start_first_parent() {
+void SideRunner::plan_first_parent() {
   const Launch launch = driver_->whole(program_, flags_);
   if (!launch.request) return;
   // A process that can fork serves the first round too, and no other starts until that has worked.
-  parents_for(launch).start_first(finds_rows_by_running());
+  parents_for(launch).plan_first(finds_rows_by_running());
   if (!tracing_.wrap) return;
   spare_ = std::make_unique<ParentPool>(session_, *group_, recipe_for(launch, tracing_), title());
   spare_->start_spare();
@@ -263,6 +263,7 @@ void SideRunner::compare_outputs(const SideRunner& current, const Selection& sel
 }
 
 void SideRunner::wait_for_parents() {
+  start_planned_parents();
   if (parents_) parents_->wait_until_ready();
   if (spare_) spare_->wait_until_ready();
 }

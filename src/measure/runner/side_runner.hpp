@@ -55,9 +55,9 @@ class SideRunner {
   bool marks_own_calls() const { return driver_->marks_own_calls(); }
   /// A traced run, beside the processes that wait for their rounds. Throws as `ask` does.
   SideOutcome run_marked(const Marking& marking, const Selection& selection, Seconds timeout);
-  /// Lets the process for that go on to its benchmarks. It returns at once.
-  void admit_spare_process() {
-    if (spare_) spare_->start_first();
+  /// Plans that the process for that goes on to its benchmarks.
+  void plan_spare_process() {
+    if (spare_) spare_->plan_first();
   }
   void end_spare_process() { spare_.reset(); }
   /// Of the main libraries that its processes have loaded.
@@ -81,18 +81,20 @@ class SideRunner {
 
   /// A program that compiles its kernels as it runs does that in a warm-up. The first two steps return at
   /// once, so that the sides can overlap. The last throws as `ask` does.
-  void start_first_parent();
+  void plan_first_parent();
   void begin_warm_up(const Selection& selection);
   void finish_warm_up(const Selection& selection);
   /// For the previous side, once both have warmed up. Throws as `ask` does.
   void compare_outputs(const SideRunner& current, const Selection& selection);
 
-  /// Starts the processes that the next rounds need, if they can be started early. It returns at once, and
-  /// says whether it started any.
-  bool start_parents() { return parents_ && parents_->refill(); }
-  void start_parents_with(const SideRunner& other) {
-    if (parents_ && other.parents_ && other.parents_->is_starting()) parents_->top_up();
+  /// Plans the processes that the next rounds need, if they can be started early. Says whether there are any.
+  bool plan_parents() { return parents_ && parents_->plan_refill(); }
+  void plan_parents_with(const SideRunner& other) {
+    if (parents_ && other.parents_ && other.parents_->is_starting()) parents_->plan_top_up();
   }
+  /// Starts what both sides have planned, and returns at once.
+  void start_planned_parents() { group_->start_planned(); }
+  /// Does that too, and then waits until none of this side's is busy.
   void wait_for_parents();
   Seconds start_time() const { return parents_ ? parents_->start_time() : Seconds(0); }
   Seconds next_wait() const { return parents_ ? parents_->next_wait() : Seconds(0); }

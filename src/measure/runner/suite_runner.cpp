@@ -61,14 +61,15 @@ void warm_up(Sides<SideRunner*> runners, const RoundPlan& plan, const Selection&
     if (!plan.filters.empty() && survey_follows) runner->limit_processes_ahead(stats::first_touched_look + 1);
     // With a rename, a filter may select a benchmark by a name that its program does not know.
     if (runner->finds_rows_by_running() && plan.policy.renames.empty()) runner->pass_on_filters(plan.filters);
-    runner->start_first_parent();
+    runner->plan_first_parent();
   }
   for (SideRunner* runner : present) runner->wait_for_parents();
   for (SideRunner* runner : present) runner->begin_warm_up(selection);
-  for (SideRunner* runner : present) runner->start_parents();
   for (SideRunner* runner : present) {
-    if (is_paired) runner->admit_spare_process();
+    runner->plan_parents();
+    if (is_paired) runner->plan_spare_process();
   }
+  for (SideRunner* runner : present) runner->start_planned_parents();
   for (SideRunner* runner : present) runner->finish_warm_up(selection);
   if (present.size() == 2) runners.previous->compare_outputs(*runners.current, selection);
   for (SideRunner* runner : present) runner->wait_for_parents();

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(benchgate VERSION 0.2.0 LANGUAGES CXX)
+project(benchgate VERSION 0.3.0 LANGUAGES CXX)
 
 option(BENCHGATE_TOOLS "Build benchgate and benchgate-server" ON)
 option(BENCHGATE_ONLY_COMMAND "Build only benchgate itself, as for the portable archive, and install nothing" OFF)

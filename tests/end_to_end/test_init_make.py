@@ -100,10 +100,11 @@ def test_a_program_of_several_objects_watches_all_their_sources(project, line_en
     assert '"warp scan/n=8"' in read.stdout
 
 
-def test_a_line_that_times_the_cpu_first_is_read_for_the_gpu(project):
-    files = folder_of_programs(both=r'printf("CPU: %.3f ms, GPU: %.3f +/- %.3f ms\n", a, b, c);')
+@pytest.mark.parametrize("cpu, gpu", [("CPU", "GPU"), ("cpu_time", "gpu_time"), ("host", "device")])
+def test_a_line_that_times_the_cpu_first_is_read_for_the_gpu(project, cpu, gpu):
+    files = folder_of_programs(both=rf'printf("{cpu}: %.3f ms, {gpu}: %.3f +/- %.3f ms\n", a, b, c);')
     (suite,) = [suite for suite in proposed(project, files) if "both" in suite["each"]]
-    line = "CPU: 90.000 ms, GPU: 2.000 +/- 0.100 ms\n"
+    line = f"{cpu}: 90.000 ms, {gpu}: 2.000 +/- 0.100 ms\n"
     read = json.loads(benchgate("convert", "-", "--pattern", suite["pattern"], stdin=line).stdout)
     assert [row["value"] for row in read["benchmarks"]] == [2e6]
 

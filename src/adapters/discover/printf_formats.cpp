@@ -57,19 +57,21 @@ std::string sample_output(const std::string& format) {
   return output;
 }
 
+/// A program may time the code that checks its kernels, once, and that is not what it is about.
+bool times_only_reference(const std::string& format) {
+  return names_reference(format.substr(0, format.find('%'))) &&
+         names_reference(format.substr(0, format.rfind('%')));
+}
+
 }  // namespace
 
 std::optional<std::string> pattern_for_printf_calls(const std::string& code) {
-  static const RE2 times_gpu_too(R"((?i)%.*\bgpu\b.*%)");
   constexpr std::size_t longest_format = 300;
   std::string output;
   std::set<std::string> seen;
   for (const std::string& format : printf_lines(without_comments(code))) {
-    const std::size_t first_field = format.find('%');
-    // Such a program also times the code that checks its kernels, once, and that is not what it is about.
-    if (format.size() > longest_format || first_field == std::string::npos ||
-        (names_reference(format.substr(0, first_field)) && !RE2::PartialMatch(format, times_gpu_too)) ||
-        !seen.insert(format).second)
+    if (format.size() > longest_format || format.find('%') == std::string::npos ||
+        times_only_reference(format) || !seen.insert(format).second)
       continue;
     output += sample_output(format);
   }

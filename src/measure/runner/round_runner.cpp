@@ -32,6 +32,7 @@ RoundOutcome run_round(const Session& session, GpuWatch& watch, Sides<SideRunner
     runners.previous->plan_parents_with(*runners.current);
     runners.current->plan_parents_with(*runners.previous);
   }
+  (runners.current != nullptr ? runners.current : runners.previous)->parent_group().start_planned();
   for (const Side side : both_sides) {
     if (runners[side] != nullptr) runners[side]->wait_for_parents();
   }

@@ -263,7 +263,6 @@ void SideRunner::compare_outputs(const SideRunner& current, const Selection& sel
 }
 
 void SideRunner::wait_for_parents() {
-  start_planned_parents();
   if (parents_) parents_->wait_until_ready();
   if (spare_) spare_->wait_until_ready();
 }

@@ -32,7 +32,6 @@ class SideRunner {
   void use(const Driver& driver, Flags flags);
   /// The two sides' processes take turns, and share what they learn.
   void share_group_of(const SideRunner& other) { group_ = other.group_; }
-  void limit_processes_ahead(std::size_t most) { group_->limit_batch(most); }
 
   bool finds_rows_by_running() const { return driver_->finds_rows_by_running(); }
   /// Such a program is given the user's filters, since it is not listed.
@@ -92,9 +91,9 @@ class SideRunner {
   void plan_parents_with(const SideRunner& other) {
     if (parents_ && other.parents_ && other.parents_->is_starting()) parents_->plan_top_up();
   }
-  /// Starts what both sides have planned, and returns at once.
-  void start_planned_parents() { group_->start_planned(); }
-  /// Does that too, and then waits until none of this side's is busy.
+  /// The sides share it, and it starts what they have planned.
+  ParentGroup& parent_group() { return *group_; }
+  /// Until none of this side's is busy.
   void wait_for_parents();
   Seconds start_time() const { return parents_ ? parents_->start_time() : Seconds(0); }
   Seconds next_wait() const { return parents_ ? parents_->next_wait() : Seconds(0); }

@@ -55,21 +55,23 @@ void warm_up(Sides<SideRunner*> runners, const RoundPlan& plan, const Selection&
   std::vector<SideRunner*> present{runners.previous, runners.current};
   std::erase(present, nullptr);
   const bool is_paired = present.size() == 2 && plan.suite.mode == Mode::paired;
+  ParentGroup& group = present.front()->parent_group();
+  group.limit_batch(is_paired ? std::size_t(plan.suite.max_rounds) : 1);
+  // Someone who filters is waiting, and each further process slows the others' start.
+  if (!plan.filters.empty() && survey_follows) group.limit_batch(stats::first_touched_look + 1);
   for (SideRunner* runner : present) {
-    runner->limit_processes_ahead(is_paired ? std::size_t(plan.suite.max_rounds) : 1);
-    // Someone who filters is waiting, and each further process slows the others' start.
-    if (!plan.filters.empty() && survey_follows) runner->limit_processes_ahead(stats::first_touched_look + 1);
     // With a rename, a filter may select a benchmark by a name that its program does not know.
     if (runner->finds_rows_by_running() && plan.policy.renames.empty()) runner->pass_on_filters(plan.filters);
     runner->plan_first_parent();
   }
+  group.start_planned();
   for (SideRunner* runner : present) runner->wait_for_parents();
   for (SideRunner* runner : present) runner->begin_warm_up(selection);
   for (SideRunner* runner : present) {
     runner->plan_parents();
     if (is_paired) runner->plan_spare_process();
   }
-  for (SideRunner* runner : present) runner->start_planned_parents();
+  group.start_planned();
   for (SideRunner* runner : present) runner->finish_warm_up(selection);
   if (present.size() == 2) runners.previous->compare_outputs(*runners.current, selection);
   for (SideRunner* runner : present) runner->wait_for_parents();

@@ -210,6 +210,30 @@ print(os.environ["BENCHGATE_SIDE"], os.environ["STARTED"], file=open("{tmp_path}
     assert min(firsts.count(True), firsts.count(False)) >= 3, firsts
 
 
+@pytest.mark.parametrize("side", ["previous", "current"])
+@pytest.mark.parametrize("number, slowness", [(100_000, 2), (100_000, 50), (60, 2)])
+def test_one_sides_slow_warm_up_does_not_decide_how_it_is_sampled(project, tmp_path, side, number, slowness):
+    """Early calls cost more, so a side that made fewer calls, or kept its first, would seem slower."""
+    script = f"""{TOP}import itertools, os
+calls, slowness = itertools.count(1), 1
+def step():
+    global slowness
+    call = next(calls)
+    if os.environ["BENCHGATE_SIDE"] == "{side}" and not os.path.exists("{tmp_path}/warm"):
+        open("{tmp_path}/warm", "w").close()
+        slowness = {slowness}
+    for _ in range(slowness * {{1: 100, 5: 10}}.get(call, 1)):
+        work("copy")
+timeit.timeit(step, number={number}, timer=clock)
+"""
+    commit_script(project, script)
+    project.write({"bench.py": script + "# The same.\n"})
+    (row,) = project.run()["benchmarks"]
+    assert (row["verdict"], row["ratio"]) == ("unchanged", pytest.approx(1))
+    # A long pause leaves both sides with few calls, which the longer window then shows.
+    assert row.get("reason") == ("short_samples_mislead" if slowness == 50 else None)
+
+
 def test_memory_that_waiting_processes_take_is_no_fault_of_the_commit(project, tmp_path):
     script = f"""{TOP}import os
 open(f"{tmp_path}/{{os.getpid()}}.process", "w").close()

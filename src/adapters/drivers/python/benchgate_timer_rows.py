@@ -40,6 +40,8 @@ from benchgate_wrapping import worker_watchers, wrap_when_imported, wrapped
 OWN_TIMERS = os.environ.get("BENCHGATE_TIMERS", "").split()
 # What a call that is left out seems to take, if it has never been made.
 PLAUSIBLE_SECONDS = 1e-3
+# How many times its window the slower side may take, to make as many calls as the faster one.
+MOST_OVERRUN = 4
 
 UNKNOWN_TIMER = (
     'timers names "{}", which is no function that the script defines or can import; '
@@ -100,6 +102,13 @@ class CallNotes:
     def seconds(self, name: str) -> float | None:
         seconds: float | None = self.sides[SIDE].get(name, {}).get("seconds")
         return seconds
+
+    def common_seconds(self, name: str) -> float | None:
+        """Decides how many calls both sides make. Early calls cost more, so a count of a side's own would
+        turn the luck of its one warm-up into a bias of every round."""
+        notes = [side.get(name, {}) for side in self.sides.values()]
+        times: list[float] = [note["seconds"] for note in notes if "seconds" in note]
+        return max(min(times), max(times) / MOST_OVERRUN) if times else None
 
     def record(self, side: str, name: str) -> Fields | None:
         record: Fields | None = self.sides[side].get(name, {}).get("outputs")
@@ -199,11 +208,12 @@ class TimerRows:
 
         def warm_up() -> Fields:
             outcome.append(warm_up_and_capture(call, rows.capture))
-            # The first call may have compiled something.
+            # The first call may have compiled something, and either may have met a pause.
             if call.timer.counts_calls:
-                outcome[0] = make_briefly(call)
-            note.update(seconds=statistics.median(outcome[0].seconds), gpu=find_gpu_method(call))
-            return time_fields(outcome[0].seconds)
+                outcome.append(make_briefly(call))
+            seconds = min(statistics.median(timed.seconds) for timed in outcome)
+            note.update(seconds=seconds, gpu=find_gpu_method(call))
+            return time_fields(outcome[-1].seconds)
 
         # Its final name is not known yet, but a filter's words must all be among what that is made of.
         patterns = [re.findall(r"[^\W\d]\w*", pattern) for pattern in self._request["filters"]]
@@ -212,12 +222,12 @@ class TimerRows:
         )
         if is_wanted:
             rows.measure({"name": Namer([]).name(place)}, warm_up)
-        return outcome[0].result if outcome else self._stand_in(call, None, is_wanted)
+        return outcome[-1].result if outcome else self._stand_in(call, None, is_wanted)
 
     def _measure(self, call: Call, name: str, rows: Rows, outcome: list[Timed]) -> Fields:
         if rows.is_short:
             timed = make_shortened(
-                call, rows.warm_up_seconds(WARMING_SECONDS), self._known.seconds(name), rows.window
+                call, rows.warm_up_seconds(WARMING_SECONDS), self._known.common_seconds(name), rows.window
             )
         else:
             timed = make_as_it_is(call)

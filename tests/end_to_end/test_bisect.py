@@ -50,6 +50,15 @@ def test_a_broken_commit_just_before_the_culprit_leaves_a_range(project):
     assert len(project.builds()) == builds + 1, "only the broken one is tried again"
 
 
+def test_a_build_is_reused_only_on_its_own_testbed(project):
+    history(project, 1, {1: 2100})
+    counts = []
+    for testbed in ("h100", "h100", "a100"):
+        bisect(project, "--testbed", testbed)
+        counts.append(len(project.builds()))
+    assert counts == [2, 2, 4]
+
+
 def test_a_creep_is_not_blamed_on_the_commit_that_crosses_the_threshold(project):
     commits = history(project, 6, {2: 2030, 4: 2060})
     result = bisect(project)

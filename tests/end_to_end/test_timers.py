@@ -213,7 +213,7 @@ print(os.environ["BENCHGATE_SIDE"], os.environ["STARTED"], file=open("{tmp_path}
 @pytest.mark.parametrize("side", ["previous", "current"])
 @pytest.mark.parametrize("number, slowness", [(100_000, 2), (100_000, 50), (60, 2)])
 def test_one_sides_slow_warm_up_does_not_decide_how_it_is_sampled(project, tmp_path, side, number, slowness):
-    """Early calls cost more, so a side that made fewer calls, or kept its first, would seem slower."""
+    """Early calls cost more, so a side that made fewer calls would seem slower."""
     script = f"""{TOP}import itertools, os
 calls, slowness = itertools.count(1), 1
 def step():
@@ -232,6 +232,18 @@ timeit.timeit(step, number={number}, timer=clock)
     assert (row["verdict"], row["ratio"]) == ("unchanged", pytest.approx(1))
     # A long pause leaves both sides with few calls, which the longer window then shows.
     assert row.get("reason") == ("short_samples_mislead" if slowness == 50 else None)
+
+
+@pytest.mark.parametrize("number", [5, 90, 110, 100_000])
+def test_the_first_call_is_left_out_however_few_calls_the_script_makes(project, number):
+    script = f"""{TOP}
+costs = iter([100] + {number - 1} * [1])
+timeit.timeit(lambda: [work("copy") for _ in range(next(costs))], number={number}, timer=clock)
+"""
+    commit_script(project, script)
+    project.write({"bench.py": script + "# The same.\n"})
+    (row,) = project.run()["benchmarks"]
+    assert (row["verdict"], row["current"]) == ("unchanged", pytest.approx(300e3, rel=0.01))
 
 
 def test_memory_that_waiting_processes_take_is_no_fault_of_the_commit(project, tmp_path):

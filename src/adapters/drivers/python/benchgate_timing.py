@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import statistics
 from typing import Any, Callable, NamedTuple
 
@@ -72,17 +73,13 @@ def make_shortened(call: Call, warming: float, expected_seconds: float | None, w
     timer = call.timer
     measuring = window or MEASURING_SECONDS * (HOST_FACTOR if timer.counts_calls else 1)
     if timer.counts_calls and not isinstance(timer, OwnTimer):
-        counts = [call.arguments.get(name, 1) for name in ("number", "repeat", "n_repeat")]
-        is_brief = (
-            expected_seconds is not None
-            and "number" in call.arguments
-            and counts[0] * counts[1] * expected_seconds <= measuring
-        )
-        if is_brief or (counts == [1, 1, 1] and "number" in call.arguments):
+        calls = call.arguments.get("number", math.inf) * call.arguments.get("repeat", 1)
+        if calls == 1:
             return make_as_it_is(call)
-        # Among few calls, the first one's loading would weigh more than it does in the script.
+        # The first call may compile or load something, whose weight would depend on how many calls follow.
         first = statistics.median(make_briefly(call).seconds)
-        expected_seconds = min(first, expected_seconds or first)
+        # A callable may not bear more calls than its script makes.
+        expected_seconds = max(min(first, expected_seconds or first), measuring / (calls - 1))
     return make_within(call, Window(measuring, warming, max(1e-8, expected_seconds or 1e-4)))
 
 
